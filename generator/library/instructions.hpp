@@ -1,0 +1,44 @@
+// The functions of the device library that are single instructions, and right for every argument on every device.
+#pragma once
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <sheen/generator/marks.hpp>
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+namespace sheen::generator::library {
+
+[[= instruction{GLSLstd450Sqrt}]] inline float sqrt(float x) { return std::sqrt(x); }
+[[= instruction{GLSLstd450Sqrt}]] inline double sqrt(double x) { return std::sqrt(x); }
+[[= instruction{GLSLstd450Floor}]] inline float floor(float x) { return std::floor(x); }
+[[= instruction{GLSLstd450Floor}]] inline double floor(double x) { return std::floor(x); }
+[[= instruction{GLSLstd450Ceil}]] inline float ceil(float x) { return std::ceil(x); }
+[[= instruction{GLSLstd450Ceil}]] inline double ceil(double x) { return std::ceil(x); }
+[[= instruction{GLSLstd450Trunc}]] inline float trunc(float x) { return std::trunc(x); }
+[[= instruction{GLSLstd450Trunc}]] inline double trunc(double x) { return std::trunc(x); }
+[[= instruction{GLSLstd450RoundEven}]] inline float rint(float x) { return std::rint(x); }
+[[= instruction{GLSLstd450RoundEven}]] inline double rint(double x) { return std::rint(x); }
+[[= instruction{GLSLstd450FAbs}]] inline float fabs(float x) { return std::fabs(x); }
+[[= instruction{GLSLstd450FAbs}]] inline double fabs(double x) { return std::fabs(x); }
+
+namespace detail {
+
+[[= intrinsic::bit_cast]] inline std::uint32_t to_bits(float x) { return std::bit_cast<std::uint32_t>(x); }
+[[= intrinsic::bit_cast]] inline std::uint64_t to_bits(double x) { return std::bit_cast<std::uint64_t>(x); }
+[[= intrinsic::bit_cast]] inline float float_from_bits(std::uint32_t x) { return std::bit_cast<float>(x); }
+[[= intrinsic::bit_cast]] inline double double_from_bits(std::uint64_t x) { return std::bit_cast<double>(x); }
+
+[[= intrinsic::bit_count]] inline int count_bits(std::uint32_t x) { return std::popcount(x); }
+
+/// -1 for zero.
+[[= instruction{GLSLstd450FindUMsb}]] inline int highest_bit(std::uint32_t x) { return std::bit_width(x) - 1; }
+[[= instruction{GLSLstd450FindILsb}]] inline int lowest_bit(std::uint32_t x) { return x ? std::countr_zero(x) : -1; }
+
+[[= intrinsic::multiply_high]] inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+}
+
+}  // namespace detail
+}  // namespace sheen::generator::library
