@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(sheen VERSION 0.1.0 DESCRIPTION "Plain C++ functions as GPU pipelines" LANGUAGES CXX)
+
+option(SHEEN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SHEEN_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(SHEEN_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/device_headers.cmake)
+
+# Nothing here is a module, and scanning for them would preprocess every file twice.
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+
+add_library(sheen_warnings INTERFACE)
+target_compile_options(sheen_warnings INTERFACE -Wall -Wextra $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
+
+# The link gives generator/ the name that it has once installed.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/sheen")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/generator" "${PROJECT_BINARY_DIR}/include/sheen/generator" SYMBOLIC)
+
+add_library(sheen_generator INTERFACE)
+add_library(sheen::generator ALIAS sheen_generator)
+target_include_directories(sheen_generator INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(sheen_generator INTERFACE SPIRV-Headers::SPIRV-Headers)
+target_compile_features(sheen_generator INTERFACE cxx_std_26)
+target_compile_options(sheen_generator INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${SHEEN_COMPILE_FLAGS}>")
+target_link_options(sheen_generator INTERFACE ${SHEEN_LINK_FLAGS})
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/backends/CMakeLists.txt")
+  add_subdirectory(backends)
+  include(cmake/install.cmake)
+endif()
+
+if(SHEEN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,42 @@
+# All that the build knows about particular compilers. Sets SHEEN_COMPILE_FLAGS and SHEEN_LINK_FLAGS, or stops with one
+# message. The installed package includes this file too, because a user's compiler need not be the one that built Sheen.
+
+function(sheen_compiler_accepts result)
+  # The standard is named here because an older CMake or compiler may not know it, which is what this finds out.
+  unset(CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  try_compile(accepted SOURCE_FROM_CONTENT reflection.cpp [=[
+    #include <meta>
+    #ifndef __has_embed
+    #error "no #embed"
+    #endif
+    struct mark {};
+    [[=mark{}]] int twice(int x) { return 2 * x; }
+    static_assert(std::meta::annotations_of(^^twice).size() == 1 && std::meta::parameters_of(^^twice).size() == 1);
+  ]=] COMPILE_DEFINITIONS -std=c++26 ${ARGN} NO_CACHE)
+  set(${result} ${accepted} PARENT_SCOPE)
+endfunction()
+
+# The generator is a whole compiler, run by constant evaluation: the default limits would stop it at a few hundred lines.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  # The P2996 fork. It has no contracts, and its <meta> is part of libc++.
+  set(SHEEN_COMPILE_FLAGS -freflection-latest -stdlib=libc++ -fconstexpr-steps=2147483647 -fconstexpr-depth=4096)
+  set(SHEEN_LINK_FLAGS -stdlib=libc++)
+else()
+  set(SHEEN_COMPILE_FLAGS -freflection -fcontracts
+    -fconstexpr-ops-limit=1099511627776 -fconstexpr-loop-limit=2147483647 -fconstexpr-depth=4096)
+  set(SHEEN_LINK_FLAGS -fcontracts)
+endif()
+
+if(NOT SHEEN_COMPILER_IS_SUITABLE)
+  sheen_compiler_accepts(sheen_accepted ${SHEEN_COMPILE_FLAGS})
+  if(NOT sheen_accepted)
+    message(FATAL_ERROR
+      "Sheen needs a compiler with C++26 reflection, annotations and #embed: GCC 16 or later. "
+      "${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, which lacks them.\n"
+      "Configure afresh with another (cmake --fresh -DCMAKE_CXX_COMPILER=g++-16 ...), or run the command under "
+      "Sheen's `./dev exec`, which installs GCC 16 into a folder of its own.")
+  endif()
+  set(SHEEN_COMPILER_IS_SUITABLE TRUE CACHE INTERNAL "")
+endif()

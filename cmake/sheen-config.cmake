@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+include("${CMAKE_CURRENT_LIST_DIR}/compiler.cmake")
+find_dependency(SPIRV-Headers)
+include("${CMAKE_CURRENT_LIST_DIR}/sheen-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/device_headers.cmake")

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Finds or installs the tools that ./dev needs, and puts them in the environment.
+
+tools=${SHEEN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sheen}
+
+# Without lower bounds, the solver would settle conflicts by taking releases that are years old.
+toolchain_packages=(
+  'gxx=16' 'cmake>=3.30' 'ninja>=1.12' 'ccache>=4.10' 'patchelf>=0.17'
+  'libvulkan-loader>=1.4' 'libvulkan-headers>=1.4' 'vulkan-validation-layers>=1.4' 'vulkan-tools>=1.4'
+  'vulkan-memory-allocator>=3.3' 'mesa-lavapipe>=26' 'shaderc>=2026' 'spirv-tools>=2026' 'spirv-headers>=1.4'
+  'tbb-devel>=2022' 'gtest>=1.15' 'benchmark>=1.9'
+  'libpng>=1.6' 'libjpeg-turbo>=3' 'cli11>=2.4' 'indicators>=2.3'
+)
+# These do not solve together with lavapipe, which needs another LLVM.
+lint_packages=('clang-tools=22' 'shellcheck>=0.10')
+
+# install_packages FOLDER PACKAGE...: does nothing if the folder already has this very list.
+install_packages() {
+  local folder=$1 installer action=create
+  shift
+  [[ $(cat "$folder/sheen-packages" 2>/dev/null) != "$*" ]] || return 0
+
+  installer=$(type -P micromamba mamba conda | head -n 1) || true
+  [[ -n $installer ]] || fail "some tools are missing, and installing them takes micromamba, mamba or conda.
+Get micromamba with 'brew install micromamba' or from your distribution, or see
+https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
+Or install the dependencies yourself: docs/building.md lists them."
+
+  echo "dev: installing tools from conda-forge into $folder" >&2
+  [[ ! -d $folder/conda-meta ]] || action=install
+  "$installer" "$action" --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 ||
+    fail "$installer could not install the tools into $folder"
+  echo "$*" >"$folder/sheen-packages"
+}
+
+# Whether the project configures with this machine's own tools, and has a Vulkan device and the layer to test with.
+system_is_suitable() {
+  cmake -S "$root" --preset default -B "$root/build/probe" &>/dev/null || {
+    rm -rf "$root/build/probe"
+    return 1
+  }
+  local summary
+  summary=$(vulkaninfo --summary 2>/dev/null) && [[ $summary == *VK_LAYER_KHRONOS_validation*deviceName* ]]
+}
+
+use_toolchain() {
+  local folder=$tools/toolchain
+  if [[ -d $folder ]] || ! CXX=${CXX:-$(type -P g++-16 || echo c++)} system_is_suitable; then
+    install_packages "$folder" "${toolchain_packages[@]}"
+    export PATH=$folder/bin:$PATH CC=$folder/bin/gcc CXX=$folder/bin/g++
+    export CMAKE_PREFIX_PATH=$folder${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+    # Added to the system's drivers and layers, so that a real GPU stays visible.
+    local lavapipe=("$folder"/share/vulkan/icd.d/lvp_icd.*.json)
+    export VK_ADD_DRIVER_FILES=${lavapipe[0]}${VK_ADD_DRIVER_FILES:+:$VK_ADD_DRIVER_FILES}
+    export VK_ADD_LAYER_PATH=$folder/share/vulkan/explicit_layer.d${VK_ADD_LAYER_PATH:+:$VK_ADD_LAYER_PATH}
+  else
+    export CXX=${CXX:-$(type -P g++-16 || echo c++)}
+  fi
+}
+
+use_lint_tools() {
+  install_packages "$tools/lint" "${lint_packages[@]}"
+  export PATH=$tools/lint/bin:$PATH
+}
