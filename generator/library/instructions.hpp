@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spirv/unified1/GLSL.std.450.h>
+#include <sheen/generator/library/promotion.hpp>
 #include <sheen/generator/marks.hpp>
 
 #include <bit>
@@ -23,12 +24,19 @@ namespace sheen::generator::library {
 [[= instruction{GLSLstd450FAbs}]] inline float fabs(float x) { return std::fabs(x); }
 [[= instruction{GLSLstd450FAbs}]] inline double fabs(double x) { return std::fabs(x); }
 
+template <detail::number T> detail::promoted<T> sqrt(T x) { return detail::promoted<T>(sqrt(detail::working<T>(x))); }
+template <detail::number T> detail::promoted<T> floor(T x) { return detail::promoted<T>(floor(detail::working<T>(x))); }
+template <detail::number T> detail::promoted<T> ceil(T x) { return detail::promoted<T>(ceil(detail::working<T>(x))); }
+template <detail::number T> detail::promoted<T> trunc(T x) { return detail::promoted<T>(trunc(detail::working<T>(x))); }
+template <detail::number T> detail::promoted<T> rint(T x) { return detail::promoted<T>(rint(detail::working<T>(x))); }
+template <detail::number T> detail::promoted<T> fabs(T x) { return detail::promoted<T>(fabs(detail::working<T>(x))); }
+
 namespace detail {
 
 [[= intrinsic::bit_cast]] inline std::uint32_t to_bits(float x) { return std::bit_cast<std::uint32_t>(x); }
 [[= intrinsic::bit_cast]] inline std::uint64_t to_bits(double x) { return std::bit_cast<std::uint64_t>(x); }
-[[= intrinsic::bit_cast]] inline float float_from_bits(std::uint32_t x) { return std::bit_cast<float>(x); }
-[[= intrinsic::bit_cast]] inline double double_from_bits(std::uint64_t x) { return std::bit_cast<double>(x); }
+[[= intrinsic::bit_cast]] inline float from_bits(std::uint32_t x) { return std::bit_cast<float>(x); }
+[[= intrinsic::bit_cast]] inline double from_bits(std::uint64_t x) { return std::bit_cast<double>(x); }
 
 [[= intrinsic::bit_count]] inline int count_bits(std::uint32_t x) { return std::popcount(x); }
 
