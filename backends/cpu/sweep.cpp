@@ -1,0 +1,72 @@
+#include "cpu/sweep.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace sheen::detail::cpu {
+namespace {
+
+// Keeps a padded copy small enough to stay in the cache.
+constexpr int longest_run = 4096;
+
+/// Whether positions do not matter, so that all of the output can be one long row.
+bool is_flat(const launch& work) {
+  return !work.reads_index && std::ranges::all_of(work.arguments, [&](const launch_argument& argument) {
+    return argument.read.kind == read_kind::gather ||
+           (argument.read.kind == read_kind::element && argument.extents == work.extents);
+  });
+}
+
+}  // namespace
+
+sweep::sweep(const launch& work) : kernel_(work.kernel), output_(work.output->write()) {
+  const bool flat = is_flat(work);
+  const shape extents = flat ? shape{.rank = 1, .extents = {static_cast<int>(work.extents.count())}} : work.extents;
+  extents_ = three_axes(extents.extents, extents.rank, 1);
+  interior_last_ = extents_.x;
+
+  arguments_.reserve(work.arguments.size());
+  for (launch_argument given : work.arguments) {
+    host_argument& argument = arguments_.emplace_back();
+    const std::byte* data = given.array ? given.array->read() : given.value.data();
+    argument.data = data;
+    argument.count = given.extents.count();
+    std::ranges::copy(given.extents.extents, argument.extents);
+    if (given.read.kind == read_kind::gather) continue;
+
+    if (flat) given.extents = extents;
+    const neighbourhood source(given, data);
+    inputs_.push_back({.argument = arguments_.size() - 1, .source = source});
+    interior_first_ = std::max(interior_first_, source.radius().x);
+    interior_last_ = std::min(interior_last_, source.extents().x - source.radius().x);
+  }
+}
+
+void sweep::compute(std::size_t first, std::size_t last) const {
+  std::vector<host_argument> arguments = arguments_;
+  std::vector<std::optional<host_block>> scratch(inputs_.size());
+
+  const auto start = static_cast<int>(first);
+  host_position at{.z = start / extents_.x / extents_.y, .y = start / extents_.x % extents_.y, .x = start % extents_.x};
+  while (first < last) {
+    int end = extents_.x;
+    if (at.x < interior_last_ && interior_first_ < interior_last_) {
+      end = at.x < interior_first_ ? interior_first_ : interior_last_;
+    }
+    const int count = std::min({end - at.x, static_cast<int>(last - first), longest_run});
+
+    for (std::size_t input = 0; input < inputs_.size(); ++input) {
+      inputs_[input].source.locate(arguments[inputs_[input].argument], at, count, scratch[input]);
+    }
+    kernel_->host_loop(output_ + (first * kernel_->element_size), arguments.data(), at, count);
+
+    first += count;
+    at.x += count;
+    if (at.x == extents_.x) {
+      at.x = 0;
+      if (++at.y == extents_.y) at = {.z = at.z + 1, .y = 0, .x = 0};
+    }
+  }
+}
+
+}  // namespace sheen::detail::cpu

@@ -1,0 +1,89 @@
+// What the run time asks of a back end. Every function may be called from several threads at once.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include <sheen/detail/operation.hpp>
+#include <sheen/detail/shape.hpp>
+#include <sheen/device.hpp>
+
+namespace sheen::detail {
+
+/// One copy of an array's bytes. It may be dropped while enqueued work still uses it.
+class buffer {
+ public:
+  buffer() = default;
+  buffer(const buffer&) = delete;
+  buffer& operator=(const buffer&) = delete;
+  virtual ~buffer() = default;
+
+  /// Whether `read` and `write` may be called.
+  [[nodiscard]] virtual bool host_visible() const = 0;
+
+  /// Waits for the enqueued work that writes it.
+  virtual const std::byte* read() = 0;
+
+  /// Waits for all enqueued work that uses it.
+  virtual std::byte* write() = 0;
+
+  /// Enqueues a copy of the first `size` bytes to a buffer that the host can see.
+  virtual std::shared_ptr<buffer> download(std::size_t size) = 0;
+};
+
+/// An array, or the bytes of a value.
+struct launch_argument {
+  reading read = {.kind = read_kind::gather};
+  std::shared_ptr<buffer> array;
+  shape extents;
+  std::size_t element_size = 0;
+  std::span<const std::byte> value;
+};
+
+/// A kernel with its arguments, in the order of `kernel_description::parameters`. The output has elements, and
+/// overlaps no argument.
+struct launch {
+  const kernel_entry* kernel = nullptr;
+  buffer* output = nullptr;
+  shape extents;
+  std::span<const launch_argument> arguments;
+  bool reads_index = false;
+};
+
+/// Work takes effect in the order in which it is enqueued.
+class backend : public std::enable_shared_from_this<backend> {
+ public:
+  explicit backend(device_info info) : info_(std::move(info)) {}
+  backend(const backend&) = delete;
+  backend& operator=(const backend&) = delete;
+  virtual ~backend() = default;
+
+  [[nodiscard]] const device_info& info() const { return info_; }
+
+  /// Memory for a kernel's output.
+  virtual std::shared_ptr<buffer> allocate(std::size_t size) = 0;
+
+  /// Memory for the host to fill, from which this device reads or uploads most cheaply.
+  virtual std::shared_ptr<buffer> allocate_host(std::size_t size) = 0;
+
+  /// Whether kernels can read it where it is.
+  [[nodiscard]] virtual bool can_read(const buffer& candidate) const = 0;
+
+  /// Enqueues a copy of the first `size` bytes of a buffer that the host can see.
+  virtual std::shared_ptr<buffer> upload(buffer& from, std::size_t size) = 0;
+
+  virtual void dispatch(const launch& work) = 0;
+
+  /// Starts the enqueued work.
+  virtual void submit() = 0;
+
+  /// Starts it, and waits for it.
+  virtual void finish() = 0;
+
+ private:
+  device_info info_;
+};
+
+}  // namespace sheen::detail

@@ -1,0 +1,73 @@
+#include <sheen/device.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include <sheen/error.hpp>
+
+#include "cpu/cpu_backend.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/device_choice.hpp"
+#include "vulkan/vulkan_backend.hpp"
+
+namespace sheen {
+
+std::string detail::default_device_id(std::span<const device_info> available) {
+  const auto best = std::ranges::min_element(available, {}, &device_info::kind);
+  return best != available.end() && best->kind <= device_kind::integrated_gpu ? best->id : "cpu";
+}
+
+std::string detail::to_string(std::span<const device_info> devices) {
+  std::string text;
+  for (const device_info& each : devices) text += (text.empty() ? "" : ", ") + each.id + " (" + each.name + ")";
+  return text;
+}
+
+namespace {
+
+std::shared_ptr<detail::backend> open_backend(std::string_view id, const std::string& origin) {
+  std::string cause = R"(the name must be "cpu", "vulkan" or "vulkan:N")";
+  try {
+    if (id == "cpu") return detail::cpu::open();
+    if (id == "vulkan" || id.starts_with("vulkan:")) return detail::vulkan::open(id);
+  } catch (const error& failure) {
+    cause = failure.what();
+  }
+  throw error("sheen: cannot open device '" + std::string(id) + "'" + origin + ": " + cause +
+              "; available: " + detail::to_string(device::list()));
+}
+
+std::shared_ptr<detail::backend> open_default_backend() {
+  const char* named = std::getenv("SHEEN_DEVICE");  // NOLINT(concurrency-mt-unsafe): there is no safe alternative.
+  if (named != nullptr && *named != '\0') return open_backend(named, ", which SHEEN_DEVICE names");
+  return open_backend(detail::default_device_id(device::list()), "");
+}
+
+}  // namespace
+
+device::device(std::shared_ptr<detail::backend> backend) : data_(std::move(backend)) {}
+device::device(const device& other) noexcept = default;
+device& device::operator=(const device& other) noexcept = default;
+device::~device() = default;
+
+device device::open(std::string_view id) { return device(open_backend(id, "")); }
+
+device device::open() {
+  static const device chosen(open_default_backend());
+  return chosen;
+}
+
+std::vector<device_info> device::list() {
+  std::vector<device_info> devices = detail::vulkan::list();
+  devices.push_back(detail::cpu::info());
+  return devices;
+}
+
+std::string device::name() const { return info().name; }
+
+const device_info& device::info() const { return data_->info(); }
+
+void device::wait() const { data_->finish(); }
+
+}  // namespace sheen

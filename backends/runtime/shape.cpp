@@ -1,0 +1,46 @@
+#include "runtime/shape.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+#include <sheen/error.hpp>
+#include <sheen/generator/kernel_description.hpp>
+
+namespace sheen::detail {
+namespace {
+
+template <class Extents> std::string joined(const Extents& extents) {
+  std::string text;
+  for (const auto extent : extents) text += (text.empty() ? "" : " x ") + std::to_string(extent);
+  return text;
+}
+
+}  // namespace
+
+std::size_t shape::count() const {
+  std::size_t product = 1;
+  for (int axis = 0; axis < rank; ++axis) product *= static_cast<std::size_t>(extents[axis]);
+  return product;
+}
+
+shape checked_shape(std::initializer_list<long long> extents) {
+  constexpr std::uint64_t limit = generator::element_count_limit;
+  shape result;
+  std::uint64_t count = 1;
+  for (const long long extent : extents) {
+    if (extent < 0) throw error("sheen: extents cannot be negative, but these are " + joined(extents));
+    // Empty axes count as 1, so that no product of some of the extents can overflow either.
+    const std::uint64_t factor = std::max<std::uint64_t>(extent, 1);
+    if (factor > limit / count) {
+      throw error("sheen: an array of " + joined(extents) + " elements is past the limit of " + std::to_string(limit));
+    }
+    count *= factor;
+    result.extents[result.rank++] = static_cast<int>(extent);
+  }
+  return result;
+}
+
+std::string to_string(const shape& extents) { return joined(std::span(extents.extents).first(extents.rank)); }
+
+}  // namespace sheen::detail

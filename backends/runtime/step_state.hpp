@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include <sheen/detail/recipe.hpp>
+
+#include "runtime/host_memory.hpp"
+
+namespace sheen::detail {
+
+struct bound_argument {
+  std::shared_ptr<const host_block> value;  ///< Null for an array.
+  untyped_array array;
+};
+
+/// The run-time values of one step. Its operation says which members are in use.
+struct step_state {
+  untyped_array input;
+  shape extents;                      ///< Of `indices`, or given to `over`.
+  std::vector<bound_argument> bound;  ///< A stage's object, if it has state, and then its arguments.
+  long long repetitions = 0;
+  std::shared_ptr<const box> function;  ///< A host function with its arguments, or the one given to `over`.
+  source_call produce = nullptr;
+  item_call process = nullptr;
+};
+
+}  // namespace sheen::detail

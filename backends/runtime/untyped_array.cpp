@@ -1,0 +1,131 @@
+#include <sheen/detail/untyped_array.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <sheen/error.hpp>
+
+#include "runtime/backend.hpp"
+#include "runtime/host_memory.hpp"
+#include "runtime/shape.hpp"
+
+namespace sheen::detail {
+
+/// The copies of some bytes, wherever they have been needed. Shared storage is never written, so all of them are
+/// current, and none is dropped while a span may point into it. No buffer belongs to two storages.
+class storage {
+ public:
+  storage(std::size_t size, std::shared_ptr<buffer> first) : size_(size), copies_{std::move(first)} {}
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// A copy that `device` can read, or the host if that is null. It is made and kept if there is none.
+  std::shared_ptr<buffer> obtain(backend* device) {
+    const std::scoped_lock lock(mutex_);
+    if (auto existing = find_locked(device)) return existing;
+    return copies_.emplace_back(copy_locked(device));
+  }
+
+  /// Such a copy for another storage to own, or null if this one has it already.
+  std::shared_ptr<buffer> copy_unless_present(backend* device) {
+    const std::scoped_lock lock(mutex_);
+    return find_locked(device) ? nullptr : copy_locked(device);
+  }
+
+  void keep_only(const std::shared_ptr<buffer>& copy) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(copies_, [&](const auto& other) { return other != copy; });
+  }
+
+ private:
+  std::shared_ptr<buffer> find_locked(const backend* device) const {
+    const auto found = std::ranges::find_if(
+        copies_, [&](const auto& copy) { return device != nullptr ? device->can_read(*copy) : copy->host_visible(); });
+    return found == copies_.end() ? nullptr : *found;
+  }
+
+  std::shared_ptr<buffer> copy_locked(backend* device) const {
+    std::shared_ptr<buffer> copy = find_locked(nullptr);
+    if (!copy) copy = copies_.front()->download(size_);
+    return device == nullptr || device->can_read(*copy) ? copy : device->upload(*copy, size_);
+  }
+
+  std::size_t size_;
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<buffer>> copies_;
+};
+
+untyped_array::untyped_array() noexcept = default;
+
+untyped_array::untyped_array(const shape& extents, std::size_t element_size)
+    : untyped_array(extents, element_size,
+                    extents.count() == 0 ? nullptr : allocate_for_host(extents.count() * element_size)) {}
+
+untyped_array::untyped_array(const shape& extents, std::size_t element_size, std::shared_ptr<buffer> contents)
+    : extents_(extents),
+      element_size_(element_size),
+      storage_(contents ? std::make_shared<storage>(extents.count() * element_size, std::move(contents)) : nullptr) {}
+
+untyped_array::untyped_array(const untyped_array& other) noexcept = default;
+untyped_array& untyped_array::operator=(const untyped_array& other) noexcept = default;
+untyped_array::~untyped_array() = default;
+
+untyped_array::untyped_array(untyped_array&& other) noexcept { *this = std::move(other); }
+
+untyped_array& untyped_array::operator=(untyped_array&& other) noexcept {
+  extents_ = std::exchange(other.extents_, shape{.rank = other.extents_.rank});
+  element_size_ = other.element_size_;
+  storage_ = std::exchange(other.storage_, nullptr);
+  return *this;
+}
+
+std::size_t untyped_array::count() const { return storage_ ? extents_.count() : 0; }
+
+const void* untyped_array::read() const { return storage_ ? storage_->obtain(nullptr)->read() : nullptr; }
+
+void* untyped_array::write() {
+  if (!storage_) return nullptr;
+  if (storage_.use_count() > 1) {
+    untyped_array own(extents_, element_size_);
+    std::memcpy(own.storage_->obtain(nullptr)->write(), read(), storage_->size());
+    *this = std::move(own);
+  }
+  // Copying the pointer synchronises with the threads that dropped theirs, which reading its count does not.
+  const std::shared_ptr<storage> alone = storage_;
+  const std::shared_ptr<buffer> copy = alone->obtain(nullptr);
+  alone->keep_only(copy);
+  return copy->write();
+}
+
+std::shared_ptr<buffer> untyped_array::buffer_on(backend& device) const {
+  return storage_ ? storage_->obtain(&device) : device.allocate(0);
+}
+
+untyped_array untyped_array::uploaded(backend& device) const {
+  auto copy = storage_ ? storage_->copy_unless_present(&device) : nullptr;
+  return copy ? untyped_array(extents_, element_size_, std::move(copy)) : *this;
+}
+
+untyped_array untyped_array::downloaded() const {
+  auto copy = storage_ ? storage_->copy_unless_present(nullptr) : nullptr;
+  return copy ? untyped_array(extents_, element_size_, std::move(copy)) : *this;
+}
+
+shape matching_shape(const shape& extents, std::size_t count) {
+  if (extents.count() != count) {
+    throw error("sheen: a range of " + std::to_string(count) + " elements cannot fill an array of " +
+                to_string(extents));
+  }
+  return extents;
+}
+
+const void* only_element(const untyped_array& scalar) {
+  if (scalar.count() == 0) throw error("sheen: this array of rank 0 has no value, because it was moved from");
+  return scalar.read();
+}
+
+}  // namespace sheen::detail

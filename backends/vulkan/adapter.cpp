@@ -1,0 +1,165 @@
+#include "vulkan/adapter.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <sheen/error.hpp>
+
+#include "vulkan/entry_point.hpp"
+
+namespace sheen::detail::vulkan {
+namespace {
+
+// Vulkan's headers name it only among the beta extensions.
+constexpr const char* portability_subset = "VK_KHR_portability_subset";
+
+bool lists(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(extensions, [&](const auto& each) { return each.extensionName.data() == name; });
+}
+
+vk::raii::Instance create_instance(const vk::raii::Context& context) {
+  if (context.getDispatcher()->vkEnumerateInstanceVersion == nullptr) {
+    throw error("the Vulkan loader is of version 1.0, and Sheen needs 1.2");
+  }
+  const vk::ApplicationInfo application{.pEngineName = "Sheen", .apiVersion = api_version};
+  vk::InstanceCreateInfo settings{.pApplicationInfo = &application};
+  // Without this, the loader hides drivers such as MoltenVK.
+  const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+  if (lists(context.enumerateInstanceExtensionProperties(), portability)) {
+    settings.flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+    settings.enabledExtensionCount = 1;
+    settings.ppEnabledExtensionNames = &portability;
+  }
+  return {context, settings};
+}
+
+device_kind kind_of(vk::PhysicalDeviceType type) {
+  switch (type) {
+    case vk::PhysicalDeviceType::eDiscreteGpu: return device_kind::discrete_gpu;
+    case vk::PhysicalDeviceType::eIntegratedGpu: return device_kind::integrated_gpu;
+    case vk::PhysicalDeviceType::eCpu: return device_kind::software;
+    default: return device_kind::other_gpu;
+  }
+}
+
+std::optional<std::uint32_t> compute_family(const vk::raii::PhysicalDevice& physical) {
+  const auto families = physical.getQueueFamilyProperties();
+  for (std::uint32_t family = 0; family < families.size(); ++family) {
+    if (families[family].queueFlags & vk::QueueFlagBits::eCompute) return family;
+  }
+  return std::nullopt;
+}
+
+void read_properties(adapter& found) {
+  const auto chain = found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                                                   vk::PhysicalDeviceVulkan12Properties>();
+  const vk::PhysicalDeviceLimits& limits = chain.get<vk::PhysicalDeviceProperties2>().properties.limits;
+  found.max_group_count = limits.maxComputeWorkGroupCount[0];
+  found.max_group_size = std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations);
+  found.max_buffer_size = std::min<std::uint64_t>(
+      chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize, generator::buffer_size_limit);
+
+  const auto& floats = chain.get<vk::PhysicalDeviceVulkan12Properties>();
+  found.floats = {
+      .preserves_specials = {floats.shaderSignedZeroInfNanPreserveFloat32 != 0,
+                             floats.shaderSignedZeroInfNanPreserveFloat64 != 0},
+      .rounds_to_even = {floats.shaderRoundingModeRTEFloat32 != 0, floats.shaderRoundingModeRTEFloat64 != 0},
+      .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone};
+}
+
+void read_memory(adapter& found) {
+  using enum vk::MemoryPropertyFlagBits;
+  const vk::PhysicalDeviceMemoryProperties memory = found.physical.getMemoryProperties();
+  const bool on_board = found.info.kind == device_kind::integrated_gpu || found.info.kind == device_kind::software;
+  for (std::uint32_t index = 0; index < memory.memoryTypeCount; ++index) {
+    const vk::MemoryType& type = memory.memoryTypes[index];
+    if (type.propertyFlags & eDeviceLocal) {
+      found.device_heap_size = std::max(found.device_heap_size, memory.memoryHeaps[type.heapIndex].size);
+    }
+    // The host reads uncached memory so slowly that a copy on the device is cheaper.
+    if (on_board && (type.propertyFlags & eHostVisible) && (type.propertyFlags & eHostCached)) {
+      found.shares_memory = true;
+    }
+  }
+}
+
+adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
+  const vk::PhysicalDeviceProperties properties = physical.getProperties();
+  adapter found{.physical = std::move(physical),
+                .info = {.id = "vulkan:" + std::to_string(number),
+                         .name = properties.deviceName.data(),
+                         .kind = kind_of(properties.deviceType)},
+                .lacks = {},
+                .floats = {}};
+  if (properties.apiVersion < api_version) {
+    found.lacks = "Vulkan 1.2";
+    return found;
+  }
+  const auto chain = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features>();
+  const auto family = compute_family(found.physical);
+  if (!family) {
+    found.lacks = "a compute queue";
+  } else if (chain.get<vk::PhysicalDeviceVulkan12Features>().bufferDeviceAddress == 0) {
+    found.lacks = "the feature bufferDeviceAddress";
+  } else if (chain.get<vk::PhysicalDeviceVulkan12Features>().timelineSemaphore == 0) {
+    found.lacks = "the feature timelineSemaphore";
+  } else {
+    found.queue_family = *family;
+    found.portability_subset = lists(found.physical.enumerateDeviceExtensionProperties(), portability_subset);
+    found.int64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderInt64 != 0;
+    found.float64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderFloat64 != 0;
+    read_properties(found);
+    read_memory(found);
+  }
+  return found;
+}
+
+}  // namespace
+
+PFN_vkGetInstanceProcAddr& entry_point() {
+  static PFN_vkGetInstanceProcAddr current = &vkGetInstanceProcAddr;
+  return current;
+}
+
+instance::instance() : context_(entry_point()) {
+  try {
+    instance_ = create_instance(context_);
+    for (vk::raii::PhysicalDevice& physical : instance_.enumeratePhysicalDevices()) {
+      adapters_.push_back(examine(std::move(physical), adapters_.size()));
+    }
+  } catch (const vk::IncompatibleDriverError&) {
+    throw error("no Vulkan driver is installed");
+  } catch (const vk::SystemError& failure) {
+    throw error(std::string("Vulkan could not start (") + failure.what() + ")");
+  }
+}
+
+const adapter& instance::choose(std::string_view id) const {
+  const auto chosen =
+      id == "vulkan"
+          ? std::ranges::min_element(adapters_, {},
+                                     [](const adapter& each) { return std::pair(!each.lacks.empty(), each.info.kind); })
+          : std::ranges::find_if(adapters_, [&](const adapter& each) { return each.info.id == id; });
+  if (chosen == adapters_.end()) {
+    throw error(adapters_.empty() ? "no Vulkan driver has a device" : "there is no such Vulkan device");
+  }
+  if (!chosen->lacks.empty()) throw error(chosen->info.name + " lacks " + chosen->lacks);
+  return *chosen;
+}
+
+vk::raii::Device create_device(const adapter& chosen) {
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue{
+      .queueFamilyIndex = chosen.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+  const vk::PhysicalDeviceVulkan12Features required{.timelineSemaphore = vk::True, .bufferDeviceAddress = vk::True};
+  const vk::PhysicalDeviceFeatures optional{.shaderFloat64 = chosen.float64 ? vk::True : vk::False,
+                                            .shaderInt64 = chosen.int64 ? vk::True : vk::False};
+  return {chosen.physical, vk::DeviceCreateInfo{.pNext = &required,
+                                                .queueCreateInfoCount = 1,
+                                                .pQueueCreateInfos = &queue,
+                                                .enabledExtensionCount = chosen.portability_subset ? 1U : 0U,
+                                                .ppEnabledExtensionNames = &portability_subset,
+                                                .pEnabledFeatures = &optional}};
+}
+
+}  // namespace sheen::detail::vulkan

@@ -1,0 +1,61 @@
+// The Vulkan instance, and what each of its physical devices can do.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <sheen/device.hpp>
+#include <sheen/generator/kernel_description.hpp>
+
+#include "vulkan/api.hpp"
+#include "vulkan/module.hpp"
+
+namespace sheen::detail::vulkan {
+
+struct adapter {
+  vk::raii::PhysicalDevice physical;
+  device_info info;
+  std::string lacks;  ///< Why it cannot run any kernel. If this is not empty, what follows is not filled in.
+
+  std::uint32_t queue_family = 0;
+  bool portability_subset = false;
+  bool int64 = false;
+  bool float64 = false;
+  float_controls floats;
+
+  std::uint32_t max_group_count = 0;
+  std::uint32_t max_group_size = 0;
+  std::uint64_t max_buffer_size = 0;
+  std::uint64_t device_heap_size = 0;
+
+  /// Whether the host and the device can both work on the same memory at full speed, so that nothing is staged.
+  bool shares_memory = false;
+
+  [[nodiscard]] bool has(generator::device_feature feature) const {
+    return feature == generator::device_feature::int64 ? int64 : float64;
+  }
+};
+
+class instance {
+ public:
+  /// Throws `error` if there is no driver.
+  instance();
+
+  [[nodiscard]] const vk::raii::Instance& handle() const { return instance_; }
+  [[nodiscard]] const std::vector<adapter>& adapters() const { return adapters_; }
+
+  /// The adapter that "vulkan" or "vulkan:N" means. Throws `error` unless there is one that can run kernels.
+  [[nodiscard]] const adapter& choose(std::string_view id) const;
+
+ private:
+  vk::raii::Context context_;
+  vk::raii::Instance instance_ = nullptr;
+  std::vector<adapter> adapters_;
+};
+
+/// A logical device with one compute queue, and every optional feature that a kernel might use.
+vk::raii::Device create_device(const adapter& chosen);
+
+}  // namespace sheen::detail::vulkan

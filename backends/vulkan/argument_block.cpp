@@ -1,0 +1,56 @@
+#include "vulkan/argument_block.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include <sheen/error.hpp>
+
+namespace sheen::detail::vulkan {
+namespace {
+
+template <class T> std::span<const std::byte> bytes_of(const T& value) { return std::as_bytes(std::span(&value, 1)); }
+
+}  // namespace
+
+argument_block::argument_block(const generator::kernel_description& kernel, const launch& work,
+                               std::span<const std::uint64_t> addresses)
+    : bytes_((std::size_t{kernel.block_size} + 3) / 4 * 4) {
+  const generator::dispatch_header header{.first_invocation = 0,
+                                          .element_count = static_cast<std::uint32_t>(work.extents.count())};
+  bool matches = kernel.parameters.size() == work.arguments.size() + 1 && put(0, bytes_of(header)) &&
+                 kernel.parameters[0].size == work.kernel->element_size &&
+                 put_array(kernel.parameters[0], addresses[0], work.extents);
+  for (std::size_t at = 1; matches && at < kernel.parameters.size(); ++at) {
+    const generator::kernel_parameter& parameter = kernel.parameters[at];
+    const launch_argument& argument = work.arguments[at - 1];
+    if (parameter.kind == generator::parameter_kind::value) {
+      matches = parameter.size == argument.value.size() && put(parameter.offset, argument.value);
+    } else {
+      matches = parameter.size == argument.element_size && put_array(parameter, addresses[at], argument.extents);
+    }
+  }
+  if (!matches) {
+    throw error("sheen: internal error, please report it: the arguments of kernel '" + std::string(kernel.name) +
+                "' do not match its description");
+  }
+}
+
+void argument_block::set_first_invocation(std::uint32_t invocation) {
+  put(offsetof(generator::dispatch_header, first_invocation), bytes_of(invocation));
+}
+
+bool argument_block::put(std::size_t offset, std::span<const std::byte> value) {
+  if (offset + value.size() > bytes_.size()) return false;
+  std::ranges::copy(value, bytes_.data() + offset);
+  return true;
+}
+
+bool argument_block::put_array(const generator::kernel_parameter& parameter, std::uint64_t address, shape extents) {
+  // A span sees an array of any rank as one row.
+  if (parameter.rank == 1) extents = {.rank = 1, .extents = {static_cast<int>(extents.count())}};
+  return std::cmp_equal(parameter.rank, extents.rank) && put(parameter.offset, bytes_of(address)) &&
+         put(parameter.offset + sizeof address, std::as_bytes(std::span(extents.extents).first(parameter.rank)));
+}
+
+}  // namespace sheen::detail::vulkan

@@ -1,0 +1,137 @@
+#include "vulkan/memory.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include <sheen/detail/untyped_array.hpp>
+#include <sheen/error.hpp>
+
+#include "vulkan/entry_point.hpp"
+
+namespace sheen::detail::vulkan {
+namespace {
+
+static_assert(host_alignment % generator::buffer_alignment == 0);
+
+constexpr std::uint64_t idle_host_memory_limit = std::uint64_t{1} << 30;
+
+void require(VkResult result, const char* call) {
+  if (result != VK_SUCCESS) throw vk::SystemError(vk::make_error_code(static_cast<vk::Result>(result)), call);
+}
+
+void require_cache_operation(VkResult result) {
+  if (result != VK_SUCCESS) {
+    throw error("sheen: could not pass memory between host and device: " +
+                vk::to_string(static_cast<vk::Result>(result)));
+  }
+}
+
+VmaAllocator create_allocator(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device) {
+  VmaVulkanFunctions functions{};
+  functions.vkGetInstanceProcAddr = entry_point();
+  functions.vkGetDeviceProcAddr = vulkan.handle().getDispatcher()->vkGetDeviceProcAddr;
+  VmaAllocatorCreateInfo settings{};
+  settings.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
+  settings.physicalDevice = *chosen.physical;
+  settings.device = *device;
+  settings.pVulkanFunctions = &functions;
+  settings.instance = *vulkan.handle();
+  settings.vulkanApiVersion = api_version;
+  VmaAllocator allocator = nullptr;
+  require(vmaCreateAllocator(&settings, &allocator), "vmaCreateAllocator");
+  return allocator;
+}
+
+}  // namespace
+
+block::block(VmaAllocator allocator, const vk::raii::Device& device, timeline& queue, placement where,
+             std::size_t capacity)
+    : allocator_(allocator), queue_(&queue), where_(where), capacity_(capacity) {
+  using enum vk::BufferUsageFlagBits;
+  const vk::BufferCreateInfo buffer{.size = capacity,
+                                    .usage = eStorageBuffer | eShaderDeviceAddress | eTransferSrc | eTransferDst};
+  VmaAllocationCreateInfo request{};
+  request.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE;
+  if (where == placement::host) {
+    request.usage = VMA_MEMORY_USAGE_UNKNOWN;
+    request.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
+    request.requiredFlags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    request.preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  }
+  VmaAllocationInfo granted{};
+  require(vmaCreateBufferWithAlignment(allocator, &static_cast<const VkBufferCreateInfo&>(buffer), &request,
+                                       host_alignment, &buffer_, &allocation_, &granted),
+          "vmaCreateBuffer");
+  mapped_ = static_cast<std::byte*>(granted.pMappedData);
+  address_ = device.getBufferAddress({.buffer = buffer_});
+}
+
+block::~block() {
+  // Other blocks may take over this memory. There is no one to tell if the flush fails.
+  if (host_wrote_) vmaFlushAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE);
+  vmaDestroyBuffer(allocator_, buffer_, allocation_);
+}
+
+void block::flush() {
+  const std::scoped_lock lock(cache_mutex_);
+  if (host_wrote_) require_cache_operation(vmaFlushAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE));
+  host_wrote_ = false;
+}
+
+void block::written_in(std::uint64_t batch) {
+  last_use_ = batch;
+  last_write_ = batch;
+  const std::scoped_lock lock(cache_mutex_);
+  device_wrote_ = true;
+}
+
+const std::byte* block::read() {
+  queue_->wait(last_write_);
+  const std::scoped_lock lock(cache_mutex_);
+  if (device_wrote_) require_cache_operation(vmaInvalidateAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE));
+  device_wrote_ = false;
+  return mapped_;
+}
+
+std::byte* block::write() {
+  queue_->wait(last_use_);
+  read();
+  const std::scoped_lock lock(cache_mutex_);
+  host_wrote_ = true;
+  return mapped_;
+}
+
+memory::memory(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device, timeline& queue)
+    : adapter_(&chosen),
+      device_(&device),
+      queue_(&queue),
+      allocator_(create_allocator(vulkan, chosen, device)),
+      device_blocks_(chosen.device_heap_size / 4),
+      host_blocks_(std::min(chosen.device_heap_size / 4, idle_host_memory_limit)) {}
+
+memory::lease memory::take(placement where, std::size_t size, bool may_be_busy) {
+  const std::uint64_t limit = adapter_->max_buffer_size;
+  if (size > limit - generator::buffer_alignment) {
+    throw error("sheen: an array of " + std::to_string(size) + " bytes is past the limit of " +
+                std::to_string(limit - generator::buffer_alignment) + " on device '" + adapter_->info.name + "'");
+  }
+  const std::size_t capacity = std::min<std::uint64_t>(pooled_capacity(size + generator::buffer_alignment), limit);
+  lease taken = idle(where).take(capacity, may_be_busy);
+  for (bool reclaimed = false; taken.empty(); reclaimed = true) {
+    if (reclaimed) {
+      queue_->finish();
+      device_blocks_.clear();
+      host_blocks_.clear();
+    }
+    try {
+      taken.emplace_back(allocator_.get(), *device_, *queue_, where, capacity);
+    } catch (const vk::SystemError& failure) {
+      if (!reclaimed) continue;
+      throw error("sheen: device '" + adapter_->info.name + "' has no memory for an array of " + std::to_string(size) +
+                  " bytes (" + failure.what() + ")");
+    }
+  }
+  return taken;
+}
+
+}  // namespace sheen::detail::vulkan

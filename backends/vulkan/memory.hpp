@@ -1,0 +1,95 @@
+// Vulkan buffers, and the pools that they are reused from.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "runtime/pool.hpp"
+#include "vulkan/adapter.hpp"
+#include "vulkan/allocator.hpp"
+#include "vulkan/api.hpp"
+#include "vulkan/timeline.hpp"
+
+namespace sheen::detail::vulkan {
+
+enum class placement : std::uint8_t {
+  device,  ///< The fastest for kernels.
+  host,    ///< Mapped, and cached where there is a choice.
+};
+
+/// A buffer with its memory, and the batches that last used it.
+class block {
+ public:
+  /// Throws `vk::SystemError` if there is no memory.
+  block(VmaAllocator allocator, const vk::raii::Device& device, timeline& queue, placement where, std::size_t capacity);
+  block(const block&) = delete;
+  block& operator=(const block&) = delete;
+  ~block();
+
+  [[nodiscard]] vk::Buffer handle() const { return buffer_; }
+  [[nodiscard]] vk::DeviceAddress address() const { return address_; }
+  [[nodiscard]] placement where() const { return where_; }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+  [[nodiscard]] bool busy() const { return !queue_->released(last_use_); }
+
+  /// Hands what the host wrote to the device. Comes before any command that uses the block, even one that only writes
+  /// it: a line left in the host's cache could otherwise land on top of the result.
+  void flush();
+
+  /// Notes that a command of this batch uses the block.
+  void read_in(std::uint64_t batch) { last_use_ = batch; }
+  void written_in(std::uint64_t batch);
+
+  /// Each waits for the commands that conflict with it.
+  const std::byte* read();
+  std::byte* write();
+
+ private:
+  VmaAllocator allocator_;
+  timeline* queue_;
+  placement where_;
+  std::size_t capacity_;
+  VkBuffer buffer_ = VK_NULL_HANDLE;
+  VmaAllocation allocation_ = nullptr;
+  vk::DeviceAddress address_ = 0;
+  std::byte* mapped_ = nullptr;
+
+  std::atomic<std::uint64_t> last_use_ = 0;
+  std::atomic<std::uint64_t> last_write_ = 0;
+
+  std::mutex cache_mutex_;  // Guards the two flags, and the calls that clear them.
+  bool host_wrote_ = false;
+  bool device_wrote_ = false;
+};
+
+class memory {
+ public:
+  using lease = pool<block>::lease;
+
+  memory(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device, timeline& queue);
+
+  /// A block for `size` bytes and the spare ones that kernels may touch. One that only the device will write may still
+  /// be busy, because commands run in order. Throws `error` past the device's limit, or if it has no memory left.
+  lease take(placement where, std::size_t size, bool may_be_busy);
+
+  void give_back(lease& used) noexcept { idle(used.front().where()).give_back(used); }
+
+ private:
+  struct allocator_deleter {
+    void operator()(VmaAllocator allocator) const { vmaDestroyAllocator(allocator); }
+  };
+
+  pool<block>& idle(placement where) { return where == placement::device ? device_blocks_ : host_blocks_; }
+
+  const adapter* adapter_;
+  const vk::raii::Device* device_;
+  timeline* queue_;
+  std::unique_ptr<VmaAllocator_T, allocator_deleter> allocator_;
+  pool<block> device_blocks_;
+  pool<block> host_blocks_;
+};
+
+}  // namespace sheen::detail::vulkan

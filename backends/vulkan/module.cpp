@@ -1,0 +1,115 @@
+#include "vulkan/module.hpp"
+
+#include <spirv-tools/libspirv.hpp>
+#include <spirv/unified1/spirv.hpp11>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <sheen/error.hpp>
+
+namespace sheen::detail::vulkan {
+namespace {
+
+using words = std::vector<std::uint32_t>;
+
+constexpr std::size_t header_size = 5;
+constexpr std::uint32_t first_version_with_float_controls = 0x10400;
+
+void validate(std::span<const std::uint32_t> module, std::string_view name) {
+  std::string messages;
+  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
+  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
+    messages += std::string("\n") + message;
+  });
+  if (!tools.Validate(module.data(), module.size())) {
+    throw error("sheen: internal error, please report it: the module of kernel '" + std::string(name) +
+                "' is not valid SPIR-V:" + messages);
+  }
+}
+
+constexpr std::uint32_t first_word(spv::Op opcode, std::size_t size) {
+  return (static_cast<std::uint32_t>(size) << spv::WordCountShift) | static_cast<std::uint32_t>(opcode);
+}
+
+/// What there is to know of a valid module to add execution modes to it.
+struct outline {
+  std::size_t after_capabilities = header_size;
+  std::size_t after_entry_point = 0;
+  std::uint32_t entry_point = 0;
+  float_controls::by_width declares;
+};
+
+outline outline_of(std::span<const std::uint32_t> module) {
+  outline found;
+  for (std::size_t at = header_size, size = 0; at < module.size(); at += size) {
+    size = module[at] >> spv::WordCountShift;
+    const auto opcode = static_cast<spv::Op>(module[at] & spv::OpCodeMask);
+    if (opcode == spv::Op::OpCapability) {
+      found.after_capabilities = at + size;
+    } else if (opcode == spv::Op::OpEntryPoint) {
+      found.after_entry_point = at + size;
+      found.entry_point = module[at + 2];
+    } else if (opcode == spv::Op::OpTypeFloat) {
+      found.declares.float32 = found.declares.float32 || module[at + 2] == 32;
+      found.declares.float64 = found.declares.float64 || module[at + 2] == 64;
+    }
+  }
+  return found;
+}
+
+struct additions {
+  words preamble;  // Capabilities, then extensions.
+  words modes;
+
+  void add(const outline& module, float_controls::by_width supported, spv::Capability capability,
+           spv::ExecutionMode mode) {
+    const std::size_t before = modes.size();
+    const auto add_width = [&](std::uint32_t width) {
+      modes.insert(modes.end(), {first_word(spv::Op::OpExecutionMode, 4), module.entry_point,
+                                 static_cast<std::uint32_t>(mode), width});
+    };
+    if (module.declares.float32 && supported.float32) add_width(32);
+    if (module.declares.float64 && supported.float64) add_width(64);
+    if (modes.size() == before) return;
+    preamble.insert(preamble.end(), {first_word(spv::Op::OpCapability, 2), static_cast<std::uint32_t>(capability)});
+  }
+
+  void add_extension(std::string_view name) {
+    const std::size_t first = preamble.size() + 1;
+    const std::size_t size = (name.size() / 4) + 1;
+    preamble.push_back(first_word(spv::Op::OpExtension, 1 + size));
+    preamble.resize(first + size);
+    for (std::size_t at = 0; at < name.size(); ++at) {
+      preamble[first + (at / 4)] |= static_cast<std::uint32_t>(name[at]) << (8 * (at % 4));
+    }
+  }
+};
+
+}  // namespace
+
+words load_module(const generator::kernel_description& kernel, const float_controls& device) {
+  validate(kernel.words, kernel.name);
+  words module(kernel.words.begin(), kernel.words.end());
+  if (!kernel.exact_floats) return module;
+
+  const outline found = outline_of(module);
+  const bool rounds_every_width = (!found.declares.float32 || device.rounds_to_even.float32) &&
+                                  (!found.declares.float64 || device.rounds_to_even.float64);
+  additions added;
+  added.add(found, device.preserves_specials, spv::Capability::SignedZeroInfNanPreserve,
+            spv::ExecutionMode::SignedZeroInfNanPreserve);
+  if (rounds_every_width || !device.widths_round_alike) {
+    added.add(found, device.rounds_to_even, spv::Capability::RoundingModeRTE, spv::ExecutionMode::RoundingModeRTE);
+  }
+  if (added.modes.empty()) return module;
+
+  if (module[1] < first_version_with_float_controls) added.add_extension("SPV_KHR_float_controls");
+  module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_entry_point), added.modes);
+  module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_capabilities), added.preamble);
+  return module;
+}
+
+}  // namespace sheen::detail::vulkan

@@ -1,0 +1,26 @@
+// Prepares a kernel's words for one device.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <sheen/generator/kernel_description.hpp>
+
+namespace sheen::detail::vulkan {
+
+/// The execution modes that a device has for `float` and for `double`.
+struct float_controls {
+  struct by_width {
+    bool float32 = false;
+    bool float64 = false;
+  };
+  by_width preserves_specials;  ///< Signed zeros, infinities and NaNs.
+  by_width rounds_to_even;
+  bool widths_round_alike = false;  ///< A module must then give every width the same rounding mode.
+};
+
+/// The kernel's module, with the execution modes that it asks for and the device has. Throws `error` unless the module
+/// passes SPIRV-Tools' validator, since a driver may crash on an invalid module.
+std::vector<std::uint32_t> load_module(const generator::kernel_description& kernel, const float_controls& device);
+
+}  // namespace sheen::detail::vulkan

@@ -1,0 +1,38 @@
+// The annotations that give a function its role in a chain, and their options.
+#pragma once
+
+#include <cstdint>
+
+#include <sheen/generator/marks.hpp>
+
+namespace sheen {
+
+namespace detail {
+enum class role : std::uint8_t { none, source, stage, host_stage, sink };
+struct unordered_mark {};
+}  // namespace detail
+
+/// Runs on the host, and returns an input range of items: arrays, or pairs of an array and a tag.
+inline constexpr detail::role source = detail::role::source;
+
+/// Runs on the device, and returns one output element.
+inline constexpr detail::role stage = detail::role::stage;
+
+/// Runs on the host: takes an item and returns one.
+inline constexpr detail::role host_stage = detail::role::host_stage;
+
+/// Runs on the host, and takes each item in source order.
+inline constexpr detail::role sink = detail::role::sink;
+
+/// On a stage: its floating-point arithmetic follows the driver's rules and instructions, as in GLSL.
+inline constexpr generator::fast_math_mark fast_math;
+
+/// On a host stage, or on an unordered sink: how many threads call it at once.
+struct workers {
+  int count;
+};
+
+/// On a host stage or a sink: it takes items as they become ready, instead of in source order.
+inline constexpr detail::unordered_mark unordered;
+
+}  // namespace sheen

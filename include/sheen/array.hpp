@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <sheen/detail/shape.hpp>
+#include <sheen/detail/untyped_array.hpp>
+
+namespace sheen {
+
+namespace detail {
+
+struct access;
+
+template <class Range, class T>
+concept sized_range_of = std::ranges::input_range<Range> && std::ranges::sized_range<Range> &&
+                         std::is_convertible_v<std::ranges::range_reference_t<Range>, T>;
+
+}  // namespace detail
+
+/// Elements in row-major order, on the host or on a device. An array is a value: copies share their storage until one
+/// of them is edited, and the elements move only when they are needed somewhere else.
+template <class T, int Rank = 1> class array {
+  static_assert(Rank >= 0 && Rank <= detail::max_rank, "sheen: an array has 0 to 3 axes");
+  static_assert(detail::plain_data<T> && !std::is_pointer_v<T> && !std::is_const_v<T>,
+                "sheen: an array's elements must be plain data: not const, not pointers, trivial to copy and to "
+                "destroy, and aligned to at most 64 bytes");
+
+ public:
+  using value_type = T;
+  static constexpr int rank = Rank;
+
+  /// An array with no elements.
+  array() noexcept
+    requires(Rank > 0)
+      : data_(detail::shape{.rank = Rank}, sizeof(T)) {}
+
+  /// Elements whose bytes are all zero, to be filled through `edit`. Takes an integer for each axis.
+  template <detail::extent... Extents>
+    requires(Rank > 0 && sizeof...(Extents) == Rank)
+  explicit array(Extents... extents) : data_(detail::shape_of(extents...), sizeof(T)) {
+    if (!empty()) std::memset(data_.write(), 0, size() * sizeof(T));
+  }
+
+  /// Copies a range.
+  template <detail::sized_range_of<T> Range>
+    requires(Rank == 1)
+  explicit array(Range&& values) : array(values, std::ranges::size(values)) {}
+
+  /// Copies a range in row-major order. Throws `error` unless it has as many elements as the extents ask for.
+  template <detail::sized_range_of<T> Range, detail::extent... Extents>
+    requires(Rank > 0 && sizeof...(Extents) == Rank)
+  array(Range&& values, Extents... extents)
+      : data_(detail::matching_shape(detail::shape_of(extents...), std::ranges::size(values)), sizeof(T)) {
+    T* next = edit().data();
+    if constexpr (std::ranges::contiguous_range<Range> && std::is_same_v<std::ranges::range_value_t<Range>, T>) {
+      if (!empty()) std::memcpy(static_cast<void*>(next), std::ranges::data(values), size() * sizeof(T));
+    } else {
+      for (auto&& value : values) std::construct_at(next++, static_cast<T>(value));
+    }
+  }
+
+  /// A scalar.
+  explicit array(const T& value)
+    requires(Rank == 0)
+      : data_(detail::shape{}, sizeof(T)) {
+    std::construct_at(edit().data(), value);
+  }
+
+  [[nodiscard]] std::size_t size() const { return data_.count(); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+
+  /// The length of an axis, where 0 is the slowest. Throws `std::out_of_range` if there is no such axis.
+  [[nodiscard]] int extent(int axis) const { return extents().at(static_cast<std::size_t>(axis)); }
+
+  /// The lengths of all axes, as in `auto [rows, columns] = image.extents()`.
+  [[nodiscard]] std::array<int, Rank> extents() const {
+    std::array<int, Rank> result{};
+    const int* next = data_.extents().extents;
+    for (int& length : result) length = *next++;
+    return result;
+  }
+
+  /// Waits for the elements and downloads them. Valid until this array changes. Throws `error` if the device failed.
+  [[nodiscard]] std::span<const T> host() const& { return {static_cast<const T*>(data_.read()), size()}; }
+  std::span<const T> host() const&& = delete ("sheen: the span would outlive this temporary array; name the array");
+
+  /// The elements, to be changed in place; other arrays keep the old ones. Valid until this array is next copied,
+  /// assigned to or put in a chain.
+  [[nodiscard]] std::span<T> edit() & { return {static_cast<T*>(data_.write()), size()}; }
+
+  /// Waits for a scalar and downloads it.
+  [[nodiscard]] T value() const
+    requires(Rank == 0)
+  {
+    return *static_cast<const T*>(detail::only_element(data_));
+  }
+
+ private:
+  friend detail::access;
+  explicit array(detail::untyped_array&& data) : data_(std::move(data)) {}
+
+  detail::untyped_array data_;
+};
+
+namespace detail {
+
+template <class T> inline constexpr bool is_array = false;
+template <class T, int Rank> inline constexpr bool is_array<array<T, Rank>> = true;
+
+/// Lets the library wrap and unwrap the untyped insides of its public types.
+struct access {
+  template <class Public, class Inside> static Public wrap(Inside&& inside) {
+    return Public(std::forward<Inside>(inside));
+  }
+  template <class Public> static auto&& unwrap(Public&& object) { return std::forward<Public>(object).data_; }
+};
+
+}  // namespace detail
+
+}  // namespace sheen

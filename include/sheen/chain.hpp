@@ -1,0 +1,151 @@
+// Chains, and the ways to build one from arrays and other chains.
+#pragma once
+
+#include <meta>
+#include <type_traits>
+#include <utility>
+
+#include <sheen/array.hpp>
+#include <sheen/detail/planner.hpp>
+#include <sheen/detail/recipe.hpp>
+#include <sheen/detail/steps.hpp>
+#include <sheen/device.hpp>
+
+namespace sheen {
+
+/// Steps joined by `|`. A chain is a value that owns its arrays and arguments, and runs nothing until `run`. Its
+/// template arguments are not part of the API: name a chain with `auto`.
+template <class... Steps> class [[nodiscard]] chain {
+ public:
+  /// Runs a chain that ends in a sink to its end, and rethrows the first exception of any of its host functions.
+  /// Enqueues any other chain and returns its array; a failure of the device then surfaces where that is read.
+  auto run(const device& target = device::open()) const& { return chain(*this).run(target); }
+
+  /// The same, but lets go of each input as soon as it has been read, so that its storage can be reused.
+  auto run([[maybe_unused]] const device& target = device::open()) && {
+    constexpr const auto& planning = detail::planning_of<Steps...>;
+    static_assert(planning.problem.none(), planning.problem);
+    if constexpr (planning.runs) {
+      detail::untyped_array result =
+          std::move(data_).run(detail::plan_of<Steps...>.operations, *detail::access::unwrap(target));
+      if constexpr (planning.result.element != std::meta::info{}) {
+        return detail::access::wrap<array<typename[:planning.result.element:], planning.result.rank>>(
+            std::move(result));
+      }
+    }
+  }
+
+  /// Gives a stage's output these extents instead of its input's: an integer for each axis, or a `std::array`.
+  template <class... Extents>
+    requires detail::extent_list<Extents...>
+  auto over(const Extents&... extents) const {
+    return resized<detail::over_extents_step<Steps...[0], detail::rank_of<Extents...>>>(detail::shape_of(extents...));
+  }
+
+  /// Gives it the extents that `resize` returns, as an integer or a `std::array`, for an `int` for each input axis.
+  template <class Resize>
+    requires(!detail::extent_list<Resize>)
+  auto over(Resize resize) const {
+    return resized<detail::over_function_step<Steps...[0], Resize>>(detail::box::of(std::move(resize)));
+  }
+
+ private:
+  friend detail::access;
+  explicit chain(detail::recipe&& steps) : data_(std::move(steps)) {}
+
+  template <class Step, class Extents> chain<Step> resized(Extents extents) const {
+    static_assert(sizeof...(Steps) == 1 &&
+                      (Step::facts.kind == detail::step_kind::stage || Step::facts.kind == detail::step_kind::refused),
+                  "sheen: over() applies to a single stage, as in step<f>().over(rows, columns)");
+    detail::recipe steps = data_;
+    steps.set_extents(std::move(extents));
+    return detail::access::wrap<chain<Step>>(std::move(steps));
+  }
+
+  detail::recipe data_;
+};
+
+namespace detail {
+
+template <class... Steps> inline constexpr step_kind first_kind = Steps...[0] ::facts.kind;
+template <class... Steps> inline constexpr step_kind last_kind = Steps...[sizeof...(Steps) - 1] ::facts.kind;
+
+consteval bool starts_chain(step_kind kind) {
+  return kind == step_kind::array || kind == step_kind::indices || kind == step_kind::source;
+}
+
+template <class... Left, class... Right> chain<Left..., Right...> join(chain<Left...>&& left, chain<Right...>&& right) {
+  recipe&& steps = access::unwrap(std::move(left));
+  steps.append(access::unwrap(std::move(right)));
+  return access::wrap<chain<Left..., Right...>>(std::move(steps));
+}
+
+template <class... Left, class Next, class... Rest> auto join(chain<Left...>&& left, Next&& next, Rest&&... rest)
+  requires(sizeof...(Rest) > 0)
+{
+  return detail::join(detail::join(std::move(left), std::forward<Next>(next)), std::forward<Rest>(rest)...);
+}
+
+template <class T, int Rank> chain<array_step<T, Rank>> as_input(array<T, Rank>&& input) {
+  return access::wrap<chain<array_step<T, Rank>>>(recipe::of_array(access::unwrap(std::move(input))));
+}
+
+template <class... Steps> chain<Steps...> as_input(chain<Steps...>&& input) {
+  constexpr step_kind first = first_kind<Steps...>;
+  constexpr step_kind last = last_kind<Steps...>;
+  static_assert((first == step_kind::array || first == step_kind::indices) && last != step_kind::indices &&
+                    last != step_kind::zip && last != step_kind::sink,
+                "sheen: zip joins arrays, and chains that give an array; in a stream, bind the other array as an "
+                "argument of the stage");
+  return std::move(input);
+}
+
+template <class T> inline constexpr bool is_chain = false;
+template <class... Steps> inline constexpr bool is_chain<chain<Steps...>> = true;
+
+}  // namespace detail
+
+/// Feeds what `left` gives to the fragment `right`.
+template <class... Left, class... Right>
+chain<Left..., Right...> operator|(chain<Left...> left, chain<Right...> right) {
+  static_assert(!detail::starts_chain(detail::first_kind<Right...>),
+                "sheen: an array, sheen::zip, sheen::indices or a source can only start a chain");
+  static_assert(detail::last_kind<Left...> != detail::step_kind::sink, "sheen: nothing can follow a sink");
+  return detail::join(std::move(left), std::move(right));
+}
+
+/// Starts a chain with a snapshot of `input`. Pass it with `std::move` to donate its storage.
+template <class T, int Rank, class... Right>
+chain<detail::array_step<T, Rank>, Right...> operator|(array<T, Rank> input, chain<Right...> right) {
+  return detail::as_input(std::move(input)) | std::move(right);
+}
+
+/// Joins 2 to 8 arrays, or chains that give one, as the inputs of the next stage.
+template <class... Inputs> auto zip(Inputs... inputs) {
+  static_assert(((detail::is_array<Inputs> || detail::is_chain<Inputs>) && ...),
+                "sheen: zip joins sheen::arrays and chains; copy other ranges into a sheen::array first");
+  static_assert(sizeof...(Inputs) >= 2 && sizeof...(Inputs) <= detail::max_inputs, "sheen: zip joins 2 to 8 inputs");
+  return detail::join(detail::as_input(std::move(inputs))...,
+                      detail::access::wrap<chain<detail::zip_step<sizeof...(Inputs)>>>(detail::recipe::of_zip()));
+}
+
+/// Starts a chain that has no input: the next stage takes only its `index`. The extents are an integer for each axis,
+/// or a `std::array`.
+template <class... Extents>
+  requires detail::extent_list<Extents...>
+chain<detail::indices_step<detail::rank_of<Extents...>>> indices(const Extents&... extents) {
+  return detail::access::wrap<chain<detail::indices_step<detail::rank_of<Extents...>>>>(
+      detail::recipe::of_indices(detail::shape_of(extents...)));
+}
+
+/// A fragment that applies `body` `count` times on the device. Throws `error` if `count` is negative.
+template <class... Steps> auto repeat(long long count, chain<Steps...> body) {
+  using enum detail::step_kind;
+  static_assert(((Steps::facts.kind == stage || Steps::facts.kind == repeat || Steps::facts.kind == refused) && ...),
+                "sheen: the body of repeat is a fragment of device stages, with no input, host stage or sink");
+  return detail::join(
+      detail::access::wrap<chain<detail::repeat_step<sizeof...(Steps)>>>(detail::recipe::of_repeat(count)),
+      std::move(body));
+}
+
+}  // namespace sheen

@@ -1,0 +1,77 @@
+// A chain's plan: what the planner works out from the chain's type, and the run time carries out. There is one
+// operation for each step, in the order of a stack machine: inputs come before the stage that reads them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <sheen/detail/shape.hpp>
+#include <sheen/generator/kernel_description.hpp>
+#include <sheen/generator/marks.hpp>
+
+namespace sheen::detail {
+
+inline constexpr int max_inputs = 8;
+
+/// One parameter of a kernel as its host loop sees it, for a run of elements along the fastest axis.
+struct host_argument {
+  const void* data;  ///< For elements and windows, the one at the start of the run.
+  std::ptrdiff_t plane_stride;
+  std::ptrdiff_t row_stride;
+  std::size_t count;
+  int extents[max_rank];
+};
+
+struct host_position {
+  int z, y, x;
+};
+
+/// The two forms of some fused stages. Both take arguments in the order of `kernel_description::parameters`.
+struct kernel_entry {
+  const generator::kernel_description& (*describe)();
+  void (*host_loop)(void* output, const host_argument* arguments, host_position first, int count);
+  std::size_t element_size;
+};
+
+enum class read_kind : std::uint8_t { element, window, gather };
+
+struct reading {
+  read_kind kind = read_kind::element;
+  generator::window_shape window = {};
+};
+
+enum class step_kind : std::uint8_t { refused, array, indices, zip, stage, repeat, source, host_stage, sink };
+
+enum class extents_from : std::uint8_t { input, fixed, function };
+
+/// `repeat(n, a | b)` as `a, (b | a) x (n - 1), b`. Unused if `a` is empty.
+struct rotation {
+  int length = 0;  ///< Of `a`, in steps.
+  const kernel_entry* first = nullptr;
+  const kernel_entry* middle = nullptr;
+  const kernel_entry* last = nullptr;  ///< Null if `b` leaves nothing to compute.
+};
+
+struct operation {
+  step_kind kind = step_kind::refused;
+  const char* name = "";
+
+  // A stage.
+  int input_count = 0;
+  int leading_input = 0;  ///< The one whose extents the output's follow.
+  reading readings[max_inputs] = {};
+  bool reads_index = false;
+  extents_from extents = extents_from::input;
+  shape (*resize)(const void* function, const shape& input) = nullptr;
+  const kernel_entry* kernel = nullptr;  ///< Ends with this stage. Null if the stage fuses into a later one.
+
+  // A repeat, which is followed by its body.
+  int body_length = 0;
+  rotation rotated;
+
+  // A host stage or a sink.
+  int workers = 1;
+  bool unordered = false;
+};
+
+}  // namespace sheen::detail

@@ -1,0 +1,94 @@
+// The run-time half of a chain: its arrays, bound arguments and host functions. The other half is its type.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <sheen/detail/operation.hpp>
+#include <sheen/detail/shape.hpp>
+#include <sheen/detail/untyped_array.hpp>
+
+namespace sheen::detail {
+
+/// Owns an object of a type that only the planner knows. Unlike `std::any`, it takes types that cannot be copied.
+class box {
+ public:
+  box() = default;
+  template <class T> static box of(T object) {
+    box result;
+    result.object_ = new T(std::move(object));
+    result.destroy_ = [](void* owned) { delete static_cast<T*>(owned); };
+    return result;
+  }
+
+  box(box&& other) noexcept : object_(std::exchange(other.object_, nullptr)), destroy_(other.destroy_) {}
+  box& operator=(box&& other) noexcept {
+    std::swap(object_, other.object_);
+    std::swap(destroy_, other.destroy_);
+    return *this;
+  }
+  ~box() {
+    if (object_ != nullptr) destroy_(object_);
+  }
+
+  [[nodiscard]] void* get() const { return object_; }
+
+ private:
+  void* object_ = nullptr;
+  void (*destroy_)(void*) = nullptr;
+};
+
+struct item {
+  untyped_array data;
+  box tag;
+};
+
+class stream;
+
+/// Hands a source's item to the stream, and waits until there is room for the next. False if the stream has stopped.
+bool emit(stream& destination, item next);
+
+using source_call = void (*)(const void* function, stream& destination);
+using item_call = void (*)(const void* function, item& current);
+
+struct step_state;
+
+/// One state for each step of a chain. What a state holds never changes, so copies share it.
+class recipe {
+ public:
+  recipe() noexcept;
+  recipe(const recipe& other);
+  recipe(recipe&& other) noexcept;
+  recipe& operator=(const recipe& other);
+  recipe& operator=(recipe&& other) noexcept;
+  ~recipe();
+
+  // Each of these makes a recipe of one step.
+  static recipe of_array(untyped_array input);
+  static recipe of_indices(const shape& extents);
+  static recipe of_zip();
+  static recipe of_stage();
+  static recipe of_repeat(long long count);
+  static recipe of_source(box function, source_call call);
+  static recipe of_host_step(box function, item_call call);
+
+  // These change the last step, which is a stage.
+  void bind(const void* value, std::size_t size);
+  void bind(untyped_array argument);
+  void set_extents(const shape& extents);
+  void set_extents(box function);
+
+  void append(recipe next);
+
+  /// Runs a stream to its end, or enqueues a chain that starts with arrays and returns its result.
+  untyped_array run(std::span<const operation> plan, backend& device) &&;
+
+ private:
+  step_state& last();
+
+  std::vector<step_state> steps_;
+};
+
+}  // namespace sheen::detail

@@ -1,0 +1,98 @@
+// The types that a chain's type is a list of, and what each tells the planner.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <meta>
+#include <type_traits>
+#include <utility>
+
+#include <sheen/detail/operation.hpp>
+#include <sheen/detail/shape.hpp>
+
+namespace sheen::detail {
+
+/// The type of an item: an array and, unless it is `void`, a tag.
+struct item_facts {
+  std::meta::info element = {};  ///< Null if the type is no item.
+  int rank = 0;
+  std::meta::info tag = ^^void;
+};
+
+struct step_facts {
+  step_kind kind = step_kind::refused;
+  std::meta::info function = {};
+  item_facts output = {};  ///< Of an array or `indices`; and the rank that a stage's fixed extents have.
+  int count = 0;           ///< A zip's inputs, a repeat's steps, or a stage's bound arguments.
+  std::uint64_t resident_arguments = 0;
+  extents_from extents = extents_from::input;
+  std::meta::info resize = {};  ///< The type of the function given to `over`.
+};
+
+/// Stands in for a step that has had its error, so that no more follow from it.
+struct refused_step {
+  static constexpr step_facts facts{};
+};
+
+template <class T, int Rank> struct array_step {
+  static constexpr step_facts facts{.kind = step_kind::array, .output = {std::meta::dealias(^^T), Rank}};
+};
+
+template <int Rank> struct indices_step {
+  static constexpr step_facts facts{.kind = step_kind::indices, .output = {.rank = Rank}};
+};
+
+/// Follows the steps of its inputs.
+template <int Count> struct zip_step {
+  static constexpr step_facts facts{.kind = step_kind::zip, .count = Count};
+};
+
+/// Is followed by the steps of its body.
+template <int Length> struct repeat_step {
+  static constexpr step_facts facts{.kind = step_kind::repeat, .count = Length};
+};
+
+template <step_kind Kind, std::meta::info Function> struct host_step {
+  static constexpr step_facts facts{.kind = Kind, .function = Function};
+};
+
+template <std::meta::info Function, int Bound, std::uint64_t Resident> struct stage_step {
+  static constexpr step_facts facts{
+      .kind = step_kind::stage, .function = Function, .count = Bound, .resident_arguments = Resident};
+};
+
+consteval step_facts with_extents(step_facts stage, extents_from extents, int rank, std::meta::info resize) {
+  stage.extents = extents;
+  stage.output.rank = rank;
+  stage.resize = resize;
+  return stage;
+}
+
+template <class Stage, int Rank> struct over_extents_step {
+  static constexpr step_facts facts = with_extents(Stage::facts, extents_from::fixed, Rank, {});
+};
+
+template <class Stage, class Resize> struct over_function_step {
+  static constexpr step_facts facts = with_extents(Stage::facts, extents_from::function, 0, ^^Resize);
+};
+
+struct resize_facts {
+  int rank = 0;  ///< Of the result. Zero if the function does not map these extents to others.
+  shape (*call)(const void* function, const shape& input) = nullptr;
+};
+
+template <class Resize, std::size_t... Axes> consteval resize_facts resize_facts_for(std::index_sequence<Axes...>) {
+  if constexpr (requires(const Resize& resize, const int* extents) { detail::shape_of(resize(extents[Axes]...)); }) {
+    return {rank_of<std::remove_cvref_t<std::invoke_result_t<const Resize&, decltype(static_cast<int>(Axes))...>>>,
+            [](const void* function, [[maybe_unused]] const shape& input) {
+              return detail::shape_of((*static_cast<const Resize*>(function))(input.extents[Axes]...));
+            }};
+  } else {
+    return {};
+  }
+}
+
+template <class Resize, int InputRank> inline constexpr resize_facts resize_facts_of =
+    resize_facts_for<Resize>(std::make_index_sequence<InputRank>());
+
+}  // namespace sheen::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sheen {
+
+namespace detail {
+class backend;
+struct access;
+}  // namespace detail
+
+/// In the order in which `device::open("vulkan")` prefers them.
+enum class device_kind : std::uint8_t {
+  discrete_gpu,
+  integrated_gpu,
+  other_gpu,  ///< Virtual, or of a kind that its driver does not state.
+  software,   ///< A Vulkan driver that runs on the processor.
+  cpu,        ///< Sheen's native back end.
+};
+
+struct device_info {
+  std::string id;    ///< What `device::open` takes: "vulkan:N" or "cpu".
+  std::string name;  ///< The driver's name for it.
+  device_kind kind;
+};
+
+/// Where stages run. Copies refer to the same device, which several threads may use at once. It stays open for as long
+/// as a copy or one of its arrays lives.
+class device {
+ public:
+  /// Opens "cpu", "vulkan" (the best Vulkan device, software included) or "vulkan:N". Throws an `error` that names the
+  /// cause and lists what is available.
+  [[nodiscard]] static device open(std::string_view id);
+
+  /// The device that `run()` uses: the one that `SHEEN_DEVICE` names, else a discrete GPU, an integrated GPU or the CPU
+  /// back end. It is chosen once.
+  [[nodiscard]] static device open();
+
+  /// Every device that can be opened, ending with the CPU back end.
+  [[nodiscard]] static std::vector<device_info> list();
+
+  // No move operations, so that a device is never empty.
+  device(const device& other) noexcept;
+  device& operator=(const device& other) noexcept;
+  ~device();
+
+  /// The driver's name for the device.
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] const device_info& info() const;
+
+  /// Waits for all that has been enqueued, without downloading anything. Throws `error` if the device failed.
+  void wait() const;
+
+ private:
+  friend detail::access;
+  explicit device(std::shared_ptr<detail::backend> backend);
+
+  std::shared_ptr<detail::backend> data_;
+};
+
+}  // namespace sheen
