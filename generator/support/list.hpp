@@ -1,0 +1,152 @@
+// Containers for constant evaluation, where every call costs time and memory: std::vector is six times dearer.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <type_traits>
+
+namespace sheen::generator {
+
+/// Thrown when a program outgrows a pool.
+struct pool_exhausted {};
+
+inline constexpr int pool_capacity = 1 << 20;
+
+/// A growing sequence of trivially destructible values.
+template <class T> class list {
+  static_assert(std::is_trivially_destructible_v<T>);
+
+ public:
+  constexpr list() = default;
+  constexpr list(list&& other) noexcept : items_(other.items_), size_(other.size_), capacity_(other.capacity_) {
+    other.items_ = nullptr;
+    other.size_ = other.capacity_ = 0;
+  }
+  list(const list&) = delete;
+  list& operator=(const list&) = delete;
+  list& operator=(list&&) = delete;
+  constexpr ~list() {
+    if (items_) std::allocator<T>().deallocate(items_, capacity_);
+  }
+
+  constexpr void push(const T& item) {
+    if (size_ == capacity_) return grow_and_push(item);
+    ::new (items_ + size_++) T(item);
+  }
+  constexpr T pop() { return items_[--size_]; }
+  constexpr void truncate(int size) { size_ = size; }
+
+  [[nodiscard]] constexpr int size() const { return size_; }
+  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  constexpr T& operator[](int i) const { return items_[i]; }
+  [[nodiscard]] constexpr T& back() const { return items_[size_ - 1]; }
+  [[nodiscard]] constexpr T* begin() const { return items_; }
+  [[nodiscard]] constexpr T* end() const { return items_ + size_; }
+
+  [[nodiscard]] constexpr bool contains(const T& item) const {
+    for (int i = 0; i < size_; ++i)
+      if (items_[i] == item) return true;
+    return false;
+  }
+
+ private:
+  constexpr void grow_and_push(T item) {
+    int capacity = 2 * capacity_ + 8;
+    // Untouched storage is free during constant evaluation, and copying is not.
+    if consteval {
+      capacity += pool_capacity;
+    }
+    T* items = std::allocator<T>().allocate(capacity);
+    for (int i = 0; i < size_; ++i) ::new (items + i) T(items_[i]);
+    if (items_) std::allocator<T>().deallocate(items_, capacity_);
+    items_ = items;
+    capacity_ = capacity;
+    ::new (items_ + size_++) T(item);
+  }
+
+  T* items_ = nullptr;
+  int size_ = 0;
+  int capacity_ = 0;
+};
+
+/// Values that never move, reached by handles. Handle 0 means "none", and reads as a default value.
+template <class T, class Handle = int> class pool {
+  static_assert(std::is_trivially_destructible_v<T>);
+
+ public:
+  constexpr pool() { ::new (items_) T{}; }
+  pool(const pool&) = delete;
+  pool& operator=(const pool&) = delete;
+  constexpr ~pool() { std::allocator<T>().deallocate(items_, pool_capacity); }
+
+  constexpr Handle add(const T& item) {
+    if (size_ == pool_capacity) throw pool_exhausted{};
+    ::new (items_ + size_) T(item);
+    return static_cast<Handle>(size_++);
+  }
+  constexpr T& operator[](int handle) const { return items_[handle]; }
+
+  /// The handle that the next value will get.
+  [[nodiscard]] constexpr int size() const { return size_; }
+
+ private:
+  T* items_ = std::allocator<T>().allocate(pool_capacity);
+  int size_ = 1;
+};
+
+/// Consecutive entries of a pool.
+struct run {
+  int first = 0;
+  int count = 0;
+};
+
+template <class T, class Handle> constexpr run add_all(pool<T, Handle>& to, const list<T>& items) {
+  const run added{to.size(), items.size()};
+  for (int i = 0; i < added.count; ++i) to.add(items[i]);
+  return added;
+}
+
+/// Maps a pair of numbers to a value, which starts as zero.
+template <class Value> class table {
+ public:
+  constexpr Value& operator[](std::uint64_t first, std::uint64_t second = 0) {
+    int& head = heads_[(first + second * 31) % bucket_count];
+    for (int i = head; i != 0;) {
+      entry& candidate = entries_[i];
+      if (candidate.first == first && candidate.second == second) return candidate.value;
+      i = candidate.next;
+    }
+    head = entries_.add({first, second, head, Value{}});
+    return entries_[head].value;
+  }
+
+ private:
+  struct entry {
+    std::uint64_t first, second;
+    int next;
+    Value value;
+  };
+  static constexpr int bucket_count = 2039;
+
+  pool<entry> entries_;
+  int heads_[bucket_count]{};
+};
+
+/// Gives a variable a value until the end of the scope.
+template <class T> class scoped_value {
+ public:
+  constexpr explicit scoped_value(T& variable) : variable_(variable), saved_(variable) {}
+  constexpr scoped_value(T& variable, const std::type_identity_t<T>& value) : variable_(variable), saved_(variable) {
+    variable = value;
+  }
+  scoped_value(const scoped_value&) = delete;
+  scoped_value& operator=(const scoped_value&) = delete;
+  constexpr ~scoped_value() { variable_ = saved_; }
+
+ private:
+  T& variable_;
+  T saved_;
+};
+
+}  // namespace sheen::generator
