@@ -13,7 +13,7 @@ namespace detail {
 inline constexpr int exponent_of_zero = FP_ILOGB0, exponent_of_nan = FP_ILOGBNAN,
                      exponent_of_infinity = std::numeric_limits<int>::max();
 
-template <class T> bool has_exponent(T x) { return x != 0 && is_finite(x); }
+
 template <class T> T limit_integer(T n, T bound) { return n < -bound ? -bound : n > bound ? bound : n; }
 
 template <class T> T load_exponent(T x, int n) {
@@ -34,9 +34,10 @@ template <class T> T real_exponent(T x) {
 
 template <class T> T neighbour(T x, T toward) {
   if (x != x || toward != toward) return x + toward;
-  if (x == toward) return toward;
-  if (x == 0) return with_sign(from_bits(bits_of<T>(1)), toward);
-  return from_bits((x < toward) == (x > 0) ? to_bits(x) + 1 : to_bits(x) - 1);
+  bits_of<T> from = to_bits(x), to = to_bits(toward);
+  if (from == to || (from | to) << 1 == 0) return toward;
+  if (from << 1 == 0) return from_bits((to & sign_bit<T>) | 1);
+  return from_bits(is_negative(x) == is_negative(toward) && from < to ? from + 1 : from - 1);
 }
 
 }  // namespace detail

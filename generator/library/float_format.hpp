@@ -23,6 +23,8 @@ template <class T> inline constexpr T not_a_number = std::numeric_limits<T>::qui
 template <class T> inline constexpr T tiny = is_single<T> ? 0x1p-12 : 0x1p-27;
 
 template <class T> bool is_finite(T x) { return fabs(x) < infinity<T>; }
+/// Finite and not zero. It goes by the bits, since a device may compare a subnormal as zero and yet copy it whole.
+template <class T> bool has_exponent(T x) { return to_bits(x) << 1 != 0 && is_finite(x); }
 template <class T> bool is_negative(T x) { return to_bits(x) >= sign_bit<T>; }
 template <class T> T with_sign(T x, T sign) { return from_bits(to_bits(fabs(x)) | (to_bits(sign) & sign_bit<T>)); }
 /// Keeps a NaN.

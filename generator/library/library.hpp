@@ -4,135 +4,211 @@
 
 #include <sheen/generator/library/absolute.hpp>
 #include <sheen/generator/library/angle_reduction.hpp>
+#include <sheen/generator/library/arithmetic.hpp>
 #include <sheen/generator/library/array.hpp>
+#include <sheen/generator/library/bisection.hpp>
+#include <sheen/generator/library/bit.hpp>
 #include <sheen/generator/library/classification.hpp>
 #include <sheen/generator/library/constants.hpp>
+#include <sheen/generator/library/copying.hpp>
 #include <sheen/generator/library/default_comparisons.hpp>
 #include <sheen/generator/library/double_word.hpp>
 #include <sheen/generator/library/error_function.hpp>
 #include <sheen/generator/library/estimates.hpp>
 #include <sheen/generator/library/exponential.hpp>
 #include <sheen/generator/library/exponents.hpp>
+#include <sheen/generator/library/extremes.hpp>
 #include <sheen/generator/library/float_format.hpp>
+#include <sheen/generator/library/folding.hpp>
 #include <sheen/generator/library/forward.hpp>
+#include <sheen/generator/library/functional.hpp>
 #include <sheen/generator/library/fused_multiply_add.hpp>
 #include <sheen/generator/library/gamma.hpp>
+#include <sheen/generator/library/heap.hpp>
 #include <sheen/generator/library/hyperbolic.hpp>
 #include <sheen/generator/library/initializer_list.hpp>
 #include <sheen/generator/library/instructions.hpp>
+#include <sheen/generator/library/integer_comparison.hpp>
 #include <sheen/generator/library/inverse_hyperbolic.hpp>
 #include <sheen/generator/library/inverse_trigonometry.hpp>
+#include <sheen/generator/library/iterator.hpp>
 #include <sheen/generator/library/logarithm.hpp>
 #include <sheen/generator/library/long_words.hpp>
 #include <sheen/generator/library/min_max.hpp>
+#include <sheen/generator/library/ordering.hpp>
+#include <sheen/generator/library/pair.hpp>
 #include <sheen/generator/library/power.hpp>
 #include <sheen/generator/library/promotion.hpp>
+#include <sheen/generator/library/range_comparison.hpp>
+#include <sheen/generator/library/rearranging.hpp>
 #include <sheen/generator/library/remainders.hpp>
 #include <sheen/generator/library/roots.hpp>
 #include <sheen/generator/library/rounding.hpp>
+#include <sheen/generator/library/searching.hpp>
 #include <sheen/generator/library/selection.hpp>
+#include <sheen/generator/library/sorting.hpp>
 #include <sheen/generator/library/span.hpp>
 #include <sheen/generator/library/swap.hpp>
+#include <sheen/generator/library/three_way.hpp>
 #include <sheen/generator/library/trigonometry.hpp>
+#include <sheen/generator/library/tuple.hpp>
+#include <sheen/generator/library/tuple_cells.hpp>
 
-/// The text of each file, under the file's stem.
+/// The text of each file, under the file's stem, with a zero byte at the end.
 namespace sheen::generator::library_texts {
 
 inline constexpr unsigned char absolute[] = {
-#embed "absolute.hpp"
+#embed "absolute.hpp" suffix(, 0)
 };
 inline constexpr unsigned char angle_reduction[] = {
-#embed "angle_reduction.hpp"
+#embed "angle_reduction.hpp" suffix(, 0)
+};
+inline constexpr unsigned char arithmetic[] = {
+#embed "arithmetic.hpp" suffix(, 0)
 };
 inline constexpr unsigned char array[] = {
-#embed "array.hpp"
+#embed "array.hpp" suffix(, 0)
+};
+inline constexpr unsigned char bisection[] = {
+#embed "bisection.hpp" suffix(, 0)
+};
+inline constexpr unsigned char bit[] = {
+#embed "bit.hpp" suffix(, 0)
 };
 inline constexpr unsigned char classification[] = {
-#embed "classification.hpp"
+#embed "classification.hpp" suffix(, 0)
 };
 inline constexpr unsigned char constants[] = {
-#embed "constants.hpp"
+#embed "constants.hpp" suffix(, 0)
+};
+inline constexpr unsigned char copying[] = {
+#embed "copying.hpp" suffix(, 0)
 };
 inline constexpr unsigned char default_comparisons[] = {
-#embed "default_comparisons.hpp"
+#embed "default_comparisons.hpp" suffix(, 0)
 };
 inline constexpr unsigned char double_word[] = {
-#embed "double_word.hpp"
+#embed "double_word.hpp" suffix(, 0)
 };
 inline constexpr unsigned char error_function[] = {
-#embed "error_function.hpp"
+#embed "error_function.hpp" suffix(, 0)
 };
 inline constexpr unsigned char estimates[] = {
-#embed "estimates.hpp"
+#embed "estimates.hpp" suffix(, 0)
 };
 inline constexpr unsigned char exponential[] = {
-#embed "exponential.hpp"
+#embed "exponential.hpp" suffix(, 0)
 };
 inline constexpr unsigned char exponents[] = {
-#embed "exponents.hpp"
+#embed "exponents.hpp" suffix(, 0)
+};
+inline constexpr unsigned char extremes[] = {
+#embed "extremes.hpp" suffix(, 0)
 };
 inline constexpr unsigned char float_format[] = {
-#embed "float_format.hpp"
+#embed "float_format.hpp" suffix(, 0)
+};
+inline constexpr unsigned char folding[] = {
+#embed "folding.hpp" suffix(, 0)
 };
 inline constexpr unsigned char forward[] = {
-#embed "forward.hpp"
+#embed "forward.hpp" suffix(, 0)
+};
+inline constexpr unsigned char functional[] = {
+#embed "functional.hpp" suffix(, 0)
 };
 inline constexpr unsigned char fused_multiply_add[] = {
-#embed "fused_multiply_add.hpp"
+#embed "fused_multiply_add.hpp" suffix(, 0)
 };
 inline constexpr unsigned char gamma[] = {
-#embed "gamma.hpp"
+#embed "gamma.hpp" suffix(, 0)
+};
+inline constexpr unsigned char heap[] = {
+#embed "heap.hpp" suffix(, 0)
 };
 inline constexpr unsigned char hyperbolic[] = {
-#embed "hyperbolic.hpp"
+#embed "hyperbolic.hpp" suffix(, 0)
 };
 inline constexpr unsigned char initializer_list[] = {
-#embed "initializer_list.hpp"
+#embed "initializer_list.hpp" suffix(, 0)
 };
 inline constexpr unsigned char instructions[] = {
-#embed "instructions.hpp"
+#embed "instructions.hpp" suffix(, 0)
+};
+inline constexpr unsigned char integer_comparison[] = {
+#embed "integer_comparison.hpp" suffix(, 0)
 };
 inline constexpr unsigned char inverse_hyperbolic[] = {
-#embed "inverse_hyperbolic.hpp"
+#embed "inverse_hyperbolic.hpp" suffix(, 0)
 };
 inline constexpr unsigned char inverse_trigonometry[] = {
-#embed "inverse_trigonometry.hpp"
+#embed "inverse_trigonometry.hpp" suffix(, 0)
+};
+inline constexpr unsigned char iterator[] = {
+#embed "iterator.hpp" suffix(, 0)
 };
 inline constexpr unsigned char logarithm[] = {
-#embed "logarithm.hpp"
+#embed "logarithm.hpp" suffix(, 0)
 };
 inline constexpr unsigned char long_words[] = {
-#embed "long_words.hpp"
+#embed "long_words.hpp" suffix(, 0)
 };
 inline constexpr unsigned char min_max[] = {
-#embed "min_max.hpp"
+#embed "min_max.hpp" suffix(, 0)
+};
+inline constexpr unsigned char ordering[] = {
+#embed "ordering.hpp" suffix(, 0)
+};
+inline constexpr unsigned char pair[] = {
+#embed "pair.hpp" suffix(, 0)
 };
 inline constexpr unsigned char power[] = {
-#embed "power.hpp"
+#embed "power.hpp" suffix(, 0)
 };
 inline constexpr unsigned char promotion[] = {
-#embed "promotion.hpp"
+#embed "promotion.hpp" suffix(, 0)
+};
+inline constexpr unsigned char range_comparison[] = {
+#embed "range_comparison.hpp" suffix(, 0)
+};
+inline constexpr unsigned char rearranging[] = {
+#embed "rearranging.hpp" suffix(, 0)
 };
 inline constexpr unsigned char remainders[] = {
-#embed "remainders.hpp"
+#embed "remainders.hpp" suffix(, 0)
 };
 inline constexpr unsigned char roots[] = {
-#embed "roots.hpp"
+#embed "roots.hpp" suffix(, 0)
 };
 inline constexpr unsigned char rounding[] = {
-#embed "rounding.hpp"
+#embed "rounding.hpp" suffix(, 0)
+};
+inline constexpr unsigned char searching[] = {
+#embed "searching.hpp" suffix(, 0)
 };
 inline constexpr unsigned char selection[] = {
-#embed "selection.hpp"
+#embed "selection.hpp" suffix(, 0)
+};
+inline constexpr unsigned char sorting[] = {
+#embed "sorting.hpp" suffix(, 0)
 };
 inline constexpr unsigned char span[] = {
-#embed "span.hpp"
+#embed "span.hpp" suffix(, 0)
 };
 inline constexpr unsigned char swap[] = {
-#embed "swap.hpp"
+#embed "swap.hpp" suffix(, 0)
+};
+inline constexpr unsigned char three_way[] = {
+#embed "three_way.hpp" suffix(, 0)
 };
 inline constexpr unsigned char trigonometry[] = {
-#embed "trigonometry.hpp"
+#embed "trigonometry.hpp" suffix(, 0)
+};
+inline constexpr unsigned char tuple[] = {
+#embed "tuple.hpp" suffix(, 0)
+};
+inline constexpr unsigned char tuple_cells[] = {
+#embed "tuple_cells.hpp" suffix(, 0)
 };
 
 }  // namespace sheen::generator::library_texts

@@ -18,7 +18,7 @@ template <class T> T cube_root(T x) {
   if constexpr (!is_single<T>) y += rough_quotient(cube - y * y * y, 3 * y * y);
   wide<T> back = multiply(exact_product(y, y), wide<T>{y, 0});
   y += rough_quotient(cube - back.high - back.low, 3 * y * y);
-  return x == 0 || !is_finite(x) ? x : with_sign(y * power_of_two<T>(third), x);
+  return has_exponent(x) ? with_sign(y * power_of_two<T>(third), x) : x;
 }
 
 template <class T> T squared(T x) { return x * x; }

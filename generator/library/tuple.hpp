@@ -1,0 +1,65 @@
+// The mirror of std::tuple, and the functions that make one.
+#pragma once
+
+#include <sheen/generator/library/pair.hpp>
+#include <sheen/generator/library/tuple_cells.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace sheen::generator::library {
+
+template <class... T> struct tuple {
+  detail::cells<T...> elements;
+
+  template <class... U> static constexpr bool takes = [] {
+    if constexpr (sizeof...(U) == sizeof...(T)) return sizeof...(T) > 0 && (std::is_constructible_v<T, U> && ...);
+    return false;
+  }();
+
+  tuple() : elements() {}
+  tuple(const tuple&) = default;
+  // This one takes braced arguments.
+  tuple(const T&... values) requires(sizeof...(T) > 0) : elements(detail::by_element{}, values...) {}
+  template <class... U>
+    requires takes<U...>
+  explicit(!(std::is_convertible_v<U, T> && ...)) tuple(U&&... values) : elements(detail::by_element{}, static_cast<U&&>(values)...) {}
+  template <class... U>
+    requires takes<const U&...>
+  tuple(const tuple<U...>& other) : tuple(other.elements, std::index_sequence_for<U...>{}, detail::by_element{}) {}
+  template <class U, class V>
+    requires takes<const U&, const V&>
+  tuple(const pair<U, V>& other) : elements(detail::by_element{}, other.first, other.second) {}
+  template <class Cells, std::size_t... I> tuple(const Cells& from, std::index_sequence<I...>, detail::by_element tag)
+      : elements(tag, detail::cell<I>(from)...) {}
+
+  // Written out, because elements that are references are assigned through.
+  tuple& operator=(const tuple& other) {
+    detail::assign_cells<sizeof...(T)>(elements, other.elements);
+    return *this;
+  }
+  template <class... U> tuple& operator=(const tuple<U...>& other) {
+    detail::assign_cells<sizeof...(T)>(elements, other.elements);
+    return *this;
+  }
+  template <class U, class V> tuple& operator=(const pair<U, V>& other) {
+    elements.head.value = other.first;
+    elements.tail.head.value = other.second;
+    return *this;
+  }
+
+  void swap(tuple& other) { library::swap(*this, other); }
+
+  template <class... U> bool operator==(const tuple<U...>& other) const { return detail::equal_cells<sizeof...(T)>(elements, other.elements); }
+  template <class... U> auto operator<=>(const tuple<U...>& other) const {
+    using order = std::common_comparison_category_t<detail::order_of<T, U>...>;
+    return detail::compare_cells<order, sizeof...(T)>(elements, other.elements);
+  }
+};
+
+template <class... T> tuple<std::decay_t<T>...> make_tuple(T&&... values) { return tuple<std::decay_t<T>...>(static_cast<T&&>(values)...); }
+template <class... T> tuple<T&...> tie(T&... places) { return tuple<T&...>(places...); }
+template <class... T> tuple<T&&...> forward_as_tuple(T&&... values) { return tuple<T&&...>(static_cast<T&&>(values)...); }
+
+}  // namespace sheen::generator::library
