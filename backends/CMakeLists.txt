@@ -19,3 +19,7 @@ set_target_properties(sheen PROPERTIES
 
 # A program may have its own copy of the allocator, of another version.
 set_source_files_properties(vulkan/allocator.cpp PROPERTIES COMPILE_OPTIONS "-fvisibility=hidden")
+
+# Vulkan-Hpp takes ten times longer to parse than any of these files takes to compile.
+set_target_properties(sheen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${vulkan_hpp_sources} PROPERTIES UNITY_GROUP vulkan)

@@ -1,0 +1,31 @@
+// A kernel that follows the calling convention but is written in GLSL, so that the Vulkan back end is tested apart from
+// the generator, and can be given descriptions that the generator would never make.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <sheen/array.hpp>
+#include <sheen/device.hpp>
+#include <sheen/generator/kernel_description.hpp>
+
+namespace sheen::test {
+
+std::vector<std::uint32_t> compile_glsl(const std::string& source);
+
+/// Adds a number to each element. Only one may live at a time, and it must outlive the devices that run it.
+class adding_kernel {
+ public:
+  /// With `spilled`, the argument block is too large for push constants.
+  explicit adding_kernel(bool spilled = false);
+
+  /// Enqueues it `repetitions` times over.
+  [[nodiscard]] array<int> run(const device& target, array<int> input, int addend, int repetitions = 1) const;
+
+  std::vector<std::uint32_t> words;
+  std::vector<generator::kernel_parameter> parameters;
+  generator::kernel_description description;
+};
+
+}  // namespace sheen::test

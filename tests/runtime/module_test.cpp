@@ -1,0 +1,58 @@
+#include <gtest/gtest.h>
+#include <spirv-tools/libspirv.hpp>
+
+#include <string>
+
+#include <sheen/error.hpp>
+
+#include "glsl_kernel.hpp"
+#include "support/checks.hpp"
+#include "vulkan/module.hpp"
+
+namespace sheen::test {
+namespace {
+
+using detail::vulkan::float_controls;
+
+constexpr float_controls all_controls{.preserves_specials = {.float32 = true, .float64 = true},
+                                      .rounds_to_even = {.float32 = true, .float64 = true}};
+
+/// The text of a module that copies a value of each of these types, as loaded, once it has passed the validator.
+std::string loaded(const std::string& types, const float_controls& controls, bool exact = true) {
+  const auto words = compile_glsl("layout(local_size_x = 1) in; struct all {" + types +
+                                  "}; layout(binding = 0) buffer data { all from, to; }; void main() { to = from; }");
+  generator::kernel_description kernel;
+  kernel.words = words;
+  kernel.exact_floats = exact;
+  const auto module = detail::vulkan::load_module(kernel, controls);
+  const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
+  EXPECT_TRUE(tools.Validate(module));
+  std::string text;
+  EXPECT_TRUE(tools.Disassemble(module, &text));
+  return text;
+}
+
+TEST(module, gets_the_float_modes_for_the_widths_that_it_declares) {
+  const std::string single = loaded("float a;", all_controls);
+  EXPECT_TRUE(contains(single, "SignedZeroInfNanPreserve 32"));
+  EXPECT_TRUE(contains(single, "RoundingModeRTE 32"));
+  EXPECT_FALSE(contains(single, "RoundingModeRTE 64"));
+  EXPECT_TRUE(contains(loaded("float a; double b;", all_controls), "SignedZeroInfNanPreserve 64"));
+  EXPECT_FALSE(contains(loaded("int a;", all_controls), "RoundingModeRTE"));
+}
+
+TEST(module, gets_no_mode_under_fast_math) { EXPECT_FALSE(contains(loaded("float a;", all_controls, false), "RTE")); }
+
+TEST(module, gets_only_the_modes_that_the_device_has) {
+  float_controls controls{.preserves_specials = {}, .rounds_to_even = {.float32 = true}};
+  const std::string independent = loaded("float a; double b;", controls);
+  EXPECT_TRUE(contains(independent, "RoundingModeRTE 32"));
+  EXPECT_FALSE(contains(independent, "RoundingModeRTE 64"));
+  EXPECT_FALSE(contains(independent, "SignedZeroInfNanPreserve"));
+
+  controls.widths_round_alike = true;
+  EXPECT_FALSE(contains(loaded("float a; double b;", controls), "RoundingModeRTE"));
+}
+
+}  // namespace
+}  // namespace sheen::test

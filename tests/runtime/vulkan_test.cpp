@@ -1,0 +1,196 @@
+#include <gtest/gtest-spi.h>
+#include <gtest/gtest.h>
+
+#include <array>
+#include <numeric>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include <sheen/error.hpp>
+
+#include "glsl_kernel.hpp"
+#include "support/checks.hpp"
+#include "support/every_device.hpp"
+#include "support/simulated_driver.hpp"
+#include "support/validation.hpp"
+
+namespace sheen::test {
+namespace {
+
+std::vector<int> counting(int count, int first = 0) {
+  std::vector<int> values(count);
+  std::ranges::iota(values, first);
+  return values;
+}
+
+class vulkan : public on_every_device {
+ protected:
+  [[nodiscard]] bool staged() const { return target.info().kind == device_kind::discrete_gpu; }
+
+  adding_kernel add;
+};
+
+INSTANTIATE_TEST_SUITE_P(, vulkan, testing::Values("vulkan", "non_coherent", "staged"), setup_name);
+
+TEST_P(vulkan, computes_arrays_of_any_size) {
+  for (const int count : {1, 2, 127, 128, 129, 61 * 128, (61 * 128) + 1, 100'003}) {
+    EXPECT_EQ(values_of(add.run(target, array<int>(counting(count)), count)), counting(count, count)) << count;
+  }
+  EXPECT_EQ(driver.pipelines_created, 1);
+}
+
+TEST_P(vulkan, does_nothing_for_an_empty_array) {
+  EXPECT_TRUE(add.run(target, {}, 1).empty());
+  EXPECT_EQ(driver.submissions + driver.buffers_created, 0);
+}
+
+TEST_P(vulkan, passes_a_large_argument_block_in_a_buffer) {
+  const adding_kernel spilling(true);
+  EXPECT_EQ(values_of(spilling.run(target, array<int>(counting(20'001)), 3, 50)), counting(20'001, 150));
+}
+
+TEST_P(vulkan, moves_each_array_once_and_only_where_memory_is_not_shared) {
+  const array<int> input(counting(100));
+  const array<int> twice = add.run(target, add.run(target, input, 1), 1);
+  const array<int> unread = add.run(target, input, 5);
+  EXPECT_EQ(values_of(twice), counting(100, 2));
+  EXPECT_EQ(twice.host().data(), twice.host().data());
+  EXPECT_EQ(driver.copies, staged() ? 2 : 0);
+}
+
+TEST_P(vulkan, sees_an_edit_but_only_in_later_work) {
+  array<int> data = add.run(target, array<int>(counting(50'000)), 1);
+  const array<int> before = add.run(target, data, 1, 20);
+  data.edit().back() = -5;
+  const array<int> after = add.run(target, data, 1);
+  EXPECT_EQ(values_of(before), counting(50'000, 21));
+  EXPECT_EQ(after.host().front(), 2);
+  EXPECT_EQ(after.host().back(), -4);
+}
+
+TEST_P(vulkan, repeats_between_two_buffers_in_few_submissions) {
+  EXPECT_EQ(values_of(add.run(target, array<int>(counting(1000)), 1, 2000)), counting(1000, 2000));
+  EXPECT_EQ(driver.dispatches, 2000);
+  EXPECT_LE(driver.buffers_created, staged() ? 4 : 2);
+  EXPECT_LE(driver.submissions, 20);
+}
+
+TEST_P(vulkan, reuses_its_buffers_for_a_caller_that_never_waits) {
+  for (int run = 0; run < 300; ++run) static_cast<void>(add.run(target, array<int>(counting(1000)), 1));
+  target.wait();
+  EXPECT_EQ(driver.dispatches, 300);
+  EXPECT_LE(driver.buffers_created, 24);
+}
+
+TEST_P(vulkan, serves_several_threads) {
+  const array<int> input(counting(3000));
+  std::vector<std::jthread> threads;
+  for (const int addend : {1, 2, 3, 4}) {
+    threads.emplace_back([&, addend] {
+      for (int run = 0; run < 30; ++run) {
+        EXPECT_EQ(values_of(add.run(target, input, addend, 3)), counting(3000, 3 * addend));
+      }
+    });
+  }
+}
+
+TEST_P(vulkan, takes_arrays_from_a_device_that_only_they_keep_open) {
+  const array<int> foreign = add.run(device::open("vulkan"), array<int>(counting(10)), 1);
+  EXPECT_EQ(values_of(add.run(target, foreign, 1)), counting(10, 2));
+}
+
+TEST_P(vulkan, reports_a_failure_from_then_on) {
+  for (const fault kind : {fault::submit_loses_device, fault::submit_runs_out_of_memory, fault::wait_loses_device,
+                           fault::wait_succeeds_on_lost_device}) {
+    const device doomed = device::open("vulkan");
+    const array<int> earlier = add.run(doomed, array<int>(counting(10)), 1);
+    EXPECT_EQ(earlier.host().back(), 10);
+
+    driver.failing = kind;
+    const char* cause = kind == fault::submit_runs_out_of_memory ? "ErrorOutOfHostMemory" : "ErrorDeviceLost";
+    EXPECT_TRUE(contains(message_of<error>([&] { return values_of(add.run(doomed, earlier, 1)); }), cause));
+    driver.failing = fault::none;
+    EXPECT_TRUE(contains(message_of<error>([&] { return add.run(doomed, earlier, 1); }), doomed.name()));
+    EXPECT_THROW(doomed.wait(), error);
+    EXPECT_EQ(values_of(earlier), counting(10, 1));
+  }
+}
+
+TEST(vulkan_limits, a_long_dispatch_is_split_over_submissions) {
+  const simulated_driver driver;
+  const adding_kernel add;
+  const device target = device::open("vulkan");
+  const array<int> result = add.run(target, array<int>((1 << 25) + 3), 7);
+  EXPECT_EQ(std::ranges::count(result.host(), 7), (1 << 25) + 3);
+  EXPECT_GE(driver.submissions, 2);
+}
+
+TEST(vulkan_limits, an_array_past_the_largest_allocation_is_refused) {
+  const simulated_driver driver({.max_allocation_size = 4096});
+  const adding_kernel add;
+  const device target = device::open("vulkan");
+  EXPECT_TRUE(contains(message_of<error>([&] { return add.run(target, array<int>(1021), 1); }),
+                       "4084 bytes is past the limit of 4080 on device '" + target.name()));
+  EXPECT_EQ(values_of(add.run(target, array<int>(counting(1020)), 1)), counting(1020, 1));
+}
+
+TEST(vulkan_limits, idle_buffers_make_room_and_a_full_device_stays_usable) {
+  constexpr int mebibyte = (1 << 20) / sizeof(int);
+  const simulated_driver driver({.memory = memory_model::shared_non_coherent, .memory_size = 16 << 20});
+  const adding_kernel add;
+  const device target = device::open("vulkan");
+  for (const int count : {2 * mebibyte, 7 * mebibyte}) {
+    const array<int> result = add.run(target, array<int>(count), 1);
+    EXPECT_EQ(result.host().back(), 1);
+  }
+  EXPECT_TRUE(contains(message_of<error>([&] { return add.run(target, array<int>(17 * mebibyte), 1); }),
+                       "has no memory for an array of 17825792 bytes"));
+  EXPECT_EQ(values_of(add.run(target, array<int>(counting(3)), 1)), counting(3, 1));
+}
+
+class vulkan_refusal : public testing::Test {
+ protected:
+  std::string message() {
+    return message_of<error>([&] { return add.run(target, array<int>(3), 1); });
+  }
+
+  simulated_driver driver{{.wide_types = false}};
+  adding_kernel add;
+  device target = device::open("vulkan");
+};
+
+TEST_F(vulkan_refusal, names_a_missing_feature_its_line_and_the_devices_that_have_it) {
+  const std::array uses{generator::feature_use{.feature = generator::device_feature::float64, .location = "a.cpp:14"}};
+  add.description.features = uses;
+  EXPECT_TRUE(contains(message(), "'add' needs double (shaderFloat64) at a.cpp:14, which device '" + target.name() +
+                                      "' lacks; devices that have it: cpu ("));
+}
+
+TEST_F(vulkan_refusal, keeps_an_invalid_module_from_the_driver) {
+  add.description.words = add.description.words.first(add.words.size() - 1);
+  EXPECT_TRUE(contains(message(), "kernel 'add' is not valid SPIR-V:\nMissing OpFunctionEnd"));
+  EXPECT_EQ(driver.pipelines_created, 0);
+}
+
+TEST_F(vulkan_refusal, checks_the_description) {
+  add.description.convention = 99;
+  EXPECT_TRUE(contains(message(), "follows calling convention 99"));
+  add.description.convention = generator::calling_convention;
+  add.description.group_size = 1 << 20;
+  EXPECT_TRUE(contains(message(), "needs workgroups of 1048576 invocations"));
+  add.description.group_size = 64;
+  add.parameters.back().size = 8;
+  EXPECT_TRUE(contains(message(), "do not match its description"));
+}
+
+TEST_F(vulkan_refusal, a_validation_message_fails_the_test) {
+  if (!validating()) GTEST_SKIP() << "SHEEN_TEST_VALIDATION=0";
+  // A module that needs a feature which its description does not own up to.
+  add.words = compile_glsl("layout(local_size_x = 1) in; void main() { double wide = 1; }");
+  add.description.words = add.words;
+  EXPECT_NONFATAL_FAILURE(message(), "shaderFloat64");
+}
+
+}  // namespace
+}  // namespace sheen::test

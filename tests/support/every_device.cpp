@@ -1,0 +1,19 @@
+#include "support/every_device.hpp"
+
+namespace sheen::test {
+namespace {
+
+driver_options options_for(const std::string& setup) {
+  if (setup == "staged") return {.memory = memory_model::discrete, .max_group_count = 61};
+  if (setup == "non_coherent") return {.memory = memory_model::shared_non_coherent};
+  return {};
+}
+
+}  // namespace
+
+on_every_device::on_every_device()
+    : driver(options_for(GetParam())), target(device::open(GetParam() == "cpu" ? "cpu" : "vulkan")) {}
+
+std::string setup_name(const testing::TestParamInfo<std::string>& setup) { return setup.param; }
+
+}  // namespace sheen::test

@@ -1,0 +1,30 @@
+// A fixture that runs a test on each back end, and on Vulkan with each memory model.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include <sheen/device.hpp>
+
+#include "support/simulated_driver.hpp"
+
+namespace sheen::test {
+
+/// Derive a suite from it, and instantiate that with `every_setup()` and `setup_name`.
+class on_every_device : public testing::TestWithParam<std::string> {
+ protected:
+  on_every_device();
+
+  [[nodiscard]] bool on_cpu() const { return target.info().kind == device_kind::cpu; }
+
+  simulated_driver driver;
+  const device target;
+};
+
+/// "staged" also has a limit of a few groups in a dispatch, so that all but the smallest are split.
+inline auto every_setup() { return testing::Values("cpu", "vulkan", "non_coherent", "staged"); }
+
+std::string setup_name(const testing::TestParamInfo<std::string>& setup);
+
+}  // namespace sheen::test

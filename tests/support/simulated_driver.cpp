@@ -1,0 +1,195 @@
+#include "support/simulated_driver.hpp"
+
+#include <gtest/gtest.h>
+#include <vulkan/vulkan_core.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <string_view>
+#include <utility>
+
+#include "support/function_table.hpp"
+#include "support/simulated_memory.hpp"
+#include "vulkan/entry_point.hpp"
+
+namespace sheen::test {
+namespace driver {
+namespace {
+
+/// What has been recorded since the last barrier. The validation layer cannot see what a kernel reads by address, so
+/// barriers are checked here.
+enum class exposure : std::uint8_t { to_nothing, to_device, to_host };
+
+struct records {
+  simulated_driver* active = nullptr;
+  PFN_vkGetInstanceProcAddr next = nullptr;
+  std::mutex mutex;
+  std::map<VkCommandBuffer, exposure> writes;
+};
+
+records& shared() {
+  static records all;
+  return all;
+}
+
+simulated_driver& active() { return *shared().active; }
+
+/// Notes how far the writes of a command buffer are visible, and returns how far they were.
+exposure expose(VkCommandBuffer commands, exposure now) {
+  const std::scoped_lock lock(shared().mutex);
+  return std::exchange(shared().writes.try_emplace(commands, exposure::to_host).first->second, now);
+}
+
+template <class Structure> Structure* find_in_chain(void* chain, VkStructureType type) {
+  auto* link = static_cast<VkBaseOutStructure*>(chain);
+  while (link != nullptr && link->sType != type) link = link->pNext;
+  return static_cast<Structure*>(static_cast<void*>(link));
+}
+
+VkResult create_instance(const VkInstanceCreateInfo* wanted, const VkAllocationCallbacks* allocator,
+                         VkInstance* instance) {
+  active().enumerates_portability = (wanted->flags & VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR) != 0;
+  return typed<PFN_vkCreateInstance>(shared().next(nullptr, "vkCreateInstance"))(wanted, allocator, instance);
+}
+
+void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* properties) {
+  const driver_options& options = active().options;
+  vkGetPhysicalDeviceProperties(physical, properties);
+  if (options.memory == memory_model::discrete) properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  if (options.memory == memory_model::shared_non_coherent) {
+    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+  }
+  std::uint32_t& groups = properties->limits.maxComputeWorkGroupCount[0];
+  groups = std::min(groups, options.max_group_count);
+}
+
+void get_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
+  vkGetPhysicalDeviceProperties2(physical, properties);
+  get_properties(physical, &properties->properties);
+  if (auto* more = find_in_chain<VkPhysicalDeviceVulkan11Properties>(
+          properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)) {
+    more->maxMemoryAllocationSize = std::min(more->maxMemoryAllocationSize, active().options.max_allocation_size);
+  }
+}
+
+void get_features_2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* features) {
+  vkGetPhysicalDeviceFeatures2(physical, features);
+  if (!active().options.wide_types) features->features.shaderInt64 = features->features.shaderFloat64 = VK_FALSE;
+  auto* more =
+      find_in_chain<VkPhysicalDeviceVulkan12Features>(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+  if (more != nullptr && !active().options.buffer_addresses) more->bufferDeviceAddress = VK_FALSE;
+}
+
+VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* wanted, const VkAllocationCallbacks* allocator,
+                       VkBuffer* buffer) {
+  ++active().buffers_created;
+  EXPECT_LE(wanted->size, active().options.max_allocation_size);
+  return vkCreateBuffer(device, wanted, allocator, buffer);
+}
+
+VkResult create_pipelines(VkDevice device, VkPipelineCache cache, std::uint32_t count,
+                          const VkComputePipelineCreateInfo* wanted, const VkAllocationCallbacks* allocator,
+                          VkPipeline* pipelines) {
+  ++active().pipelines_created;
+  return vkCreateComputePipelines(device, cache, count, wanted, allocator, pipelines);
+}
+
+VkResult begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo* usage) {
+  expose(commands, exposure::to_host);
+  return vkBeginCommandBuffer(commands, usage);
+}
+
+void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+  ++active().dispatches;
+  EXPECT_LE(x, active().options.max_group_count);
+  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
+  vkCmdDispatch(commands, x, y, z);
+}
+
+void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t count, const VkBufferCopy* regions) {
+  ++active().copies;
+  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a copy";
+  vkCmdCopyBuffer(commands, from, to, count, regions);
+}
+
+void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineStageFlags after, VkDependencyFlags flags,
+             std::uint32_t count, const VkMemoryBarrier* barriers, std::uint32_t buffer_count,
+             const VkBufferMemoryBarrier* buffers, std::uint32_t image_count, const VkImageMemoryBarrier* images) {
+  if (count != 0 && (barriers->srcAccessMask & VK_ACCESS_SHADER_WRITE_BIT) != 0) {
+    const bool to_host =
+        (after & VK_PIPELINE_STAGE_HOST_BIT) != 0 && (barriers->dstAccessMask & VK_ACCESS_HOST_READ_BIT) != 0;
+    expose(commands, to_host ? exposure::to_host : exposure::to_device);
+  }
+  vkCmdPipelineBarrier(commands, before, after, flags, count, barriers, buffer_count, buffers, image_count, images);
+}
+
+VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* batches, VkFence fence) {
+  if (active().failing == fault::submit_loses_device) {
+    vkQueueWaitIdle(queue);  // A device that is really lost has stopped.
+    return VK_ERROR_DEVICE_LOST;
+  }
+  if (active().failing == fault::submit_runs_out_of_memory) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  ++active().submissions;
+  EXPECT_EQ(expose(batches->pCommandBuffers[0], exposure::to_host), exposure::to_host) << "no barrier to the host";
+  return vkQueueSubmit(queue, count, batches, fence);
+}
+
+VkResult wait(VkDevice device, const VkSemaphoreWaitInfo* target, std::uint64_t timeout) {
+  const VkResult result = vkWaitSemaphores(device, target, timeout);
+  return result == VK_SUCCESS && active().failing == fault::wait_loses_device ? VK_ERROR_DEVICE_LOST : result;
+}
+
+VkResult get_counter(VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
+  const VkResult result = vkGetSemaphoreCounterValue(device, semaphore, value);
+  if (active().failing == fault::wait_succeeds_on_lost_device) *value = UINT64_MAX;
+  return result;
+}
+
+PFN_vkVoidFunction find_device_function(VkDevice device, const char* name);
+
+PFN_vkVoidFunction stand_in(std::string_view name) {
+  static const std::map<std::string_view, PFN_vkVoidFunction> functions{
+      {"vkCreateInstance", untyped(create_instance)},
+      {"vkGetDeviceProcAddr", untyped(find_device_function)},
+      {"vkGetPhysicalDeviceProperties", untyped(get_properties)},
+      {"vkGetPhysicalDeviceProperties2", untyped(get_properties_2)},
+      {"vkGetPhysicalDeviceFeatures2", untyped(get_features_2)},
+      {"vkCreateBuffer", untyped(create_buffer)},
+      {"vkCreateComputePipelines", untyped(create_pipelines)},
+      {"vkBeginCommandBuffer", untyped(begin)},
+      {"vkCmdDispatch", untyped(dispatch)},
+      {"vkCmdCopyBuffer", untyped(copy)},
+      {"vkCmdPipelineBarrier", untyped(barrier)},
+      {"vkQueueSubmit", untyped(submit)},
+      {"vkWaitSemaphores", untyped(wait)},
+      {"vkGetSemaphoreCounterValue", untyped(get_counter)},
+  };
+  const auto found = functions.find(name);
+  return found != functions.end() ? found->second : simulated_memory_function(active().options, name);
+}
+
+PFN_vkVoidFunction find_device_function(VkDevice device, const char* name) {
+  const PFN_vkVoidFunction found = stand_in(name);
+  return found != nullptr ? found : vkGetDeviceProcAddr(device, name);
+}
+
+PFN_vkVoidFunction find_function(VkInstance instance, const char* name) {
+  const PFN_vkVoidFunction found = stand_in(name);
+  return found != nullptr ? found : shared().next(instance, name);
+}
+
+}  // namespace
+}  // namespace driver
+
+simulated_driver::simulated_driver(driver_options chosen) : options(chosen) {
+  EXPECT_EQ(std::exchange(driver::shared().active, this), nullptr) << "only one driver can be simulated at a time";
+  driver::shared().next = std::exchange(detail::vulkan::entry_point(), driver::find_function);
+}
+
+simulated_driver::~simulated_driver() {
+  detail::vulkan::entry_point() = driver::shared().next;
+  driver::shared().active = nullptr;
+}
+
+}  // namespace sheen::test

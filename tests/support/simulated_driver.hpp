@@ -1,0 +1,53 @@
+// Makes the Vulkan device at hand behave like another, so that paths run which it would never take by itself.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace sheen::test {
+
+enum class memory_model : std::uint8_t {
+  native,
+  shared_non_coherent,  ///< An integrated GPU, whose cached memory needs flushes and invalidations.
+  discrete,             ///< The same for the host, beside device memory that cannot be mapped.
+};
+
+struct driver_options {
+  memory_model memory = memory_model::native;
+  std::uint32_t max_group_count = UINT32_MAX;
+  std::uint64_t max_allocation_size = UINT64_MAX;
+  std::uint64_t memory_size = UINT64_MAX;  ///< Allocations fail beyond it. Not for the native model.
+  bool buffer_addresses = true;
+  bool wide_types = true;  ///< shaderInt64 and shaderFloat64.
+};
+
+enum class fault : std::uint8_t {
+  none,
+  submit_loses_device,
+  submit_runs_out_of_memory,
+  wait_loses_device,
+  wait_succeeds_on_lost_device,
+};
+
+/// While one lives, it stands between the driver and each device that is opened. Those must be closed before it ends.
+/// Non-coherent memory is a separate copy that only flushes and invalidations connect, so a missing one gives wrong
+/// results. A dispatch past the limit, or a submission without a barrier to the host, fails the test.
+class simulated_driver {
+ public:
+  explicit simulated_driver(driver_options chosen = {});
+  simulated_driver(const simulated_driver&) = delete;
+  simulated_driver& operator=(const simulated_driver&) = delete;
+  ~simulated_driver();
+
+  const driver_options options;
+  std::atomic<fault> failing = fault::none;
+
+  std::atomic<int> dispatches = 0;
+  std::atomic<int> copies = 0;
+  std::atomic<int> submissions = 0;
+  std::atomic<int> buffers_created = 0;
+  std::atomic<int> pipelines_created = 0;
+  std::atomic<bool> enumerates_portability = false;
+};
+
+}  // namespace sheen::test
