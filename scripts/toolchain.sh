@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Finds or installs the tools that ./dev needs, and puts them in the environment.
 
-tools=${SHEEN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sheen}
+tools=$(realpath -m "${SHEEN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sheen}")
 
 # Without lower bounds, the solver would settle conflicts by taking releases that are years old.
 toolchain_packages=(
@@ -9,10 +9,10 @@ toolchain_packages=(
   'libvulkan-loader>=1.4' 'libvulkan-headers>=1.4' 'vulkan-validation-layers>=1.4' 'vulkan-tools>=1.4'
   'vulkan-memory-allocator>=3.3' 'mesa-lavapipe>=26' 'shaderc>=2026' 'spirv-tools>=2026' 'spirv-headers>=1.4'
   'tbb-devel>=2022' 'gtest>=1.15' 'benchmark>=1.9'
-  'libpng>=1.6' 'libjpeg-turbo>=3' 'cli11>=2.4' 'indicators>=2.3'
+  'libpng>=1.6' 'zlib>=1.3' 'libjpeg-turbo>=3' 'libexif>=0.6' 'cli11>=2.4' 'indicators>=2.3'
 )
-# These do not solve together with lavapipe, which needs another LLVM.
-lint_packages=('clang-tools=22' 'shellcheck>=0.10')
+# These do not solve together with lavapipe, which needs another LLVM. clang-22 has the compiler's own headers.
+lint_packages=('clang-tools=22' 'clang-22' 'shellcheck>=0.10')
 
 # install_packages FOLDER PACKAGE...: does nothing if the folder already has this very list.
 install_packages() {
@@ -43,19 +43,21 @@ system_is_suitable() {
   summary=$(vulkaninfo --summary 2>/dev/null) && [[ $summary == *VK_LAYER_KHRONOS_validation*deviceName* ]]
 }
 
-use_toolchain() {
+use_own_toolchain() {
   local folder=$tools/toolchain
-  if [[ -d $folder ]] || ! CXX=${CXX:-$(type -P g++-16 || echo c++)} system_is_suitable; then
-    install_packages "$folder" "${toolchain_packages[@]}"
-    export PATH=$folder/bin:$PATH CC=$folder/bin/gcc CXX=$folder/bin/g++
-    export CMAKE_PREFIX_PATH=$folder${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
-    # Added to the system's drivers and layers, so that a real GPU stays visible.
-    local lavapipe=("$folder"/share/vulkan/icd.d/lvp_icd.*.json)
-    export VK_ADD_DRIVER_FILES=${lavapipe[0]}${VK_ADD_DRIVER_FILES:+:$VK_ADD_DRIVER_FILES}
-    export VK_ADD_LAYER_PATH=$folder/share/vulkan/explicit_layer.d${VK_ADD_LAYER_PATH:+:$VK_ADD_LAYER_PATH}
-  else
-    export CXX=${CXX:-$(type -P g++-16 || echo c++)}
-  fi
+  install_packages "$folder" "${toolchain_packages[@]}"
+  [[ $PATH != "$folder/bin:"* || ${CXX:-} != "$folder/bin/g++" ]] || return 0
+  export PATH=$folder/bin:$PATH CC=$folder/bin/gcc CXX=$folder/bin/g++
+  export CMAKE_PREFIX_PATH=$folder${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  # Added to the system's drivers and layers, so that a real GPU stays visible.
+  local lavapipe=("$folder"/share/vulkan/icd.d/lvp_icd.*.json)
+  export VK_ADD_DRIVER_FILES=${lavapipe[0]}${VK_ADD_DRIVER_FILES:+:$VK_ADD_DRIVER_FILES}
+  export VK_ADD_LAYER_PATH=$folder/share/vulkan/explicit_layer.d${VK_ADD_LAYER_PATH:+:$VK_ADD_LAYER_PATH}
+}
+
+use_toolchain() {
+  export CXX=${CXX:-$(type -P g++-16 || echo c++)}
+  if [[ -d $tools/toolchain ]] || ! system_is_suitable; then use_own_toolchain; fi
 }
 
 use_lint_tools() {

@@ -1,7 +1,8 @@
 # sheen_register_test(TARGET): runs the executable under CTest, and ships it in the bundle.
 function(sheen_register_test target)
   add_test(NAME ${target} COMMAND ${target})
-  install(TARGETS ${target} DESTINATION tests COMPONENT bundle EXCLUDE_FROM_ALL)
+  install(TARGETS ${target} DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)
+  install(CODE "file(APPEND \"\${CMAKE_INSTALL_PREFIX}/tests.txt\" \"${target}\\n\")" COMPONENT bundle EXCLUDE_FROM_ALL)
 endfunction()
 
 # sheen_add_test(NAME SOURCES...): a GoogleTest executable that uses the whole library.

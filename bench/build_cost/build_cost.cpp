@@ -1,0 +1,87 @@
+// What Sheen adds to a compilation. In each pair, the first file is the baseline.
+#include <benchmark/benchmark.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "build_cost/settings.hpp"
+#include "build_cost/sources.hpp"
+
+namespace bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool succeeds(std::vector<std::string> command) {
+  std::vector<char*> words(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
+  pid_t child = 0;
+  int status = 1;
+  if (posix_spawn(&child, words[0], nullptr, nullptr, words.data(), environ) == 0) waitpid(child, &status, 0);
+  return status == 0;
+}
+
+void compile(benchmark::State& state, const fs::path& source) {
+  const fs::path report = fs::path(scratch_folder) / "usage.txt";
+  std::vector<std::string> command{measure_program, report};
+  command.append_range(compile_command);
+  command.append_range(std::vector<std::string>{"-O2", "-c", source, "-o", fs::path(scratch_folder) / "object.o"});
+
+  while (state.KeepRunning()) {
+    double seconds = 0;
+    double bytes = 0;
+    if (!succeeds(command) || !(std::ifstream(report) >> seconds >> bytes)) {
+      state.SkipWithError(source.string() + " does not compile");
+      return;
+    }
+    state.SetIterationTime(seconds);
+    state.counters["peak_megabytes"] = bytes / 1e6;
+  }
+}
+
+void add(const std::string& name, std::function<fs::path()> source) {
+  benchmark::RegisterBenchmark(name,
+                               [source = std::move(source)](benchmark::State& state) { compile(state, source()); })
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Repetitions(3)
+      ->Unit(benchmark::kSecond);
+}
+
+void add_file(const std::string& name, const fs::path& file) {
+  add(name, [file] { return source_folder / file; });
+}
+
+// The file is left behind, for whoever wants to profile the generator on it.
+void add_generated(const std::string& workload, const std::string& implementation, std::function<std::string()> text) {
+  add(workload + "/" + implementation, [=, text = std::move(text)] {
+    fs::path file = fs::path(scratch_folder) / (workload + "_" + implementation + ".cpp");
+    std::ofstream(file) << text();
+    return file;
+  });
+}
+
+bool add_all() {
+  add_file("build_sobel/headers_only", "headers_only.cpp");
+  add_file("build_sobel/sheen", "sobel_pipeline.cpp");
+  for (const int lines : {500, 5000}) {
+    const std::string workload = "build_" + std::to_string(lines) + "_lines";
+    add_generated(workload, "no_kernel", [lines] { return device_program(lines, use::host); });
+    add_generated(workload, "sheen", [lines] { return device_program(lines, use::device); });
+  }
+  add_generated("build_namespace", "named", [] { return device_program(50, use::device); });
+  add_generated("build_namespace", "global", [] { return global_device_program(50); });
+  return true;
+}
+
+[[maybe_unused]] const bool added = add_all();
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,168 @@
+// The `glsl` baseline: resident data, and one submission of commands that were recorded beforehand.
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <string>
+
+#include "glsl/runner.hpp"
+#include "glsl/shaders.hpp"
+#include "workloads/workloads.hpp"
+
+namespace bench::glsl {
+namespace {
+
+std::uint32_t groups_for(std::uint32_t count, std::uint32_t group_size) {
+  return (count + group_size - 1) / group_size;
+}
+
+// A compiled shader with its arguments, waiting for buffers.
+struct stage {
+  shader program;
+  arguments values;
+  groups count;
+
+  dispatch operator()(const buffer& in, const buffer& out) const { return {program, in, out, values, count}; }
+};
+
+shader compile(std::string_view body, std::string_view main) {
+  return shader(std::string(shaders::preamble).append(body).append(main));
+}
+
+stage element_wise(std::string_view body, arguments values) {
+  const std::uint32_t total = groups_for(values.rows * values.columns, 256);
+  const std::uint32_t across = std::min(total, 32768u);
+  return {compile(body, shaders::element_wise), values, {across, groups_for(total, across)}};
+}
+
+stage tiled(std::string_view body, arguments values) {
+  return {compile(body, shaders::tiled), values, {groups_for(values.columns, 32), groups_for(values.rows, 8)}};
+}
+
+// `expression` may use the element `x` and the argument `first`.
+stage float_stage(const std::string& expression, const std::vector<float>& values, float first = 0) {
+  const std::string body =
+      "BUFFERS(float, float) void stage(uint i) { float x = source[i]; target[i] = " + expression + "; }";
+  return element_wise(body, {1, static_cast<int>(values.size()), first});
+}
+
+template <class Element> struct resident {
+  buffer output;
+  batch commands;
+
+  void run() const { commands.run(); }
+  [[nodiscard]] std::vector<Element> result() const { return output.read<Element>(); }
+};
+
+struct sobel_filter {
+  int rows, columns;
+  stage luma = element_wise(shaders::luma, {rows, columns});
+  stage edges = tiled(shaders::edges, {rows, columns});
+
+  [[nodiscard]] buffer plane() const { return {static_cast<std::size_t>(rows) * columns, memory::device}; }
+};
+
+resident<std::uint8_t> prepare(const sobel& job) {
+  const sobel_filter filter{job.rows, job.columns};
+  const buffer grey = filter.plane();
+  const buffer edges = filter.plane();
+  return {edges, batch({filter.luma(buffer(job.image), grey), filter.edges(grey, edges)})};
+}
+
+resident<cell> prepare(const latbol& job) {
+  const std::string lattice(shaders::lattice);
+  const stage collide = element_wise(lattice + shaders::collide, {job.size, job.size, latbol::rate});
+  const stage stream = tiled(lattice + shaders::stream, {job.size, job.size, latbol::lid_speed});
+  const buffer start(job.start);
+  const buffer collided(start.size, memory::device);
+  const buffer state(start.size, memory::device);
+  std::vector<command> commands;
+  for (int step = 0; step < latbol::steps; ++step) {
+    commands.emplace_back(collide(step == 0 ? start : state, collided));
+    commands.emplace_back(stream(collided, state));
+  }
+  return {state, batch(commands)};
+}
+
+resident<float> prepare(const chain& job) {
+  const buffer input(job.values);
+  const buffer odd(input.size, memory::device);
+  const buffer even(input.size, memory::device);
+  return {odd, batch({
+                   float_stage("x * first", job.values, chain::gain)(input, odd),
+                   float_stage("x + first", job.values, chain::offset)(odd, even),
+                   float_stage("abs(x)", job.values)(even, odd),
+                   float_stage("x * x", job.values)(odd, even),
+                   float_stage("min(x, first)", job.values, chain::ceiling)(even, odd),
+               })};
+}
+
+resident<prices> prepare(const black_scholes& job) {
+  constexpr market conditions = black_scholes::conditions;
+  const stage pricing = element_wise(
+      shaders::black_scholes, {1, static_cast<int>(job.options.size()), conditions.interest, conditions.volatility});
+  const buffer priced(job.options.size() * sizeof(prices), memory::device);
+  return {priced, batch({pricing(buffer(job.options), priced)})};
+}
+
+resident<float> prepare(const launch& job) {
+  const buffer output(sizeof(float), memory::device);
+  return {output, batch({float_stage("x * first", job.values, launch::gain)(buffer(job.values), output)})};
+}
+
+template <class Workload, class Element> struct prepared : resident<Element> {
+  explicit prepared(const Workload& job) : resident<Element>(prepare(job)) {}
+};
+
+// Three frames are in flight, so that the host's copies overlap the device's work. Staging buffers are used only where
+// device memory cannot be mapped.
+class streamed {
+ public:
+  explicit streamed(const sobel_stream& job) : job_(job), filter_{job.rows, job.columns}, edges_(job.blank_results()) {}
+
+  void run() {
+    for (std::size_t frame = 0; frame < job_.frames.size() + ring_.size(); ++frame) {
+      const slot& current = ring_[frame % ring_.size()];
+      if (frame >= ring_.size()) {
+        current.commands.wait();
+        std::memcpy(edges_[frame - ring_.size()].data(), current.download.mapped, current.download.size);
+      }
+      if (frame < job_.frames.size()) {
+        std::memcpy(current.upload.mapped, job_.frames[frame].data(), current.upload.size);
+        current.commands.submit();
+      }
+    }
+  }
+
+  [[nodiscard]] const sobel_stream::results& result() const { return edges_; }
+
+ private:
+  struct slot {
+    buffer upload, download;
+    batch commands;
+  };
+
+  [[nodiscard]] slot make_slot() const {
+    const buffer grey = filter_.plane();
+    const buffer edges = filter_.plane();
+    const buffer image(grey.size * sizeof(rgb), memory::device);
+    const buffer upload = image.mapped_twin();
+    const buffer download = edges.mapped_twin();
+    return {upload, download,
+            batch({copy{upload, image}, filter_.luma(image, grey), filter_.edges(grey, edges), copy{edges, download}})};
+  }
+
+  const sobel_stream& job_;
+  sobel_filter filter_;
+  sobel_stream::results edges_;
+  std::array<slot, 3> ring_{make_slot(), make_slot(), make_slot()};
+};
+
+const entry<sobel, prepared<sobel, std::uint8_t>> sobel_entry("glsl");
+const entry<sobel_stream, streamed> sobel_stream_entry("glsl");
+const entry<latbol, prepared<latbol, cell>> latbol_entry("glsl");
+const entry<chain, prepared<chain, float>> chain_entry("glsl");
+const entry<black_scholes, prepared<black_scholes, prices>> black_scholes_entry("glsl");
+const entry<launch, prepared<launch, float>> launch_entry("glsl");
+
+}  // namespace
+}  // namespace bench::glsl

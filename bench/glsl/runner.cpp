@@ -1,0 +1,200 @@
+#include "glsl/runner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <shaderc/shaderc.hpp>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vulkan/vulkan_raii.hpp>
+
+#include "harness/registry.hpp"
+
+namespace bench::glsl {
+namespace {
+
+constexpr auto compute_stage = vk::ShaderStageFlagBits::eCompute;
+constexpr auto storage_buffer = vk::DescriptorType::eStorageBuffer;
+
+vk::raii::Instance make_instance(const vk::raii::Context& loader) {
+  const vk::ApplicationInfo application("glsl baseline", 1, nullptr, 0, vk::ApiVersion12);
+  return {loader, vk::InstanceCreateInfo({}, &application)};
+}
+
+vk::raii::PhysicalDevice find_device(const vk::raii::Instance& instance, const std::string& name) {
+  for (const auto& device : instance.enumeratePhysicalDevices()) {
+    if (name == device.getProperties().deviceName.data()) return device;
+  }
+  throw std::runtime_error("there is no Vulkan device named '" + name + "'");
+}
+
+std::uint32_t find_compute_family(const vk::raii::PhysicalDevice& device) {
+  const auto families = device.getQueueFamilyProperties();
+  const auto computes = [](const auto& family) { return bool(family.queueFlags & vk::QueueFlagBits::eCompute); };
+  return std::ranges::find_if(families, computes) - families.begin();
+}
+
+vk::raii::Device make_device(const vk::raii::PhysicalDevice& physical, std::uint32_t family) {
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue({}, family, 1, &priority);
+  vk::PhysicalDeviceVulkan12Features features;
+  features.setStorageBuffer8BitAccess(vk::True).setScalarBlockLayout(vk::True);
+  return {physical, vk::DeviceCreateInfo({}, queue).setPNext(&features)};
+}
+
+struct connection {
+  vk::raii::Context loader;
+  vk::raii::Instance instance = make_instance(loader);
+  vk::raii::PhysicalDevice physical = find_device(instance, current_settings().vulkan_name);
+  std::uint32_t family = find_compute_family(physical);
+  vk::raii::Device device = make_device(physical, family);
+  vk::raii::Queue queue{device, family, 0};
+  vk::raii::CommandPool pool{device, {{}, family}};
+
+  std::array<vk::DescriptorSetLayoutBinding, 2> bindings{
+      {{0, storage_buffer, 1, compute_stage}, {1, storage_buffer, 1, compute_stage}}};
+  vk::PushConstantRange constants{compute_stage, 0, sizeof(arguments)};
+  vk::raii::DescriptorSetLayout set_layout{device, vk::DescriptorSetLayoutCreateInfo({}, bindings)};
+  vk::raii::PipelineLayout layout{device, vk::PipelineLayoutCreateInfo({}, *set_layout, constants)};
+};
+
+// Closed when the last object that uses it goes, and so before the driver is unloaded.
+std::shared_ptr<connection> connect() {
+  static std::weak_ptr<connection> open;
+  auto shared = open.lock();
+  if (!shared) open = shared = std::make_shared<connection>();
+  return shared;
+}
+
+}  // namespace
+
+struct allocation {
+  std::shared_ptr<connection> link = connect();
+  vk::raii::DeviceMemory memory = nullptr;
+  vk::raii::Buffer handle = nullptr;
+};
+
+struct pipeline {
+  std::shared_ptr<connection> link = connect();
+  vk::raii::Pipeline handle = nullptr;
+};
+
+struct recording {
+  std::shared_ptr<connection> link = connect();
+  std::vector<command> commands;
+  vk::raii::DescriptorPool descriptors = nullptr;
+  vk::raii::CommandBuffer handle = nullptr;
+  vk::raii::Fence done{link->device, vk::FenceCreateInfo()};
+
+  void record(const copy& c) const {
+    if (c.from.storage == c.to.storage) return;
+    handle.copyBuffer(c.from.storage->handle, c.to.storage->handle, vk::BufferCopy(0, 0, c.from.size));
+    barrier(vk::PipelineStageFlagBits::eTransfer, vk::AccessFlagBits::eTransferWrite);
+  }
+
+  void record(const dispatch& d) const {
+    const vk::DescriptorSet set = link->device.allocateDescriptorSets({descriptors, *link->set_layout})[0].release();
+    const std::array<vk::DescriptorBufferInfo, 2> buffers{
+        {{d.in.storage->handle, 0, vk::WholeSize}, {d.out.storage->handle, 0, vk::WholeSize}}};
+    link->device.updateDescriptorSets(vk::WriteDescriptorSet(set, 0, 0, storage_buffer, {}, buffers), {});
+
+    handle.bindPipeline(vk::PipelineBindPoint::eCompute, d.program.compiled->handle);
+    handle.bindDescriptorSets(vk::PipelineBindPoint::eCompute, link->layout, 0, set, {});
+    handle.pushConstants<arguments>(link->layout, compute_stage, 0, d.values);
+    handle.dispatch(d.count.x, d.count.y, 1);
+    barrier(vk::PipelineStageFlagBits::eComputeShader, vk::AccessFlagBits::eShaderWrite);
+  }
+
+  void barrier(vk::PipelineStageFlags after, vk::AccessFlags written) const {
+    using enum vk::AccessFlagBits;
+    const vk::MemoryBarrier visible(written, eShaderRead | eShaderWrite | eTransferRead | eTransferWrite);
+    const auto before = vk::PipelineStageFlagBits::eComputeShader | vk::PipelineStageFlagBits::eTransfer;
+    handle.pipelineBarrier(after, before, {}, visible, {}, {});
+  }
+};
+
+buffer::buffer(std::size_t byte_count, memory where) : storage(std::make_shared<allocation>()), size(byte_count) {
+  using enum vk::BufferUsageFlagBits;
+  using enum vk::MemoryPropertyFlagBits;
+  const connection& link = *storage->link;
+  storage->handle = link.device.createBuffer({{}, size, eStorageBuffer | eTransferSrc | eTransferDst});
+
+  const vk::MemoryRequirements needs = storage->handle.getMemoryRequirements();
+  const vk::PhysicalDeviceMemoryProperties offered = link.physical.getMemoryProperties();
+  const vk::MemoryPropertyFlags mappable = eHostVisible | eHostCoherent | eHostCached;
+  const auto allocate = [&](vk::MemoryPropertyFlags wanted) {
+    for (std::uint32_t type = 0; type < offered.memoryTypeCount; ++type) {
+      if ((needs.memoryTypeBits >> type & 1) == 0 || (offered.memoryTypes[type].propertyFlags & wanted) != wanted) {
+        continue;
+      }
+      storage->memory = link.device.allocateMemory({needs.size, type});
+      storage->handle.bindMemory(storage->memory, 0);
+      if (wanted & eHostVisible) mapped = storage->memory.mapMemory(0, vk::WholeSize);
+      return true;
+    }
+    return false;
+  };
+  const bool found = where == memory::device ? allocate(eDeviceLocal | mappable) || allocate(eDeviceLocal)
+                                             : allocate(mappable) || allocate(eHostVisible | eHostCoherent);
+  if (!found) throw std::runtime_error("the device has no memory for a storage buffer");
+}
+
+void buffer::upload(const void* bytes) const {
+  const buffer twin = mapped_twin();
+  std::memcpy(twin.mapped, bytes, size);
+  batch({copy{twin, *this}}).run();
+}
+
+void buffer::download(void* bytes) const {
+  const buffer twin = mapped_twin();
+  batch({copy{*this, twin}}).run();
+  std::memcpy(bytes, twin.mapped, size);
+}
+
+shader::shader(std::string_view source) : compiled(std::make_shared<pipeline>()) {
+  shaderc::CompileOptions options;
+  options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+  options.SetOptimizationLevel(shaderc_optimization_level_performance);
+  const auto result =
+      shaderc::Compiler().CompileGlslToSpv(source.data(), source.size(), shaderc_compute_shader, "baseline", options);
+  if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
+    throw std::runtime_error(result.GetErrorMessage());
+  }
+
+  const connection& link = *compiled->link;
+  const std::vector<std::uint32_t> words(result.begin(), result.end());
+  const vk::raii::ShaderModule code(link.device, vk::ShaderModuleCreateInfo({}, words));
+  compiled->handle = link.device.createComputePipeline(nullptr, {{}, {{}, compute_stage, code, "main"}, link.layout});
+}
+
+batch::batch(std::vector<command> commands) : recorded_(std::make_shared<recording>()) {
+  recording& r = *recorded_;
+  const connection& link = *r.link;
+  r.commands = std::move(commands);
+  const auto count = static_cast<std::uint32_t>(r.commands.size());
+  const vk::DescriptorPoolSize descriptors(storage_buffer, 2 * count);
+  r.descriptors = link.device.createDescriptorPool({{}, count, descriptors});
+  r.handle = std::move(link.device.allocateCommandBuffers({link.pool, vk::CommandBufferLevel::ePrimary, 1})[0]);
+
+  r.handle.begin({});
+  for (const command& each : r.commands) std::visit([&](const auto& c) { r.record(c); }, each);
+  r.handle.pipelineBarrier(vk::PipelineStageFlagBits::eAllCommands, vk::PipelineStageFlagBits::eHost, {},
+                           vk::MemoryBarrier(vk::AccessFlagBits::eMemoryWrite, vk::AccessFlagBits::eHostRead), {}, {});
+  r.handle.end();
+}
+
+void batch::submit() const {
+  recorded_->link->queue.submit(vk::SubmitInfo({}, {}, *recorded_->handle), recorded_->done);
+}
+
+void batch::wait() const {
+  const vk::raii::Device& device = recorded_->link->device;
+  if (device.waitForFences(*recorded_->done, vk::True, std::numeric_limits<std::uint64_t>::max()) !=
+      vk::Result::eSuccess) {
+    throw std::runtime_error("the device did not finish");
+  }
+  device.resetFences(*recorded_->done);
+}
+
+}  // namespace bench::glsl

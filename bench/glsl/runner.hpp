@@ -1,0 +1,98 @@
+// Just enough Vulkan to run hand-written shaders. It shares nothing with Sheen's back end, so that a slow path there
+// cannot slow the baseline too.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace bench::glsl {
+
+enum class memory : std::uint8_t {
+  device,  ///< The fastest for shaders. Mapped only where device and host share their memory.
+  host,    ///< Mapped and cached.
+};
+
+struct allocation;
+
+struct buffer {
+  buffer(std::size_t byte_count, memory where);
+
+  /// A device buffer that holds these values.
+  template <class T> explicit buffer(const std::vector<T>& values) : buffer(values.size() * sizeof(T), memory::device) {
+    upload(values.data());
+  }
+
+  template <class T> [[nodiscard]] std::vector<T> read() const {
+    std::vector<T> values(size / sizeof(T));
+    download(values.data());
+    return values;
+  }
+
+  /// This buffer if it is mapped, and otherwise a new one of its size that is.
+  [[nodiscard]] buffer mapped_twin() const { return mapped != nullptr ? *this : buffer(size, memory::host); }
+
+  std::shared_ptr<allocation> storage;
+  std::size_t size;
+  void* mapped = nullptr;
+
+ private:
+  void upload(const void* bytes) const;
+  void download(void* bytes) const;
+};
+
+struct pipeline;
+
+/// Compiled by shaderc, with optimisation. It reads binding 0 and writes binding 1.
+struct shader {
+  explicit shader(std::string_view source);
+  std::shared_ptr<pipeline> compiled;
+};
+
+struct groups {
+  std::uint32_t x, y;
+};
+
+/// The push constants of every shader: the extents, and up to two numbers.
+struct arguments {
+  std::int32_t rows, columns;
+  float first = 0, second = 0;
+};
+
+struct dispatch {
+  shader program;
+  buffer in, out;
+  arguments values;
+  groups count;
+};
+
+/// Does nothing if the two are one buffer.
+struct copy {
+  buffer from, to;
+};
+
+using command = std::variant<dispatch, copy>;
+
+struct recording;
+
+/// Commands that are recorded once, with a barrier after each, and submitted as one.
+class batch {
+ public:
+  explicit batch(std::vector<command> commands);
+  void submit() const;
+  void wait() const;
+  void run() const {
+    submit();
+    wait();
+  }
+
+ private:
+  std::shared_ptr<recording> recorded_;
+};
+
+}  // namespace bench::glsl

@@ -1,0 +1,58 @@
+// How an implementation of a workload joins the run.
+//
+// A workload is a struct with a `name`, the shared data, a `check` that throws for a wrong result, and its `work()`.
+// An implementation is a class that is built from the workload and has `run()`, which does the job once and waits for
+// it, and `result()`. Each folder of implementations registers its own, so that adding one changes nothing else.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace bench {
+
+struct settings {
+  std::string vulkan_device = "vulkan";  ///< As `sheen::device::open` takes it.
+  std::string vulkan_name;               ///< The driver's name for that device.
+  bool large = false;                    ///< Sizes beyond a GPU's last-level cache.
+};
+
+settings& current_settings();
+
+/// What one run gets done, in millions of `unit`.
+struct work_done {
+  double millions = 0;
+  std::string_view unit;
+};
+
+struct trial {
+  std::function<void()> run;
+  work_done work;
+};
+
+/// `prepare` is called at most once, and only if the benchmark is selected.
+void add_trial(std::string_view workload, std::string_view implementation, std::function<trial()> prepare);
+
+/// Every implementation gets this one object, and so the same data.
+template <class Workload> const Workload& shared() {
+  static const Workload workload;
+  return workload;
+}
+
+/// Define one at namespace scope. `options` follow the workload as arguments of the implementation's constructor.
+template <class Workload, class Implementation> struct entry {
+  template <class... Options> explicit entry(std::string_view name, Options... options) {
+    add_trial(Workload::name, name, [options...] {
+      const Workload& workload = shared<Workload>();
+      auto implementation = std::make_shared<Implementation>(workload, options...);
+      // The first run compiles kernels and uploads data. It is the second that resembles the timed ones.
+      implementation->run();
+      implementation->run();
+      workload.check(implementation->result());
+      return trial{[implementation] { implementation->run(); }, workload.work()};
+    });
+  }
+};
+
+}  // namespace bench

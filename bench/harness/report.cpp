@@ -1,0 +1,119 @@
+#include "harness/report.hpp"
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+#include <string_view>
+
+namespace bench {
+namespace {
+
+using run = benchmark::BenchmarkReporter::Run;
+using row = std::vector<std::string>;
+
+double counter(const run& r, const std::string& name) {
+  const auto found = r.counters.find(name);
+  return found == r.counters.end() ? 0 : found->second.value;
+}
+
+measurement measurement_of(const run& r) {
+  const std::string& name = r.run_name.function_name;
+  return {.workload = name.substr(0, name.find('/')),
+          .implementation = name.substr(name.find('/') + 1),
+          .milliseconds = r.GetAdjustedRealTime() * 1e3 / benchmark::GetTimeUnitMultiplier(r.time_unit),
+          .millions = counter(r, "millions"),
+          .unit = r.report_label,
+          .peak_megabytes = counter(r, "peak_megabytes")};
+}
+
+// Three significant digits, and never an exponent.
+std::string rounded(double value) {
+  int decimals = 0;
+  for (double scaled = value; scaled < 100 && decimals < 6; scaled *= 10) ++decimals;
+  return std::format("{:.{}f}", value, decimals);
+}
+
+void print_table(std::ostream& out, const std::vector<row>& rows) {
+  if (rows.size() < 2) return;
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const row& cells : rows) {
+    for (auto [width, cell] : std::views::zip(widths, cells)) width = std::max(width, cell.size());
+  }
+  out << '\n';
+  for (const row& cells : rows) {
+    for (auto [width, cell] : std::views::zip(widths, cells)) out << std::format("| {:{}} ", cell, width);
+    out << "|\n";
+    if (&cells != &rows.front()) continue;
+    for (const std::size_t width : widths) out << '|' << std::string(width + 2, '-');
+    out << "|\n";
+  }
+}
+
+std::string ratio_to(std::string_view baseline, const measurement& m, const std::vector<measurement>& all) {
+  const auto found = std::ranges::find_if(
+      all, [&](const measurement& other) { return other.workload == m.workload && other.implementation == baseline; });
+  return found == all.end() ? "" : std::format("{:.2f}", m.milliseconds / found->milliseconds);
+}
+
+std::string variation_of(const measurement& m) {
+  return m.variation > 0 ? std::format("{:.0f}%", 100 * m.variation) : "";
+}
+
+}  // namespace
+
+bool recorder::ReportContext(const Context& context) {
+  next_.SetOutputStream(&GetOutputStream());
+  next_.SetErrorStream(&GetErrorStream());
+  return next_.ReportContext(context);
+}
+
+void recorder::ReportRuns(const std::vector<Run>& runs) {
+  std::vector<Run> renamed = runs;
+  for (Run& r : renamed) {
+    const std::string name = r.run_name.function_name;
+    r.run_name = {};
+    r.run_name.function_name = name;
+    if (r.skipped) {
+      failures_[name] = r.skip_message;
+    } else if (r.run_type == Run::RT_Iteration || r.aggregate_name == "median") {
+      measured_[r.family_index] = measurement_of(r);  // Aggregates come last, so the median stays.
+    } else if (r.aggregate_name == "cv") {
+      measured_[r.family_index].variation = r.real_accumulated_time;
+    }
+  }
+  next_.ReportRuns(renamed);
+}
+
+std::vector<measurement> recorder::measurements() const {
+  std::map<std::string, std::int64_t> place;
+  for (const auto& [index, m] : measured_) place.emplace(m.workload, index);
+  auto all = measured_ | std::views::values | std::ranges::to<std::vector>();
+  std::ranges::stable_sort(all, {}, [&](const measurement& m) { return place.at(m.workload); });
+  return all;
+}
+
+void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
+  std::vector<row> runs{{"Benchmark", "ms", "Spread", "Time / glsl", "Time / openmp", "Millions a second"}};
+  std::vector<row> builds{{"Compilation", "s", "Spread", "Peak MB", "Time / first", "Added s", "Added MB"}};
+  for (const measurement& m : measurements) {
+    const std::string name = m.workload + "/" + m.implementation;
+    if (m.peak_megabytes == 0) {
+      runs.push_back({name, rounded(m.milliseconds), variation_of(m), ratio_to("glsl", m, measurements),
+                      ratio_to("openmp", m, measurements), rounded(1e3 * m.millions / m.milliseconds) + " " + m.unit});
+      continue;
+    }
+    const measurement& first = *std::ranges::find(measurements, m.workload, &measurement::workload);
+    row cells{name, rounded(m.milliseconds / 1e3), variation_of(m), std::format("{:.0f}", m.peak_megabytes)};
+    if (&m != &first) {
+      cells.push_back(std::format("{:.2f}", m.milliseconds / first.milliseconds));
+      cells.push_back(std::format("{:.2f}", (m.milliseconds - first.milliseconds) / 1e3));
+      cells.push_back(std::format("{:.0f}", m.peak_megabytes - first.peak_megabytes));
+    }
+    cells.resize(builds.front().size());
+    builds.push_back(cells);
+  }
+  print_table(out, runs);
+  print_table(out, builds);
+}
+
+}  // namespace bench

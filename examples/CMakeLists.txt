@@ -1,0 +1,28 @@
+find_package(CLI11 REQUIRED)
+find_package(indicators REQUIRED)
+find_package(libjpeg-turbo 3 REQUIRED)
+find_package(PNG REQUIRED)
+find_path(SHEEN_EXIF_INCLUDE_DIR libexif/exif-data.h REQUIRED)
+find_library(SHEEN_EXIF_LIBRARY exif REQUIRED)
+
+add_library(sheen_examples_common STATIC
+  common/files.cpp common/image_codec.cpp common/options.cpp common/progress.cpp)
+target_include_directories(sheen_examples_common PUBLIC . PRIVATE "${SHEEN_EXIF_INCLUDE_DIR}")
+target_link_libraries(sheen_examples_common
+  PUBLIC sheen::sheen sheen_warnings
+  PRIVATE CLI11::CLI11 indicators::indicators libjpeg-turbo::turbojpeg PNG::PNG "${SHEEN_EXIF_LIBRARY}")
+# CLI11 takes far longer to optimise than to run.
+set_source_files_properties(common/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(sobel sobel/main.cpp sobel/jobs.cpp sobel/tally.cpp)
+sheen_device_headers(sobel sobel/edges.hpp)
+
+add_executable(latbol latbol/main.cpp latbol/cases.cpp latbol/results.cpp)
+sheen_device_headers(latbol latbol/lattice.hpp latbol/stages.hpp latbol/pictures.hpp)
+
+add_executable(scene scene/main.cpp)
+
+foreach(example sobel latbol scene)
+  target_link_libraries(${example} PRIVATE sheen_examples_common)
+  install(TARGETS ${example} DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)
+endforeach()

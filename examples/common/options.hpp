@@ -1,0 +1,40 @@
+// The examples' command lines. Each function exits after --help, --list-devices or a mistake.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <sheen/device.hpp>
+#include <string>
+#include <vector>
+
+namespace examples {
+
+struct common_options {
+  std::filesystem::path output_folder;
+  std::optional<std::string> device_id;
+
+  [[nodiscard]] sheen::device open_device() const {
+    return device_id ? sheen::device::open(*device_id) : sheen::device::open();
+  }
+};
+
+struct sobel_options : common_options {
+  std::vector<std::filesystem::path> inputs;
+};
+
+struct latbol_options : common_options {
+  std::string case_name;
+  int size = 64;
+  std::optional<int> steps;
+};
+
+struct scene_options : common_options {
+  int frames = 12;
+  int width = 1280;
+};
+
+sobel_options parse_sobel_options(int argc, char** argv);
+latbol_options parse_latbol_options(int argc, char** argv);
+scene_options parse_scene_options(int argc, char** argv);
+
+}  // namespace examples

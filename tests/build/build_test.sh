@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# usage: build_test.sh TEST BUILD_FOLDER
+set -euo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
+root=$here/../..
+build=$2
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+# Everything happens under a path with a space and a letter outside ASCII.
+mkdir "$scratch/Zoë's work"
+cd "$scratch/Zoë's work"
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+install_sheen() {
+  "$CMAKE" --install "$build" --prefix "$PWD/first place" >/dev/null
+  mv "first place" prefix
+}
+
+# refuses MESSAGE CMAKE_ARGUMENT...: configuring gives one error, which holds the message.
+refuses() {
+  local log
+  if log=$("$CMAKE" "${@:2}" 2>&1); then fail "CMake accepted ${*:2}"; fi
+  [[ $(grep -c 'CMake Error' <<<"$log") == 1 ]] || fail "not exactly one error in: $log"
+  [[ $(tr -s ' \n' ' ' <<<"$log") == *"$1"* ]] || fail "no '$1' in: $log"
+}
+
+prints() {
+  "$CMAKE" --build out
+  for device in cpu vulkan; do
+    [[ $(out/consumer $device) == "$1" ]] || fail "on $device, the consumer does not print '$1'"
+  done
+}
+
+installed_package() {
+  install_sheen
+  cp -r "$here/consumer" .
+  "$CMAKE" -S consumer -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+  prints "13 23 33"
+  if grep -q 'a comment that only the source holds' out/consumer; then fail "a header's text is in the program"; fi
+
+  touch configured
+  "$CMAKE" out >/dev/null
+  "$CMAKE" --build out
+  [[ configured -nt out/consumer ]] || fail "configuring again rebuilt the program"
+
+  sed -i 's/x + 3/x + 4/' "consumer/device code/nested/offset.h"
+  prints "14 24 34"
+
+  refuses "there is no file or folder '$PWD/consumer/absent.hpp'" out -DMORE_HEADERS=absent.hpp
+  mkdir consumer/empty
+  refuses "holds no header files" out -DMORE_HEADERS=empty
+}
+
+as_subdirectory() {
+  "$CMAKE" -S "$here/consumer" -B out "-DSHEEN_SOURCE=$root" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  [[ ! -e out/sheen/tests && ! -e out/sheen/bench ]] || fail "a subproject configures its tests or benchmarks"
+  local command
+  command=$(grep '"command".*consumer/main.cpp' out/compile_commands.json)
+  [[ $command == *-freflection* && $command == *sheen/include* ]] || fail "the consumer lacks Sheen's flags: $command"
+  [[ $command != *-Werror* && $command != *-Wall* ]] || fail "the consumer has Sheen's warnings: $command"
+}
+
+unsuitable_compiler() {
+  # The same compiler without reflection stands in for an older one.
+  printf '#!/bin/sh\nexec "%s" "$@" -fno-reflection\n' "$CXX" >"$scratch/old-c++"
+  chmod +x "$scratch/old-c++"
+  local message="Sheen needs a compiler with C++26 reflection, annotations and #embed: GCC 16 or later"
+  refuses "$message" -S "$root" -B own "-DCMAKE_CXX_COMPILER=$scratch/old-c++"
+  install_sheen
+  refuses "$message" -S "$here/consumer" -B out "-DCMAKE_CXX_COMPILER=$scratch/old-c++" "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+}
+
+# Each C++ block of the manual is a whole source file, named here after its page and line.
+documented_code() {
+  install_sheen
+  cp -r "$here/documents" .
+  shopt -s nullglob
+  awk '/^```/ { out = "" } out { print > out }
+       /^```cpp/ { page = FILENAME; sub(/.*\//, "", page); out = "documents/" page "_" FNR ".cpp" }' \
+    "$root"/*.md "$root"/docs/*.md
+  "$CMAKE" -S documents -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+  "$CMAKE" --build out --parallel 1
+}
+
+"$1"

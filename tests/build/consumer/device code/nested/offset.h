@@ -1,0 +1,3 @@
+#pragma once
+
+inline int offset(int x) { return x + 3; }

@@ -1,0 +1,13 @@
+#include <array>
+#include <cstdio>
+#include <sheen/sheen.hpp>
+
+#include "device code/nested/offset.h"
+#include "scale.hpp"
+
+[[= sheen::stage]] int both(int x) { return offset(scale(x)); }
+
+int main(int /*argc*/, char** argv) {
+  const auto result = (sheen::array<int>(std::array{1, 2, 3}) | sheen::step<both>()).run(sheen::device::open(argv[1]));
+  std::printf("%d %d %d\n", result.host()[0], result.host()[1], result.host()[2]);
+}
