@@ -40,3 +40,7 @@ if(NOT SHEEN_COMPILER_IS_SUITABLE)
   endif()
   set(SHEEN_COMPILER_IS_SUITABLE TRUE CACHE INTERNAL "")
 endif()
+
+if(CMAKE_VERSION VERSION_LESS 3.30)
+  message(FATAL_ERROR "Sheen needs CMake 3.30 or later, the first to know C++26 in GCC. This is ${CMAKE_VERSION}.")
+endif()

@@ -1,13 +1,19 @@
-# sheen_device_headers(TARGET FILE_OR_FOLDER...)
+# sheen_device_headers(TARGET [FILE_OR_FOLDER...])
 #
 # Names headers that hold device code, so that the generator can read them in each of TARGET's source files. Folders are
 # searched recursively. Relative paths start at the current source folder. Calls for one target add up.
+#
+# It also shows the generator the macros on TARGET's command line, and may be called with no headers for that alone.
 function(sheen_device_headers target)
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "sheen_device_headers: '${target}' is not a target. Call it after add_executable or add_library.")
   endif()
-  if(ARGC EQUAL 1)
-    message(FATAL_ERROR "sheen_device_headers(${target}): name at least one header or folder.")
+  get_property(aliased TARGET ${target} PROPERTY ALIASED_TARGET)
+  get_property(imported TARGET ${target} PROPERTY IMPORTED)
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  if(aliased OR imported OR type MATCHES "INTERFACE_LIBRARY|UTILITY")
+    message(FATAL_ERROR "sheen_device_headers: '${target}' compiles no source files of its own. "
+                        "Name the headers for each executable or library that includes them.")
   endif()
 
   get_property(headers TARGET ${target} PROPERTY SHEEN_DEVICE_HEADER_FILES)
@@ -29,14 +35,59 @@ function(sheen_device_headers target)
   endforeach()
   set_property(TARGET ${target} PROPERTY SHEEN_DEVICE_HEADER_TEXT "${text}")
 
-  # Written once, after the last call, and only if it changed: configuring again rebuilds nothing.
+  # Written once, after the last call, and only if they changed: configuring again rebuilds nothing.
   get_property(list_file TARGET ${target} PROPERTY SHEEN_DEVICE_HEADER_LIST)
   if(NOT list_file)
     set(list_file "${CMAKE_BINARY_DIR}/sheen_device_headers/${target}.hpp")
     set_property(TARGET ${target} PROPERTY SHEEN_DEVICE_HEADER_LIST "${list_file}")
     file(GENERATE OUTPUT "${list_file}" CONTENT "$<TARGET_PROPERTY:${target},SHEEN_DEVICE_HEADER_TEXT>")
     target_compile_definitions(${target} PRIVATE "SHEEN_DEVICE_HEADERS=\"${list_file}\"")
+    _sheen_write_definitions(${target})
   endif()
+endfunction()
+
+# Writes the target's -D and -U flags as #define and #undef lines, in the order of the command line.
+function(_sheen_write_definitions target)
+  # A folder's CMAKE_CXX_FLAGS count as they stand at its end, which may be yet to come.
+  get_property(folder TARGET ${target} PROPERTY SOURCE_DIR)
+  if(folder STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _sheen_note_folder_flags [[${target}]])")
+  else()
+    _sheen_note_folder_flags(${target})
+  endif()
+
+  # A list would split a value at a semicolon. Such a macro is left out, and the generator refuses to guess at it.
+  set(own "$<FILTER:$<TARGET_PROPERTY:COMPILE_DEFINITIONS>,EXCLUDE,$<SEMICOLON>|^SHEEN_DE(VICE_HEADERS|FINITIONS)=>")
+  set(options "$<FILTER:$<TARGET_PROPERTY:COMPILE_OPTIONS>,EXCLUDE,$<SEMICOLON>>")
+  # CMake sorts a target's definitions, and drops repeated options.
+  set(own "$<LIST:TRANSFORM,$<LIST:SORT,${own}>,PREPEND,-D>")
+  set(options "$<REMOVE_DUPLICATES:${options}>")
+  set(folder_flags "$<GENEX_EVAL:$<TARGET_PROPERTY:SHEEN_FOLDER_FLAGS>>")
+  set(lines "$<FILTER:${own};${folder_flags};${options},INCLUDE,^-[DU][A-Za-z_]>")
+  set(lines "$<LIST:TRANSFORM,${lines},REPLACE,^-D([^=]+)$,#define \\1 1>")
+  set(lines "$<LIST:TRANSFORM,${lines},REPLACE,^-D([^=]+)=(.*)$,#define \\1 \\2>")
+  set(lines "$<LIST:TRANSFORM,${lines},REPLACE,^-U(.+)$,#undef \\1>")
+
+  set(file "${CMAKE_BINARY_DIR}/sheen_device_headers/${target}.$<CONFIG>.definitions")
+  file(GENERATE OUTPUT "${file}" CONTENT "$<JOIN:${lines},\n>\n" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
+  target_compile_definitions(${target} PRIVATE "SHEEN_DEFINITIONS=\"${file}\"")
+endfunction()
+
+function(_sheen_note_folder_flags target)
+  get_property(folder TARGET ${target} PROPERTY SOURCE_DIR)
+  foreach(configuration "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+    string(TOUPPER "CMAKE_CXX_FLAGS_${configuration}" variable)
+    string(REGEX REPLACE "_$" "" variable "${variable}")
+    get_directory_property(flags DIRECTORY "${folder}" DEFINITION ${variable})
+    separate_arguments(flags NATIVE_COMMAND "${flags}")
+    list(FILTER flags EXCLUDE REGEX ";")
+    string(REGEX REPLACE "(^|;)(-[DU]);" "\\1\\2" flags "${flags}")
+    string(REPLACE ">" "$<ANGLE-R>" flags "${flags}")
+    if(configuration)
+      set(flags "$<$<CONFIG:${configuration}>:${flags}>")
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY SHEEN_FOLDER_FLAGS "${flags}")
+  endforeach()
 endfunction()
 
 # The real paths of one header, or of all those in a folder.

@@ -14,11 +14,12 @@ toolchain_packages=(
 # These do not solve together with lavapipe, which needs another LLVM. clang-22 has the compiler's own headers.
 lint_packages=('clang-tools=22' 'clang-22' 'shellcheck>=0.10')
 
-# install_packages FOLDER PACKAGE...: does nothing if the folder already has this very list.
+# install_packages FOLDER PACKAGE...: does nothing if the folder already has this very list. Checkouts of different
+# ages share the folder, so it remembers each list that it has had.
 install_packages() {
   local folder=$1 installer action=create
   shift
-  [[ $(cat "$folder/sheen-packages" 2>/dev/null) != "$*" ]] || return 0
+  if grep -sqxF "$*" "$folder/sheen-lists"; then return 0; fi
 
   installer=$(type -P micromamba mamba conda | head -n 1) || true
   [[ -n $installer ]] || fail "some tools are missing, and installing them takes micromamba, mamba or conda.
@@ -30,7 +31,7 @@ Or install the dependencies yourself: docs/building.md lists them."
   [[ ! -d $folder/conda-meta ]] || action=install
   "$installer" "$action" --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 ||
     fail "$installer could not install the tools into $folder"
-  echo "$*" >"$folder/sheen-packages"
+  echo "$*" >>"$folder/sheen-lists"
 }
 
 # Whether the project configures with this machine's own tools, and has a Vulkan device and the layer to test with.
