@@ -31,7 +31,8 @@ template <class Word> Word common_divisor(Word a, Word b) {
 
 template <class T, class U> std::common_type_t<T, U> gcd(T a, U b) {
   using word = detail::word_for<std::common_type_t<T, U>>;
-  return std::common_type_t<T, U>(detail::common_divisor(detail::unsigned_size<word>(a), detail::unsigned_size<word>(b)));
+  return std::common_type_t<T, U>(
+      detail::common_divisor(detail::unsigned_size<word>(a), detail::unsigned_size<word>(b)));
 }
 
 template <class T, class U> std::common_type_t<T, U> lcm(T a, U b) {
@@ -72,6 +73,8 @@ template <class T> T saturating_mul(T a, T b) {
 
 template <class T> T saturating_div(T a, T b) { return cmp_equal(b, -1) ? saturating_sub(T(0), a) : T(a / b); }
 
-template <class To, class T> To saturating_cast(T x) { return in_range<To>(x) ? To(x) : detail::extreme<To>(detail::below_zero(x)); }
+template <class To, class T> To saturating_cast(T x) {
+  return in_range<To>(x) ? To(x) : detail::extreme<To>(detail::below_zero(x));
+}
 
 }  // namespace sheen::generator::library

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/generator/library/swap.hpp>
+#include <sheen/generator/library/three_way.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -49,6 +50,11 @@ template <class T, std::size_t N> struct array {
     for (int i = 0; i < int(N); ++i)
       if (!(elements[i] == other.elements[i])) return false;
     return true;
+  }
+  template <class U> detail::order_of<T, U> operator<=>(const array<U, N>& other) const {
+    for (int i = 0; i < int(N); ++i)
+      if (auto order = detail::three_way(elements[i], other.elements[i]); !(order == 0)) return order;
+    return 0 <=> 0;
   }
 };
 

@@ -30,9 +30,17 @@ template <class In, class T, class Less> bool binary_search(In first, In last, c
   return found != last && !less(value, *found);
 }
 
-template <class In, class T> In lower_bound(In first, In last, const T& value) { return library::lower_bound(first, last, value, detail::by_less{}); }
-template <class In, class T> In upper_bound(In first, In last, const T& value) { return library::upper_bound(first, last, value, detail::by_less{}); }
-template <class In, class T> pair<In, In> equal_range(In first, In last, const T& value) { return library::equal_range(first, last, value, detail::by_less{}); }
-template <class In, class T> bool binary_search(In first, In last, const T& value) { return library::binary_search(first, last, value, detail::by_less{}); }
+template <class In, class T> In lower_bound(In first, In last, const T& value) {
+  return library::lower_bound(first, last, value, detail::by_less{});
+}
+template <class In, class T> In upper_bound(In first, In last, const T& value) {
+  return library::upper_bound(first, last, value, detail::by_less{});
+}
+template <class In, class T> pair<In, In> equal_range(In first, In last, const T& value) {
+  return library::equal_range(first, last, value, detail::by_less{});
+}
+template <class In, class T> bool binary_search(In first, In last, const T& value) {
+  return library::binary_search(first, last, value, detail::by_less{});
+}
 
 }  // namespace sheen::generator::library

@@ -16,13 +16,15 @@ template <class T> inline constexpr int width = 8 * sizeof(T);
 
 }  // namespace detail
 
-template <class To, class From> [[= intrinsic::bit_cast]] To bit_cast(const From& x) { return std::bit_cast<To>(x); }
+template <class To, class From>[[= intrinsic::bit_cast]] To bit_cast(const From& x) { return std::bit_cast<To>(x); }
 
 template <class T> int popcount(T x) { return detail::count_bits(detail::word_for<T>(x)); }
 template <class T> int bit_width(T x) { return detail::highest_bit(detail::word_for<T>(x)) + 1; }
 template <class T> int countl_zero(T x) { return detail::width<T> - bit_width(x); }
 template <class T> int countl_one(T x) { return countl_zero(T(~x)); }
-template <class T> int countr_zero(T x) { return x == 0 ? detail::width<T> : detail::lowest_bit(detail::word_for<T>(x)); }
+template <class T> int countr_zero(T x) {
+  return x == 0 ? detail::width<T> : detail::lowest_bit(detail::word_for<T>(x));
+}
 template <class T> int countr_one(T x) { return countr_zero(T(~x)); }
 template <class T> bool has_single_bit(T x) { return popcount(x) == 1; }
 template <class T> T bit_floor(T x) { return x == 0 ? x : T(T(1) << (bit_width(x) - 1)); }

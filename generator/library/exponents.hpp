@@ -13,7 +13,6 @@ namespace detail {
 inline constexpr int exponent_of_zero = FP_ILOGB0, exponent_of_nan = FP_ILOGBNAN,
                      exponent_of_infinity = std::numeric_limits<int>::max();
 
-
 template <class T> T limit_integer(T n, T bound) { return n < -bound ? -bound : n > bound ? bound : n; }
 
 template <class T> T load_exponent(T x, int n) {
@@ -69,8 +68,9 @@ template <detail::number T> int ilogb(T x) {
   if (detail::has_exponent(real)) return detail::decompose(real).exponent;
   return x == 0 ? detail::exponent_of_zero : x != x ? detail::exponent_of_nan : detail::exponent_of_infinity;
 }
-template <detail::number T, detail::number U> detail::promoted<T, U> nextafter(T x, U toward) {
-  static_assert(sizeof(detail::promoted<T, U>) >= sizeof(float), "nextafter takes no 16-bit numbers on a device");
+template <detail::number T, detail::number U>
+  requires(sizeof(detail::promoted<T, U>) >= sizeof(float))
+detail::promoted<T, U> nextafter(T x, U toward) {
   return nextafter(detail::working<T, U>(x), detail::working<T, U>(toward));
 }
 

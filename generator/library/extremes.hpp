@@ -43,13 +43,17 @@ template <class In, class Less> pair<In, In> minmax_element(In first, In last, L
 
 template <class In> In min_element(In first, In last) { return library::min_element(first, last, detail::by_less{}); }
 template <class In> In max_element(In first, In last) { return library::max_element(first, last, detail::by_less{}); }
-template <class In> pair<In, In> minmax_element(In first, In last) { return library::minmax_element(first, last, detail::by_less{}); }
+template <class In> pair<In, In> minmax_element(In first, In last) {
+  return library::minmax_element(first, last, detail::by_less{});
+}
 
 template <class T, class Less> pair<const T&, const T&> minmax(const T& a, const T& b, Less less) {
   bool reversed = bool(less(b, a));
   return pair<const T&, const T&>(reversed ? b : a, reversed ? a : b);
 }
-template <class T> pair<const T&, const T&> minmax(const T& a, const T& b) { return library::minmax(a, b, detail::by_less{}); }
+template <class T> pair<const T&, const T&> minmax(const T& a, const T& b) {
+  return library::minmax(a, b, detail::by_less{});
+}
 template <class T, class Less> pair<T, T> minmax(initializer_list<T> list, Less less) {
   pair<const T*, const T*> found = library::minmax_element(list.begin(), list.end(), less);
   return pair<T, T>(*found.first, *found.second);

@@ -29,9 +29,12 @@ template <class In, class T, class Add> T accumulate(In first, In last, T sum, A
   for (; first != last; ++first) sum = add(library::move(sum), *first);
   return sum;
 }
-template <class In, class T> T accumulate(In first, In last, T sum) { return library::accumulate(first, last, sum, detail::by_adding{}); }
+template <class In, class T> T accumulate(In first, In last, T sum) {
+  return library::accumulate(first, last, sum, detail::by_adding{});
+}
 
-template <class A, class B, class T, class Add, class Multiply> T inner_product(A a, A a_last, B b, T sum, Add add, Multiply multiply) {
+template <class A, class B, class T, class Add, class Multiply>
+T inner_product(A a, A a_last, B b, T sum, Add add, Multiply multiply) {
   for (; a != a_last; ++a, ++b) sum = add(library::move(sum), multiply(*a, *b));
   return sum;
 }
@@ -40,7 +43,8 @@ template <class A, class B, class T> T inner_product(A a, A a_last, B b, T sum) 
 }
 
 // These three group by fours as libstdc++ does, so that floating-point sums round the same.
-template <class A, class B, class T, class Add, class Multiply> T transform_reduce(A* a, A* a_last, B* b, T sum, Add add, Multiply multiply) {
+template <class A, class B, class T, class Add, class Multiply>
+T transform_reduce(A* a, A* a_last, B* b, T sum, Add add, Multiply multiply) {
   for (; int(a_last - a) >= 4; a += 4, b += 4) {
     T front = add(multiply(a[0], b[0]), multiply(a[1], b[1])), back = add(multiply(a[2], b[2]), multiply(a[3], b[3]));
     T four = add(front, back);
@@ -49,7 +53,8 @@ template <class A, class B, class T, class Add, class Multiply> T transform_redu
   for (; a != a_last; ++a, ++b) sum = add(sum, multiply(*a, *b));
   return sum;
 }
-template <class A, class T, class Add, class Function> T transform_reduce(A* first, A* last, T sum, Add add, Function function) {
+template <class A, class T, class Add, class Function>
+T transform_reduce(A* first, A* last, T sum, Add add, Function function) {
   return library::transform_reduce(first, last, first, sum, add, [&](A& element, A&) { return function(element); });
 }
 template <class A, class T, class Add> T reduce(A* first, A* last, T sum, Add add) {
@@ -58,8 +63,12 @@ template <class A, class T, class Add> T reduce(A* first, A* last, T sum, Add ad
 template <class A, class B, class T> T transform_reduce(A* a, A* a_last, B* b, T sum) {
   return library::transform_reduce(a, a_last, b, sum, detail::by_adding{}, detail::by_multiplying{});
 }
-template <class A, class T> T reduce(A* first, A* last, T sum) { return library::reduce(first, last, sum, detail::by_adding{}); }
-template <class A> std::remove_cv_t<A> reduce(A* first, A* last) { return library::reduce(first, last, std::remove_cv_t<A>{}); }
+template <class A, class T> T reduce(A* first, A* last, T sum) {
+  return library::reduce(first, last, sum, detail::by_adding{});
+}
+template <class A> std::remove_cv_t<A> reduce(A* first, A* last) {
+  return library::reduce(first, last, std::remove_cv_t<A>{});
+}
 
 template <class A, class Out, class Add, class T> Out inclusive_scan(A* first, A* last, Out out, Add add, T sum) {
   for (; first != last; ++first, ++out) *out = sum = add(sum, *first);
@@ -71,9 +80,15 @@ template <class A, class Out, class Add> Out inclusive_scan(A* first, A* last, O
   *out = sum;
   return library::inclusive_scan(first + 1, last, ++out, add, sum);
 }
-template <class A, class Out> Out inclusive_scan(A* first, A* last, Out out) { return library::inclusive_scan(first, last, out, detail::by_adding{}); }
-template <class A, class Out, class Add> Out partial_sum(A* first, A* last, Out out, Add add) { return library::inclusive_scan(first, last, out, add); }
-template <class A, class Out> Out partial_sum(A* first, A* last, Out out) { return library::inclusive_scan(first, last, out); }
+template <class A, class Out> Out inclusive_scan(A* first, A* last, Out out) {
+  return library::inclusive_scan(first, last, out, detail::by_adding{});
+}
+template <class A, class Out, class Add> Out partial_sum(A* first, A* last, Out out, Add add) {
+  return library::inclusive_scan(first, last, out, add);
+}
+template <class A, class Out> Out partial_sum(A* first, A* last, Out out) {
+  return library::inclusive_scan(first, last, out);
+}
 
 template <class In, class Out, class T, class Add> Out exclusive_scan(In first, In last, Out out, T sum, Add add) {
   for (; first != last; ++first, ++out) {
@@ -83,7 +98,9 @@ template <class In, class Out, class T, class Add> Out exclusive_scan(In first, 
   }
   return out;
 }
-template <class In, class Out, class T> Out exclusive_scan(In first, In last, Out out, T sum) { return library::exclusive_scan(first, last, out, sum, detail::by_adding{}); }
+template <class In, class Out, class T> Out exclusive_scan(In first, In last, Out out, T sum) {
+  return library::exclusive_scan(first, last, out, sum, detail::by_adding{});
+}
 
 template <class A, class Out, class Subtract> Out adjacent_difference(A* first, A* last, Out out, Subtract subtract) {
   if (first == last) return out;
@@ -96,6 +113,8 @@ template <class A, class Out, class Subtract> Out adjacent_difference(A* first, 
   }
   return ++out;
 }
-template <class A, class Out> Out adjacent_difference(A* first, A* last, Out out) { return library::adjacent_difference(first, last, out, detail::by_subtracting{}); }
+template <class A, class Out> Out adjacent_difference(A* first, A* last, Out out) {
+  return library::adjacent_difference(first, last, out, detail::by_subtracting{});
+}
 
 }  // namespace sheen::generator::library

@@ -11,6 +11,8 @@ template <class T> T&& forward(std::remove_reference_t<T>&& x) { return static_c
 template <class T> const T& as_const(T& x) { return x; }
 template <class T> std::underlying_type_t<T> to_underlying(T x) { return static_cast<std::underlying_type_t<T>>(x); }
 
+inline void unreachable() {}
+
 template <class T, class U = T> T exchange(T& object, U&& value) {
   T old = static_cast<T&&>(object);
   object = static_cast<U&&>(value);

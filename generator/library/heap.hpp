@@ -9,7 +9,8 @@ namespace sheen::generator::library {
 namespace detail {
 
 template <class T, class Less> void lift(T* heap, int hole, int top, T& value, Less& less) {
-  for (; hole > top && less(heap[(hole - 1) >> 1], value); hole = (hole - 1) >> 1) heap[hole] = library::move(heap[(hole - 1) >> 1]);
+  for (; hole > top && less(heap[(hole - 1) >> 1], value); hole = (hole - 1) >> 1)
+    heap[hole] = library::move(heap[(hole - 1) >> 1]);
   heap[hole] = library::move(value);
 }
 
@@ -68,6 +69,8 @@ template <class T> void push_heap(T* first, T* last) { library::push_heap(first,
 template <class T> void pop_heap(T* first, T* last) { library::pop_heap(first, last, detail::by_less{}); }
 template <class T> void make_heap(T* first, T* last) { library::make_heap(first, last, detail::by_less{}); }
 template <class T> void sort_heap(T* first, T* last) { library::sort_heap(first, last, detail::by_less{}); }
-template <class T> void partial_sort(T* first, T* middle, T* last) { library::partial_sort(first, middle, last, detail::by_less{}); }
+template <class T> void partial_sort(T* first, T* middle, T* last) {
+  library::partial_sort(first, middle, last, detail::by_less{});
+}
 
 }  // namespace sheen::generator::library

@@ -27,6 +27,8 @@ template <class T> inline constexpr T greatest = std::numeric_limits<T>::max();
 
 }  // namespace detail
 
-template <class To, class T> bool in_range(T x) { return !cmp_less(x, detail::least<To>) && !cmp_less(detail::greatest<To>, x); }
+template <class To, class T> bool in_range(T x) {
+  return !cmp_less(x, detail::least<To>) && !cmp_less(detail::greatest<To>, x);
+}
 
 }  // namespace sheen::generator::library

@@ -8,7 +8,13 @@
 #include <sheen/generator/library/array.hpp>
 #include <sheen/generator/library/bisection.hpp>
 #include <sheen/generator/library/bit.hpp>
+#include <sheen/generator/library/c_names.hpp>
 #include <sheen/generator/library/classification.hpp>
+#include <sheen/generator/library/complex.hpp>
+#include <sheen/generator/library/complex_arithmetic.hpp>
+#include <sheen/generator/library/complex_functions.hpp>
+#include <sheen/generator/library/complex_overloads.hpp>
+#include <sheen/generator/library/complex_power.hpp>
 #include <sheen/generator/library/constants.hpp>
 #include <sheen/generator/library/copying.hpp>
 #include <sheen/generator/library/default_comparisons.hpp>
@@ -17,6 +23,7 @@
 #include <sheen/generator/library/estimates.hpp>
 #include <sheen/generator/library/exponential.hpp>
 #include <sheen/generator/library/exponents.hpp>
+#include <sheen/generator/library/extents.hpp>
 #include <sheen/generator/library/extremes.hpp>
 #include <sheen/generator/library/float_format.hpp>
 #include <sheen/generator/library/folding.hpp>
@@ -24,6 +31,8 @@
 #include <sheen/generator/library/functional.hpp>
 #include <sheen/generator/library/fused_multiply_add.hpp>
 #include <sheen/generator/library/gamma.hpp>
+#include <sheen/generator/library/get.hpp>
+#include <sheen/generator/library/half.hpp>
 #include <sheen/generator/library/heap.hpp>
 #include <sheen/generator/library/hyperbolic.hpp>
 #include <sheen/generator/library/initializer_list.hpp>
@@ -34,7 +43,10 @@
 #include <sheen/generator/library/iterator.hpp>
 #include <sheen/generator/library/logarithm.hpp>
 #include <sheen/generator/library/long_words.hpp>
+#include <sheen/generator/library/mdspan.hpp>
 #include <sheen/generator/library/min_max.hpp>
+#include <sheen/generator/library/optional.hpp>
+#include <sheen/generator/library/optional_comparison.hpp>
 #include <sheen/generator/library/ordering.hpp>
 #include <sheen/generator/library/pair.hpp>
 #include <sheen/generator/library/power.hpp>
@@ -46,6 +58,7 @@
 #include <sheen/generator/library/rounding.hpp>
 #include <sheen/generator/library/searching.hpp>
 #include <sheen/generator/library/selection.hpp>
+#include <sheen/generator/library/sequence.hpp>
 #include <sheen/generator/library/sorting.hpp>
 #include <sheen/generator/library/span.hpp>
 #include <sheen/generator/library/swap.hpp>
@@ -53,6 +66,7 @@
 #include <sheen/generator/library/trigonometry.hpp>
 #include <sheen/generator/library/tuple.hpp>
 #include <sheen/generator/library/tuple_cells.hpp>
+#include <sheen/generator/library/tuple_functions.hpp>
 
 /// The text of each file, under the file's stem, with a zero byte at the end.
 namespace sheen::generator::library_texts {
@@ -75,8 +89,26 @@ inline constexpr unsigned char bisection[] = {
 inline constexpr unsigned char bit[] = {
 #embed "bit.hpp" suffix(, 0)
 };
+inline constexpr unsigned char c_names[] = {
+#embed "c_names.hpp" suffix(, 0)
+};
 inline constexpr unsigned char classification[] = {
 #embed "classification.hpp" suffix(, 0)
+};
+inline constexpr unsigned char complex[] = {
+#embed "complex.hpp" suffix(, 0)
+};
+inline constexpr unsigned char complex_arithmetic[] = {
+#embed "complex_arithmetic.hpp" suffix(, 0)
+};
+inline constexpr unsigned char complex_functions[] = {
+#embed "complex_functions.hpp" suffix(, 0)
+};
+inline constexpr unsigned char complex_overloads[] = {
+#embed "complex_overloads.hpp" suffix(, 0)
+};
+inline constexpr unsigned char complex_power[] = {
+#embed "complex_power.hpp" suffix(, 0)
 };
 inline constexpr unsigned char constants[] = {
 #embed "constants.hpp" suffix(, 0)
@@ -102,6 +134,9 @@ inline constexpr unsigned char exponential[] = {
 inline constexpr unsigned char exponents[] = {
 #embed "exponents.hpp" suffix(, 0)
 };
+inline constexpr unsigned char extents[] = {
+#embed "extents.hpp" suffix(, 0)
+};
 inline constexpr unsigned char extremes[] = {
 #embed "extremes.hpp" suffix(, 0)
 };
@@ -122,6 +157,12 @@ inline constexpr unsigned char fused_multiply_add[] = {
 };
 inline constexpr unsigned char gamma[] = {
 #embed "gamma.hpp" suffix(, 0)
+};
+inline constexpr unsigned char get[] = {
+#embed "get.hpp" suffix(, 0)
+};
+inline constexpr unsigned char half[] = {
+#embed "half.hpp" suffix(, 0)
 };
 inline constexpr unsigned char heap[] = {
 #embed "heap.hpp" suffix(, 0)
@@ -153,8 +194,17 @@ inline constexpr unsigned char logarithm[] = {
 inline constexpr unsigned char long_words[] = {
 #embed "long_words.hpp" suffix(, 0)
 };
+inline constexpr unsigned char mdspan[] = {
+#embed "mdspan.hpp" suffix(, 0)
+};
 inline constexpr unsigned char min_max[] = {
 #embed "min_max.hpp" suffix(, 0)
+};
+inline constexpr unsigned char optional[] = {
+#embed "optional.hpp" suffix(, 0)
+};
+inline constexpr unsigned char optional_comparison[] = {
+#embed "optional_comparison.hpp" suffix(, 0)
 };
 inline constexpr unsigned char ordering[] = {
 #embed "ordering.hpp" suffix(, 0)
@@ -189,6 +239,9 @@ inline constexpr unsigned char searching[] = {
 inline constexpr unsigned char selection[] = {
 #embed "selection.hpp" suffix(, 0)
 };
+inline constexpr unsigned char sequence[] = {
+#embed "sequence.hpp" suffix(, 0)
+};
 inline constexpr unsigned char sorting[] = {
 #embed "sorting.hpp" suffix(, 0)
 };
@@ -209,6 +262,9 @@ inline constexpr unsigned char tuple[] = {
 };
 inline constexpr unsigned char tuple_cells[] = {
 #embed "tuple_cells.hpp" suffix(, 0)
+};
+inline constexpr unsigned char tuple_functions[] = {
+#embed "tuple_functions.hpp" suffix(, 0)
 };
 
 }  // namespace sheen::generator::library_texts

@@ -2,15 +2,7 @@
 // They are compared with a literal zero, which arrives as an `int`.
 #pragma once
 
-#include <compare>
-
 namespace sheen::generator::library {
-
-namespace detail {
-
-inline constexpr signed char unordered = -128;
-
-}  // namespace detail
 
 struct partial_ordering {
   signed char value;
@@ -23,7 +15,8 @@ struct partial_ordering {
   bool operator<=(int) const { return value == -1 || value == 0; }
   bool operator>=(int) const { return value >= 0; }
 };
-inline constexpr partial_ordering partial_ordering::less{-1}, partial_ordering::equivalent{0}, partial_ordering::greater{1}, partial_ordering::unordered{-128};
+inline constexpr partial_ordering partial_ordering::less{-1}, partial_ordering::equivalent{0},
+    partial_ordering::greater{1}, partial_ordering::unordered{-128};
 
 struct weak_ordering {
   signed char value;
@@ -52,7 +45,8 @@ struct strong_ordering {
   bool operator<=(int) const { return value <= 0; }
   bool operator>=(int) const { return value >= 0; }
 };
-inline constexpr strong_ordering strong_ordering::less{-1}, strong_ordering::equal{0}, strong_ordering::equivalent{0}, strong_ordering::greater{1};
+inline constexpr strong_ordering strong_ordering::less{-1}, strong_ordering::equal{0}, strong_ordering::equivalent{0},
+    strong_ordering::greater{1};
 
 // With the zero on the left.
 inline bool operator<(int, partial_ordering order) { return order > 0; }

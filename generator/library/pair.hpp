@@ -36,10 +36,17 @@ template <class A, class B> struct pair {
     return *this;
   }
 
-  void swap(pair& other) { library::swap(*this, other); }
+  void swap(pair& other) {
+    library::iter_swap(&first, &other.first);
+    library::iter_swap(&second, &other.second);
+  }
 
-  template <class U, class V> bool operator==(const pair<U, V>& other) const { return first == other.first && second == other.second; }
-  template <class U, class V> std::common_comparison_category_t<detail::order_of<A, U>, detail::order_of<B, V>> operator<=>(const pair<U, V>& other) const {
+  template <class U, class V> bool operator==(const pair<U, V>& other) const {
+    return first == other.first && second == other.second;
+  }
+  template <class U, class V>
+  std::common_comparison_category_t<detail::order_of<A, U>, detail::order_of<B, V>> operator<=>(
+      const pair<U, V>& other) const {
     if (auto order = detail::three_way(first, other.first); !(order == 0)) return order;
     return detail::three_way(second, other.second);
   }

@@ -30,6 +30,8 @@ template <class T> wide<T> wide_logarithm(T x) {
 }
 
 template <class T> T power(T x, T y) {
+  // The commonest exponent is a constant, for which the driver drops the rest.
+  if (y == 2) return x * x;
   // The limit changes no result, and keeps the product finite.
   T result = wide_exponential(multiply(wide_logarithm(x), wide<T>{limit(y, T(0x1p70f)), 0}));
   if (x == 0 || !is_finite(x)) result = (x == 0) == (y < 0) ? infinity<T> : T(0);

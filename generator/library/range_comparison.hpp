@@ -21,7 +21,9 @@ template <class A, class B, class Fourth> pair<A, B> mismatch(A a, A a_last, B b
     return pair<A, B>(a, b);
   }
 }
-template <class A, class B> pair<A, B> mismatch(A a, A a_last, B b) { return library::mismatch(a, a_last, b, detail::by_equality{}); }
+template <class A, class B> pair<A, B> mismatch(A a, A a_last, B b) {
+  return library::mismatch(a, a_last, b, detail::by_equality{});
+}
 
 template <class A, class B, class Same> bool equal(A a, A a_last, B b, B b_last, Same same) {
   return int(a_last - a) == int(b_last - b) && library::mismatch(a, a_last, b, same).first == a_last;

@@ -36,7 +36,8 @@ template <bool Nearest, class T> division<T> divide_magnitudes(T x, T y) {
 template <bool Nearest, class T> division<T> long_division(T x, T y) {
   if (!is_finite(x) || !(fabs(y) > 0)) return {not_a_number<T>, 0};
   division<T> result = divide_magnitudes<Nearest>(x, y);
-  return {is_negative(x) ? -result.rest : result.rest, is_negative(x) != is_negative(y) ? -result.quotient : result.quotient};
+  return {is_negative(x) ? -result.rest : result.rest,
+          is_negative(x) != is_negative(y) ? -result.quotient : result.quotient};
 }
 
 }  // namespace detail
@@ -45,8 +46,12 @@ inline float fmod(float x, float y) { return detail::long_division<false>(x, y).
 inline double fmod(double x, double y) { return detail::long_division<false>(x, y).rest; }
 inline float remainder(float x, float y) { return detail::long_division<true>(x, y).rest; }
 inline double remainder(double x, double y) { return detail::long_division<true>(x, y).rest; }
-template <detail::number T, detail::number U> detail::promoted<T, U> fmod(T x, U y) { return detail::promoted<T, U>(fmod(detail::working<T, U>(x), detail::working<T, U>(y))); }
-template <detail::number T, detail::number U> detail::promoted<T, U> remainder(T x, U y) { return detail::promoted<T, U>(remainder(detail::working<T, U>(x), detail::working<T, U>(y))); }
+template <detail::number T, detail::number U> detail::promoted<T, U> fmod(T x, U y) {
+  return detail::promoted<T, U>(fmod(detail::working<T, U>(x), detail::working<T, U>(y)));
+}
+template <detail::number T, detail::number U> detail::promoted<T, U> remainder(T x, U y) {
+  return detail::promoted<T, U>(remainder(detail::working<T, U>(x), detail::working<T, U>(y)));
+}
 
 template <detail::number T, detail::number U> detail::promoted<T, U> remquo(T x, U y, int* quotient) {
   auto result = detail::long_division<true>(detail::working<T, U>(x), detail::working<T, U>(y));

@@ -54,7 +54,8 @@ template <class T, class Less> void sort_roughly(T* items, int count, Less& less
       waiting[waits++] = lower_is_longer ? lower : upper;
       part = lower_is_longer ? upper : lower;
     }
-    if (part.last - part.first > 16) library::partial_sort(items + part.first, items + part.last, items + part.last, less);
+    if (part.last - part.first > 16)
+      library::partial_sort(items + part.first, items + part.last, items + part.last, less);
   }
 }
 
@@ -67,7 +68,9 @@ template <class T, class Less> void sort(T* first, T* last, Less less) {
 }
 
 /// Takes quadratic time, having no memory to merge into.
-template <class T, class Less> void stable_sort(T* first, T* last, Less less) { detail::insertion_sort(first, int(last - first), less); }
+template <class T, class Less> void stable_sort(T* first, T* last, Less less) {
+  detail::insertion_sort(first, int(last - first), less);
+}
 
 template <class T, class Less> void nth_element(T* first, T* nth, T* last, Less less) {
   if (nth == last) return;
@@ -89,6 +92,8 @@ template <class T, class Less> void nth_element(T* first, T* nth, T* last, Less 
 
 template <class T> void sort(T* first, T* last) { library::sort(first, last, detail::by_less{}); }
 template <class T> void stable_sort(T* first, T* last) { library::stable_sort(first, last, detail::by_less{}); }
-template <class T> void nth_element(T* first, T* nth, T* last) { library::nth_element(first, nth, last, detail::by_less{}); }
+template <class T> void nth_element(T* first, T* nth, T* last) {
+  library::nth_element(first, nth, last, detail::by_less{});
+}
 
 }  // namespace sheen::generator::library

@@ -4,9 +4,7 @@
 #include <sheen/generator/library/pair.hpp>
 #include <sheen/generator/library/tuple_cells.hpp>
 
-#include <cstddef>
 #include <type_traits>
-#include <utility>
 
 namespace sheen::generator::library {
 
@@ -21,18 +19,19 @@ template <class... T> struct tuple {
   tuple() : elements() {}
   tuple(const tuple&) = default;
   // This one takes braced arguments.
-  tuple(const T&... values) requires(sizeof...(T) > 0) : elements(detail::by_element{}, values...) {}
+  tuple(const T&... values)
+    requires(sizeof...(T) > 0)
+      : elements(detail::by_element{}, values...) {}
   template <class... U>
     requires takes<U...>
-  explicit(!(std::is_convertible_v<U, T> && ...)) tuple(U&&... values) : elements(detail::by_element{}, static_cast<U&&>(values)...) {}
+  explicit(!(std::is_convertible_v<U, T> && ...)) tuple(U&&... values)
+      : elements(detail::by_element{}, static_cast<U&&>(values)...) {}
   template <class... U>
     requires takes<const U&...>
-  tuple(const tuple<U...>& other) : tuple(other.elements, std::index_sequence_for<U...>{}, detail::by_element{}) {}
+  tuple(const tuple<U...>& other) : elements(other.elements) {}
   template <class U, class V>
     requires takes<const U&, const V&>
   tuple(const pair<U, V>& other) : elements(detail::by_element{}, other.first, other.second) {}
-  template <class Cells, std::size_t... I> tuple(const Cells& from, std::index_sequence<I...>, detail::by_element tag)
-      : elements(tag, detail::cell<I>(from)...) {}
 
   // Written out, because elements that are references are assigned through.
   tuple& operator=(const tuple& other) {
@@ -49,17 +48,30 @@ template <class... T> struct tuple {
     return *this;
   }
 
-  void swap(tuple& other) { library::swap(*this, other); }
+  void swap(tuple& other) { detail::swap_cells<sizeof...(T)>(elements, other.elements); }
 
-  template <class... U> bool operator==(const tuple<U...>& other) const { return detail::equal_cells<sizeof...(T)>(elements, other.elements); }
+  template <class... U> bool operator==(const tuple<U...>& other) const {
+    return detail::equal_cells<sizeof...(T)>(elements, other.elements);
+  }
   template <class... U> auto operator<=>(const tuple<U...>& other) const {
     using order = std::common_comparison_category_t<detail::order_of<T, U>...>;
     return detail::compare_cells<order, sizeof...(T)>(elements, other.elements);
   }
 };
 
-template <class... T> tuple<std::decay_t<T>...> make_tuple(T&&... values) { return tuple<std::decay_t<T>...>(static_cast<T&&>(values)...); }
+namespace detail {
+struct ignored {
+  template <class T> const ignored& operator=(const T&) const { return *this; }
+};
+}  // namespace detail
+inline constexpr detail::ignored ignore{};
+
+template <class... T> tuple<std::decay_t<T>...> make_tuple(T&&... values) {
+  return tuple<std::decay_t<T>...>(static_cast<T&&>(values)...);
+}
 template <class... T> tuple<T&...> tie(T&... places) { return tuple<T&...>(places...); }
-template <class... T> tuple<T&&...> forward_as_tuple(T&&... values) { return tuple<T&&...>(static_cast<T&&>(values)...); }
+template <class... T> tuple<T&&...> forward_as_tuple(T&&... values) {
+  return tuple<T&&...>(static_cast<T&&>(values)...);
+}
 
 }  // namespace sheen::generator::library

@@ -1,6 +1,7 @@
 // A tuple's elements, laid out last first as in libstdc++, so that a tuple can be in a buffer.
 #pragma once
 
+#include <sheen/generator/library/swap.hpp>
 #include <sheen/generator/library/three_way.hpp>
 
 #include <type_traits>
@@ -29,6 +30,7 @@ template <class Last> struct cells<Last> {
 
   cells() : head() {}
   template <class U> cells(by_element, U&& last) : head{static_cast<Last>(static_cast<U&&>(last))} {}
+  template <class U> explicit cells(const cells<U>& other) : head{static_cast<Last>(other.head.value)} {}
 };
 
 template <class First, class Second, class... Others> struct cells<First, Second, Others...> {
@@ -38,6 +40,8 @@ template <class First, class Second, class... Others> struct cells<First, Second
   cells() : tail(), head() {}
   template <class U, class... V> cells(by_element tag, U&& first, V&&... others)
       : tail(tag, static_cast<V&&>(others)...), head{static_cast<First>(static_cast<U&&>(first))} {}
+  template <class... U> explicit cells(const cells<U...>& other)
+      : tail(other.tail), head{static_cast<First>(other.head.value)} {}
 };
 
 template <int I, class Cells> auto& cell(Cells& from) {
@@ -51,6 +55,11 @@ template <int I, class Cells> auto& cell(Cells& from) {
 template <int Count, class To, class From> void assign_cells(To& to, const From& from) {
   if constexpr (Count > 0) to.head.value = from.head.value;
   if constexpr (Count > 1) detail::assign_cells<Count - 1>(to.tail, from.tail);
+}
+
+template <int Count, class Cells> void swap_cells(Cells& a, Cells& b) {
+  if constexpr (Count > 0) library::iter_swap(&a.head.value, &b.head.value);
+  if constexpr (Count > 1) detail::swap_cells<Count - 1>(a.tail, b.tail);
 }
 
 template <int Count, class A, class B> bool equal_cells(const A& a, const B& b) {

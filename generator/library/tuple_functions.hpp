@@ -1,0 +1,48 @@
+// The functions that take a whole tuple or array apart.
+#pragma once
+
+#include <sheen/generator/library/get.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace sheen::generator::library {
+
+namespace detail {
+
+template <class Function, class Tuple, std::size_t... I>
+decltype(auto) call_with(Function& function, Tuple&& from, std::index_sequence<I...>) {
+  return function(library::get<I>(static_cast<Tuple&&>(from))...);
+}
+
+template <class T, std::size_t... I>
+array<std::remove_cv_t<T>, sizeof...(I)> gather(T* elements, std::index_sequence<I...>) {
+  return {{elements[int(I)]...}};
+}
+
+template <class Result, class A, class B, std::size_t... I, std::size_t... J>
+Result join(const A& a, const B& b, std::index_sequence<I...>, std::index_sequence<J...>) {
+  return Result(library::get<I>(a)..., library::get<J>(b)...);
+}
+
+}  // namespace detail
+
+template <class Function, class... Arguments> decltype(auto) invoke(Function&& function, Arguments&&... arguments) {
+  return function(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Function, class Tuple> decltype(auto) apply(Function&& function, Tuple&& from) {
+  return detail::call_with(function, static_cast<Tuple&&>(from),
+                           std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>{});
+}
+
+template <class T, std::size_t N> array<std::remove_cv_t<T>, N> to_array(const T (&elements)[N]) {
+  return detail::gather(elements, std::make_index_sequence<N>{});
+}
+
+template <class... A, class... B> tuple<A..., B...> tuple_cat(const tuple<A...>& a, const tuple<B...>& b) {
+  return detail::join<tuple<A..., B...>>(a, b, std::index_sequence_for<A...>{}, std::index_sequence_for<B...>{});
+}
+
+}  // namespace sheen::generator::library
