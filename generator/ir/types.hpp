@@ -78,6 +78,7 @@ struct type {
   int entity;  ///< The oracle's handle.
   run arguments;
   std::uint64_t bits;
+  std::uint32_t mentions;  ///< A bit for each template parameter in a pattern, and the top one if it is non-deduced.
 };
 
 inline constexpr type_id no_type{0}, void_type{2}, bool_type{4}, char_type{6}, signed_char_type{8},
@@ -98,6 +99,7 @@ class type_table {
     add_scalar(type_kind::floating, 8, true);
     add_scalar(type_kind::null_pointer, 8, false);
     add_scalar(type_kind::non_deduced, 0, false);
+    (*this)[non_deduced_type].mentions = 1U << 31;
   }
 
   constexpr type& operator[](type_id id) const { return types_[id >> 1]; }
@@ -120,6 +122,7 @@ class type_table {
     made.length = static_cast<int>(number);
     made.size = made.alignment = sizeof(void*);
     made.holds_pointers = kind == type_kind::pointer;
+    made.mentions = kind == type_kind::parameter ? 1U << number : (*this)[target].mentions;
     return known;
   }
 
@@ -128,7 +131,10 @@ class type_table {
     std::uint64_t digest = 1;
     for (int i = 0; i < items.size(); ++i) digest = (digest ^ (digest >> 29) ^ std::uint64_t(items[i])) * 0x9E3779B97F4A7C15;
     const type_id made = derived(kind, target, digest);
-    if (!(*this)[made].arguments.first) (*this)[made].arguments = add_all(arguments, items);
+    type& facts = (*this)[made];
+    if (facts.arguments.first) return made;
+    facts.arguments = add_all(arguments, items);
+    for (int i = 0; i < items.size(); ++i) facts.mentions |= (*this)[items[i]].mentions;
     return made;
   }
 

@@ -26,13 +26,18 @@ struct outline_entry {
   name word;
   int body;  ///< The opening brace, or 0.
   int last;
+  int namesake = 0;  ///< The previous entry in this one's chain of `outline::by_name`.
 };
 
 /// Entries are in the order of their first tokens. Entry 0 is unused.
 struct outline {
   bounded_list<outline_entry, 1 << 16> entries;
-  bounded_list<int, 1 << 14> usings;
+  bounded_list<int, 1 << 14> usings;  ///< And inline namespaces.
   bounded_list<int, 1 << 14> friends;
+
+  /// The last function entry whose word has this remainder.
+  static constexpr int chain_count = 509;
+  int by_name[chain_count]{};
 
   /// The innermost entry that holds a token, or 0.
   [[nodiscard]] constexpr int entry_at(int token_index) const {
@@ -146,6 +151,7 @@ class outliner {
       entry.name_token = i;
       entry.body = open;
       entry.last = close;
+      if (tokens_[at].word == "inline"_n || tokens_[i - 1].word == "inline"_n) result_.usings.add(parent);
     }
     read_members(parent, open + 1, close);
     return close + 1;
@@ -173,7 +179,11 @@ class outliner {
       at = next.kind == token_kind::identifier || seen.after_equals ? after_group(tokens_, at) : read_part(index, at, seen);
     }
     entry.last = at < end ? at : end - 1;
-    if (entry.is_friend && entry.kind == outline_kind::function) result_.friends.add(index);
+    if (entry.kind != outline_kind::function) return at + 1;
+    if (entry.is_friend) result_.friends.add(index);
+    int& chain = result_.by_name[entry.word % outline::chain_count];
+    entry.namesake = chain;
+    chain = index;
     return at + 1;
   }
 
