@@ -36,16 +36,14 @@ struct complex {
   complex& operator*=(T value) { return assign({x * value, y * value}); }
   complex& operator/=(T value) { return assign({x / value, y / value}); }
 
-  // With `float` and `double` mixed, the host works in `double`.
+  // With `float` and `double` mixed, the host adds in `double`, but multiplies and divides in T.
   template <class U> complex& operator+=(const complex<U>& other) { return assign({T(x + other.x), T(y + other.y)}); }
   template <class U> complex& operator-=(const complex<U>& other) { return assign({T(x - other.x), T(y - other.y)}); }
   template <class U> complex& operator*=(const complex<U>& other) {
-    auto result = detail::complex_product<std::common_type_t<T, U>>({x, y}, {other.x, other.y});
-    return assign({T(result.x), T(result.y)});
+    return assign(detail::complex_product<T>({x, y}, {T(other.x), T(other.y)}));
   }
   template <class U> complex& operator/=(const complex<U>& other) {
-    auto result = detail::complex_quotient<std::common_type_t<T, U>>({x, y}, {other.x, other.y});
-    return assign({T(result.x), T(result.y)});
+    return assign(detail::complex_quotient<T>({x, y}, {T(other.x), T(other.y)}));
   }
 };
 

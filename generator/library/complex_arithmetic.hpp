@@ -79,6 +79,8 @@ template <class T> parts<T> complex_quotient(parts<T> a, parts<T> b) {
     int exponent = magnitude(a) - magnitude(b);
     return {load_exponent(result.x, exponent), load_exponent(result.y, exponent)};
   }
+  parts<T> plain = plain_product(a, moderated(parts<T>{b.x, -b.y}));
+  if (finite_b && !is_lost(plain)) return plain;
   T size = is_infinite(a) && finite_b ? infinity<T> : is_infinite(b) && finite_a ? T(0) : not_a_number<T>;
   parts<T> result = plain_product(direction_of(a), direction_of(parts<T>{b.x, -b.y}));
   return {size * result.x, size * result.y};

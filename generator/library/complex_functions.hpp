@@ -33,17 +33,20 @@ template <class T> parts<T> complex_hyperbolic(parts<T> z, bool odd) {
   return ellipse_point(odd ? sine : cosine, odd ? cosine : sine, z.y);
 }
 
+/// With u = e^(2 x) - 1, it is (u (u + 2) + 4 i (u + 1) sin y cos y) / (u^2 + 4 (u + 1) cos^2 y), where nothing
+/// cancels.
 template <class T> parts<T> complex_hyperbolic_tangent(parts<T> z) {
-  T s = sin(z.y), c = cos(z.y);
+  angle<T> turn = reduce_angle(z.y);
+  wide<T> c = wide_sine(turn, 1), rise = multiply(wide_sine(turn, 0), c);
   if (fabs(z.x) > 20 && (is_finite(z.y) || !is_finite(z.x))) {
     T decay = exp(-fabs(z.x));
-    return {with_sign(T(1), z.x), keeping_zero(4 * s * c * decay, decay)};
+    return {with_sign(T(1), z.x), z.y == 0 ? z.y : keeping_zero(4 * (rise.high + rise.low) * decay, decay)};
   }
   if (z.x != z.x || !is_finite(z.y)) return {z.x == 0 ? z.x : not_a_number<T>, z.y == 0 ? z.y : not_a_number<T>};
-  T sine = sinh(z.x), cosine = cosh(z.x);
-  wide<T> divisor = dot_product(sine, sine, c, c);
-  return {fine_quotient(exact_product(sine, cosine), divisor, sine),
-          fine_quotient(exact_product(s, c), divisor, s * c)};
+  T u = expm1(2 * fabs(z.x));
+  wide<T> grown = exact_sum(4 * u, T(4)), divisor = add(exact_product(u, u), multiply(grown, multiply(c, c)));
+  return {with_sign(divide(multiply(exact_sum(u, T(2)), wide<T>{u, 0}), divisor).high, z.x),
+          z.y == 0 ? z.y : divide(multiply(grown, rise), divisor).high};
 }
 
 /// log |z|. Near the unit circle it needs every bit of |z|^2 - 1.

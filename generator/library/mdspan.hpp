@@ -78,10 +78,13 @@ struct mdspan {
   size_type size() const { return static_cast<size_type>(product(0, axes)); }
   bool empty() const { return product(0, axes) == 0; }
   T* data_handle() const { return start; }
-  Extents extents() const {
-    array<int, axes> all;
-    for (int axis = 0; axis < axes; ++axis) all[axis] = sizes[axis];
-    return Extents(all);
+  Extents extents() const { return completed(); }
+
+  template <class... Size> Extents completed(Size... known) const {
+    if constexpr (sizeof...(Size) == axes)
+      return Extents(known...);
+    else
+      return completed(known..., sizes[int(sizeof...(Size))]);
   }
 
   int product(int first, int last) const {

@@ -13,6 +13,8 @@ template <class T> struct division {
   int quotient;  ///< Its sign and lowest three bits.
 };
 
+template <class T> bits_of<T> whole_significand(T x) { return (to_bits(x) & (hidden_bit<T> - 1)) | hidden_bit<T>; }
+
 /// Divides |x| by |y|, toward zero or to the nearest quotient, with ties to even.
 template <bool Nearest, class T> division<T> divide_magnitudes(T x, T y) {
   if (fabs(x) < fabs(y)) {
@@ -20,7 +22,7 @@ template <bool Nearest, class T> division<T> divide_magnitudes(T x, T y) {
     return {up ? fabs(x) - fabs(y) : fabs(x), up ? 1 : 0};
   }
   scaled<T> a = decompose(x), b = decompose(y);
-  bits_of<T> rest = significand(a.value), divisor = significand(b.value), quotient = 0;
+  bits_of<T> rest = whole_significand(a.value), divisor = whole_significand(b.value), quotient = 0;
   int places = a.exponent - b.exponent;
   do {
     int spare = is_single<T> ? 8 : 11, step = places < spare ? places : spare;

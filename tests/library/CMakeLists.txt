@@ -1,0 +1,15 @@
+# The device library as host code. These need neither the generator nor a device.
+function(sheen_add_library_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE sheen::generator sheen_warnings GTest::gtest_main)
+  target_compile_options(${name} PRIVATE -ffp-contract=off -O0)
+  sheen_register_test(${name})
+endfunction()
+
+sheen_add_library_test(library_on_host cases_on_host.cpp cmath_on_host.cpp)
+file(GLOB library_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/generator/library/*.hpp")
+list(LENGTH library_files library_file_count)
+target_compile_definitions(library_on_host PRIVATE LIBRARY_FILE_COUNT=${library_file_count})
+
+sheen_add_library_test(library_on_rough_device cmath_on_host.cpp)
+target_include_directories(library_on_rough_device BEFORE PRIVATE rough_device)
