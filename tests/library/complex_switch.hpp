@@ -9,7 +9,7 @@ template <class T> std::complex<T> call(complex_function which, std::complex<T> 
     case complex_function::product: return z * w;
     case complex_function::quotient: return z / w;
     case complex_function::size_and_angle: return {std::abs(z), std::arg(z)};
-    case complex_function::polar: return std::polar(std::fabs(w.real()), z.imag());
+    case complex_function::polar: return std::polar(std::fmax(w.real(), T(0.5)), z.imag());
     case complex_function::proj: return std::proj(z);
     case complex_function::sqrt: return std::sqrt(z);
     case complex_function::exp: return std::exp(z);
