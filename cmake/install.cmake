@@ -12,6 +12,7 @@ install(DIRECTORY generator DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sheen" FILE
 install(FILES LICENSE TYPE DOC)
 
 write_basic_package_version_file(sheen-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/sheen-config.cmake cmake/compiler.cmake cmake/device_headers.cmake
+configure_file(cmake/sheen-config.cmake.in sheen-config.cmake @ONLY)
+install(FILES cmake/compiler.cmake cmake/device_headers.cmake "${PROJECT_BINARY_DIR}/sheen-config.cmake"
               "${PROJECT_BINARY_DIR}/sheen-config-version.cmake"
         DESTINATION "${package_folder}")

@@ -43,11 +43,11 @@ write_clang_commands() {
 parsable_units() {
   local words unit file own
   # shellcheck disable=SC2162 # Backslashes join lines and protect spaces here.
-  clang-scan-deps -compilation-database "$build/lint/compile_commands.json" -j "$jobs" -mode preprocess | while read -a words; do
+  clang-scan-deps -compilation-database "$build/lint/compile_commands.json" -j "$jobs" | while read -a words; do
     unit=${words[1]} own=()
     [[ " ${sources[*]} " == *" $unit "* ]] || continue
     for file in "${words[@]:1}"; do [[ $file != "$root"/* ]] || own+=("$file"); done
-    grep -qE '^[^/"]*(\^\^|\[\[ ?=)' "${own[@]}" || echo "$unit"
+    grep -qE '^[^/"]*(\^\^|\[\[ ?=|#include <meta>)' "${own[@]}" || echo "$unit"
   done | sort -u
 }
 

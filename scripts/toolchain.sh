@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154 # ./dev sets $root.
 # Finds or installs the tools that ./dev needs, and puts them in the environment.
 
 tools=$(realpath -m "${SHEEN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sheen}")

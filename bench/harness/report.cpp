@@ -1,8 +1,11 @@
 #include "harness/report.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
+#include <iomanip>
 #include <ranges>
+#include <sstream>
 #include <string_view>
 
 namespace bench {
@@ -28,9 +31,8 @@ measurement measurement_of(const run& r) {
 
 // Three significant digits, and never an exponent.
 std::string rounded(double value) {
-  int decimals = 0;
-  for (double scaled = value; scaled < 100 && decimals < 6; scaled *= 10) ++decimals;
-  return std::format("{:.{}f}", value, decimals);
+  const int decimals = static_cast<int>(std::clamp(2 - std::floor(std::log10(value)), 0.0, 6.0));
+  return (std::ostringstream() << std::fixed << std::setprecision(decimals) << value).str();
 }
 
 void print_table(std::ostream& out, const std::vector<row>& rows) {
@@ -41,7 +43,8 @@ void print_table(std::ostream& out, const std::vector<row>& rows) {
   }
   out << '\n';
   for (const row& cells : rows) {
-    for (auto [width, cell] : std::views::zip(widths, cells)) out << std::format("| {:{}} ", cell, width);
+    for (auto [width, cell] : std::views::zip(widths, cells))
+      out << "| " << cell << std::string(width - cell.size() + 1, ' ');
     out << "|\n";
     if (&cells != &rows.front()) continue;
     for (const std::size_t width : widths) out << '|' << std::string(width + 2, '-');

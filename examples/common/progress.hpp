@@ -6,7 +6,7 @@
 #include <string_view>
 
 namespace indicators {
-class ProgressBar;
+class ProgressBar;  // NOLINT(readability-identifier-naming)
 }
 
 namespace examples {

@@ -6,6 +6,7 @@ function(add_build_test name)
 endfunction()
 
 add_build_test(installed_package)
+add_build_test(command_line_macros)
 add_build_test(as_subdirectory)
 add_build_test(unsuitable_compiler)
 add_build_test(documented_code)

@@ -30,9 +30,19 @@ refuses() {
 }
 
 prints() {
-  "$CMAKE" --build out
-  for device in cpu vulkan; do
-    [[ $(out/consumer $device) == "$1" ]] || fail "on $device, the consumer does not print '$1'"
+  "$CMAKE" --build out --parallel 1
+  for program in out/unoptimised out/optimised; do
+    for device in cpu vulkan; do
+      [[ $($program $device) == "$1" ]] || fail "on $device, $program does not print '$1'"
+    done
+  done
+}
+
+holds_no_source() {
+  grep -q 'a string that the program keeps' "$1" || fail "searching $1 does not find what it must hold"
+  for text in 'canary of the source file' 'canary of the header' 'canary of the definitions' 'offset(scale(x))'; do
+    grep -rqF "$text" consumer || fail "the consumer has lost its '$text'"
+    if grep -qF "$text" "$1"; then fail "$1 holds '$text'"; fi
   done
 }
 
@@ -41,26 +51,42 @@ installed_package() {
   cp -r "$here/consumer" .
   "$CMAKE" -S consumer -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
   prints "13 23 33"
-  if grep -q 'a comment that only the source holds' out/consumer; then fail "a header's text is in the program"; fi
+  holds_no_source out/unoptimised
+  holds_no_source out/optimised
 
   touch configured
   "$CMAKE" out >/dev/null
   "$CMAKE" --build out
-  [[ configured -nt out/consumer ]] || fail "configuring again rebuilt the program"
+  [[ configured -nt out/optimised ]] || fail "configuring again rebuilt the program"
 
+  # Text could also leak in another encoding, such as a symbol's name. It would still make the programs grow.
+  local before after
+  before=$(cat out/*optimised | wc -c)
   sed -i 's/x + 3/x + 4/' "consumer/device code/nested/offset.h"
+  seq -f '// Padding, line %g.' 1000 | tee -a consumer/main.cpp >>consumer/scale.hpp
   prints "14 24 34"
+  after=$(cat out/*optimised | wc -c)
+  ((after - before < 10000)) || fail "44 KB of comments made the programs grow from $before to $after bytes"
 
   refuses "there is no file or folder '$PWD/consumer/absent.hpp'" out -DMORE_HEADERS=absent.hpp
   mkdir consumer/empty
   refuses "holds no header files" out -DMORE_HEADERS=empty
 }
 
+# The compiler is the oracle: the file must define each macro as the command line does.
+command_line_macros() {
+  "$CMAKE" -S "$here/macros" -B out -DCMAKE_BUILD_TYPE=Release "-DSHEEN_SOURCE=$root"
+  "$CMAKE" --build out
+  "$CXX" -dM -E -x c++ out/sheen_device_headers/macros.Release.definitions | grep -E ' (M_|NDEBUG)' | sort >written
+  grep -E ' (M_|NDEBUG)' out/CMakeFiles/macros.dir/macros.cpp.o | grep -v M_STATEMENTS | sort | diff - written
+  [[ $(wc -l <written) == 12 ]] || fail "not 12 macros in: $(cat written)"
+}
+
 as_subdirectory() {
   "$CMAKE" -S "$here/consumer" -B out "-DSHEEN_SOURCE=$root" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
   [[ ! -e out/sheen/tests && ! -e out/sheen/bench ]] || fail "a subproject configures its tests or benchmarks"
   local command
-  command=$(grep '"command".*consumer/main.cpp' out/compile_commands.json)
+  command=$(grep -m 1 '"command".*consumer/main.cpp' out/compile_commands.json)
   [[ $command == *-freflection* && $command == *sheen/include* ]] || fail "the consumer lacks Sheen's flags: $command"
   [[ $command != *-Werror* && $command != *-Wall* ]] || fail "the consumer has Sheen's warnings: $command"
 }
@@ -83,6 +109,8 @@ documented_code() {
   awk '/^```/ { out = "" } out { print > out }
        /^```cpp/ { page = FILENAME; sub(/.*\//, "", page); out = "documents/" page "_" FNR ".cpp" }' \
     "$root"/*.md "$root"/docs/*.md
+  local blocks=(documents/*.cpp)
+  ((${#blocks[@]} > 0)) || fail "the manual has no C++ blocks"
   "$CMAKE" -S documents -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
   "$CMAKE" --build out --parallel 1
 }

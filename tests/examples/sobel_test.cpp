@@ -18,12 +18,14 @@ image edges_of(const image& picture) {
     double gx = 0;
     double gy = 0;
     for (int tap = 0; tap < 9; ++tap) {
-      const int y = std::clamp(at / picture.columns + tap / 3 - 1, 0, picture.rows - 1);
-      const int x = std::clamp(at % picture.columns + tap % 3 - 1, 0, picture.columns - 1);
+      const int row = tap / 3;
+      const int column = tap % 3;
+      const int y = std::clamp(at / picture.columns + row - 1, 0, picture.rows - 1);
+      const int x = std::clamp(at % picture.columns + column - 1, 0, picture.columns - 1);
       const rgb p = picture.pixels[y * picture.columns + x];
       const double grey = std::floor((77 * p.r + 150 * p.g + 29 * p.b) / 256.0 + 0.5);
-      gx += across[tap / 3][tap % 3] * grey;
-      gy += across[tap % 3][tap / 3] * grey;
+      gx += across[row][column] * grey;
+      gy += across[column][row] * grey;
     }
     const auto level = static_cast<std::uint8_t>(std::min(255.0, std::floor(std::hypot(gx, gy) + 0.5)));
     edges.pixels[at] = {level, level, level};

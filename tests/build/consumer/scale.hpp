@@ -1,4 +1,10 @@
 #pragma once
 
-// This is a comment that only the source holds.
-inline int scale(int x) { return 10 * x; }
+// The canary of the header.
+inline int scale(int x) {
+#ifdef DECIMAL
+  return FACTOR * x;
+#else
+  return 16 * x;
+#endif
+}

@@ -1,0 +1,1 @@
+// Only preprocessed, to list the macros of its command line.
