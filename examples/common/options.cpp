@@ -15,6 +15,16 @@ void list_devices() {
   throw CLI::Success();
 }
 
+template <class Count>
+void add_count(CLI::App& app, const char* name, Count& count, int least, int most, const std::string& meaning) {
+  // A leading zero would make CLI11 read the number as octal.
+  const auto decimal = [](std::string text) {
+    while (text.size() > 1 && text.starts_with('0')) text.erase(0, 1);
+    return text;
+  };
+  app.add_option(name, count, meaning)->transform(decimal)->check(CLI::Range(least, most))->option_text("N");
+}
+
 void parse(CLI::App& app, int argc, char** argv, common_options& options) {
   app.add_option("-o,--output", options.output_folder, "Where to write; made if missing")
       ->type_name("FOLDER")
@@ -48,12 +58,11 @@ latbol_options parse_latbol_options(int argc, char** argv) {
   latbol_options options;
   app.add_option("--case", options.case_name, "A lid-driven cavity, a Taylor-Green vortex, or a cylinder in a channel")
       ->check(CLI::IsMember({"cavity", "vortex", "cylinder"}))
+      ->option_text("cavity|vortex|cylinder REQUIRED")
       ->required();
-  app.add_option("--size", options.size, "Cells from bottom to top; the channel is four times as long")
-      ->check(CLI::Range(8, 4096))
-      ->capture_default_str();
-  app.add_option("--steps", options.steps, "Default: enough for the case, in proportion to the size")
-      ->check(CLI::Range(0, 1'000'000'000));
+  add_count(app, "--size", options.size, 8, 4096,
+            "Cells from bottom to top; the channel is four times as long. Default: " + std::to_string(options.size));
+  add_count(app, "--steps", options.steps, 0, 1'000'000'000, "Default: enough for the case, in proportion to the size");
   parse(app, argc, argv, options);
   return options;
 }
@@ -61,10 +70,10 @@ latbol_options parse_latbol_options(int argc, char** argv) {
 scene_options parse_scene_options(int argc, char** argv) {
   CLI::App app("Ray-traces circling spheres, and writes FOLDER/scene_NNN.png.", "scene");
   scene_options options;
-  app.add_option("--frames", options.frames, "Pictures in one turn")->check(CLI::Range(1, 999))->capture_default_str();
-  app.add_option("--width", options.width, "In pixels; the height is 9/16 of it")
-      ->check(CLI::Range(16, 16384))
-      ->capture_default_str();
+  add_count(app, "--frames", options.frames, 1, 999,
+            "Pictures in one turn. Default: " + std::to_string(options.frames));
+  add_count(app, "--width", options.width, 16, 16384,
+            "In pixels; the height is 9/16 of it. Default: " + std::to_string(options.width));
   parse(app, argc, argv, options);
   return options;
 }

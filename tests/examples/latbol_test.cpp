@@ -110,6 +110,11 @@ TEST_F(latbol, takes_no_steps_if_asked) {
   EXPECT_NEAR(velocities(8, 8)[0][2].v, 0.02, 1e-6);
 }
 
+TEST_F(latbol, reads_a_number_with_leading_zeros_as_decimal) {
+  EXPECT_TRUE(
+      run("latbol", {"--case", "vortex", "--size", "010", "--steps", "09", "-o", "out"}).says("9 steps of 10 x 10"));
+}
+
 TEST_F(latbol, names_the_option_that_is_wrong) {
   EXPECT_TRUE(run("latbol", {"--case", "pipe", "-o", "out"}).says("--case: pipe not in {cavity,vortex,cylinder}"));
   EXPECT_TRUE(run("latbol", {"--case", "vortex", "--size", "0", "-o", "out"}).says("--size: Value 0 not in range"));
