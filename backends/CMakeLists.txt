@@ -1,12 +1,13 @@
 # Shared, so that a program needs none of the headers or libraries that the back ends are built from.
 set(vulkan_hpp_sources
-  vulkan/adapter.cpp vulkan/memory.cpp vulkan/pipelines.cpp vulkan/timeline.cpp vulkan/vulkan_backend.cpp)
+  vulkan/adapter.cpp vulkan/memory.cpp vulkan/pipelines.cpp vulkan/queues.cpp vulkan/timeline.cpp
+  vulkan/vulkan_backend.cpp)
 
 add_library(sheen SHARED
   runtime/device.cpp runtime/evaluator.cpp runtime/host_memory.cpp runtime/recipe.cpp runtime/shape.cpp
   runtime/stream.cpp runtime/untyped_array.cpp
   cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp
-  vulkan/allocator.cpp vulkan/argument_block.cpp vulkan/module.cpp ${vulkan_hpp_sources})
+  vulkan/allocator.cpp vulkan/argument_block.cpp vulkan/module.cpp vulkan/process_exit.cpp ${vulkan_hpp_sources})
 add_library(sheen::sheen ALIAS sheen)
 
 target_include_directories(sheen PRIVATE .)
@@ -14,6 +15,10 @@ target_link_libraries(sheen
   PUBLIC sheen_generator
   PRIVATE $<BUILD_INTERFACE:sheen_warnings> Vulkan::Vulkan GPUOpen::VulkanMemoryAllocator SPIRV-Tools TBB::tbb
           Threads::Threads)
+
+# A stage that may set errno or trap cannot be vectorised, and on a device it does neither. No result changes.
+target_compile_options(sheen INTERFACE
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:-fno-math-errno;-fno-trapping-math>")
 set_target_properties(sheen PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} VISIBILITY_INLINES_HIDDEN ON)
 

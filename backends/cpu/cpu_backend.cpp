@@ -32,13 +32,15 @@ class cpu_backend final : public backend {
   void dispatch(const launch& work) override {
     const sweep elements(work);
     const std::size_t count = work.extents.count();
+    std::byte* output = work.output->write();
     if (count == 1) {
-      elements.compute(0, 1);
+      elements.compute(0, 1, output);
       return;
     }
     const std::size_t grain = std::clamp<std::size_t>(count / (tasks_for_each_thread * threads_), 1, largest_grain);
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain),
-                      [&](const auto& part) { elements.compute(part.begin(), part.end()); });
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](const auto& part) {
+      elements.compute(part.begin(), part.end(), output + (part.begin() * work.kernel->element_size));
+    });
   }
 
   void submit() override {}

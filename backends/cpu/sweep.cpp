@@ -9,6 +9,8 @@ namespace {
 // Keeps a padded copy small enough to stay in the cache.
 constexpr int longest_run = 4096;
 
+constexpr std::size_t vector_size = 32;
+
 /// Whether positions do not matter, so that all of the output can be one long row.
 bool is_flat(const launch& work) {
   return !work.reads_index && std::ranges::all_of(work.arguments, [&](const launch_argument& argument) {
@@ -19,12 +21,13 @@ bool is_flat(const launch& work) {
 
 }  // namespace
 
-sweep::sweep(const launch& work) : kernel_(work.kernel), output_(work.output->write()) {
+sweep::sweep(const launch& work) : kernel_(work.kernel) {
   const bool flat = is_flat(work);
   const shape extents = flat ? shape{.rank = 1, .extents = {static_cast<int>(work.extents.count())}} : work.extents;
   extents_ = three_axes(extents.extents, extents.rank, 1);
   interior_last_ = extents_.x;
 
+  std::size_t smallest_element = kernel_->element_size;
   arguments_.reserve(work.arguments.size());
   for (launch_argument given : work.arguments) {
     host_argument& argument = arguments_.emplace_back();
@@ -39,10 +42,21 @@ sweep::sweep(const launch& work) : kernel_(work.kernel), output_(work.output->wr
     inputs_.push_back({.argument = arguments_.size() - 1, .source = source});
     interior_first_ = std::max(interior_first_, source.radius().x);
     interior_last_ = std::min(interior_last_, source.extents().x - source.radius().x);
+    smallest_element = std::min(smallest_element, given.element_size);
   }
+  align_interior(smallest_element);
 }
 
-void sweep::compute(std::size_t first, std::size_t last) const {
+// Whole vectors cost less than the few elements that a loop has left over, and a short row less than its three parts.
+void sweep::align_interior(std::size_t smallest_element) {
+  if (interior_first_ == 0) return;
+  const int lanes = static_cast<int>(std::max<std::size_t>(vector_size / smallest_element, 1));
+  interior_first_ = (interior_first_ + lanes - 1) / lanes * lanes;
+  interior_last_ = interior_last_ / lanes * lanes;
+  if (interior_last_ - interior_first_ < 8 * lanes) interior_last_ = interior_first_;
+}
+
+void sweep::compute(std::size_t first, std::size_t last, std::byte* destination) const {
   std::vector<host_argument> arguments = arguments_;
   std::vector<std::optional<host_block>> scratch(inputs_.size());
 
@@ -58,8 +72,9 @@ void sweep::compute(std::size_t first, std::size_t last) const {
     for (std::size_t input = 0; input < inputs_.size(); ++input) {
       inputs_[input].source.locate(arguments[inputs_[input].argument], at, count, scratch[input]);
     }
-    kernel_->host_loop(output_ + (first * kernel_->element_size), arguments.data(), at, count);
+    kernel_->host_loop(destination, arguments.data(), at, count);
 
+    destination += count * kernel_->element_size;
     first += count;
     at.x += count;
     if (at.x == extents_.x) {

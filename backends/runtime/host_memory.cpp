@@ -20,7 +20,7 @@ class host_buffer final : public buffer {
  public:
   host_buffer(std::size_t size, std::shared_ptr<host_pool> reuse) : reuse_(std::move(reuse)) {
     const std::size_t capacity = reuse_ ? pooled_capacity(size) : size;
-    if (reuse_) block_ = reuse_->take(capacity, false);
+    if (reuse_) block_ = reuse_->take(capacity);
     if (block_.empty()) block_.emplace_back(capacity);
   }
   ~host_buffer() override {

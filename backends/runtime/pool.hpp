@@ -23,14 +23,15 @@ template <class Block> class pool {
 
   explicit pool(std::size_t idle_byte_limit) : idle_byte_limit_(idle_byte_limit) {}
 
-  /// The tightest idle block that is at most twice too large, the most recently used of equals, or nothing.
-  lease take(std::size_t capacity, bool may_be_busy) {
+  /// The tightest idle block that is `usable` and at most twice too large, the most recently used of equals, or
+  /// nothing.
+  template <class Predicate> lease take(std::size_t capacity, Predicate usable) {
     const std::scoped_lock lock(mutex_);
     auto best = idle_.end();
     for (auto block = idle_.begin(); block != idle_.end(); ++block) {
       const bool fits = block->capacity() >= capacity && block->capacity() / 2 <= capacity;
       const bool tighter = best == idle_.end() || block->capacity() < best->capacity();
-      if (fits && tighter && (may_be_busy || !block->busy())) best = block;
+      if (fits && tighter && usable(*block)) best = block;
     }
     lease taken;
     if (best != idle_.end()) {
@@ -38,6 +39,10 @@ template <class Block> class pool {
       taken.splice(taken.begin(), idle_, best);
     }
     return taken;
+  }
+
+  lease take(std::size_t capacity) {
+    return take(capacity, [](const Block& block) { return !block.busy(); });
   }
 
   void give_back(lease& block) noexcept {

@@ -4,6 +4,9 @@
 //
 // Only so many items are between the source and the end of the sink at once. That bounds the stream's memory, and
 // since a station's inbox has no bound of its own, putting items back in order cannot deadlock.
+//
+// A failure ends the stream as it would end a plain loop: the items before the failed one still reach the sink, and the
+// exception that counts is that of the earliest item, whichever thread was quicker.
 #include "runtime/stream.hpp"
 
 #include <condition_variable>
@@ -16,6 +19,8 @@
 #include <thread>
 #include <utility>
 #include <vector>
+
+#include <sheen/error.hpp>
 
 #include "runtime/host_memory.hpp"
 
@@ -60,40 +65,49 @@ class stream {
   void run() {
     {
       std::vector<std::jthread> threads;
-      guarded([&] {
-        threads.emplace_back([this] { guarded([this] { produce(); }); });
+      try {
         for (std::size_t at = 0; at < stations_.size(); ++at) {
           // This thread is one of the sink's workers.
           for (int worker = at + 1 == stations_.size() ? 1 : 0; worker < stations_[at].workers; ++worker) {
-            threads.emplace_back([this, at] { guarded([this, at] { work(at); }); });
+            threads.emplace_back([this, at] { work(at); });
           }
         }
-        work(stations_.size() - 1);
-      });
+        threads.emplace_back([this] { produce(); });
+      } catch (...) {
+        end_source(std::current_exception());
+      }
+      work(stations_.size() - 1);
     }
     if (!failure_) return;
-    guarded([this] { device_->finish(); });
+    try {
+      device_->finish();
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch): it comes again when the device is next used.
+    }
     std::rethrow_exception(failure_);
   }
 
   bool emit(item next) {
     std::unique_lock lock(mutex_);
-    deliver(0, emitted_++, std::move(next));
-    room_.wait(lock, [this] { return failure_ || emitted_ - finished_ < capacity_; });
+    if (failure_) return false;
+    deliver(0, emitted_, std::move(next));
+    ++emitted_;
+    room_.wait(lock, [this] { return failure_ || emitted_ - retired_ < capacity_; });
     return !failure_;
   }
 
  private:
-  /// Runs `action`, and stops the stream if it throws. The first exception is the one that counts.
-  template <class Action> void guarded(Action action) noexcept {
-    try {
-      action();
-    } catch (...) {
-      const std::scoped_lock lock(mutex_);
-      if (!failure_) failure_ = std::current_exception();
-      wake_all();
+  /// Drops the items from `place` on. The caller holds the lock.
+  void fail(std::uint64_t place, std::exception_ptr cause) noexcept {
+    if (place >= failed_place_) return;
+    failed_place_ = place;
+    failure_ = std::move(cause);
+    for (station& each : stations_) {
+      retired_ += std::erase_if(each.inbox, [&](const auto& entry) { return entry.first >= place; });
     }
+    wake_all();
   }
+
+  [[nodiscard]] bool ended() const { return source_ended_ && retired_ == emitted_; }
 
   void wake_all() {
     room_.notify_all();
@@ -103,29 +117,44 @@ class stream {
   /// The device, if that is where items go that enter this station.
   backend* destination(std::size_t at) { return at < stations_.size() && stations_[at].on_device ? device_ : nullptr; }
 
-  void produce() {
-    const allocation_scope scope(destination(0));
-    source_->produce(source_->function->get(), *this);
+  void produce() noexcept {
+    try {
+      const allocation_scope scope(destination(0));
+      source_->produce(source_->function->get(), *this);
+      end_source(nullptr);
+    } catch (...) {
+      end_source(std::current_exception());
+    }
+  }
+
+  void end_source(std::exception_ptr cause) noexcept {
     const std::scoped_lock lock(mutex_);
+    if (cause) fail(emitted_, std::move(cause));
     source_ended_ = true;
     wake_all();
   }
 
-  void work(std::size_t at) {
+  void work(std::size_t at) noexcept {
     const allocation_scope scope(destination(at + 1));
     while (auto next = take(stations_[at])) {
       auto& [place, current] = *next;
-      process(stations_[at], current);
-      const bool is_sink = at + 1 == stations_.size();
-      if (is_sink) current = {};  // Frees the item before the source may make another.
-
-      const std::scoped_lock lock(mutex_);
-      if (is_sink) {
-        ++finished_;
-        room_.notify_one();
-      } else {
-        deliver(at + 1, place, std::move(current));
+      std::unique_lock lock(mutex_, std::defer_lock);
+      try {
+        process(stations_[at], current);
+        const bool is_sink = at + 1 == stations_.size();
+        if (is_sink) current = {};  // Frees the item before the source may make another.
+        lock.lock();
+        if (!is_sink && place < failed_place_) {
+          deliver(at + 1, place, std::move(current));
+          continue;
+        }
+      } catch (...) {
+        if (!lock) lock.lock();
+        fail(place, std::current_exception());
       }
+      ++retired_;
+      room_.notify_one();
+      if (ended()) wake_all();
     }
   }
 
@@ -142,14 +171,14 @@ class stream {
     state.process(state.function->get(), current);
   }
 
-  /// Waits for the station's next item. Gives nothing at the end of the stream, or once it has failed.
+  /// Waits for the station's next item. Gives nothing at the end of the stream.
   std::optional<std::pair<std::uint64_t, item>> take(station& here) {
     std::unique_lock lock(mutex_);
-    here.changed.wait(lock, [&] { return failure_ || here.has_next() || (source_ended_ && here.taken == emitted_); });
-    if (failure_ || !here.has_next()) return std::nullopt;
+    here.changed.wait(lock, [&] { return here.has_next() || ended(); });
+    if (!here.has_next()) return std::nullopt;
     auto entry = here.inbox.extract(here.inbox.begin());
     ++here.taken;
-    here.changed.notify_all();
+    if (here.has_next()) here.changed.notify_one();
     return std::pair(entry.key(), std::move(entry.mapped()));
   }
 
@@ -166,9 +195,10 @@ class stream {
   std::mutex mutex_;  // Guards what follows, and each station's inbox and count.
   std::condition_variable room_;
   std::uint64_t emitted_ = 0;
-  std::uint64_t finished_ = 0;
+  std::uint64_t retired_ = 0;  // Items that the sink has finished with, or that were dropped.
   bool source_ended_ = false;
   std::exception_ptr failure_;
+  std::uint64_t failed_place_ = UINT64_MAX;
 };
 
 bool emit(stream& destination, item next) { return destination.emit(std::move(next)); }

@@ -1,6 +1,7 @@
 #include "vulkan/adapter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include <sheen/error.hpp>
@@ -50,6 +51,23 @@ std::optional<std::uint32_t> compute_family(const vk::raii::PhysicalDevice& phys
   return std::nullopt;
 }
 
+/// Prefers the families that can do nothing but copy, which stand for a GPU's copy engines.
+void add_copying_queues(adapter& found) {
+  using enum vk::QueueFlagBits;
+  const auto families = found.physical.getQueueFamilyProperties();
+  for (const bool computes : {false, true}) {
+    for (std::uint32_t family = 0; family < families.size(); ++family) {
+      const vk::QueueFlags flags = families[family].queueFlags & ~(eSparseBinding | eProtected);
+      const bool suits = computes ? (flags & eCompute) && !(flags & eGraphics) : flags == eTransfer;
+      if (!suits || family == found.families.front() || found.queues.size() == most_queues) continue;
+      found.families.push_back(family);
+      for (std::uint32_t index = 0; index < families[family].queueCount && found.queues.size() < most_queues; ++index) {
+        found.queues.push_back({.family = family, .index = index});
+      }
+    }
+  }
+}
+
 void read_properties(adapter& found) {
   const auto chain = found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
                                                    vk::PhysicalDeviceVulkan12Properties>();
@@ -90,6 +108,8 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
                          .name = properties.deviceName.data(),
                          .kind = kind_of(properties.deviceType)},
                 .lacks = {},
+                .queues = {},
+                .families = {},
                 .floats = {}};
   if (properties.apiVersion < api_version) {
     found.lacks = "Vulkan 1.2";
@@ -104,12 +124,14 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
   } else if (chain.get<vk::PhysicalDeviceVulkan12Features>().timelineSemaphore == 0) {
     found.lacks = "the feature timelineSemaphore";
   } else {
-    found.queue_family = *family;
+    found.queues = {{.family = *family, .index = 0}};
+    found.families = {*family};
     found.portability_subset = lists(found.physical.enumerateDeviceExtensionProperties(), portability_subset);
     found.int64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderInt64 != 0;
     found.float64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderFloat64 != 0;
     read_properties(found);
     read_memory(found);
+    if (!found.shares_memory) add_copying_queues(found);
   }
   return found;
 }
@@ -148,15 +170,18 @@ const adapter& instance::choose(std::string_view id) const {
 }
 
 vk::raii::Device create_device(const adapter& chosen) {
-  const float priority = 1;
-  const vk::DeviceQueueCreateInfo queue{
-      .queueFamilyIndex = chosen.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+  const std::array<float, most_queues> priorities{1, 1, 1};
+  std::vector<vk::DeviceQueueCreateInfo> queues;
+  for (const std::uint32_t family : chosen.families) {
+    const auto count = static_cast<std::uint32_t>(std::ranges::count(chosen.queues, family, &queue_address::family));
+    queues.push_back({.queueFamilyIndex = family, .queueCount = count, .pQueuePriorities = priorities.data()});
+  }
   const vk::PhysicalDeviceVulkan12Features required{.timelineSemaphore = vk::True, .bufferDeviceAddress = vk::True};
   const vk::PhysicalDeviceFeatures optional{.shaderFloat64 = chosen.float64 ? vk::True : vk::False,
                                             .shaderInt64 = chosen.int64 ? vk::True : vk::False};
   return {chosen.physical, vk::DeviceCreateInfo{.pNext = &required,
-                                                .queueCreateInfoCount = 1,
-                                                .pQueueCreateInfos = &queue,
+                                                .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
+                                                .pQueueCreateInfos = queues.data(),
                                                 .enabledExtensionCount = chosen.portability_subset ? 1U : 0U,
                                                 .ppEnabledExtensionNames = &portability_subset,
                                                 .pEnabledFeatures = &optional}};

@@ -14,12 +14,20 @@
 
 namespace sheen::detail::vulkan {
 
+inline constexpr std::size_t most_queues = 3;
+
+struct queue_address {
+  std::uint32_t family;
+  std::uint32_t index;
+};
+
 struct adapter {
   vk::raii::PhysicalDevice physical;
   device_info info;
   std::string lacks;  ///< Why it cannot run any kernel. If this is not empty, what follows is not filled in.
 
-  std::uint32_t queue_family = 0;
+  std::vector<queue_address> queues;    ///< For kernels, and then for uploads and for downloads if there are more.
+  std::vector<std::uint32_t> families;  ///< Of those queues, each once.
   bool portability_subset = false;
   bool int64 = false;
   bool float64 = false;
@@ -55,7 +63,7 @@ class instance {
   std::vector<adapter> adapters_;
 };
 
-/// A logical device with one compute queue, and every optional feature that a kernel might use.
+/// A logical device with the adapter's queues, and every optional feature that a kernel might use.
 vk::raii::Device create_device(const adapter& chosen);
 
 }  // namespace sheen::detail::vulkan

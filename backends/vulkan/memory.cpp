@@ -44,12 +44,17 @@ VmaAllocator create_allocator(const instance& vulkan, const adapter& chosen, con
 
 }  // namespace
 
-block::block(VmaAllocator allocator, const vk::raii::Device& device, timeline& queue, placement where,
-             std::size_t capacity)
-    : allocator_(allocator), queue_(&queue), where_(where), capacity_(capacity) {
+block::block(VmaAllocator allocator, const vk::raii::Device& device, queues& work,
+             std::span<const std::uint32_t> families, placement where, std::size_t capacity)
+    : allocator_(allocator), queues_(&work), where_(where), capacity_(capacity) {
   using enum vk::BufferUsageFlagBits;
-  const vk::BufferCreateInfo buffer{.size = capacity,
-                                    .usage = eStorageBuffer | eShaderDeviceAddress | eTransferSrc | eTransferDst};
+  // Unlike an image, a buffer is no slower for being shared, and it then needs no transfers of ownership.
+  const vk::BufferCreateInfo buffer{
+      .size = capacity,
+      .usage = eStorageBuffer | eShaderDeviceAddress | eTransferSrc | eTransferDst,
+      .sharingMode = families.size() > 1 ? vk::SharingMode::eConcurrent : vk::SharingMode::eExclusive,
+      .queueFamilyIndexCount = static_cast<std::uint32_t>(families.size()),
+      .pQueueFamilyIndices = families.data()};
   VmaAllocationCreateInfo request{};
   request.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE;
   if (where == placement::host) {
@@ -72,21 +77,22 @@ block::~block() {
   vmaDestroyBuffer(allocator_, buffer_, allocation_);
 }
 
-void block::flush() {
+usage& block::as_input() {
   const std::scoped_lock lock(cache_mutex_);
   if (host_wrote_) require_cache_operation(vmaFlushAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE));
   host_wrote_ = false;
+  return usage_;
 }
 
-void block::written_in(std::uint64_t batch) {
-  last_use_ = batch;
-  last_write_ = batch;
+usage& block::as_output() {
+  as_input();
   const std::scoped_lock lock(cache_mutex_);
   device_wrote_ = true;
+  return usage_;
 }
 
 const std::byte* block::read() {
-  queue_->wait(last_write_);
+  queues_->wait(usage_.writes);
   const std::scoped_lock lock(cache_mutex_);
   if (device_wrote_) require_cache_operation(vmaInvalidateAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE));
   device_wrote_ = false;
@@ -94,37 +100,38 @@ const std::byte* block::read() {
 }
 
 std::byte* block::write() {
-  queue_->wait(last_use_);
+  queues_->wait(usage_.uses);
   read();
   const std::scoped_lock lock(cache_mutex_);
   host_wrote_ = true;
   return mapped_;
 }
 
-memory::memory(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device, timeline& queue)
+memory::memory(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device, queues& work)
     : adapter_(&chosen),
       device_(&device),
-      queue_(&queue),
+      queues_(&work),
       allocator_(create_allocator(vulkan, chosen, device)),
       device_blocks_(chosen.device_heap_size / 4),
       host_blocks_(std::min(chosen.device_heap_size / 4, idle_host_memory_limit)) {}
 
-memory::lease memory::take(placement where, std::size_t size, bool may_be_busy) {
+memory::lease memory::take(placement where, std::size_t size, std::optional<lane> writer) {
   const std::uint64_t limit = adapter_->max_buffer_size;
   if (size > limit - generator::buffer_alignment) {
     throw error("sheen: an array of " + std::to_string(size) + " bytes is past the limit of " +
                 std::to_string(limit - generator::buffer_alignment) + " on device '" + adapter_->info.name + "'");
   }
   const std::size_t capacity = std::min<std::uint64_t>(pooled_capacity(size + generator::buffer_alignment), limit);
-  lease taken = idle(where).take(capacity, may_be_busy);
+  lease taken =
+      idle(where).take(capacity, [&](const block& each) { return writer ? each.free_for(*writer) : !each.busy(); });
   for (bool reclaimed = false; taken.empty(); reclaimed = true) {
     if (reclaimed) {
-      queue_->finish();
+      queues_->finish();
       device_blocks_.clear();
       host_blocks_.clear();
     }
     try {
-      taken.emplace_back(allocator_.get(), *device_, *queue_, where, capacity);
+      taken.emplace_back(allocator_.get(), *device_, *queues_, adapter_->families, where, capacity);
     } catch (const vk::SystemError& failure) {
       if (!reclaimed) continue;
       throw error("sheen: device '" + adapter_->info.name + "' has no memory for an array of " + std::to_string(size) +

@@ -1,17 +1,19 @@
 // Vulkan buffers, and the pools that they are reused from.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <span>
 
 #include "runtime/pool.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/allocator.hpp"
 #include "vulkan/api.hpp"
-#include "vulkan/timeline.hpp"
+#include "vulkan/process_exit.hpp"
+#include "vulkan/queues.hpp"
 
 namespace sheen::detail::vulkan {
 
@@ -24,7 +26,8 @@ enum class placement : std::uint8_t {
 class block {
  public:
   /// Throws `vk::SystemError` if there is no memory.
-  block(VmaAllocator allocator, const vk::raii::Device& device, timeline& queue, placement where, std::size_t capacity);
+  block(VmaAllocator allocator, const vk::raii::Device& device, queues& work, std::span<const std::uint32_t> families,
+        placement where, std::size_t capacity);
   block(const block&) = delete;
   block& operator=(const block&) = delete;
   ~block();
@@ -33,15 +36,13 @@ class block {
   [[nodiscard]] vk::DeviceAddress address() const { return address_; }
   [[nodiscard]] placement where() const { return where_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
-  [[nodiscard]] bool busy() const { return !queue_->released(last_use_); }
+  [[nodiscard]] bool busy() const { return exiting() || !queues_->released(usage_); }
+  [[nodiscard]] bool free_for(lane writer) const { return queues_->free_for(writer, usage_); }
 
-  /// Hands what the host wrote to the device. Comes before any command that uses the block, even one that only writes
-  /// it: a line left in the host's cache could otherwise land on top of the result.
-  void flush();
-
-  /// Notes that a command of this batch uses the block.
-  void read_in(std::uint64_t batch) { last_use_ = batch; }
-  void written_in(std::uint64_t batch);
+  /// One of these comes before any command that uses the block. Both hand what the host wrote to the device: a line
+  /// left in the host's cache could otherwise land on top of a result.
+  usage& as_input();
+  usage& as_output();
 
   /// Each waits for the commands that conflict with it.
   const std::byte* read();
@@ -49,7 +50,7 @@ class block {
 
  private:
   VmaAllocator allocator_;
-  timeline* queue_;
+  queues* queues_;
   placement where_;
   std::size_t capacity_;
   VkBuffer buffer_ = VK_NULL_HANDLE;
@@ -57,8 +58,7 @@ class block {
   vk::DeviceAddress address_ = 0;
   std::byte* mapped_ = nullptr;
 
-  std::atomic<std::uint64_t> last_use_ = 0;
-  std::atomic<std::uint64_t> last_write_ = 0;
+  usage usage_;
 
   std::mutex cache_mutex_;  // Guards the two flags, and the calls that clear them.
   bool host_wrote_ = false;
@@ -69,11 +69,12 @@ class memory {
  public:
   using lease = pool<block>::lease;
 
-  memory(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device, timeline& queue);
+  memory(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device, queues& work);
 
-  /// A block for `size` bytes and the spare ones that kernels may touch. One that only the device will write may still
-  /// be busy, because commands run in order. Throws `error` past the device's limit, or if it has no memory left.
-  lease take(placement where, std::size_t size, bool may_be_busy);
+  /// A block for `size` bytes and the spare ones that kernels may touch. With a `writer`, as opposed to the host, it
+  /// may still be busy with commands that run first anyway. Throws `error` past the device's limit, or if it has no
+  /// memory left.
+  lease take(placement where, std::size_t size, std::optional<lane> writer);
 
   void give_back(lease& used) noexcept { idle(used.front().where()).give_back(used); }
 
@@ -86,7 +87,7 @@ class memory {
 
   const adapter* adapter_;
   const vk::raii::Device* device_;
-  timeline* queue_;
+  queues* queues_;
   std::unique_ptr<VmaAllocator_T, allocator_deleter> allocator_;
   pool<block> device_blocks_;
   pool<block> host_blocks_;

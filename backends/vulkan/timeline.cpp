@@ -1,6 +1,6 @@
 #include "vulkan/timeline.hpp"
 
-#include <sheen/error.hpp>
+#include <algorithm>
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -12,18 +12,6 @@ constexpr std::uint32_t commands_in_a_batch = 128;
 // How soon a waiter notices a failure that another thread met.
 constexpr std::uint64_t wait_slice_nanoseconds = 100'000'000;
 
-/// Makes all earlier writes visible to later commands, and to the host if this ends a batch: a semaphore does not.
-void add_barrier(const vk::raii::CommandBuffer& commands, bool to_host) {
-  using access = vk::AccessFlagBits;
-  using stage = vk::PipelineStageFlagBits;
-  const vk::PipelineStageFlags stages = stage::eComputeShader | stage::eTransfer;
-  const vk::AccessFlags writes = access::eShaderWrite | access::eTransferWrite;
-  vk::MemoryBarrier barrier{.srcAccessMask = writes,
-                            .dstAccessMask = writes | access::eShaderRead | access::eTransferRead};
-  if (to_host) barrier.dstAccessMask |= access::eHostRead | access::eHostWrite;
-  commands.pipelineBarrier(stages, to_host ? stages | stage::eHost : stages, {}, barrier, {}, {});
-}
-
 vk::raii::Semaphore create_semaphore(const vk::raii::Device& device) {
   const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
   return {device, vk::SemaphoreCreateInfo{.pNext = &type}};
@@ -31,52 +19,42 @@ vk::raii::Semaphore create_semaphore(const vk::raii::Device& device) {
 
 }  // namespace
 
-timeline::timeline(const vk::raii::Device& device, const adapter& chosen)
+timeline::timeline(const vk::raii::Device& device, queue_address address, vk::PipelineStageFlags stages, health& state)
     : device_(&device),
-      name_(chosen.info.name),
-      queue_(device, chosen.queue_family, 0),
+      health_(&state),
+      stages_(stages),
+      queue_(device, address.family, address.index),
       semaphore_(create_semaphore(device)) {
   for (std::size_t count = 0; count < batches_in_flight; ++count) {
     vk::raii::CommandPool pool(
-        device, {.flags = vk::CommandPoolCreateFlagBits::eTransient, .queueFamilyIndex = chosen.queue_family});
+        device, {.flags = vk::CommandPoolCreateFlagBits::eTransient, .queueFamilyIndex = address.family});
     auto buffers = device.allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1});
     slots_.push_back({.pool = std::move(pool), .commands = std::move(buffers.front())});
   }
 }
 
-template <class Action> void timeline::guarded(Action action) {
-  check();
-  try {
-    action();
-  } catch (const vk::SystemError& failure) {
-    note_failure(failure);
-    check();
+/// Makes all earlier writes visible to later commands, and to the host if this ends a batch: a semaphore does not.
+void timeline::add_barrier(const vk::raii::CommandBuffer& commands, bool to_host) const {
+  using access = vk::AccessFlagBits;
+  vk::MemoryBarrier barrier{.srcAccessMask = access::eTransferWrite,
+                            .dstAccessMask = access::eTransferWrite | access::eTransferRead};
+  if (stages_ & vk::PipelineStageFlagBits::eComputeShader) {
+    barrier.srcAccessMask |= access::eShaderWrite;
+    barrier.dstAccessMask |= access::eShaderWrite | access::eShaderRead;
   }
+  if (to_host) barrier.dstAccessMask |= access::eHostRead | access::eHostWrite;
+  commands.pipelineBarrier(stages_, to_host ? stages_ | vk::PipelineStageFlagBits::eHost : stages_, {}, barrier, {},
+                           {});
 }
 
-void timeline::note_failure(const vk::SystemError& failure) noexcept {
-  const auto result = static_cast<vk::Result>(failure.code().value());
-  vk::Result none = vk::Result::eSuccess;
-  failure_.compare_exchange_strong(none, result);
-  if (result == vk::Result::eErrorDeviceLost) lost_ = true;
-}
-
-void timeline::check() const {
-  if (const vk::Result failure = failure_; failure != vk::Result::eSuccess) {
-    throw error("sheen: device '" + name_ + "' failed with " + vk::to_string(failure) +
-                ", and its unfinished work is lost; open it again to go on");
-  }
-}
-
-const vk::raii::CommandBuffer& timeline::prepare() {
-  const std::uint64_t batch = submitted_ + 1;
-  const slot& open = slots_[batch % slots_.size()];
-  guarded([&] {
+const vk::raii::CommandBuffer& timeline::begin_command() {
+  const slot& open = slots_[open_batch() % slots_.size()];
+  health_->guard([&] {
     if (open_commands_ != 0) {
       add_barrier(open.commands, false);
       return;
     }
-    if (batch > slots_.size()) wait_for_submitted(batch - slots_.size());
+    if (open_batch() > slots_.size()) wait(open_batch() - slots_.size());
     open.pool.reset();
     open.commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
   });
@@ -84,25 +62,40 @@ const vk::raii::CommandBuffer& timeline::prepare() {
   return open.commands;
 }
 
-void timeline::recorded(std::uint64_t elements) {
+void timeline::end_command(std::uint64_t elements) {
   open_elements_ += elements;
-  if (open_commands_ >= commands_in_a_batch || open_elements_ >= elements_in_a_batch) submit_locked();
+  if (open_commands_ >= commands_in_a_batch || open_elements_ >= elements_in_a_batch) submit();
+}
+
+void timeline::await(const timeline& other, std::uint64_t batch) {
+  const auto known = std::ranges::find(awaited_semaphores_, *other.semaphore_);
+  if (known == awaited_semaphores_.end()) {
+    awaited_semaphores_.push_back(*other.semaphore_);
+    awaited_batches_.push_back(batch);
+  } else {
+    std::uint64_t& awaited = awaited_batches_[known - awaited_semaphores_.begin()];
+    awaited = std::max(awaited, batch);
+  }
 }
 
 void timeline::submit() {
-  const std::scoped_lock lock(mutex_);
-  submit_locked();
-}
-
-void timeline::submit_locked() {
   if (open_commands_ == 0) return;
-  guarded([this] {
-    const std::uint64_t batch = submitted_ + 1;
+  health_->guard([this] {
+    const std::uint64_t batch = open_batch();
     const vk::raii::CommandBuffer& commands = slots_[batch % slots_.size()].commands;
     add_barrier(commands, true);
     commands.end();
-    const vk::TimelineSemaphoreSubmitInfo signal{.signalSemaphoreValueCount = 1, .pSignalSemaphoreValues = &batch};
-    queue_.submit(vk::SubmitInfo{.pNext = &signal,
+
+    const auto waits = static_cast<std::uint32_t>(awaited_batches_.size());
+    const std::vector held_back(waits, stages_);
+    const vk::TimelineSemaphoreSubmitInfo values{.waitSemaphoreValueCount = waits,
+                                                 .pWaitSemaphoreValues = awaited_batches_.data(),
+                                                 .signalSemaphoreValueCount = 1,
+                                                 .pSignalSemaphoreValues = &batch};
+    queue_.submit(vk::SubmitInfo{.pNext = &values,
+                                 .waitSemaphoreCount = waits,
+                                 .pWaitSemaphores = awaited_semaphores_.data(),
+                                 .pWaitDstStageMask = held_back.data(),
                                  .commandBufferCount = 1,
                                  .pCommandBuffers = &*commands,
                                  .signalSemaphoreCount = 1,
@@ -110,24 +103,15 @@ void timeline::submit_locked() {
     submitted_ = batch;
     open_commands_ = 0;
     open_elements_ = 0;
+    awaited_semaphores_.clear();
+    awaited_batches_.clear();
   });
 }
 
 void timeline::wait(std::uint64_t batch) {
-  if (batch > submitted_) submit();
-  wait_for_submitted(batch);
-}
-
-void timeline::finish() {
-  submit();
-  wait_for_submitted(submitted_);
-  check();
-}
-
-void timeline::wait_for_submitted(std::uint64_t batch) {
   const vk::SemaphoreWaitInfo target{.semaphoreCount = 1, .pSemaphores = &*semaphore_, .pValues = &batch};
   while (finished_ < batch) {
-    guarded([&] {
+    health_->guard([&] {
       // A wait may report success on a lost device, so only the semaphore's value counts.
       static_cast<void>(device_->waitSemaphores(target, wait_slice_nanoseconds));
       poll();
@@ -140,19 +124,19 @@ void timeline::poll() {
   // Some drivers release the waiters of a lost device by setting its semaphores to the largest value.
   if (value == UINT64_MAX) throw vk::DeviceLostError("vkGetSemaphoreCounterValue");
   std::uint64_t known = finished_;
-  while (!lost_ && known < value && !finished_.compare_exchange_weak(known, value)) {
+  while (!health_->lost() && known < value && !finished_.compare_exchange_weak(known, value)) {
   }
 }
 
-bool timeline::finished(std::uint64_t batch) noexcept {
-  if (batch <= finished_) return true;
-  if (batch > submitted_ || lost_) return false;
-  try {
-    poll();
-  } catch (const vk::SystemError& failure) {
-    note_failure(failure);
+bool timeline::released(std::uint64_t batch) noexcept {
+  if (batch > finished_ && batch <= submitted_ && !health_->lost()) {
+    try {
+      poll();
+    } catch (const vk::SystemError& failure) {
+      health_->note(failure);
+    }
   }
-  return batch <= finished_;
+  return batch <= finished_ || health_->lost();
 }
 
 }  // namespace sheen::detail::vulkan

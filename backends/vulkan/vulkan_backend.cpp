@@ -1,7 +1,9 @@
 #include "vulkan/vulkan_backend.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -11,7 +13,8 @@
 #include "vulkan/argument_block.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/pipelines.hpp"
-#include "vulkan/timeline.hpp"
+#include "vulkan/process_exit.hpp"
+#include "vulkan/queues.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -25,8 +28,8 @@ class vulkan_backend final : public backend {
         instance_(std::move(vulkan)),
         adapter_(&chosen),
         device_(create_device(chosen)),
-        queue_(device_, chosen),
-        memory_(*instance_, chosen, device_, queue_),
+        queues_(device_, chosen),
+        memory_(*instance_, chosen, device_, queues_),
         pipelines_(*instance_, chosen, device_) {}
 
   // Unsubmitted work is dropped, since no array is left to read it. This call fails only if the device is lost, and
@@ -38,8 +41,8 @@ class vulkan_backend final : public backend {
   [[nodiscard]] bool can_read(const buffer& candidate) const override;
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override;
   void dispatch(const launch& work) override;
-  void submit() override { queue_.submit(); }
-  void finish() override { queue_.finish(); }
+  void submit() override { queues_.submit(); }
+  void finish() override { queues_.finish(); }
 
  private:
   friend vulkan_buffer;
@@ -48,16 +51,14 @@ class vulkan_backend final : public backend {
     return adapter_->shares_memory ? placement::host : placement::device;
   }
   [[nodiscard]] const vulkan_buffer* own(const buffer& candidate) const;
-  std::shared_ptr<vulkan_buffer> make_buffer(placement where, std::size_t size, bool may_be_busy);
+  std::shared_ptr<vulkan_buffer> make_buffer(placement where, std::size_t size, std::optional<lane> writer);
   std::shared_ptr<vulkan_buffer> copy(block& from, placement where, std::size_t size);
   std::shared_ptr<vulkan_buffer> upload_bytes(std::span<const std::byte> bytes);
-  void record_groups(vk::Pipeline pipeline, std::span<const std::byte> constants, std::uint32_t groups,
-                     std::uint64_t elements, std::span<block* const> used);
 
   std::unique_ptr<const instance> instance_;
   const adapter* adapter_;
   vk::raii::Device device_;
-  timeline queue_;
+  queues queues_;
   memory memory_;
   pipelines pipelines_;
 };
@@ -65,8 +66,8 @@ class vulkan_backend final : public backend {
 /// Keeps its device open, and returns its block to the pool.
 class vulkan_buffer final : public buffer {
  public:
-  vulkan_buffer(std::shared_ptr<vulkan_backend> owner, placement where, std::size_t size, bool may_be_busy)
-      : owner_(std::move(owner)), lease_(owner_->memory_.take(where, size, may_be_busy)), block_(&lease_.front()) {}
+  vulkan_buffer(std::shared_ptr<vulkan_backend> owner, placement where, std::size_t size, std::optional<lane> writer)
+      : owner_(std::move(owner)), lease_(owner_->memory_.take(where, size, writer)), block_(&lease_.front()) {}
   ~vulkan_buffer() override { owner_->memory_.give_back(lease_); }
 
   [[nodiscard]] const vulkan_backend* owner() const { return owner_.get(); }
@@ -83,15 +84,18 @@ class vulkan_buffer final : public buffer {
   block* block_;
 };
 
-std::shared_ptr<vulkan_buffer> vulkan_backend::make_buffer(placement where, std::size_t size, bool may_be_busy) {
+std::shared_ptr<vulkan_buffer> vulkan_backend::make_buffer(placement where, std::size_t size,
+                                                           std::optional<lane> writer) {
   return std::make_shared<vulkan_buffer>(std::static_pointer_cast<vulkan_backend>(shared_from_this()), where, size,
-                                         may_be_busy);
+                                         writer);
 }
 
-std::shared_ptr<buffer> vulkan_backend::allocate(std::size_t size) { return make_buffer(working_memory(), size, true); }
+std::shared_ptr<buffer> vulkan_backend::allocate(std::size_t size) {
+  return make_buffer(working_memory(), size, lane::compute);
+}
 
 std::shared_ptr<buffer> vulkan_backend::allocate_host(std::size_t size) {
-  return make_buffer(placement::host, size, false);
+  return make_buffer(placement::host, size, std::nullopt);
 }
 
 const vulkan_buffer* vulkan_backend::own(const buffer& candidate) const {
@@ -110,20 +114,17 @@ std::shared_ptr<buffer> vulkan_backend::upload(buffer& from, std::size_t size) {
 }
 
 std::shared_ptr<vulkan_buffer> vulkan_backend::upload_bytes(std::span<const std::byte> bytes) {
-  auto mapped = make_buffer(placement::host, bytes.size(), false);
+  auto mapped = make_buffer(placement::host, bytes.size(), std::nullopt);
   std::memcpy(mapped->write(), bytes.data(), bytes.size());
   return adapter_->shares_memory ? mapped : copy(mapped->contents(), placement::device, bytes.size());
 }
 
 std::shared_ptr<vulkan_buffer> vulkan_backend::copy(block& from, placement where, std::size_t size) {
-  auto result = make_buffer(where, size, true);
+  const lane route = queues_.for_copy(where == placement::device ? lane::upload : lane::download, size);
+  auto result = make_buffer(where, size, route);
   block& to = result->contents();
-  from.flush();
-  to.flush();
-  queue_.record(0, [&](const vk::raii::CommandBuffer& commands, std::uint64_t batch) {
+  queues_.record(route, to.as_output(), std::array{&from.as_input()}, 0, [&](const vk::raii::CommandBuffer& commands) {
     commands.copyBuffer(from.handle(), to.handle(), vk::BufferCopy{.size = size});
-    from.read_in(batch);
-    to.written_in(batch);
   });
   return result;
 }
@@ -132,15 +133,27 @@ void vulkan_backend::dispatch(const launch& work) {
   const generator::kernel_description& kernel = work.kernel->describe();
   const vk::Pipeline pipeline = pipelines_.get(kernel);
 
-  std::vector<block*> used{&own(*work.output)->contents()};
-  std::vector<std::uint64_t> addresses{used.front()->address()};
+  block& output = own(*work.output)->contents();
+  std::vector<usage*> inputs;
+  std::vector<std::uint64_t> addresses{output.address()};
   for (const launch_argument& argument : work.arguments) {
-    if (argument.array) used.push_back(&own(*argument.array)->contents());
-    addresses.push_back(argument.array ? used.back()->address() : 0);
+    block* input = argument.array ? &own(*argument.array)->contents() : nullptr;
+    if (input != nullptr) inputs.push_back(&input->as_input());
+    addresses.push_back(input != nullptr ? input->address() : 0);
   }
   argument_block arguments(kernel, work, addresses);
 
   const std::uint64_t group_elements = std::uint64_t{kernel.group_size} * kernel.elements_per_invocation;
+  const auto record = [&](std::span<const std::byte> constants, std::uint32_t count) {
+    queues_.record(lane::compute, output.as_output(), inputs, count * group_elements,
+                   [&](const vk::raii::CommandBuffer& commands) {
+                     commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
+                     commands.pushConstants<std::byte>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0,
+                                                       constants);
+                     commands.dispatch(count, 1, 1);
+                   });
+  };
+
   const std::uint64_t groups = (work.extents.count() + group_elements - 1) / group_elements;
   const std::uint64_t most_groups =
       std::clamp<std::uint64_t>(timeline::elements_in_a_batch / group_elements, 1, adapter_->max_group_count);
@@ -150,26 +163,13 @@ void vulkan_backend::dispatch(const launch& work) {
     if (kernel.block_in_buffer()) {
       const auto spilled = upload_bytes(arguments.bytes());
       const vk::DeviceAddress address = spilled->contents().address();
-      used.push_back(&spilled->contents());
-      record_groups(pipeline, std::as_bytes(std::span(&address, 1)), count, count * group_elements, used);
-      used.pop_back();
+      inputs.push_back(&spilled->contents().as_input());
+      record(std::as_bytes(std::span(&address, 1)), count);
+      inputs.pop_back();
     } else {
-      record_groups(pipeline, arguments.bytes(), count, count * group_elements, used);
+      record(arguments.bytes(), count);
     }
   }
-}
-
-/// The first of `used` is the output.
-void vulkan_backend::record_groups(vk::Pipeline pipeline, std::span<const std::byte> constants, std::uint32_t groups,
-                                   std::uint64_t elements, std::span<block* const> used) {
-  for (block* each : used) each->flush();
-  queue_.record(elements, [&](const vk::raii::CommandBuffer& commands, std::uint64_t batch) {
-    commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
-    commands.pushConstants<std::byte>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0, constants);
-    commands.dispatch(groups, 1, 1);
-    for (block* each : used) each->read_in(batch);
-    used.front()->written_in(batch);
-  });
 }
 
 }  // namespace
@@ -192,7 +192,11 @@ std::shared_ptr<backend> open(std::string_view id) {
   const adapter& chosen = vulkan->choose(id);
   const std::string name = chosen.info.name;
   try {
-    return std::make_shared<vulkan_backend>(std::move(vulkan), chosen);
+    const std::shared_ptr<backend> device(new vulkan_backend(std::move(vulkan), chosen), [](const backend* closed) {
+      if (!exiting()) delete closed;  // NOLINT(cppcoreguidelines-owning-memory)
+    });
+    drain_at_exit(device);
+    return device;
   } catch (const vk::SystemError& failure) {
     throw error("the driver of '" + name + "' failed (" + failure.what() + ")");
   }

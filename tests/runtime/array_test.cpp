@@ -92,9 +92,9 @@ TEST(pool, gives_the_tightest_block_that_is_not_far_too_large) {
     auto block = block_of(capacity);
     idle.give_back(block);
   }
-  EXPECT_EQ(idle.take(900, false).front().capacity(), 1000U);
-  EXPECT_EQ(idle.take(900, false).front().capacity(), 1500U);
-  EXPECT_TRUE(idle.take(900, false).empty());
+  EXPECT_EQ(idle.take(900).front().capacity(), 1000U);
+  EXPECT_EQ(idle.take(900).front().capacity(), 1500U);
+  EXPECT_TRUE(idle.take(900).empty());
 }
 
 TEST(pool, frees_the_oldest_blocks_past_its_limit) {
@@ -103,8 +103,8 @@ TEST(pool, frees_the_oldest_blocks_past_its_limit) {
     auto block = block_of(capacity);
     idle.give_back(block);
   }
-  EXPECT_TRUE(idle.take(4000, false).empty());
-  EXPECT_FALSE(idle.take(1000, false).empty());
+  EXPECT_TRUE(idle.take(4000).empty());
+  EXPECT_FALSE(idle.take(1000).empty());
 }
 
 }  // namespace

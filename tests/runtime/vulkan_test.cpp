@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstdlib>
 #include <numeric>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -115,6 +117,71 @@ TEST_P(vulkan, reports_a_failure_from_then_on) {
     EXPECT_THROW(doomed.wait(), error);
     EXPECT_EQ(values_of(earlier), counting(10, 1));
   }
+}
+
+struct copy_engines {
+  int queues;
+  bool eager;
+};
+
+class vulkan_queues : public testing::TestWithParam<copy_engines> {
+ protected:
+  static constexpr int size = 40'000;
+
+  simulated_driver driver{
+      {.memory = memory_model::discrete, .copying_queues = GetParam().queues, .eager_copies = GetParam().eager}};
+  adding_kernel add;
+  device target = device::open("vulkan");
+};
+
+INSTANTIATE_TEST_SUITE_P(, vulkan_queues,
+                         testing::Values(copy_engines{0, false}, copy_engines{1, false}, copy_engines{1, true},
+                                         copy_engines{2, false}, copy_engines{5, true}),
+                         [](const auto& engines) {
+                           return std::to_string(engines.param.queues) + (engines.param.eager ? "_eager" : "_lazy");
+                         });
+
+TEST_P(vulkan_queues, an_upload_never_waits_for_a_kernel_nor_overwrites_its_input) {
+  std::vector<array<int>> results;
+  for (int run = 0; run < 30; ++run) {
+    results.push_back(add.run(target, array<int>(counting(size, run)), 1, 1 + (run % 3)));
+    if (run % 7 == 6) static_cast<void>(results[run - 2].host());
+  }
+  for (int run = 0; run < 30; ++run) EXPECT_TRUE(values_of(results[run]) == counting(size, run + 1 + (run % 3))) << run;
+
+  EXPECT_EQ(driver.batches_of_queue[1], GetParam().queues >= 1 ? 30 : 0);
+  EXPECT_EQ(driver.batches_of_queue[2], GetParam().queues >= 2 ? 30 : 0);
+  EXPECT_EQ(driver.waits_of_queue[1], 0);
+}
+
+TEST_P(vulkan_queues, a_kernel_never_overwrites_what_is_being_downloaded) {
+  using detail::access;
+  std::vector<array<int>> results;
+  for (int run = 0; run < 20; ++run) {
+    const array<int> computed = add.run(target, array<int>(counting(size)), run);
+    results.push_back(access::wrap<array<int>>(access::unwrap(computed).downloaded()));
+  }
+  for (int run = 0; run < 20; ++run) EXPECT_TRUE(values_of(results[run]) == counting(size, run)) << run;
+}
+
+TEST_P(vulkan_queues, a_small_copy_stays_with_the_kernels) {
+  EXPECT_EQ(values_of(add.run(target, array<int>(counting(10)), 1)), counting(10, 1));
+  EXPECT_EQ(driver.copies, 2);
+  EXPECT_EQ(driver.batches_of_queue[1] + driver.batches_of_queue[2], 0);
+}
+
+[[noreturn]] void exit_with_static_objects_and_unread_work() {
+  static const adding_kernel add;
+  static std::vector<array<int>> results;
+  static const device first = device::open("vulkan");
+  for (int run = 0; run < 40; ++run) results.push_back(add.run(first, array<int>(10), 1));
+  results.push_back(add.run(device::open("vulkan"), array<int>(1 << 20), 1, 20));
+  std::exit(0);  // NOLINT(concurrency-mt-unsafe)
+}
+
+TEST(vulkan_exit, is_clean_whatever_is_still_open_or_running) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(exit_with_static_objects_and_unread_work(), testing::ExitedWithCode(0), "");
 }
 
 TEST(vulkan_limits, a_long_dispatch_is_split_over_submissions) {

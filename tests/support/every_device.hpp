@@ -22,7 +22,8 @@ class on_every_device : public testing::TestWithParam<std::string> {
   const device target;
 };
 
-/// "staged" also has a limit of a few groups in a dispatch, so that all but the smallest are split.
+/// "staged" also has queues for copies, and a limit of a few groups in a dispatch, so that all but the smallest are
+/// split.
 inline auto every_setup() { return testing::Values("cpu", "vulkan", "non_coherent", "staged"); }
 
 std::string setup_name(const testing::TestParamInfo<std::string>& setup);

@@ -11,6 +11,7 @@
 
 #include "support/function_table.hpp"
 #include "support/simulated_memory.hpp"
+#include "support/simulated_queues.hpp"
 #include "vulkan/entry_point.hpp"
 
 namespace sheen::test {
@@ -85,7 +86,11 @@ VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* wanted, const 
                        VkBuffer* buffer) {
   ++active().buffers_created;
   EXPECT_LE(wanted->size, active().options.max_allocation_size);
-  return vkCreateBuffer(device, wanted, allocator, buffer);
+  EXPECT_TRUE(wanted->sharingMode == VK_SHARING_MODE_CONCURRENT || active().options.copying_queues == 0)
+      << "a buffer is not shared with the copying queues";
+  VkBufferCreateInfo real = *wanted;
+  if (active().options.copying_queues != 0) real.sharingMode = VK_SHARING_MODE_EXCLUSIVE;
+  return vkCreateBuffer(device, &real, allocator, buffer);
 }
 
 VkResult create_pipelines(VkDevice device, VkPipelineCache cache, std::uint32_t count,
@@ -102,6 +107,7 @@ VkResult begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo* usage) 
 
 void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
   ++active().dispatches;
+  EXPECT_FALSE(queues::only_copies(commands)) << "a dispatch on a copying queue";
   EXPECT_LE(x, active().options.max_group_count);
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
   vkCmdDispatch(commands, x, y, z);
@@ -116,7 +122,11 @@ void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t co
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineStageFlags after, VkDependencyFlags flags,
              std::uint32_t count, const VkMemoryBarrier* barriers, std::uint32_t buffer_count,
              const VkBufferMemoryBarrier* buffers, std::uint32_t image_count, const VkImageMemoryBarrier* images) {
-  if (count != 0 && (barriers->srcAccessMask & VK_ACCESS_SHADER_WRITE_BIT) != 0) {
+  const bool names_shaders = ((before | after) & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) != 0;
+  EXPECT_NE(names_shaders, queues::only_copies(commands)) << "the stages of a barrier do not suit its queue";
+  const VkAccessFlags writes =
+      VK_ACCESS_TRANSFER_WRITE_BIT | (queues::only_copies(commands) ? 0 : VK_ACCESS_SHADER_WRITE_BIT);
+  if (count != 0 && (barriers->srcAccessMask & writes) == writes) {
     const bool to_host =
         (after & VK_PIPELINE_STAGE_HOST_BIT) != 0 && (barriers->dstAccessMask & VK_ACCESS_HOST_READ_BIT) != 0;
     expose(commands, to_host ? exposure::to_host : exposure::to_device);
@@ -126,23 +136,29 @@ void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineSt
 
 VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* batches, VkFence fence) {
   if (active().failing == fault::submit_loses_device) {
-    vkQueueWaitIdle(queue);  // A device that is really lost has stopped.
+    queues::stop();
     return VK_ERROR_DEVICE_LOST;
   }
   if (active().failing == fault::submit_runs_out_of_memory) return VK_ERROR_OUT_OF_HOST_MEMORY;
   ++active().submissions;
   EXPECT_EQ(expose(batches->pCommandBuffers[0], exposure::to_host), exposure::to_host) << "no barrier to the host";
-  return vkQueueSubmit(queue, count, batches, fence);
+  EXPECT_TRUE(count == 1 && fence == VK_NULL_HANDLE) << "only single batches are simulated";
+  return queues::submit(queue, *batches);
 }
 
 VkResult wait(VkDevice device, const VkSemaphoreWaitInfo* target, std::uint64_t timeout) {
-  const VkResult result = vkWaitSemaphores(device, target, timeout);
-  return result == VK_SUCCESS && active().failing == fault::wait_loses_device ? VK_ERROR_DEVICE_LOST : result;
+  queues::run_until(target->pSemaphores[0], target->pValues[0]);
+  if (active().failing != fault::wait_loses_device) return vkWaitSemaphores(device, target, timeout);
+  queues::stop();
+  return VK_ERROR_DEVICE_LOST;
 }
 
 VkResult get_counter(VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
   const VkResult result = vkGetSemaphoreCounterValue(device, semaphore, value);
-  if (active().failing == fault::wait_succeeds_on_lost_device) *value = UINT64_MAX;
+  if (active().failing == fault::wait_succeeds_on_lost_device) {
+    queues::stop();
+    *value = UINT64_MAX;
+  }
   return result;
 }
 
@@ -166,7 +182,9 @@ PFN_vkVoidFunction stand_in(std::string_view name) {
       {"vkGetSemaphoreCounterValue", untyped(get_counter)},
   };
   const auto found = functions.find(name);
-  return found != functions.end() ? found->second : simulated_memory_function(active().options, name);
+  if (found != functions.end()) return found->second;
+  const PFN_vkVoidFunction of_queues = queues::function(name);
+  return of_queues != nullptr ? of_queues : simulated_memory_function(active().options, name);
 }
 
 PFN_vkVoidFunction find_device_function(VkDevice device, const char* name) {
@@ -185,6 +203,7 @@ PFN_vkVoidFunction find_function(VkInstance instance, const char* name) {
 simulated_driver::simulated_driver(driver_options chosen) : options(chosen) {
   EXPECT_EQ(std::exchange(driver::shared().active, this), nullptr) << "only one driver can be simulated at a time";
   driver::shared().next = std::exchange(detail::vulkan::entry_point(), driver::find_function);
+  queues::start(*this, driver::shared().next);
 }
 
 simulated_driver::~simulated_driver() {

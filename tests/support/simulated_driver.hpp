@@ -1,6 +1,7 @@
 // Makes the Vulkan device at hand behave like another, so that paths run which it would never take by itself.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 
@@ -17,6 +18,8 @@ struct driver_options {
   std::uint32_t max_group_count = UINT32_MAX;
   std::uint64_t max_allocation_size = UINT64_MAX;
   std::uint64_t memory_size = UINT64_MAX;  ///< Allocations fail beyond it. Not for the native model.
+  int copying_queues = 0;     ///< In a family that can do nothing else. Work then runs as late as its waits allow.
+  bool eager_copies = false;  ///< Those queues run theirs as early as they may instead.
   bool buffer_addresses = true;
   bool wide_types = true;  ///< shaderInt64 and shaderFloat64.
 };
@@ -45,6 +48,8 @@ class simulated_driver {
   std::atomic<int> dispatches = 0;
   std::atomic<int> copies = 0;
   std::atomic<int> submissions = 0;
+  std::array<std::atomic<int>, 3> batches_of_queue = {};  ///< Counted if there are copying queues, which are 1 and 2.
+  std::array<std::atomic<int>, 3> waits_of_queue = {};
   std::atomic<int> buffers_created = 0;
   std::atomic<int> pipelines_created = 0;
   std::atomic<bool> enumerates_portability = false;

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <utility>
+
+#include <sheen/error.hpp>
+
+#include "vulkan/api.hpp"
+
+namespace sheen::detail::vulkan {
+
+/// Once a call on a queue has failed, work is lost that anyone may depend on. From then on, whatever would record,
+/// submit or wait for unfinished work throws the same `error`.
+class health {
+ public:
+  explicit health(std::string device_name) : name_(std::move(device_name)) {}
+
+  /// Runs `action` unless the device has failed, and makes a failure in it the device's.
+  template <class Action> void guard(Action action) {
+    check();
+    try {
+      action();
+    } catch (const vk::SystemError& failure) {
+      note(failure);
+      check();
+    }
+  }
+
+  void check() const {
+    if (const vk::Result failure = failure_; failure != vk::Result::eSuccess) {
+      throw error("sheen: device '" + name_ + "' failed with " + vk::to_string(failure) +
+                  ", and its unfinished work is lost; open it again to go on");
+    }
+  }
+
+  void note(const vk::SystemError& failure) noexcept {
+    const auto result = static_cast<vk::Result>(failure.code().value());
+    vk::Result none = vk::Result::eSuccess;
+    failure_.compare_exchange_strong(none, result);
+    if (result == vk::Result::eErrorDeviceLost) lost_ = true;
+  }
+
+  /// A lost device has stopped; after any other failure, what was submitted still runs.
+  [[nodiscard]] bool lost() const { return lost_; }
+
+ private:
+  std::string name_;
+  std::atomic<bool> lost_ = false;
+  std::atomic<vk::Result> failure_ = vk::Result::eSuccess;
+};
+
+}  // namespace sheen::detail::vulkan

@@ -1,0 +1,77 @@
+#include "vulkan/queues.hpp"
+
+namespace sheen::detail::vulkan {
+namespace {
+
+// Below this, another submission and a wait between queues take longer than the copy.
+constexpr std::size_t smallest_separate_copy = std::size_t{1} << 16;
+
+}  // namespace
+
+queues::queues(const vk::raii::Device& device, const adapter& chosen) : health_(chosen.info.name) {
+  using enum vk::PipelineStageFlagBits;
+  for (const queue_address address : chosen.queues) {
+    timelines_.emplace_back(device, address, timelines_.empty() ? eComputeShader | eTransfer : eTransfer, health_);
+  }
+}
+
+lane queues::for_copy(lane direction, std::size_t size) const {
+  const bool exists = static_cast<std::size_t>(direction) < timelines_.size();
+  return exists && size >= smallest_separate_copy ? direction : lane::compute;
+}
+
+const vk::raii::CommandBuffer& queues::begin(lane where, usage& output, std::span<usage* const> inputs) {
+  const auto own = static_cast<std::size_t>(where);
+  for (const usage* input : inputs) {
+    for (std::size_t other = 0; other < timelines_.size(); ++other) {
+      const std::uint64_t written = input->writes[other];
+      if (other == own || written <= awaited_[own][other]) continue;
+      if (written > timelines_[other].submitted()) timelines_[other].submit();
+      at(where).await(timelines_[other], written);
+      awaited_[own][other] = written;
+    }
+  }
+  const vk::raii::CommandBuffer& commands = at(where).begin_command();
+  const std::uint64_t batch = at(where).open_batch();
+  for (usage* input : inputs) input->uses[own] = batch;
+  output.uses[own] = batch;
+  output.writes[own] = batch;
+  return commands;
+}
+
+void queues::submit() {
+  const std::scoped_lock lock(mutex_);
+  for (timeline& queue : timelines_) queue.submit();
+}
+
+void queues::wait(const batches& needed) {
+  for (std::size_t at = 0; at < timelines_.size(); ++at) {
+    const std::uint64_t batch = needed[at];
+    if (batch > timelines_[at].submitted()) submit();
+    timelines_[at].wait(batch);
+  }
+}
+
+void queues::finish() {
+  submit();
+  for (timeline& queue : timelines_) queue.wait(queue.submitted());
+  health_.check();
+}
+
+bool queues::released(const usage& buffer) noexcept {
+  for (std::size_t at = 0; at < timelines_.size(); ++at) {
+    if (!timelines_[at].released(buffer.uses[at])) return false;
+  }
+  return true;
+}
+
+bool queues::free_for(lane where, const usage& buffer) noexcept {
+  const auto own = static_cast<std::size_t>(where);
+  for (std::size_t other = 0; other < timelines_.size(); ++other) {
+    const std::uint64_t used = buffer.uses[other];
+    if (other != own && used > awaited_[own][other] && !timelines_[other].released(used)) return false;
+  }
+  return true;
+}
+
+}  // namespace sheen::detail::vulkan

@@ -1,0 +1,75 @@
+// A device's queues, and the order between them. Kernels run on one. A discrete GPU's large uploads and downloads run
+// on others, so that its copy engines work on the neighbours of the item that is being computed.
+//
+// A queue only ever waits for a batch that is already submitted, so waits cannot form a cycle.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <span>
+
+#include "vulkan/adapter.hpp"
+#include "vulkan/api.hpp"
+#include "vulkan/health.hpp"
+#include "vulkan/timeline.hpp"
+
+namespace sheen::detail::vulkan {
+
+/// Which queue. One that the device lacks is stood in for by `compute`.
+enum class lane : std::uint8_t { compute, upload, download };
+
+/// A batch of each queue, or 0 for none.
+using batches = std::array<std::atomic<std::uint64_t>, most_queues>;
+
+/// The commands that last touched a buffer.
+struct usage {
+  batches uses = {};
+  batches writes = {};
+};
+
+class queues {
+ public:
+  queues(const vk::raii::Device& device, const adapter& chosen);
+
+  /// The lane that a copy of this size should take, given the one that is meant for its direction.
+  [[nodiscard]] lane for_copy(lane direction, std::size_t size) const;
+
+  /// Calls `command` with a command buffer. It sees all that was recorded for its inputs, on any queue. The output must
+  /// have been `free_for` the lane.
+  template <class Command>
+  void record(lane where, usage& output, std::span<usage* const> inputs, std::uint64_t elements, Command command) {
+    const std::scoped_lock lock(mutex_);
+    command(begin(where, output, inputs));
+    at(where).end_command(elements);
+  }
+
+  void submit();
+
+  /// Submits these batches if need be, and waits until the host can read what they wrote.
+  void wait(const batches& needed);
+
+  /// Submits and waits for everything.
+  void finish();
+
+  /// Whether the device has stopped using a buffer.
+  [[nodiscard]] bool released(const usage& buffer) noexcept;
+
+  /// Whether a command on this lane could overwrite a buffer without having to wait for anything more.
+  [[nodiscard]] bool free_for(lane where, const usage& buffer) noexcept;
+
+ private:
+  timeline& at(lane where) { return timelines_[static_cast<std::size_t>(where)]; }
+  const vk::raii::CommandBuffer& begin(lane where, usage& output, std::span<usage* const> inputs);
+
+  health health_;
+  std::deque<timeline> timelines_;
+  std::mutex
+      mutex_;  // Guards recording and submission: values must be signalled in the order in which they are chosen.
+  std::array<batches, most_queues> awaited_ = {};  // For each queue, what its next command runs after.
+};
+
+}  // namespace sheen::detail::vulkan
