@@ -16,7 +16,8 @@ struct folded {
 /// Cuts to an integer type's width, and extends again by its sign.
 constexpr std::uint64_t wrapped(std::uint64_t bits, const type& to) {
   const int spare = 64 - (8 * to.size);
-  return to.is_signed ? static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare) : bits << spare >> spare;
+  return to.is_signed ? static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare)
+                      : bits << spare >> spare;
 }
 
 constexpr double float_value(std::uint64_t bits, const type& of) {
@@ -60,7 +61,11 @@ constexpr folded fold_floats(op kind, std::uint64_t left, std::uint64_t right, c
   const double b = float_value(right, of);
   if (kind >= op::equal) return fold_comparison(kind, a, b);
   if (!is_moderate(left, of) || !is_moderate(right, of) || (kind == op::divide && b == 0)) return {};
-  return {true, float_bits(kind == op::add ? a + b : kind == op::subtract ? a - b : kind == op::multiply ? a * b : a / b, of)};
+  return {true, float_bits(kind == op::add        ? a + b
+                           : kind == op::subtract ? a - b
+                           : kind == op::multiply ? a * b
+                                                  : a / b,
+                           of)};
 }
 
 constexpr folded fold_division(op kind, std::uint64_t a, std::uint64_t b, const type& of) {
@@ -86,20 +91,24 @@ constexpr folded fold(op kind, std::uint64_t a, std::uint64_t b, const type& of)
     case op::remainder: return fold_division(kind, a, b, of);
     case op::shift_left: return {b < 8U * of.size, wrapped(a << (b & 63), of)};
     case op::shift_right:
-      return {b < 8U * of.size, of.is_signed ? static_cast<std::uint64_t>(static_cast<std::int64_t>(a) >> (b & 63)) : a >> (b & 63)};
+      return {b < 8U * of.size,
+              of.is_signed ? static_cast<std::uint64_t>(static_cast<std::int64_t>(a) >> (b & 63)) : a >> (b & 63)};
     case op::logical_and:
     case op::bit_and: return {true, a & b};
     case op::logical_or:
     case op::bit_or: return {true, a | b};
     case op::bit_xor: return {true, a ^ b};
     default:
-      return of.is_signed ? fold_comparison(kind, static_cast<std::int64_t>(a), static_cast<std::int64_t>(b)) : fold_comparison(kind, a, b);
+      return of.is_signed ? fold_comparison(kind, static_cast<std::int64_t>(a), static_cast<std::int64_t>(b))
+                          : fold_comparison(kind, a, b);
   }
 }
 
 constexpr folded fold_float_conversion(std::uint64_t bits, const type& from, const type& to) {
   if (is_nan(bits, from)) {
-    if (to.kind == type_kind::floating) return {true, to.size == from.size ? bits : to.size == 4 ? 0x7FC00000 : 0x7FF8000000000000};
+    const std::uint64_t sign = bits >> ((8 * from.size) - 1) << ((8 * to.size) - 1);
+    if (to.kind == type_kind::floating)
+      return {true, to.size == from.size ? bits : sign | (to.size == 4 ? 0x7FC00000 : 0x7FF8000000000000)};
     return {to.kind == type_kind::boolean, 1};
   }
   const double value = float_value(bits, from);
@@ -109,7 +118,8 @@ constexpr folded fold_float_conversion(std::uint64_t bits, const type& from, con
     return {true, !overflows ? float_bits(value, to) : value < 0 ? 0xFF800000 : 0x7F800000};
   }
   if (value >= 0 && value < 0x1p64) return {true, wrapped(static_cast<std::uint64_t>(value), to)};
-  if (value < 0 && value >= -0x1p63) return {true, wrapped(static_cast<std::uint64_t>(static_cast<std::int64_t>(value)), to)};
+  if (value < 0 && value >= -0x1p63)
+    return {true, wrapped(static_cast<std::uint64_t>(static_cast<std::int64_t>(value)), to)};
   return {};
 }
 
@@ -118,7 +128,8 @@ constexpr folded fold_conversion(std::uint64_t bits, const type& from, const typ
   if (to.kind == type_kind::boolean) return {true, bits != 0};
   if (to.kind != type_kind::floating) return {true, wrapped(bits, to)};
   const auto whole = static_cast<std::int64_t>(bits);
-  if (to.size == 4) return {true, float_bits(from.is_signed ? static_cast<float>(whole) : static_cast<float>(bits), to)};
+  if (to.size == 4)
+    return {true, float_bits(from.is_signed ? static_cast<float>(whole) : static_cast<float>(bits), to)};
   return {true, float_bits(from.is_signed ? static_cast<double>(whole) : static_cast<double>(bits), to)};
 }
 

@@ -48,9 +48,11 @@ constexpr condition_value is_defined(const token& macro_name, spelling text, mac
   if (state != macro_state::unheard_of) return {state != macro_state::uncertain, state == macro_state::defined};
   if (standard_constant(macro_name.word).type != literal_type::unsupported ||
       constant_macro_type(macro_name.word) != literal_type::unsupported)
-    return {true, 1};
-  const bool is_reserved = text.size > 0 && (text.bytes[0] == '_' || (text.size > 2 && text.bytes[0] == 'M' && text.bytes[1] == '_'));
-  return {is_foreign_macro(macro_name.word) || (!is_reserved && macro_name.word != "assert"_n), 0};
+    return {macros.has_constants[family_of(to_string(text))], 1};
+  if (platform_macro_text(macro_name.word)) return {true, !is_foreign_macro(macro_name.word)};
+  const bool is_reserved =
+      text.size > 0 && (text.bytes[0] == '_' || (text.size > 2 && text.bytes[0] == 'M' && text.bytes[1] == '_'));
+  return {!is_reserved && macro_name.word != "assert"_n, 0};
 }
 
 class condition_reader {
@@ -105,12 +107,18 @@ class condition_reader {
         return {true, decisive};
       return {left.known && right.known, !decisive};
     }
-    const bool is_unsigned = left.is_unsigned || right.is_unsigned;
-    const std::int64_t a = left.number;
-    const std::int64_t b = right.number;
-    // Where signedness or overflow would matter, the answer stays unknown.
-    const bool is_small = a >= (is_unsigned ? 0 : -INT32_MAX) && b >= (is_unsigned ? 0 : -INT32_MAX);
-    if (!left.known || !right.known || !is_small) return {};
+    if (!left.known || !right.known) return {};
+    const bool is_shift = symbol == "<<"_n || symbol == ">>"_n;
+    if (left.is_unsigned || (right.is_unsigned && !is_shift))
+      return compute<std::uint64_t>(symbol, left.number, right.number);
+    return compute<std::int64_t>(symbol, left.number, right.number);
+  }
+
+  template <class T> static constexpr condition_value compute(name symbol, T a, T b) {
+    const auto result = [](std::uint64_t bits) {
+      return condition_value{true, std::int64_t(bits), std::is_unsigned_v<T>};
+    };
+    const bool divides = b != 0 && b != T(-1);
     switch (symbol) {
       case "<"_n: return {true, a < b};
       case ">"_n: return {true, a > b};
@@ -118,20 +126,16 @@ class condition_reader {
       case ">="_n: return {true, a >= b};
       case "=="_n: return {true, a == b};
       case "!="_n: return {true, a != b};
-      case "&"_n: return {true, a & b, is_unsigned};
-      case "^"_n: return {true, a ^ b, is_unsigned};
-      case "|"_n: return {true, a | b, is_unsigned};
-      default: break;
-    }
-    if (a > INT32_MAX || b > INT32_MAX) return {};
-    switch (symbol) {
-      case "+"_n: return {true, a + b, is_unsigned};
-      case "-"_n: return {true, a - b, is_unsigned};
-      case "*"_n: return {true, a * b, is_unsigned};
-      case "/"_n: return {b != 0, b ? a / b : 0, is_unsigned};
-      case "%"_n: return {b != 0, b ? a % b : 0, is_unsigned};
-      case "<<"_n: return {b >= 0 && b < 32, a << (b & 31), left.is_unsigned};
-      case ">>"_n: return {b >= 0 && b < 32, a >> (b & 31), left.is_unsigned};
+      case "&"_n: return result(a & b);
+      case "^"_n: return result(a ^ b);
+      case "|"_n: return result(a | b);
+      case "+"_n: return result(std::uint64_t(a) + b);
+      case "-"_n: return result(std::uint64_t(a) - b);
+      case "*"_n: return result(std::uint64_t(a) * b);
+      case "/"_n: return divides ? result(a / b) : condition_value{};
+      case "%"_n: return divides ? result(a % b) : condition_value{};
+      case "<<"_n: return std::uint64_t(b) < 64 ? result(a << b) : condition_value{};
+      case ">>"_n: return std::uint64_t(b) < 64 ? result(a >> b) : condition_value{};
       default: return {};
     }
   }
@@ -155,12 +159,14 @@ class condition_reader {
       return apply(first.word, {true, 0}, operand);
     }
     if (first.word == "true"_n || first.word == "false"_n) return {true, first.word == "true"_n};
-    if (first.kind == token_kind::number) return from_literal(read_number(stream_.spell(first, files_)));
+    if (first.kind == token_kind::number) return from_number(stream_.spell(first, files_));
     if (first.kind == token_kind::punctuator || first.kind == token_kind::undecided) malformed_ = true;
     if (macros_.state(first.word) == macro_state::undefined || is_foreign_macro(first.word)) return {true, 0};
     for (int depth = 0; current_.kind != token_kind::line_end && (depth > 0 || current_.word == "("_n); advance())
       depth += (current_.word == "("_n) - (current_.word == ")"_n);
-    return from_literal(standard_constant(first.word));
+    if (const char* text = platform_macro_text(first.word)) return from_text(text);
+    const bool is_visible = macros_.has_constants[family_of(to_string(stream_.spell(first, files_)))];
+    return is_visible ? from_literal(standard_constant(first.word)) : condition_value{};
   }
 
   // defined: "defined" name | "defined" "(" name ")"
@@ -175,9 +181,21 @@ class condition_reader {
     return result;
   }
 
+  /// Every integer has 64 bits here, so 0xFFFFFFFF is signed.
+  static constexpr condition_value from_number(spelling text) {
+    condition_value result = from_literal(read_number(text));
+    result.is_unsigned = result.number < 0 || to_string(text).find_first_of("uU") != std::string::npos;
+    return result;
+  }
+
+  static constexpr condition_value from_text(std::string_view digits) {
+    condition_value result{!digits.empty()};
+    for (const char digit : digits) result = {result.known && is_digit(digit), result.number * 10 + (digit - '0')};
+    return result;
+  }
+
   static constexpr condition_value from_literal(literal value) {
     using enum literal_type;
-    // A hexadecimal literal that only fits an unsigned int is signed here, so such a one is left unknown if negated.
     return {value.type >= signed_int && value.type <= unsigned_long_long, static_cast<std::int64_t>(value.bits),
             value.type == unsigned_int || value.type == unsigned_long || value.type == unsigned_long_long};
   }

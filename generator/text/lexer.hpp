@@ -6,7 +6,9 @@
 namespace sheen::generator {
 
 constexpr bool is_digit(unsigned c) { return c - '0' < 10; }
-constexpr bool is_word_byte(unsigned c) { return (c | 32) - 'a' < 26 || c - '0' < 10 || c == '_' || c == '$' || c > 127; }
+constexpr bool is_word_byte(unsigned c) {
+  return (c | 32) - 'a' < 26 || c - '0' < 10 || c == '_' || c == '$' || c > 127;
+}
 
 /// The symbol that an alternative token stands for, the word itself for another keyword, and 0 for an identifier.
 constexpr name keyword_meaning(name word) {
@@ -46,7 +48,7 @@ constexpr name keyword_meaning(name word) {
 class lexer {
  public:
   constexpr lexer(const source_file& source, int file) : bytes_(source.bytes), size_(source.size), file_(file) {
-    if (size_ >= 3 && bytes_[0] == 0xEF && bytes_[1] == 0xBB && bytes_[2] == 0xBF) at_ = line_start_ = 3;
+    at_ = line_start_ = byte_order_mark_length(source);
   }
 
   /// While set, the end of the line is a token.
@@ -54,7 +56,7 @@ class lexer {
 
   /// Whether the last token was the first of its line.
   [[nodiscard]] constexpr bool began_line() const { return tokens_on_line_ == 1; }
-  [[nodiscard]] constexpr unsigned next_byte() const { return bytes_[at_]; }
+  [[nodiscard]] constexpr unsigned next_byte() const { return bytes_[after_splices(at_)]; }
 
   constexpr token next() {
     unsigned c = bytes_[at_];
@@ -77,7 +79,7 @@ class lexer {
     }
     result.length = at_ - start;
     ++tokens_on_line_;
-    if (bytes_[at_] == '\\') check_splice(result);
+    if (bytes_[at_] == '\\' && splice_length(at_)) read_across_splices(result);
     return result;
   }
 
@@ -89,6 +91,8 @@ class lexer {
   }
 
  private:
+  static constexpr int longest_delimiter = 16;
+
   [[nodiscard]] constexpr int newline_length(int at) const {
     return bytes_[at] == '\r' ? 1 + (bytes_[at + 1] == '\n') : bytes_[at] == '\n';
   }
@@ -100,6 +104,15 @@ class lexer {
     while (bytes_[end] == ' ' || bytes_[end] == '\t') ++end;
     const int newline = newline_length(end);
     return newline ? end + newline - at : 0;
+  }
+
+  [[nodiscard]] constexpr int after_splices(int at) const {
+    while (bytes_[at] == '\\' && splice_length(at)) at += splice_length(at);
+    return at;
+  }
+
+  constexpr void pass_splices() {
+    while (bytes_[at_] == '\\' && splice_length(at_)) start_line(splice_length(at_));
   }
 
   constexpr void start_line(int skipped) {
@@ -120,10 +133,12 @@ class lexer {
         if (in_directive) return c;
         start_line(c == '\n' ? 1 : newline_length(at_));
         tokens_on_line_ = 0;
-      } else if (c == '/' && bytes_[at_ + 1] == '/') {
-        skip_line_comment();
-      } else if (c == '/' && bytes_[at_ + 1] == '*') {
-        skip_block_comment();
+      } else if (c == '/') {
+        const unsigned second = bytes_[after_splices(at_ + 1)];
+        if (second != '/' && second != '*') return c;
+        ++at_;
+        pass_splices();
+        second == '/' ? skip_line_comment() : skip_block_comment();
       } else if (c == '\\' && splice_length(at_)) {
         start_line(splice_length(at_));
       } else if (c < ' ' && at_ < size_) {
@@ -149,7 +164,7 @@ class lexer {
   }
 
   constexpr void skip_block_comment() {
-    at_ += 2;
+    ++at_;
     while (at_ < size_) {
       const unsigned c = bytes_[at_];
       if (c != '*') {
@@ -157,7 +172,7 @@ class lexer {
         continue;
       }
       ++at_;
-      while (splice_length(at_)) start_line(splice_length(at_));
+      pass_splices();
       if (bytes_[at_] == '/') return void(++at_);
     }
   }
@@ -194,14 +209,16 @@ class lexer {
   constexpr void read_quoted(token& result) {
     const unsigned quote = bytes_[at_++];
     result.kind = quote == '"' ? token_kind::string : token_kind::character;
+    bool escaped = false;
     for (unsigned c = bytes_[at_]; at_ < size_ && c != '\n' && c != '\r'; c = bytes_[at_]) {
       if (c == '\\' && splice_length(at_)) {
         start_line(splice_length(at_));
         mark_undecided(result);
         continue;
       }
-      at_ += c == '\\' && at_ + 1 < size_ ? 2 : 1;
-      if (c == quote) break;
+      ++at_;
+      if (c == quote && !escaped) break;
+      escaped = c == '\\' && !escaped;
     }
     while (is_word_byte(bytes_[at_])) ++at_;
   }
@@ -209,7 +226,8 @@ class lexer {
   constexpr void read_raw_string(token& result) {
     result.kind = token_kind::string;
     const int delimiter = ++at_;
-    while (at_ < size_ && bytes_[at_] != '(') pass_byte();
+    while (bytes_[at_] > ' ' && bytes_[at_] != '(' && at_ - delimiter < longest_delimiter) ++at_;
+    if (bytes_[at_] != '(') return mark_undecided(result);
     const int length = at_ - delimiter;
     for (; at_ < size_; pass_byte()) {
       if (bytes_[at_] != ')' || at_ + length + 1 >= size_) continue;
@@ -222,9 +240,34 @@ class lexer {
   constexpr void read_punctuator(token& result, unsigned c) {
     const unsigned second = bytes_[++at_];
     result.word = (name_seed ^ c) * name_factor;
-    if (second != c && second != '=' && second != '>' && second != '*') return;
+    if (second != c && second != '=' && second != '>' && second != '*' && second != ':' && second != '%') return;
+    if (c == '.' && second == '.' && bytes_[at_ + 1] == '\\') {
+      result.length = 1;
+      return read_across_splices(result);
+    }
+    if ((c == '<' || c == '%' || c == ':') && read_digraph(result, c, second)) return;
     for (int extra = extra_length(c, second, bytes_[at_ + 1]); extra > 0; --extra)
       result.word = (result.word ^ bytes_[at_++]) * name_factor;
+  }
+
+  constexpr bool read_digraph(token& result, unsigned first, unsigned second) {
+    const unsigned third = bytes_[at_ + 1];
+    name meaning = 0;
+    switch (first << 8 | second) {
+      case '<' << 8 | '%': meaning = "{"_n; break;
+      case '%' << 8 | '>': meaning = "}"_n; break;
+      case ':' << 8 | '>': meaning = "]"_n; break;
+      case '%' << 8 | ':': meaning = third == '%' && bytes_[at_ + 2] == ':' ? "##"_n : "#"_n; break;
+      // In "list<::item>", "<" stands alone.
+      case '<' << 8 | ':':
+        meaning = third != ':' || bytes_[at_ + 2] == ':' || bytes_[at_ + 2] == '>' ? "["_n : 0;
+        break;
+      default: break;
+    }
+    if (!meaning) return false;
+    result.word = meaning;
+    at_ += meaning == "##"_n ? 3 : 1;
+    return true;
   }
 
   static constexpr int extra_length(unsigned first, unsigned second, unsigned third) {
@@ -248,15 +291,23 @@ class lexer {
     }
   }
 
-  /// A backslash and newline may join two halves of a token, which this lexer would see as two.
-  constexpr void check_splice(token& result) const {
-    const int splice = splice_length(at_);
-    if (!splice) return;
-    const unsigned last = bytes_[at_ - 1];
-    const unsigned next = bytes_[at_ + splice];
-    const bool separate = next <= ' ' || last == ';' || last == ',' || last == '(' || last == ')' || last == '{' ||
-                          last == '}' || next == ';' || next == ',' || next == '(' || next == ')';
-    if (!separate) mark_undecided(result);
+  /// A backslash and newline may join two halves of a token, so it is read again from a copy without them.
+  constexpr void read_across_splices(token& result) {
+    if (bytes_[after_splices(at_)] <= ' ' || result.kind == token_kind::undecided) return;
+    constexpr int capacity = 128;
+    unsigned char joined[capacity + 1]{};
+    int size = 0;
+    if (result.length >= capacity) return mark_undecided(result);
+    for (int at = result.offset; size < capacity && bytes_[at] >= ' '; at = after_splices(at + 1))
+      joined[size++] = bytes_[at];
+    const token whole = lexer({"", joined, size}, file_).next();
+    if (whole.length <= result.length) return;
+    for (int extra = whole.length - result.length; extra > 0; --extra, ++at_) pass_splices();
+    result.word = whole.word;
+    result.kind = whole.kind;
+    result.length = at_ - result.offset;
+    // The value of a literal is read from its spelling, which holds the backslash.
+    if (whole.word == name_seed || whole.length == capacity) mark_undecided(result);
   }
 
   static constexpr void mark_undecided(token& result) {

@@ -42,7 +42,9 @@ struct literal {
 static_assert(sizeof(int) == 4 && sizeof(long) == 8, "sheen: the host must be an LP64 system");
 
 /// 16 or more for a byte that is no digit.
-constexpr unsigned digit_value(unsigned c) { return c - '0' < 10 ? c - '0' : (c | 32) - 'a' < 6 ? (c | 32) - 'a' + 10 : 16; }
+constexpr unsigned digit_value(unsigned c) {
+  return c - '0' < 10 ? c - '0' : (c | 32) - 'a' < 6 ? (c | 32) - 'a' + 10 : 16;
+}
 
 /// An unsigned integer of any size.
 class big_number {
@@ -236,12 +238,17 @@ constexpr literal read_character(spelling text) {
   int at = 0;
   while (text.bytes[at] != '\'') ++at;
   const unsigned prefix = text.bytes[0];
-  const literal_type type = at == 0 ? plain_char : at == 2 ? char8 : prefix == 'u' ? char16 : prefix == 'U' ? char32 : wide_char;
+  const literal_type type = at == 0         ? plain_char
+                            : at == 2       ? char8
+                            : prefix == 'u' ? char16
+                            : prefix == 'U' ? char32
+                                            : wide_char;
   if (++at >= text.size) return {};
   const bool escaped = text.bytes[at] == '\\';
   const std::int64_t unit = read_code_unit(text, at);
   if (unit < 0 || (unit > 127 && !escaped) || at != text.size - 1) return {};
-  return {type, static_cast<std::uint64_t>(type == plain_char ? static_cast<char>(unit) : unit)};
+  if (type == plain_char) return {type, static_cast<std::uint64_t>(static_cast<char>(unit))};
+  return {type, static_cast<std::uint64_t>(type == wide_char ? static_cast<wchar_t>(unit) : unit)};
 }
 
 }  // namespace sheen::generator

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/generator/text/lexer.hpp>
+#include <sheen/generator/text/standard_macros.hpp>
 #include <sheen/generator/text/token_stream.hpp>
 
 namespace sheen::generator {
@@ -18,7 +19,9 @@ struct token_input {
 
 class macro_table {
  public:
-  constexpr macro_table(token_stream& stream, source_files files) : stream_(stream), files_(files) {}
+  constexpr macro_table(token_stream& stream, source_files files) : stream_(stream), files_(files) {
+    enter("_Pragma"_n, {.state = macro_state::defined, .takes_arguments = true, .parameter_count = 1});
+  }
 
   constexpr macro_state state(name word) { return is_mentioned(word) ? macros_[by_name_[word]].state : macro_state{}; }
   [[nodiscard]] constexpr bool is_mentioned(name word) const { return mentioned_[word % filter_size]; }
@@ -54,11 +57,12 @@ class macro_table {
 
     arguments given;
     if (called.takes_arguments && !opens_arguments(input)) return false;
+    if (depth_ >= depth_limit) return give_up(first);
     if (called.takes_arguments && !read_arguments(called, input, given)) return give_up(first);
-    if (depth_ >= depth_limit || ++expansions_ > token_limit) return give_up(first);
     list<token> replaced;
     substitute(called, called.body, given, replaced);
 
+    spend(1 + given.tokens.size());
     called.active = true;
     input.put_back.push({0, token_kind::macro_end, 0, 0, 0, 0, 0, 0, index});
     while (!replaced.empty()) {
@@ -71,6 +75,9 @@ class macro_table {
     return true;
   }
 
+  /// Whether an #include has certainly defined the constants of each family.
+  bool has_constants[constant_family_count]{true};
+
  private:
   struct macro {
     macro_state state = macro_state::unheard_of;
@@ -82,8 +89,9 @@ class macro_table {
   };
 
   struct arguments {
-    list<token> tokens;
+    list<token> tokens;  ///< From the opening parenthesis on, with the commas.
     list<run> each;
+    bool rest_omitted = false;
   };
 
   /// The partner of a name that was met inside its own expansion, and so is never expanded.
@@ -92,8 +100,15 @@ class macro_table {
   static constexpr int filter_size = 1021;
 
   constexpr void enter(name word, const macro& entry) {
+    // Literals and ends of lines share the empty word.
+    if (word == name_seed) return;
     by_name_[word] = macros_.add(entry);
     mentioned_[word % filter_size] = true;
+  }
+
+  /// A few lines of macros can expand for ever, so all the tokens that they handle count against one limit.
+  constexpr void spend(int tokens) {
+    if ((work_ += tokens) > 4 * token_limit) throw pool_exhausted{};
   }
 
   static constexpr bool give_up(token& first) {
@@ -121,21 +136,26 @@ class macro_table {
 
   constexpr bool opens_arguments(token_input& input) {
     const token next = next_outside_markers(input);
-    if (next.word != "("_n) input.put_back.push(next);
+    input.put_back.push(next);
     return next.word == "("_n;
   }
 
   constexpr bool read_arguments(const macro& called, token_input& input, arguments& given) {
-    given.each.push({});
+    given.tokens.push(input.next());
+    given.each.push({1, 0});
     for (int depth = 0;;) {
       token part = next_outside_markers(input);
       if (part.kind == token_kind::end || part.kind == token_kind::line_end || part.word == "#"_n) {
+        // The brackets that were read must still pair up.
+        spend(given.tokens.size());
         input.put_back.push(part);
+        while (!given.tokens.empty()) input.put_back.push(given.tokens.pop());
         return false;
       }
       depth += (part.word == "("_n) - (part.word == ")"_n);
       if (depth < 0) break;
       if (part.word == ","_n && depth == 0 && !(called.variadic && given.each.size() == called.parameter_count)) {
+        given.tokens.push(part);
         given.each.push({given.tokens.size(), 0});
         continue;
       }
@@ -143,17 +163,18 @@ class macro_table {
       given.tokens.push(part);
       ++given.each.back().count;
     }
+    given.rest_omitted = given.each.size() < called.parameter_count;
     while (given.each.size() < called.parameter_count) given.each.push({});
     return true;
   }
 
   constexpr void expand_argument(const arguments& given, run argument, list<token>& out) {
     const scoped_value nested(depth_, depth_ + 1);
+    spend(argument.count);
     token_input input;
     for (int i = argument.count - 1; i >= 0; --i) input.put_back.push(given.tokens[argument.first + i]);
     for (token part = input.next(); part.kind != token_kind::end; part = input.next())
       if (!expand(part, input)) out.push(part);
-    if (out.size() > token_limit) throw pool_exhausted{};
   }
 
   /// An empty operand of `##` stands in `out` as an end token.
@@ -166,6 +187,7 @@ class macro_table {
       const int start = out.size();
       if (part.word == "#"_n && called.takes_arguments && i + 1 < end) {
         ++i;
+        part.partner = 0;
         give_up(part);
         out.push(part);
       } else if (part.word == "__VA_OPT__"_n && called.variadic) {
@@ -179,7 +201,14 @@ class macro_table {
         expand_argument(given, argument, out);
       }
       if (out.size() == start) out.push({});
-      if (pastes_left) paste(out[start - 1], out[start]);
+      spend(out.size() - start);
+      if (!pastes_left) continue;
+      // GNU's ", ## __VA_ARGS__" joins nothing, and drops the comma if the call has none either.
+      if (out[start - 1].word != ","_n) {
+        paste(out[start - 1], out[start]);
+      } else if (called.variadic && part.partner == called.parameter_count && given.rest_omitted) {
+        out[start - 1] = {};
+      }
     }
   }
 
@@ -199,12 +228,9 @@ class macro_table {
     if (left.kind == token_kind::end) return;
     if (right.kind == token_kind::end) {
       right = left;
-      // GNU's ", ## __VA_ARGS__" drops the comma.
-      if (left.word == ","_n) right = {};
       left = {};
       return;
     }
-    if (left.word == ","_n) return;
     const int start = stream_.pasted.size;
     for (const spelling half : {stream_.spell(left, files_), stream_.spell(right, files_)})
       for (int i = 0; i < half.size; ++i) stream_.pasted.add(half.bytes[i]);
@@ -223,7 +249,7 @@ class macro_table {
   table<int> by_name_;
   bool mentioned_[filter_size]{};
   int depth_ = 0;
-  int expansions_ = 0;
+  int work_ = 0;
 };
 
 }  // namespace sheen::generator

@@ -52,15 +52,33 @@ struct outline {
 };
 
 /// The token after the one at `at`, or after the bracketed group that starts there.
-constexpr int after_group(const token* tokens, int at) { return (tokens[at].partner > at ? tokens[at].partner : at) + 1; }
+constexpr int after_group(const token* tokens, int at) {
+  return (tokens[at].partner > at ? tokens[at].partner : at) + 1;
+}
+
+/// Whether the name at `at` is a value parameter of the template header that starts at `open`, as in "<int N, ...".
+constexpr bool names_value_parameter(const token* tokens, int open, int at) {
+  for (int i = open + 2; i < at && i < open + 64; ++i) {
+    const token& type = tokens[i - 1];
+    const bool follows_type = (type.kind == token_kind::identifier || type.kind == token_kind::keyword) &&
+                              type.word != "class"_n && type.word != "typename"_n;
+    if (tokens[i].word == tokens[at].word && follows_type &&
+        (tokens[i + 1].word == ","_n || tokens[i + 1].word == "="_n))
+      return true;
+  }
+  return false;
+}
 
 /// The token after the ">" that matches the "<" at `at`, or 0. Without types, any name may be a template's.
 constexpr int after_angles(const token* tokens, int at) {
+  const int open = at;
+  const bool is_header = tokens[open - 1].word == "template"_n;
   int depth = 1;
   for (++at; tokens[at].kind != token_kind::end; at = after_group(tokens, at)) {
     const name word = tokens[at].word;
     if (word == ";"_n || closes_bracket(word)) return 0;
-    if (word == "<"_n && (tokens[at - 1].kind == token_kind::identifier || tokens[at - 1].word == "template"_n)) ++depth;
+    if (word == "<"_n && (tokens[at - 1].kind == token_kind::identifier || tokens[at - 1].word == "template"_n))
+      depth += !is_header || !names_value_parameter(tokens, open, at - 1);
     depth -= word == ">"_n ? 1 : word == ">>"_n ? 2 : 0;
     if (depth <= 0) return at + 1;
   }
@@ -101,7 +119,8 @@ constexpr int after_requires_clause(const token* tokens, int at) {
 
 class outliner {
  public:
-  constexpr outliner(const token_stream& stream, outline& result) : tokens_(stream.tokens.items), result_(result) {
+  constexpr outliner(const token_stream& stream, outline& result)
+      : stream_(stream), tokens_(stream.tokens.items), result_(result) {
     result_.entries.add({});
     read_members(0, 1, stream.tokens.size - 1);
   }
@@ -115,8 +134,10 @@ class outliner {
       const token& first = tokens_[at];
       const name word = first.word;
       if (first.kind == token_kind::undecided || word == ";"_n || closes_bracket(word)) {
-        note_undecided(word);
         ++at;
+      } else if ((word == "catch"_n && tokens_[at + 1].word == "("_n) ||
+                 (word == "consteval"_n && tokens_[at + 1].word == "{"_n)) {
+        at = after_group(tokens_, word == "catch"_n ? after_group(tokens_, at + 1) : at + 1);
       } else if (word == "public"_n || word == "private"_n || word == "protected"_n) {
         at += 2;
       } else if (word == "extern"_n && tokens_[at + 1].kind == token_kind::string && tokens_[at + 2].word == "{"_n) {
@@ -129,10 +150,10 @@ class outliner {
     }
   }
 
-  constexpr void note_undecided(name word) { undecided_depth_ += (word == undecided_if) - (word == undecided_endif); }
-
   constexpr int add(outline_kind kind, int parent, int first) {
-    return result_.entries.add({kind, false, undecided_depth_ > 0, parent, first, 0, 0, 0, first});
+    const auto& bounds = stream_.undecided_bounds;
+    while (bounds_passed_ < bounds.size && bounds.items[bounds_passed_] <= first) ++bounds_passed_;
+    return result_.entries.add({kind, false, bounds_passed_ % 2 == 1, parent, first, 0, 0, 0, first});
   }
 
   // namespace: "namespace" [name {"::" name}] "{" members "}". Each name gets an entry.
@@ -140,7 +161,7 @@ class outliner {
     int open = at;
     while (open < end && tokens_[open].word != "{"_n && tokens_[open].word != ";"_n) open = after_group(tokens_, open);
     if (open >= end || tokens_[open].word != "{"_n) return open + 1;
-    const int close = tokens_[open].partner ? tokens_[open].partner : end;
+    const int close = tokens_[open].partner ? tokens_[open].partner : end - 1;
     const int outer = parent;
     for (int i = at; i <= open; i = after_group(tokens_, i)) {
       const bool is_name = tokens_[i].kind == token_kind::identifier;
@@ -153,7 +174,7 @@ class outliner {
       entry.last = close;
       if (tokens_[at].word == "inline"_n || tokens_[i - 1].word == "inline"_n) result_.usings.add(parent);
     }
-    read_members(parent, open + 1, close);
+    read_members(parent, open + 1, tokens_[open].partner ? close : end);
     return close + 1;
   }
 
@@ -175,8 +196,12 @@ class outliner {
         at = after_group(tokens_, at) - 1;
         break;
       }
-      if (next.kind == token_kind::undecided) note_undecided(next.word);
-      at = next.kind == token_kind::identifier || seen.after_equals ? after_group(tokens_, at) : read_part(index, at, seen);
+      if (next.kind == token_kind::keyword && at > entry.first && follows_unseen_macro(entry, at)) {
+        --at;
+        break;
+      }
+      at = next.kind == token_kind::identifier || seen.after_equals ? after_group(tokens_, at)
+                                                                    : read_part(index, at, seen);
     }
     entry.last = at < end ? at : end - 1;
     if (entry.kind != outline_kind::function) return at + 1;
@@ -187,12 +212,22 @@ class outliner {
     return at + 1;
   }
 
+  /// Whether the keyword at `at` starts a declaration, after a macro of an unseen header that needed no semicolon.
+  [[nodiscard]] constexpr bool follows_unseen_macro(const outline_entry& entry, int at) const {
+    const name word = tokens_[at].word;
+    if (word == "namespace"_n) return tokens_[at - 1].word != "using"_n;
+    if (entry.name_token != entry.first || tokens_[at - 1].partner != entry.first + 1) return false;
+    return entry.kind == outline_kind::function && word != "const"_n && word != "volatile"_n && word != "noexcept"_n &&
+           word != "requires"_n && word != "try"_n && word != "throw"_n && word != "__attribute__"_n && word != "asm"_n;
+  }
+
   /// Notes what the token at `at` says about a declaration, and gives the next one to look at.
   constexpr int read_part(int index, int at, progress& seen) {
     outline_entry& entry = result_.entries.items[index];
     const bool is_open = entry.kind == outline_kind::other;
     switch (tokens_[at].word) {
       case "("_n:
+        if (is_open && encloses_declarator(at)) return at + 1;
         if (is_open) note_function(entry, at);
         break;
       case "<"_n:
@@ -224,7 +259,18 @@ class outliner {
     return after_group(tokens_, at);
   }
 
+  /// As in "float (max)(float, float)" and "int (&row(int))[3]".
+  [[nodiscard]] constexpr bool encloses_declarator(int open) const {
+    const int after = after_group(tokens_, open);
+    const name before = tokens_[open - 1].word;
+    if (before == "decltype"_n || before == "__attribute__"_n || before == "explicit"_n || after == open + 1)
+      return false;
+    return tokens_[after].word == "("_n || (tokens_[after].word == "["_n && tokens_[after + 1].word != "["_n);
+  }
+
   constexpr void note_function(outline_entry& entry, int after_name) const {
+    const bool is_enclosed = after_name - 3 >= entry.first && tokens_[after_name - 1].partner == after_name - 3;
+    if (is_enclosed && tokens_[after_name - 4].word != "decltype"_n) --after_name;
     if (after_name == entry.first || tokens_[after_name - 1].kind != token_kind::identifier) return;
     entry.kind = outline_kind::function;
     entry.name_token = after_name - 1;
@@ -249,7 +295,8 @@ class outliner {
     if (seen.after_equals) return false;
     if (entry.kind == outline_kind::function) {
       const token& before = tokens_[at - 1];
-      const bool initializes_member = seen.after_colon && before.word != ")"_n && before.word != "}"_n && before.word != "..."_n;
+      const bool initializes_member =
+          seen.after_colon && before.word != ")"_n && before.word != "}"_n && before.word != "..."_n;
       if (!initializes_member) entry.body = at;
       return !initializes_member;
     }
@@ -257,7 +304,10 @@ class outliner {
     entry.kind = outline_kind::class_body;
     entry.body = at;
     for (int i = seen.class_key + 1; i < at && tokens_[i].word != ":"_n; i = after_group(tokens_, i)) {
-      if (tokens_[i].word == "<"_n) break;
+      if (tokens_[i].word == "<"_n) {
+        i = after_angles(tokens_, i);
+        if (i == 0 || i >= at || tokens_[i].word != "::"_n) break;
+      }
       if (tokens_[i].kind == token_kind::identifier && tokens_[i].word != "final"_n) entry.name_token = i;
     }
     entry.word = tokens_[entry.name_token].word;
@@ -265,9 +315,10 @@ class outliner {
     return false;
   }
 
+  const token_stream& stream_;
   const token* tokens_;
   outline& result_;
-  int undecided_depth_ = 0;
+  int bounds_passed_ = 0;
   int depth_ = 0;
 };
 

@@ -54,7 +54,8 @@ inline constexpr int no_file = -1;
 constexpr int find_file(source_files files, const path& wanted, std::string_view file_name) {
   int found = no_file;
   for (int i = 0; i < files.count; ++i) {
-    if (!std::string_view(files.items[i].path).ends_with(file_name) || !wanted.may_be(path(files.items[i].path))) continue;
+    if (!std::string_view(files.items[i].path).ends_with(file_name) || !wanted.may_be(path(files.items[i].path)))
+      continue;
     if (found != no_file && std::string_view(files.items[i].path) != files.items[found].path) return no_file;
     if (found == no_file) found = i;
   }

@@ -39,7 +39,7 @@ class preprocessor {
       }
       has_put_back = !input.put_back.empty();
     }
-    while (groups_.size() > outer_groups) skipping_ = groups_.pop().outer_skipping;
+    while (groups_.size() > outer_groups) end_group(file.next());
   }
 
   constexpr void finish() {
@@ -56,6 +56,7 @@ class preprocessor {
     bool done;  ///< No later branch is kept.
     bool undecided;
     int open_brackets;
+    bool lost = false;  ///< The host compiler may have read the branch that is being skipped.
   };
 
   static constexpr int include_depth_limit = 32;
@@ -66,11 +67,19 @@ class preprocessor {
     const name word = next.word;
     if (word == "("_n || word == "["_n || word == "{"_n) {
       brackets_.push(index);
-    } else if ((word == ")"_n || word == "]"_n || word == "}"_n) && !brackets_.empty()) {
-      const int opening = brackets_.pop();
-      stream_.tokens.items[opening].partner = index;
-      stream_.tokens.items[index].partner = opening;
+    } else if (word == ")"_n || word == "]"_n || word == "}"_n) {
+      close_bracket(index, word == ")"_n ? "("_n : word == "]"_n ? "["_n : "{"_n);
     }
+  }
+
+  /// Unseen macros can leave brackets unbalanced. Braces win, so that the harm stays inside one body.
+  constexpr void close_bracket(int index, name opener) {
+    token* const tokens = stream_.tokens.items;
+    while (opener == "{"_n && !brackets_.empty() && tokens[brackets_.back()].word != opener) brackets_.pop();
+    if (brackets_.empty() || tokens[brackets_.back()].word != opener) return;
+    const int opening = brackets_.pop();
+    tokens[opening].partner = index;
+    tokens[index].partner = opening;
   }
 
   constexpr void emit_undecided(token directive, name word) {
@@ -81,7 +90,8 @@ class preprocessor {
 
   constexpr void read_directive(lexer& file, const token& hash, int outer_groups) {
     const scoped_value directive(file.in_directive, true);
-    const name word = file.next().word;
+    const token first = file.next();
+    const name word = first.kind == token_kind::number ? "line"_n : first.word;
     if (word == "if"_n || word == "ifdef"_n || word == "ifndef"_n) {
       groups_.push({skipping_, skipping_, false, brackets_.size()});
       start_branch(file, hash, word);
@@ -91,6 +101,8 @@ class preprocessor {
       if (groups_.size() > outer_groups) end_group(hash);
     } else if (!skipping_) {
       obey(file, hash, word);
+    } else if (lost_groups_ > 0 && (word == "define"_n || word == "undef"_n)) {
+      macros_.set_state(file.next().word, macro_state::uncertain);
     }
     file.skip_line();
   }
@@ -100,7 +112,7 @@ class preprocessor {
       macros_.define(file);
     } else if (word == "define"_n || word == "undef"_n) {
       macros_.set_state(file.next().word, undecided_depth_ ? macro_state::uncertain : macro_state::undefined);
-    } else if (word == "include"_n) {
+    } else if (word == "include"_n || word == "include_next"_n) {
       include(file, hash);
     } else if (word == "pragma"_n) {
       obey_pragma(file, hash);
@@ -141,9 +153,11 @@ class preprocessor {
 
   constexpr void start_branch(lexer& file, const token& hash, name directive) {
     group& current = groups_.back();
-    // After a branch that leaves a bracket open, another would spoil the pairing in the rest of the file. What it
-    // defines is lost, but the macros of the first are uncertain already.
-    if (current.undecided && brackets_.size() != current.open_brackets) current.done = true;
+    // After a branch that leaves a bracket open, another would spoil the pairing in the rest of the file.
+    if (current.undecided && !current.done && brackets_.size() != current.open_brackets) {
+      current.done = current.lost = true;
+      ++lost_groups_;
+    }
     skipping_ = true;
     if (current.done) return;
     const condition_value test = test_branch(file, directive);
@@ -152,7 +166,7 @@ class preprocessor {
     if (current.undecided) return emit_undecided(hash, undecided_else);
     if (test.known) return;
     current.undecided = true;
-    ++undecided_depth_;
+    if (undecided_depth_++ == 0) stream_.undecided_bounds.add(stream_.tokens.size);
     emit_undecided(hash, undecided_if);
   }
 
@@ -160,7 +174,8 @@ class preprocessor {
     const group ended = groups_.pop();
     skipping_ = ended.outer_skipping;
     if (!ended.undecided) return;
-    --undecided_depth_;
+    lost_groups_ -= ended.lost;
+    if (--undecided_depth_ == 0) stream_.undecided_bounds.add(stream_.tokens.size);
     emit_undecided(hash, undecided_endif);
   }
 
@@ -169,19 +184,27 @@ class preprocessor {
     const bool angled = first.word == "<"_n;
     token last = first;
     while (angled && last.word != ">"_n && last.kind != token_kind::line_end) last = file.next();
-    const int length = last.offset + last.length - first.offset - 2;
+    const int length = angled || first.kind == token_kind::string ? last.offset + last.length - first.offset - 2 : 0;
     const std::string header = length > 0 ? to_string({files_.items[hash.file].bytes + first.offset + 1, length}) : "";
-    // The C++ library's headers have no extension.
-    const bool is_standard = angled && (!header.contains('.') || header.starts_with("sheen/") || is_c_header(name_of(header)));
-    const int found = is_standard || include_depth_ > include_depth_limit ? no_file : find_header(header, hash.file, angled);
+    const bool is_standard = angled && is_standard_header(header);
+    const int found =
+        is_standard || include_depth_ > include_depth_limit ? no_file : find_header(header, hash.file, angled);
     if (found != no_file) {
       read_file(found);
       stream_.stretches.add({hash.file, stream_.tokens.size});
       return;
     }
     stream_.unseen_includes.add({stream_.tokens.size, name_of(header), is_standard});
+    for (int family = 0; family < constant_family_count && undecided_depth_ == 0; ++family)
+      macros_.has_constants[family] |= defines_family(name_of(header), family);
     const bool is_between_declarations = brackets_.empty();
     if (!is_between_declarations) emit_undecided(hash, undecided_macro);
+  }
+
+  static constexpr bool is_standard_header(std::string_view header) {
+    // The C++ library's headers have no extension and no folder.
+    return header.find_first_of("./") == std::string_view::npos || header.starts_with("sheen/") ||
+           is_c_header(name_of(header));
   }
 
   static constexpr bool is_c_header(name header) {
@@ -209,6 +232,7 @@ class preprocessor {
   list<int> included_once_;
   bool skipping_ = false;
   int undecided_depth_ = 0;
+  int lost_groups_ = 0;
   int include_depth_ = 0;
 };
 

@@ -23,7 +23,8 @@ struct refusal {
 
 /// For a fault of Sheen's own, which must never pass as a kernel.
 [[noreturn]] constexpr void internal_error(position where, const char* what) {
-  refuse(where, std::string("internal error: ") + what, "this is a fault in Sheen; please report it with this function");
+  refuse(where, std::string("internal error: ") + what,
+         "this is a fault in Sheen; please report it with this function");
 }
 
 /// "blur.cpp:14"
@@ -36,7 +37,7 @@ constexpr std::string line_text(source_texts& texts, position where) {
 constexpr std::string excerpt(source_texts& texts, position where) {
   const token& at = texts.token_at(where);
   const source_file file = texts.files().items[at.file];
-  int start = file.size >= 3 && file.bytes[0] == 0xEF ? 3 : 0;
+  int start = byte_order_mark_length(file);
   for (int line = 1; line < at.line && start < file.size; ++start)
     line += file.bytes[start] == '\n' || (file.bytes[start] == '\r' && file.bytes[start + 1] != '\n');
   const int marked = start + at.column - 1;
@@ -53,11 +54,13 @@ constexpr std::string excerpt(source_texts& texts, position where) {
   }
   const std::string number = decimal(at.line);
   const std::size_t margin = number.size() < 5 ? 5 : number.size();
-  return std::string(margin - number.size(), ' ') + number + " | " + text + "\n" + std::string(margin, ' ') + " | " + marks + "\n";
+  return std::string(margin - number.size(), ' ') + number + " | " + text + "\n" + std::string(margin, ' ') + " | " +
+         marks + "\n";
 }
 
 /// `calls` has a line for each call that led here. `fallback` locates a refusal that has no token.
-constexpr std::string describe(source_texts& texts, const refusal& what, const std::string& calls, const std::string& fallback) {
+constexpr std::string describe(source_texts& texts, const refusal& what, const std::string& calls,
+                               const std::string& fallback) {
   std::string message = fallback;
   if (what.where) message = line_text(texts, what.where) + ":" + decimal(texts.token_at(what.where).column);
   message += ": sheen: " + what.cause + "\n";

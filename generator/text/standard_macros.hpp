@@ -8,7 +8,7 @@
 #include <climits>
 #include <cmath>
 #include <cstdint>
-#include <type_traits>
+#include <string_view>
 
 namespace sheen::generator {
 
@@ -52,8 +52,8 @@ constexpr literal standard_constant(name word) {
     SHEEN_CONSTANT(PTRDIFF_MIN) SHEEN_CONSTANT(PTRDIFF_MAX) SHEEN_CONSTANT(UINTPTR_MAX) SHEEN_CONSTANT(__cplusplus)
     SHEEN_CONSTANT(__GNUC__) SHEEN_CONSTANT(__GNUC_MINOR__) SHEEN_CONSTANT(__BYTE_ORDER__)
     SHEEN_CONSTANT(__ORDER_LITTLE_ENDIAN__) SHEEN_CONSTANT(__ORDER_BIG_ENDIAN__)
-    // clang-format on
-    default: return {};
+        // clang-format on
+        default : return {};
   }
 #undef SHEEN_CONSTANT
 }
@@ -73,17 +73,67 @@ constexpr literal_type constant_macro_type(name word) {
   }
 }
 
-/// Macros that portable code tests, and that only other compilers or platforms define.
-constexpr bool is_foreign_macro(name word) {
-  switch (word) {
-      // clang-format off
-    case "__CUDACC__"_n: case "__CUDA_ARCH__"_n: case "__NVCC__"_n: case "__HIPCC__"_n: case "__HIP__"_n:
-    case "__HIP_DEVICE_COMPILE__"_n: case "__OPENCL_VERSION__"_n: case "__METAL_VERSION__"_n:
-    case "__SYCL_DEVICE_ONLY__"_n: case "_MSC_VER"_n: case "_WIN32"_n: case "_WIN64"_n: case "__INTEL_COMPILER"_n:
-    case "__EMSCRIPTEN__"_n: return true;
-      // clang-format on
+/// Which header defines a standard constant.
+enum constant_family : std::uint8_t {
+  built_in_constants,
+  math_constants,
+  float_constants,
+  limit_constants,
+  width_constants
+};
+inline constexpr int constant_family_count = width_constants + 1;
+
+constexpr constant_family family_of(std::string_view macro) {
+  if (macro.starts_with("__")) return built_in_constants;
+  if (macro.starts_with("FLT_") || macro.starts_with("DBL_")) return float_constants;
+  if (!macro.ends_with("_MIN") && !macro.ends_with("_MAX") && !macro.ends_with("_BIT") && !macro.ends_with("_C"))
+    return math_constants;
+  const bool has_width = macro.find_first_of("1368") != std::string_view::npos;
+  return has_width || macro.contains("PTR") || macro == "SIZE_MAX" ? width_constants : limit_constants;
+}
+
+constexpr bool defines_family(name header, int family) {
+  switch (header) {
+    case "sheen/sheen.hpp"_n: return true;
+    case "cmath"_n:
+    case "math.h"_n: return family == math_constants;
+    case "cfloat"_n:
+    case "float.h"_n: return family == float_constants;
+    case "climits"_n:
+    case "limits.h"_n: return family == limit_constants;
+    case "cstdint"_n:
+    case "stdint.h"_n: return family == width_constants;
     default: return false;
   }
+}
+
+/// What the host compiler makes of a macro that names a compiler or a platform: the name itself if it is not defined.
+/// Null for any other name.
+constexpr const char* platform_macro_text(name word) {
+#define SHEEN_TEXT(...) #__VA_ARGS__
+#define SHEEN_PLATFORM(macro) \
+  case #macro ""_n: return SHEEN_TEXT(macro);
+  switch (word) {
+    // clang-format off
+    SHEEN_PLATFORM(__CUDACC__) SHEEN_PLATFORM(__CUDA_ARCH__) SHEEN_PLATFORM(__NVCC__) SHEEN_PLATFORM(__HIPCC__)
+    SHEEN_PLATFORM(__HIP__) SHEEN_PLATFORM(__HIP_DEVICE_COMPILE__) SHEEN_PLATFORM(__OPENCL_VERSION__)
+    SHEEN_PLATFORM(__METAL_VERSION__) SHEEN_PLATFORM(__SYCL_DEVICE_ONLY__) SHEEN_PLATFORM(_MSC_VER)
+    SHEEN_PLATFORM(_WIN32) SHEEN_PLATFORM(_WIN64) SHEEN_PLATFORM(__INTEL_COMPILER) SHEEN_PLATFORM(__EMSCRIPTEN__)
+    SHEEN_PLATFORM(__clang__) SHEEN_PLATFORM(__linux__) SHEEN_PLATFORM(__unix__) SHEEN_PLATFORM(__APPLE__)
+    SHEEN_PLATFORM(__ANDROID__) SHEEN_PLATFORM(__MINGW32__) SHEEN_PLATFORM(__x86_64__) SHEEN_PLATFORM(__i386__)
+    SHEEN_PLATFORM(__aarch64__) SHEEN_PLATFORM(__arm__) SHEEN_PLATFORM(_M_X64) SHEEN_PLATFORM(_M_IX86)
+    SHEEN_PLATFORM(__SIZEOF_INT128__) SHEEN_PLATFORM(_OPENMP)
+        // clang-format on
+        default : return nullptr;
+  }
+#undef SHEEN_PLATFORM
+#undef SHEEN_TEXT
+}
+
+/// Whether it is a macro that portable code tests, and that only other compilers or platforms define.
+constexpr bool is_foreign_macro(name word) {
+  const char* text = platform_macro_text(word);
+  return text && name_of(text) == word;
 }
 
 }  // namespace sheen::generator

@@ -13,6 +13,10 @@ struct source_file {
   int size = 0;
 };
 
+constexpr int byte_order_mark_length(const source_file& file) {
+  return file.size >= 3 && file.bytes[0] == 0xEF && file.bytes[1] == 0xBB && file.bytes[2] == 0xBF ? 3 : 0;
+}
+
 enum class token_kind : std::uint8_t {
   end,
   identifier,

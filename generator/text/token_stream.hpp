@@ -46,7 +46,8 @@ struct token_stream {
   bounded_list<unsigned char, 1 << 18> pasted;
   bounded_list<stretch, 1 << 12> stretches;
   bounded_list<unseen_include, 1 << 12> unseen_includes;
-  bool renumbered = false;  ///< A `#line` makes reflected locations useless.
+  bounded_list<int, 1 << 12> undecided_bounds;  ///< The tokens that begin and end each outermost undecided #if.
+  bool renumbered = false;                      ///< A `#line` makes reflected locations useless.
 
   [[nodiscard]] constexpr spelling spell(const token& which, source_files files) const {
     const unsigned char* text = which.spelled_in == pasted_text ? pasted.items : files.items[which.spelled_in].bytes;

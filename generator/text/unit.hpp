@@ -9,6 +9,9 @@ namespace sheen::generator {
 inline constexpr int definitions_file = 0;
 inline constexpr int main_file = 1;
 
+/// So many files fit in a `position`.
+inline constexpr int file_limit = INT_MAX / token_limit + 1;
+
 /// A file and the embedded headers that it includes, ready for the front end.
 struct unit {
   token_stream stream;
@@ -17,6 +20,7 @@ struct unit {
 
   constexpr unit(source_files files, int root) {
     try {
+      if (root >= file_limit) throw pool_exhausted{};
       preprocessor reader(stream, files);
       reader.read_file(definitions_file);
       reader.read_file(root);
@@ -42,7 +46,9 @@ class source_texts {
   [[nodiscard]] constexpr virtual source_files files() const = 0;
   constexpr virtual const unit& unit_of(int root) = 0;
 
-  constexpr const token& token_at(position where) { return unit_of(root_of(where)).stream.tokens.items[index_of(where)]; }
+  constexpr const token& token_at(position where) {
+    return unit_of(root_of(where)).stream.tokens.items[index_of(where)];
+  }
   constexpr spelling spell(position where) { return unit_of(root_of(where)).stream.spell(token_at(where), files()); }
 };
 
