@@ -4,8 +4,8 @@ set(vulkan_hpp_sources
   vulkan/vulkan_backend.cpp)
 
 add_library(sheen SHARED
-  runtime/device.cpp runtime/evaluator.cpp runtime/host_memory.cpp runtime/recipe.cpp runtime/shape.cpp
-  runtime/stream.cpp runtime/untyped_array.cpp
+  runtime/device.cpp runtime/element_numbers.cpp runtime/evaluator.cpp runtime/host_memory.cpp runtime/recipe.cpp
+  runtime/shape.cpp runtime/stream.cpp runtime/untyped_array.cpp runtime/verification.cpp
   cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp
   vulkan/allocator.cpp vulkan/argument_block.cpp vulkan/module.cpp vulkan/process_exit.cpp ${vulkan_hpp_sources})
 add_library(sheen::sheen ALIAS sheen)

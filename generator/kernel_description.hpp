@@ -49,6 +49,13 @@ struct feature_use {
   std::string_view location;  ///< `file:line` of the first code that needs it.
 };
 
+/// How near the host's its results are: that of its least exact operation.
+enum class accuracy : std::uint8_t {
+  exact,
+  within_ulps,  ///< It divides floats, or takes a root or a transcendental function.
+  fast_math,
+};
+
 struct kernel_description {
   std::uint32_t convention = calling_convention;
   std::string_view name;  ///< The fused stages, as in "luma|invert".
@@ -66,6 +73,7 @@ struct kernel_description {
   /// Whether the loader should add the execution modes that keep signed zeros, infinities, NaNs and rounding to even,
   /// for each float width that the module declares and the device has them for.
   bool exact_floats = false;
+  accuracy promise = accuracy::within_ulps;
 
   /// If so, the push constants hold only the 64-bit address of the argument block.
   [[nodiscard]] constexpr bool block_in_buffer() const { return block_size > push_constant_limit; }

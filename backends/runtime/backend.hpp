@@ -62,6 +62,9 @@ class backend : public std::enable_shared_from_this<backend> {
 
   [[nodiscard]] const device_info& info() const { return info_; }
 
+  /// Whether each kernel's result is compared with the host's. Set before the device is first used.
+  bool verifies = false;
+
   /// Memory for a kernel's output.
   virtual std::shared_ptr<buffer> allocate(std::size_t size) = 0;
 

@@ -9,6 +9,7 @@
 #include "cpu/cpu_backend.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/device_choice.hpp"
+#include "runtime/verification.hpp"
 #include "vulkan/vulkan_backend.hpp"
 
 namespace sheen {
@@ -46,7 +47,9 @@ std::shared_ptr<detail::backend> open_default_backend() {
 
 }  // namespace
 
-device::device(std::shared_ptr<detail::backend> backend) : data_(std::move(backend)) {}
+device::device(std::shared_ptr<detail::backend> backend) : data_(std::move(backend)) {
+  data_->verifies = detail::verification_requested() && info().kind != device_kind::cpu;
+}
 device::device(const device& other) noexcept = default;
 device& device::operator=(const device& other) noexcept = default;
 device::~device() = default;

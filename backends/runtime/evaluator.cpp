@@ -9,6 +9,7 @@
 #include <sheen/error.hpp>
 
 #include "runtime/shape.hpp"
+#include "runtime/verification.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -137,13 +138,27 @@ class evaluator {
       std::vector<launch_argument> arguments;
       arguments.reserve(stages.arguments.size());
       for (const pending_argument& argument : stages.arguments) arguments.push_back(resolve(argument));
-      device_->dispatch({.kernel = kernel,
-                         .output = output.get(),
-                         .extents = stages.extents,
-                         .arguments = arguments,
-                         .reads_index = stages.reads_index});
+      const launch work{.kernel = kernel,
+                        .output = output.get(),
+                        .extents = stages.extents,
+                        .arguments = arguments,
+                        .reads_index = stages.reads_index};
+      device_->dispatch(work);
+      if (device_->verifies) compare_with_host(work, output);
     }
     push(untyped_array(stages.extents, kernel->element_size, std::move(output)));
+  }
+
+  void compare_with_host(launch work, const std::shared_ptr<buffer>& output) const {
+    const auto visible = [](const std::shared_ptr<buffer>& data, std::size_t size) {
+      return data->host_visible() ? data : size == 0 ? make_host_buffer(0) : data->download(size);
+    };
+    std::vector arguments(work.arguments.begin(), work.arguments.end());
+    for (launch_argument& argument : arguments) {
+      if (argument.array) argument.array = visible(argument.array, argument.extents.count() * argument.element_size);
+    }
+    work.arguments = arguments;
+    verify(work, visible(output, work.extents.count() * work.kernel->element_size)->read(), device_->info());
   }
 
   [[nodiscard]] launch_argument resolve(const pending_argument& argument) const {

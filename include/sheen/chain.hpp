@@ -120,13 +120,22 @@ chain<detail::array_step<T, Rank>, Right...> operator|(array<T, Rank> input, cha
   return detail::as_input(std::move(input)) | std::move(right);
 }
 
+template <std::ranges::range Range, class... Right> void operator|(const Range&, const chain<Right...>&) =
+    delete ("sheen: a chain cannot start with a range; copy it into a sheen::array first");
+
+template <class Left, class Result, class... Parameters>
+  requires(detail::is_array<Left> || detail::is_chain<Left>)
+void operator|(const Left&, Result (*)(Parameters...)) = delete ("sheen: a function joins a chain as step<function>()");
+
 /// Joins 2 to 8 arrays, or chains that give one, as the inputs of the next stage.
 template <class... Inputs> auto zip(Inputs... inputs) {
-  static_assert(((detail::is_array<Inputs> || detail::is_chain<Inputs>) && ...),
-                "sheen: zip joins sheen::arrays and chains; copy other ranges into a sheen::array first");
+  constexpr bool joinable = ((detail::is_array<Inputs> || detail::is_chain<Inputs>) && ...);
+  static_assert(joinable, "sheen: zip joins sheen::arrays and chains; copy other ranges into a sheen::array first");
   static_assert(sizeof...(Inputs) >= 2 && sizeof...(Inputs) <= detail::max_inputs, "sheen: zip joins 2 to 8 inputs");
-  return detail::join(detail::as_input(std::move(inputs))...,
-                      detail::access::wrap<chain<detail::zip_step<sizeof...(Inputs)>>>(detail::recipe::of_zip()));
+  if constexpr (joinable) {
+    return detail::join(detail::as_input(std::move(inputs))...,
+                        detail::access::wrap<chain<detail::zip_step<sizeof...(Inputs)>>>(detail::recipe::of_zip()));
+  }
 }
 
 /// Starts a chain that has no input: the next stage takes only its `index`. The extents are an integer for each axis,

@@ -71,7 +71,8 @@ array<int> adding_kernel::run(const device& target, array<int> input, int addend
   static constexpr detail::kernel_entry kernel{
       .describe = []() -> const generator::kernel_description& { return *current_description(); },
       .host_loop = nullptr,
-      .element_size = sizeof(int)};
+      .element_size = sizeof(int),
+      .element = nullptr};
   std::array<detail::operation, 3> plan;
   plan[0].kind = detail::step_kind::array;
   plan[1].kind = detail::step_kind::repeat;

@@ -26,11 +26,23 @@ struct host_position {
   int z, y, x;
 };
 
+enum class field_kind : std::uint8_t { record, array, unsigned_integer, signed_integer, floating };
+
+/// A part of an element. The entries of a record's members, or of an array's first element, follow its own.
+struct element_field {
+  const char* name = nullptr;
+  std::uint64_t first_bit = 0;  ///< Within its record.
+  std::uint64_t bits = 0;
+  field_kind kind = field_kind::record;
+  std::uint32_t entries = 1;  ///< This one, and those of its parts.
+};
+
 /// The two forms of some fused stages. Both take arguments in the order of `kernel_description::parameters`.
 struct kernel_entry {
   const generator::kernel_description& (*describe)();
   void (*host_loop)(void* output, const host_argument* arguments, host_position first, int count);
   std::size_t element_size;
+  const element_field* element;
 };
 
 enum class read_kind : std::uint8_t { element, window, gather };

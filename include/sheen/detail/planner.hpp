@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <sheen/detail/element_layout.hpp>
 #include <sheen/detail/host_loop.hpp>
 #include <sheen/detail/items.hpp>
 #include <sheen/detail/operation.hpp>
@@ -25,8 +26,8 @@ template <class Plan, int Rank> const generator::kernel_description& describe() 
   return generator::compiled_kernel<Plan, Rank>();
 }
 
-template <class Plan, int Rank> inline constexpr kernel_entry kernel_of{&describe<Plan, Rank>, &host_loop<Plan>,
-                                                                        sizeof(typename host_code<Plan>::result)};
+template <class Plan, int Rank, class Element = host_code<Plan>::result> inline constexpr kernel_entry kernel_of{
+    &describe<Plan, Rank>, &host_loop<Plan>, sizeof(Element), layout_of<Element>.fields};
 
 /// An entry of the planner's stack.
 struct planned_value {
@@ -109,6 +110,11 @@ class planner {
 
   static consteval void check_parameter_count(const step_facts& step, const operation& planned) {
     const int parameters = static_cast<int>(parameter_count(step.function));
+    for (int position = 1; position < parameters - step.count; ++position) {
+      if (parameter_of(step.function, static_cast<std::size_t>(position)).form == parameter_form::index) {
+        refuse({"a sheen::index must be the first parameter of stage ", step.function});
+      }
+    }
     if (planned.input_count == 0 && !planned.reads_index) {
       refuse({"stage ", step.function, " follows sheen::indices, so its first parameter must be a sheen::index"});
     }
@@ -124,9 +130,6 @@ class planner {
     const bool is_element = parameter.form == parameter_form::value;
     const bool converts =
         is_element && std::meta::is_arithmetic_type(parameter.element) && std::meta::is_arithmetic_type(input.element);
-    if (parameter.form == parameter_form::index) {
-      refuse({"a sheen::index must be the first parameter of stage ", function});
-    }
     if (parameter.element != input.element && !converts) {
       refuse({"parameter ", position + 1, " of stage ", function, " reads ", parameter.element,
               ", but its input holds ", input.element});

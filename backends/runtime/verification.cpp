@@ -1,0 +1,155 @@
+// An exact kernel must give the host's bits. For any other, the promise is 4 ULP for each operation, which bounds
+// nothing about the result: a subtraction can magnify the error, and a comparison can turn it into another branch. So
+// there the tolerance is an allowance, and a few samples beyond it prove no fault. A misread function changes many.
+#include "runtime/verification.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <cstdlib>
+#include <iostream>
+#include <mutex>
+#include <optional>
+#include <random>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <sheen/error.hpp>
+
+#include "cpu/sweep.hpp"
+#include "runtime/element_numbers.hpp"
+#include "runtime/host_memory.hpp"
+
+namespace sheen::detail {
+namespace {
+
+using generator::accuracy;
+
+constexpr std::size_t most_samples = 1024;
+constexpr std::size_t samples_for_each_outlier = 16;
+constexpr double promised_ulps = 4;
+constexpr double allowed_magnification = 64;
+constexpr double fast_math_error = 1.0 / 2048;  // What Vulkan allows a sine or a cosine.
+
+/// Ascending: the first and the last element, and one from each stretch between, so that no stride is favoured.
+std::vector<std::size_t> sample_positions(std::size_t count) {
+  const std::size_t samples = std::min(count, most_samples);
+  std::minstd_rand random(count);
+  std::vector<std::size_t> positions;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    const std::size_t first = sample * count / samples;
+    positions.push_back(first + (random() % (((sample + 1) * count / samples) - first)));
+  }
+  positions.front() = 0;
+  positions.back() = count - 1;
+  return positions;
+}
+
+/// The median magnitude of a number. A result near zero has usually cancelled from terms of about this size.
+double typical_size(const element_number& number, const std::vector<std::uint64_t>& words) {
+  std::vector<double> sizes;
+  for (const std::uint64_t word : words) {
+    if (std::isfinite(number.value(word))) sizes.push_back(std::abs(number.value(word)));
+  }
+  if (sizes.empty()) return 0;
+  const auto middle = sizes.begin() + (std::ssize(sizes) / 2);
+  std::ranges::nth_element(sizes, middle);
+  return *middle;
+}
+
+bool agree(const element_number& number, std::uint64_t on_device, std::uint64_t on_host, accuracy promise,
+           double typical) {
+  if (on_device == on_host) return true;
+  const double got = number.value(on_device);
+  const double wanted = number.value(on_host);
+  if (number.floating()) {
+    if (std::isnan(got) && std::isnan(wanted)) return true;
+    if (got == 0 && wanted != 0 && std::abs(wanted) < number.smallest_normal()) return true;
+    if (!std::isfinite(wanted)) return promise == accuracy::fast_math;
+  }
+  if (promise == accuracy::exact) return false;
+  // An integer may have been rounded the other way, which is rare unless the driver's own functions made it.
+  if (!number.floating()) return promise == accuracy::fast_math && std::abs(got - wanted) <= 1;
+
+  // A half has so few digits that it is computed as a float, and rounded once.
+  const double magnified = allowed_magnification * std::min<double>(number.epsilon(), FLT_EPSILON);
+  const double unit = std::max(number.epsilon(), promise == accuracy::fast_math ? fast_math_error : magnified);
+  return std::abs(got - wanted) <= promised_ulps * unit * std::max(std::abs(wanted), typical);
+}
+
+std::string position_text(std::size_t position, const shape& extents) {
+  std::string text;
+  for (int axis = extents.rank - 1; axis >= 0; --axis) {
+    text.insert(0, (axis > 0 ? ", " : "") + std::to_string(position % extents.extents[axis]));
+    position /= extents.extents[axis];
+  }
+  return '[' + text + ']';
+}
+
+void warn_once(const kernel_entry* kernel, const std::string& message) {
+  static std::mutex mutex;
+  static std::set<const kernel_entry*> warned;
+  const std::scoped_lock lock(mutex);
+  if (warned.insert(kernel).second) std::cerr << message + '\n';
+}
+
+struct difference {
+  std::size_t sample;
+  const element_number* number;
+  std::uint64_t on_device;
+  std::uint64_t on_host;
+};
+
+}  // namespace
+
+bool verification_requested() {
+  const char* value = std::getenv("SHEEN_VERIFY");  // NOLINT(concurrency-mt-unsafe): there is no safe alternative.
+  const std::string_view text = value == nullptr ? "" : value;
+  if (text.empty() || text == "0" || text == "1") return text == "1";
+  throw error("sheen: SHEEN_VERIFY must be 0 or 1, not '" + std::string(text) + "'");
+}
+
+void verify(const launch& work, const std::byte* computed, const device_info& device) {
+  const generator::kernel_description& kernel = work.kernel->describe();
+  const std::size_t size = work.kernel->element_size;
+  const std::vector<std::size_t> positions = sample_positions(work.extents.count());
+  const host_block expected(positions.size() * size);
+  const cpu::sweep host(work);
+  for (std::size_t sample = 0; sample < positions.size(); ++sample) {
+    host.compute(positions[sample], positions[sample] + 1, expected.data() + (sample * size));
+  }
+
+  const std::vector<element_number> numbers = numbers_of(*work.kernel->element);
+  std::optional<difference> first;
+  std::set<std::size_t> differing;
+  std::vector<std::uint64_t> on_host(positions.size());
+  for (const element_number& number : numbers) {
+    for (std::size_t sample = 0; sample < positions.size(); ++sample) {
+      on_host[sample] = number.read(expected.data() + (sample * size));
+    }
+    const double typical = typical_size(number, on_host);
+    for (std::size_t sample = 0; sample < positions.size(); ++sample) {
+      const std::uint64_t on_device = number.read(computed + (positions[sample] * size));
+      if (agree(number, on_device, on_host[sample], kernel.promise, typical)) continue;
+      differing.insert(sample);
+      if (!first || sample < first->sample) first = {sample, &number, on_device, on_host[sample]};
+    }
+  }
+  if (!first) return;
+
+  const std::string message = "sheen: SHEEN_VERIFY: kernel '" + std::string(kernel.name) +
+                              "' differs from the host at " + position_text(positions[first->sample], work.extents) +
+                              first->number->path + ": " + first->number->text(first->on_device) + " on device '" +
+                              device.name + "', " + first->number->text(first->on_host) + " on the host (" +
+                              std::to_string(differing.size()) + " of " + std::to_string(positions.size()) +
+                              " sampled elements differ)";
+  if (kernel.promise == accuracy::exact) throw error(message + "; it has only exact operations");
+  if (differing.size() * samples_for_each_outlier > positions.size()) {
+    throw error(message + "; it has inexact operations, so this may also be rounding error that it magnifies");
+  }
+  warn_once(work.kernel, message + "; it has inexact operations, which can explain so few");
+}
+
+}  // namespace sheen::detail

@@ -1,0 +1,14 @@
+# Chains and streams through the public API, with generated kernels, on every back end and memory model.
+sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp stream_test.cpp verify_test.cpp window_test.cpp)
+
+# As users build it: vectorised, and free to contract wherever the processor can.
+set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
+
+# Below -O3, GCC 16 wrongly gives this warning for every std::generator.
+set_source_files_properties(stream_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-mismatched-new-delete)
+
+# Never built with the rest, since it must not compile.
+add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
+target_link_libraries(misuse PRIVATE sheen::sheen)
+add_test(NAME misuse_test COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" -DTARGET=misuse
+  "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_errors.cmake")

@@ -1,0 +1,180 @@
+// Each misuse of the API gets one error, whose text is in the comment above it.
+#include <sheen/sheen.hpp>
+
+#include <string>
+#include <vector>
+
+using sheen::array;
+using sheen::step;
+
+int plain(int x) { return x; }
+[[= sheen::stage]] int same(int x) { return x; }
+[[= sheen::stage]] int add(int x, int amount) { return x + amount; }
+[[= sheen::stage]] float widen(int x) { return float(x); }
+[[= sheen::stage]] int place(sheen::index<2> at) { return at.x; }
+[[= sheen::stage]] int late_index(int x, sheen::index<1> at) { return x + at; }
+[[= sheen::stage]] int blur(sheen::window<int, 1> near) { return near[0, 1]; }
+[[= sheen::stage]] int look_up(int x, std::span<const int> table) { return table[x]; }
+[[= sheen::stage]] int follow(int x, const int* table) { return table[x]; }
+[[= sheen::stage]] int scatter(int x, std::span<int> table) { return table[x]; }
+[[= sheen::stage]] int modify(int& x) { return ++x; }
+[[= sheen::stage]] void discard(int /*x*/) {}
+[[= sheen::stage]] std::string spell(int x) { return std::to_string(x); }
+[[ = sheen::stage, = sheen::sink ]] int both(int x) { return x; }
+[[ = sheen::stage, = sheen::workers{2} ]] int crowded(int x) { return x; }
+
+[[= sheen::source]] std::vector<array<int>> items() { return {}; }
+[[= sheen::source]] std::vector<std::pair<array<int>, char>> tagged() { return {}; }
+[[= sheen::source]] std::vector<int> numbers() { return {}; }
+[[= sheen::host_stage]] int measure(array<int> item) { return int(item.size()); }
+[[= sheen::host_stage]] std::pair<array<int>, int> label(array<int> item) { return {item, 0}; }
+[[ = sheen::host_stage, = sheen::workers{0} ]] array<int> idle(array<int> item) { return item; }
+[[= sheen::sink]] void take(array<int> /*item*/) {}
+[[= sheen::sink]] void take_floats(array<float> /*item*/) {}
+[[= sheen::sink]] void take_tagged(std::pair<array<int>, int> /*item*/) {}
+[[= sheen::sink]] void take_number(int /*item*/) {}
+[[= sheen::sink]] void count(array<int> /*item*/, int& total) { ++total; }
+[[ = sheen::sink, = sheen::workers{2} ]] void race(array<int> /*item*/) {}
+
+struct counter {
+  int calls;
+  [[= sheen::stage]] int operator()(int x) { return x + calls++; }
+};
+
+void functions(int number) {
+  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::source]], [[=sheen::host_stage]] or
+  // [[=sheen::sink]]
+  step<plain>();
+  // error: 'both' is annotated with more than one role
+  step<both>();
+  // error: sheen::workers and sheen::unordered are for host stages and sinks, which 'crowded' is not
+  step<crowded>();
+  // error: 'idle' must have 1 to 256 workers
+  step<idle>();
+  // error: sink 'race' has several workers, which cannot keep source order; add =sheen::unordered
+  step<race>();
+  // error: stage 'discard' must return its output element
+  step<discard>();
+  // error: stage 'spell' uses 'std::__cxx11::basic_string<char>', which is or holds a host pointer that a device cannot
+  // follow; pass the data as a sheen::array, to a std::span<const T> parameter
+  step<spell>();
+  // error: parameter 1 of stage 'modify' must be a value or a const reference
+  step<modify>();
+  // error: parameter 2 of stage 'scatter' must be a std::span<const T>, or a std::mdspan<const T, std::dims<N>> or
+  // <const T, std::dims<N, int>>
+  step<scatter>(array<int>());
+  // error: the call operator of 'counter' must be const, because copies of a chain share the object
+  step(counter{});
+  // error: a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)
+  step([number][[= sheen::stage]](int x) { return x + number; });
+  // error: a step is step<function>(arguments) or step(object, arguments), where the object has one call operator and
+  // no 'auto' parameter
+  step([][[= sheen::stage]](auto x) { return x; });
+  // error: source 'numbers' must return an input range of items, each a sheen::array, or a std::pair of one and a tag
+  step<numbers>();
+  // error: host stage 'measure' must return a sheen::array, or a std::pair of one and a tag
+  step<measure>();
+  // error: the first parameter of 'take_number' must be a sheen::array, or a std::pair of one and a tag
+  step<take_number>();
+}
+
+void arguments(int number, const std::vector<int>& table) {
+  // error: stage 'same' has 1 parameter(s) and is given 1 bound argument(s), which leaves none for an input or an index
+  step<same>(1);
+  // error: an argument of type 'char [4]' does not convert to parameter 2 of 'add', of type 'int'; the arguments of a
+  // step bind its last parameters
+  step<add>("one");
+  // error: an argument of type 'std::vector<int>' does not convert to parameter 2 of 'add', of type 'int'; the
+  // arguments of a step bind its last parameters
+  step<add>(table);
+  // error: parameter 2 of stage 'add' takes a value of type 'int', or a sheen::array of that type with rank 0, not
+  // 'sheen::array<int>'
+  step<add>(array<int>());
+  // error: a chain cannot be an argument of stage 'add'; run it, and pass the array that it gives
+  step<add>(step<same>());
+  // error: parameter 2 of stage 'look_up' takes a sheen::array of 'int', not 'std::vector<int>'; a device cannot follow
+  // a host pointer
+  step<look_up>(table);
+  // error: stage 'follow' uses 'const int*', which is or holds a host pointer that a device cannot follow; pass the
+  // data as a sheen::array, to a std::span<const T> parameter
+  step<follow>(&number);
+  // error: 'take' has 1 parameter(s), but is given an item and 1 bound argument(s)
+  step<take>(1);
+  // error: parameter 2 of 'count' would refer to the step's own copy of its argument; pass std::ref(argument)
+  step<count>(number);
+}
+
+void chains(const array<int>& row, const array<int, 2>& image) {
+  // error: this is a fragment, which has no input to run on; start it with an array, sheen::indices or a source
+  (step<same>() | step<same>()).run();
+  // error: a chain that starts with a source must end with a sink
+  (step<items>() | step<same>()).run();
+  // error: stage 'add' has 2 parameter(s), but is given 1 input(s) and 0 bound argument(s)
+  (row | step<add>()).run();
+  // error: parameter 1 of stage 'blur' has rank 2, but its input has rank 1
+  (row | step<blur>()).run();
+  // error: a sheen::index must be the first parameter of stage 'late_index'
+  (row | step<late_index>()).run();
+  // error: parameter 1 of stage 'blur' reads 'int', but its input holds 'float'
+  (array<float, 2>() | step<blur>()).run();
+  // error: stage 'same' follows sheen::indices, so its first parameter must be a sheen::index
+  (sheen::indices(3) | step<same>()).run();
+  // error: stage 'place' takes an index of rank 2, but its output has rank 1
+  (sheen::indices(3) | step<place>()).run();
+  // error: sheen::indices must be followed by a stage, not by 'take'
+  (sheen::indices(3) | step<take>()).run();
+  // error: sheen::zip must be followed by a stage, not by 'take'
+  (sheen::zip(row, row) | step<take>()).run();
+  // error: stage 'add' has an output of rank 1, but reads input 2, of rank 2, by position; read it through a span or an
+  // mdspan
+  (sheen::zip(row, image) | step<add>()).run();
+  // error: the function given to over() for stage 'same' must take the input's 2 extent(s) as ints, and return an
+  // integer or a std::array of them
+  (image | step<same>().over([](int length) { return length; })).run();
+  // error: the body of sheen::repeat must give what it takes, but it turns 'int' with rank 1 into 'float' with rank 1
+  (row | sheen::repeat(2, step<widen>())).run();
+  // error: 'take_floats' takes an array of 'float' with rank 1, but is given one of 'int' with rank 1
+  (row | step<take_floats>()).run();
+  // error: 'label' returns a tag, which only a stream can carry
+  (row | step<label>()).run();
+  // error: 'take_tagged' takes a tag, but its items have none
+  (step<items>() | step<take_tagged>()).run();
+  // error: 'take_tagged' takes a tag of type 'int', but its items have one of type 'char'
+  (step<tagged>() | step<take_tagged>()).run();
+  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::source]], [[=sheen::host_stage]] or
+  // [[=sheen::sink]]
+  (row | step<plain>(1) | step<same>()).run();
+}
+
+void structure(const array<int>& row, const std::vector<int>& table) {
+  // error: an array, sheen::zip, sheen::indices or a source can only start a chain
+  (void)(step<same>() | step<items>());
+  // error: nothing can follow a sink
+  (void)(step<take>() | step<same>());
+  // error: over() applies to a single stage, as in step<f>().over(rows, columns)
+  (void)(step<same>() | step<same>()).over(3);
+  // error: the body of repeat is a fragment of device stages, with no input, host stage or sink
+  (void)sheen::repeat(2, step<take>());
+  // error: zip joins arrays, and chains that give an array; in a stream, bind the other array as an argument of the
+  // stage
+  (void)sheen::zip(row, step<items>());
+  // error: zip joins sheen::arrays and chains; copy other ranges into a sheen::array first
+  (void)sheen::zip(row, table);
+  // error: zip joins 2 to 8 inputs
+  (void)sheen::zip(row);
+  // error: a chain cannot start with a range; copy it into a sheen::array first
+  (void)(table | step<same>());
+  // error: a function joins a chain as step<function>()
+  (void)(row | same);
+  // error: the span would outlive this temporary array; name the array
+  (void)array<int>().host();
+  // error: an array's elements must be plain data: not const, not pointers, trivial to copy and to destroy, and aligned
+  // to at most 64 bytes
+  (void)array<std::string>();
+  // error: an array has 0 to 3 axes
+  (void)array<int, 4>();
+  // error: a window's radius cannot be negative
+  (void)sizeof(sheen::window<int, -1>);
+  // error: a window's radius is an integer, or a std::array with one for each axis
+  (void)sizeof(sheen::window<int, std::array{1, 2, 3}>);
+}

@@ -1,0 +1,125 @@
+// Windows of each rank and border, against neighbourhoods that are gathered here, one element at a time.
+#include <sheen/sheen.hpp>
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "support/checks.hpp"
+#include "support/every_device.hpp"
+
+namespace sheen::test {
+namespace {
+
+/// Walks back into the array one reflection or period at a time. -1 stands for a zero.
+int source_of(int at, int extent, border edge) {
+  while (at < 0 || at >= extent) {
+    if (edge == zero) return -1;
+    if (edge == wrap) at += at < 0 ? extent : -extent;
+    if (edge == clamp || extent == 1) return at < 0 || extent == 1 ? 0 : extent - 1;
+    if (edge == mirror) at = at < 0 ? -at : 2 * (extent - 1) - at;
+  }
+  return at;
+}
+
+template <class T> T element_at(int position) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return T(position * 73 + 5);
+  } else {
+    return {std::uint8_t(position), std::uint8_t(position * 7), std::uint8_t(~position)};
+  }
+}
+
+class windows : public on_every_device {
+ protected:
+  template <auto Stage, class Window, class... Extents> void check(Extents... extents) {
+    using element = Window::value_type;
+    constexpr int rank = sizeof...(Extents);
+    const std::array lengths{extents...};
+    const auto input = generated((1 * ... * extents), element_at<element>);
+    const auto result = (array<element, rank>(input, extents...) | step<Stage>()).run(target);
+
+    for (int position = 0; position < int(input.size()); ++position) {
+      std::array<element, Window::size> neighbourhood{};
+      for (int neighbour = 0; neighbour < int(Window::size); ++neighbour) {
+        int from = 0;
+        int stride = 1;
+        for (int axis = rank - 1, rest = neighbour; axis >= 0 && from >= 0; stride *= lengths[axis--]) {
+          const int radius = Window::shape.radius[axis];
+          const int at = position / stride % lengths[axis] + rest % (2 * radius + 1) - radius;
+          const int source = source_of(at, lengths[axis], Window::shape.edge);
+          from = source < 0 ? -1 : from + source * stride;
+          rest /= 2 * radius + 1;
+        }
+        if (from >= 0) neighbourhood[neighbour] = input[from];
+      }
+      ASSERT_EQ(result.host()[position], Stage(Window(neighbourhood)))
+          << "at " << position << " of " << testing::PrintToString(lengths);
+    }
+  }
+
+  template <auto Stage, class Window> void check_images() {
+    for (const auto [rows, columns] : {std::array{1, 1}, {1, 9}, {9, 1}, {2, 2}, {3, 5}, {0, 3}, {6, 64}, {5, 403}}) {
+      check<Stage, Window>(rows, columns);
+    }
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, windows, testing::Values("cpu", "vulkan", "staged"), setup_name);
+
+template <border Edge> using plane = window<std::uint8_t, std::array{1, 3}, 2, Edge>;
+
+// A hash, so that any wrong neighbour shows.
+template <border Edge>[[= stage]] unsigned hash_plane(plane<Edge> near) {
+  unsigned hash = 0;
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -3; dx <= 3; ++dx) hash = hash * 31 + near[dy, dx];
+  }
+  return hash;
+}
+
+TEST_P(windows, clamp) { check_images<hash_plane<clamp>, plane<clamp>>(); }
+TEST_P(windows, wrap) { check_images<hash_plane<wrap>, plane<wrap>>(); }
+TEST_P(windows, mirror) { check_images<hash_plane<mirror>, plane<mirror>>(); }
+TEST_P(windows, zero) { check_images<hash_plane<zero>, plane<zero>>(); }
+
+using colour = std::array<std::uint8_t, 3>;
+using colours = window<colour, 1, 2, zero>;
+
+[[= stage]] colour pick_channels(const colours& near) { return {near[-1, -1][0], near[0, 1][1], near[1, 0][2]}; }
+
+TEST_P(windows, read_elements_that_straddle_words) { check_images<pick_channels, colours>(); }
+
+using line = window<int, 40, 1, mirror>;
+
+[[= stage]] int far_ends(line near) { return near[-40] - 3 * near[40] + 7 * near[near[0] % 40]; }
+
+TEST_P(windows, may_be_many_times_wider_than_the_array) {
+  for (const int count : {1, 2, 3, 40, 41, 81, 82, 9001}) check<far_ends, line>(count);
+}
+
+using block = window<float, std::array{2, 0, 1}, 3, wrap>;
+
+[[= stage]] float corners(block near) { return near[-2, 0, -1] + 2 * near[1, 0, 0] - 4 * near[2, 0, 1]; }
+
+TEST_P(windows, have_a_radius_for_each_of_three_axes) {
+  check<corners, block>(1, 1, 1);
+  check<corners, block>(2, 3, 1);
+  check<corners, block>(7, 3, 101);
+}
+
+[[= stage]] int below_right(window<int, 1> near) { return near[1, 1]; }
+
+TEST_P(windows, see_past_the_edge_of_a_cropped_output) {
+  const array<int, 2> image(generated(12, [](int at) { return at; }), 3, 4);
+  EXPECT_EQ(values_of((image | step<below_right>().over(3, 2)).run(target)), (std::vector{5, 6, 9, 10, 9, 10}));
+}
+
+TEST(window, refuses_an_offset_beyond_its_radius_on_the_host) {
+  const std::array<int, 9> neighbourhood{};
+  const window<int, 1> near(neighbourhood);
+  EXPECT_EQ(message_of<error>([&] { return near[0, 2]; }), "sheen: a window of radius 1 is read at offset 2");
+}
+
+}  // namespace
+}  // namespace sheen::test
