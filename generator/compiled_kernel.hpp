@@ -1,0 +1,138 @@
+// Runs the generator during compilation, once for each kernel, and keeps only its module and description.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <meta>
+#include <string>
+#include <string_view>
+
+#include <sheen/detail/signature.hpp>
+#include <sheen/generator/kernel/build_kernel.hpp>
+#include <sheen/generator/kernel_plan.hpp>
+#include <sheen/generator/oracle/reflected_program.hpp>
+
+namespace sheen::generator {
+namespace kernel {
+
+struct outcome {
+  kernel_image image;
+  bool is_built = false;
+  bounded_list<char, 1 << 14> message;
+  std::meta::info compile_time_only{};  ///< Keeps the whole object out of the binary.
+
+  // For `static_assert`.
+  [[nodiscard]] constexpr const char* data() const { return message.items; }
+  [[nodiscard]] constexpr std::size_t size() const { return message.size; }
+};
+
+consteval plan_node read_stage(reflected_program& source, std::meta::info function, stage_options options) {
+  plan_node made{source.read_stage(function), std::define_static_string(sheen::detail::name_of(function))};
+  if (sheen::detail::has_state(function)) made.state = source.type_of(std::meta::parent_of(function));
+  made.resident_arguments = options.resident_arguments;
+  made.own_extents = options.own_extents;
+  return made;
+}
+
+/// Adds a `stage_source` or a `buffer_source` after its own sources, and gives its number.
+consteval int read_plan(reflected_program& source, std::meta::info type, plan& made) {
+  const auto arguments = std::meta::template_arguments_of(std::meta::dealias(type));
+  if (std::meta::is_type(arguments[0])) {
+    made.nodes.push({.element = source.type_of(arguments[0]), .rank = std::meta::extract<int>(arguments[1])});
+    return made.nodes.size() - 1;
+  }
+  list<int> sources;
+  for (std::size_t i = 2; i < arguments.size(); ++i) sources.push(read_plan(source, arguments[i], made));
+  plan_node stage = read_stage(source, std::meta::extract<std::meta::info>(arguments[0]),
+                               std::meta::extract<stage_options>(arguments[1]));
+  stage.sources = {made.sources.size(), sources.size()};
+  for (const int each : sources) made.sources.push(each);
+  made.nodes.push(stage);
+  return made.nodes.size() - 1;
+}
+
+/// `subject` is a plan with an output of this rank, or a function, which is then a kernel by itself.
+consteval outcome generate(std::meta::info subject, int rank) {
+  outcome made;
+  const bool is_plan = std::meta::is_type(subject);
+  reflected_program source(is_plan ? ^^void : subject);
+  std::string message;
+  try {
+    if (is_plan) {
+      plan stages;
+      stages.rank = rank;
+      read_plan(source, subject, stages);
+      build_kernel(source.ir(), source.texts(), stages, made.image);
+    } else {
+      const plan_node stage = read_stage(source, subject, {});
+      build_kernel(source.ir(), source.texts(), plan_alone(source.ir(), stage), made.image);
+    }
+    made.is_built = true;
+  } catch (const refusal& what) {
+    message = source.explain(what);
+  } catch (const pool_exhausted&) {
+    message = source.explain({{}, "this kernel is too large to generate", "split it into smaller stages"});
+  }
+  for (const char each : std::string_view(message).substr(0, sizeof made.message.items)) made.message.add(each);
+  return made;
+}
+
+template <std::meta::info Subject, int Rank> inline constexpr outcome outcome_of = generate(Subject, Rank);
+
+template <std::size_t Count, class T> consteval std::array<T, Count> first_of(const T* items) {
+  std::array<T, Count> copy{};
+  T* to = copy.data();
+  for (std::size_t i = 0; i < Count; ++i) to[i] = items[i];
+  return copy;
+}
+
+template <std::size_t Count> consteval auto parameters_of(const kernel_image& image, const char* text) {
+  std::array<kernel_parameter, Count> made{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    const kernel_image::parameter& each = image.parameters.items[i];
+    made[i] = {each.kind, std::string_view(text + each.name.first, each.name.count), each.offset, each.size, each.rank};
+  }
+  return made;
+}
+
+template <std::size_t Count> consteval auto features_of(const kernel_image& image, const char* text) {
+  std::array<feature_use, Count> made{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    const kernel_image::feature& each = image.features.items[i];
+    made[i] = {each.which, std::string_view(text + each.location.first, each.location.count)};
+  }
+  return made;
+}
+
+/// What reaches the binary. `Subject::kernel` is what `generate` takes.
+template <class Subject, int Rank> struct compiled {
+  static constexpr const outcome& made = outcome_of<Subject::kernel, Rank>;
+  static_assert(made.is_built, made);
+
+  static constexpr auto words = first_of<made.image.word_count>(made.image.words);
+  static constexpr auto text = first_of<made.image.text.size + 1>(made.image.text.items);
+  static constexpr auto parameters = parameters_of<made.image.parameters.size>(made.image, text.data());
+  static constexpr auto features = features_of<made.image.features.size>(made.image, text.data());
+  static constexpr kernel_description description{
+      .name = std::string_view(text.data() + made.image.name.first, made.image.name.count),
+      .words = words,
+      .parameters = parameters,
+      .features = features,
+      .block_size = made.image.block_size,
+      .group_size = made.image.group_size,
+      .elements_per_invocation = made.image.elements_per_invocation,
+      .exact_floats = made.image.exact_floats};
+};
+
+template <std::meta::info Kernel> struct subject {
+  static constexpr std::meta::info kernel = Kernel;
+};
+
+}  // namespace kernel
+
+/// Not `constexpr`, so that it is instantiated at the end of the translation unit, and sees all its declarations.
+template <class Plan, int Rank> const kernel_description& compiled_kernel() {
+  return kernel::compiled<kernel::subject<^^Plan>, Rank>::description;
+}
+
+}  // namespace sheen::generator

@@ -1,0 +1,112 @@
+// Lays out a kernel's argument block, and reads it: from the push constants, or from the buffer that they point to.
+#pragma once
+
+#include <sheen/generator/kernel/plan.hpp>
+#include <sheen/generator/lower/memory.hpp>
+
+namespace sheen::generator::kernel {
+
+using lower::layout;
+using lower::value;
+using spirv::id;
+
+/// What it reads is loaded once for each function, at the start.
+class argument_block {
+ public:
+  static constexpr int output = 0;
+
+  constexpr argument_block(lower::memory& store, kernel_image& image) : memory_(store), image_(image) {
+    image.block_size = sizeof(dispatch_header);
+  }
+
+  /// Adds a parameter, and gives its number. All are added before any is read.
+  constexpr int add(parameter_kind kind, std::string_view label, const layout& form, int rank = 0) {
+    const bool is_value = kind == parameter_kind::value;
+    const std::uint32_t alignment = is_value && form.alignment < 8 ? 4 : 8;
+    const std::uint32_t offset = (image_.block_size + alignment - 1) / alignment * alignment;
+    image_.block_size = offset + (is_value ? (form.size + 3) / 4 * 4 : 8 + (4 * rank));
+    return image_.parameters.add({kind, image_.add_text(label), offset, std::uint32_t(form.size), std::uint32_t(rank)});
+  }
+
+  constexpr id first_invocation() { return word(0); }
+  constexpr id element_count() { return memory_.compute.natural(word(1)); }
+  constexpr id extent(int array, int axis) { return memory_.compute.natural(word(first_word(array) + 2 + axis)); }
+
+  /// An array's buffer, as vectors of `width` words.
+  constexpr id base(int array, int width = 1) {
+    id& known = bases_[(array * 8) + width, code_.current.self];
+    if (known) return known;
+    const spirv::insertion first(code_, code_.current.prologue);
+    const id low = word(first_word(array));
+    return known = memory_.packed.view(low, word(first_word(array) + 1), width, array == output);
+  }
+
+  /// The place of an array's first element.
+  constexpr value elements(int array) {
+    value& known = bases_[array * 8, code_.current.self];
+    const int mode = array == output ? lower::memory::writable : 0;
+    return known ? known
+                 : known = memory_.places.add_object({lower::storage::buffer, nullptr, 0, {}, mode, base(array)});
+  }
+
+  /// The place of a parameter that is a value. Push constants are copied, as they may not be indexed freely.
+  constexpr value place_of(int parameter, const layout& form) {
+    lower::pointers& places = memory_.places;
+    if (is_in_buffer()) {
+      const value block = places.add_object({lower::storage::buffer, nullptr, 0, {}, 0, spilled()});
+      return places.offset_by(block, image_.parameters.items[parameter].offset);
+    }
+    list<id> bits;
+    for (int byte = 0; byte < form.size; byte += 4) bits.push(word(first_word(parameter) + (byte / 4)));
+    const value copy = memory_.local.make(form);
+    const lower::part* parts = memory_.forms.parts_of(form);
+    for (int i = 0; i < form.scalars; ++i) {
+      const id scalar = memory_.packed.unpack(bits.begin(), parts[i].offset, *parts[i].form);
+      memory_.store(places.offset_by(copy, parts[i].offset), *parts[i].form, scalar);
+    }
+    places.objects[places[copy].root].is_frozen = true;
+    return copy;
+  }
+
+ private:
+  [[nodiscard]] constexpr bool is_in_buffer() const { return image_.block_size > push_constant_limit; }
+  [[nodiscard]] constexpr int first_word(int parameter) const {
+    return static_cast<int>(image_.parameters.items[parameter].offset / 4);
+  }
+
+  constexpr id word(int index) {
+    id& known = words_[index, code_.current.self];
+    if (known) return known;
+    const spirv::insertion first(code_, code_.current.prologue);
+    return known = is_in_buffer() ? memory_.packed.load(spilled(), code_.number(index)) : push_constant(index);
+  }
+
+  constexpr id spilled() {
+    id& known = bases_[-1, code_.current.self];
+    if (known) return known;
+    const spirv::insertion first(code_, code_.current.prologue);
+    const id low = push_constant(0);
+    return known = memory_.packed.view(low, push_constant(1), 1, false);
+  }
+
+  constexpr id push_constant(int index) {
+    if (!constants_) {
+      const id array = code_.array_type(code_.word, is_in_buffer() ? 2 : static_cast<int>(image_.block_size / 4));
+      code_.decorate(SpvOpDecorate, array, {SpvDecorationArrayStride, 4});
+      const id type = code_.pointer_type(SpvStorageClassPushConstant, memory_.packed.block_of(array));
+      constants_ = code_.declare(SpvOpVariable, type, {}, code_.literal(SpvStorageClassPushConstant));
+    }
+    const id type = code_.pointer_type(SpvStorageClassPushConstant, code_.word);
+    const id member = code_.number(0);
+    return code_.emit(SpvOpLoad, code_.word,
+                      code_.emit(SpvOpAccessChain, type, constants_, member, code_.number(index)));
+  }
+
+  lower::memory& memory_;
+  spirv::builder& code_ = memory_.code;
+  kernel_image& image_;
+  table<id> words_, bases_;
+  id constants_{};
+};
+
+}  // namespace sheen::generator::kernel

@@ -1,0 +1,152 @@
+// The arrays that stages read as elements or through windows. A scalar of a small element at a fixed distance is a tap:
+// a parameter of the element function, which the entry point loads, once for all the elements that share it. Anything
+// else is loaded where the stage reads it.
+#pragma once
+
+#include <sheen/generator/kernel/borders.hpp>
+
+namespace sheen::generator::kernel {
+
+struct input {
+  int array = 0;  ///< In the argument block.
+  const layout* element = nullptr;
+  window_shape shape{};  ///< With radii of zero for a plain element.
+  bool is_window = false;
+  bool has_own_extents = false;  ///< They may be larger than the output's.
+};
+
+struct neighbour {
+  int input = 0;
+  int distance[3]{};
+};
+
+struct tap {
+  int neighbour = 0;
+  lower::part scalar;
+  id parameter{};
+};
+
+/// An output element's index and coordinates.
+struct site {
+  id index{};
+  id coordinates[3]{};
+};
+
+class inputs final : public lower::surroundings {
+ public:
+  constexpr inputs(lower::memory& store, argument_block& block) : memory_(store), block_(block), borders_(store) {
+    store.inputs = this;
+  }
+
+  constexpr int add(const input& added) {
+    arrays.push(added);
+    return arrays.size() - 1;
+  }
+
+  /// The parameters of the element function that say where it is, made on first use.
+  constexpr id own_index() { return parameter(own.index); }
+  constexpr id own_coordinate(int axis) { return parameter(own.coordinates[axis]); }
+
+  constexpr value element_at(int which, const id* distances) override {
+    const input& it = arrays[which];
+    neighbour found{which};
+    std::uint64_t key = 0;
+    for (int axis = 0; axis < it.shape.rank; ++axis) {
+      const int distance = distances ? static_cast<std::int32_t>(code_.at[distances[axis]].bits) : 0;
+      const bool is_fixed = !distances || code_.at[distances[axis]].is_constant;
+      if (!is_fixed || distance > it.shape.radius[axis] || distance < -it.shape.radius[axis]) {
+        return place_at(it, locate(it, distances));
+      }
+      found.distance[axis] = distance;
+      key = (key << 21) | std::uint64_t(distance + it.shape.radius[axis]);
+    }
+    value& known = fixed_[key, which];
+    if (known) return known;
+    neighbours.push(found);
+    return known = memory_.places.add_object({lower::storage::neighbour, it.element, 0, {}, neighbours.size() - 1});
+  }
+
+  constexpr id read(const lower::pointer& from, const layout& form) override {
+    lower::object& whole = memory_.places.objects[from.root];
+    const input& it = arrays[neighbours[whole.number].input];
+    const bool is_small = it.element->size <= (it.is_window ? shared_element_limit : whole_element_limit);
+    if (is_small && !from.index && from.offset >= 0 && from.offset < it.element->size) {
+      id& known = tapped_[from.offset, whole.number];
+      if (!known && taps.size() < tap_limit) {
+        known = code_.loose(SpvOpFunctionParameter, form.held_as);
+        code_.at[known].is_natural = form.held_as == code_.word && form.size < 4 && !form.is_signed;
+        taps.push({whole.number, {&form, static_cast<int>(from.offset)}, known});
+      }
+      if (known) return known;
+    }
+    if (!whole.base) whole.base = place_of(neighbours[whole.number]);
+    const value place = memory_.places.offset_by(whole.base, from.offset);
+    return memory_.load(from.index ? memory_.places.advance(place, from.index, from.scale) : place, form);
+  }
+
+  constexpr location resolve(const input& it, int axis, id from, id distance) {
+    return borders_.resolve(from, distance, block_.extent(it.array, axis), it.shape.edge);
+  }
+
+  /// Extends an index over the axes before `axis` by a coordinate along it.
+  constexpr location descend(const input& it, int axis, location outer, location inner) {
+    if (!outer.at) return inner;
+    const id start = compute_.multiply(outer.at, block_.extent(it.array, axis));
+    return {compute_.add(start, inner.at), compute_.both(outer.is_inside, inner.is_inside)};
+  }
+
+  list<input> arrays;
+  list<neighbour> neighbours;
+  list<tap> taps;
+  site own;
+
+ private:
+  static constexpr int tap_limit = 128;
+
+  /// Bytes of an element. A stage tends to read a larger one of a window in part, and only on some paths.
+  static constexpr int shared_element_limit = 16, whole_element_limit = 128;
+
+  constexpr id parameter(id& known) {
+    return known ? known : known = compute_.natural(code_.loose(SpvOpFunctionParameter, code_.word));
+  }
+
+  constexpr location locate(const input& it, const id* distances) {
+    location found;
+    for (int axis = 0; axis < it.shape.rank; ++axis) {
+      found = descend(it, axis, found, resolve(it, axis, own_coordinate(axis), distances[axis]));
+    }
+    return found;
+  }
+
+  constexpr value place_of(const neighbour& near) {
+    const spirv::insertion first(code_, code_.current.prologue);
+    const input& it = arrays[near.input];
+    const bool is_own = near.distance[0] == 0 && near.distance[1] == 0 && near.distance[2] == 0;
+    if (is_own && (!it.has_own_extents || it.shape.rank < 2)) return place_at(it, {own_index()});
+    location found;
+    for (int axis = 0; axis < it.shape.rank; ++axis) {
+      location& along = resolved_[near.distance[axis], (near.input * 3) + axis];
+      if (!along.at) along = resolve(it, axis, own_coordinate(axis), code_.number(near.distance[axis]));
+      found = descend(it, axis, found, along);
+    }
+    return place_at(it, found);
+  }
+
+  constexpr value place_at(const input& it, location found) {
+    lower::pointers& places = memory_.places;
+    const value place = places.advance(block_.elements(it.array), found.at, it.element->size);
+    return found.is_inside ? places.choose(found.is_inside, place, zeros_) : place;
+  }
+
+  lower::memory& memory_;
+  spirv::builder& code_ = memory_.code;
+  lower::arithmetic& compute_ = memory_.compute;
+  argument_block& block_;
+  borders borders_;
+  value zeros_ = memory_.places.add_object({lower::storage::zeros});
+  table<value> fixed_;
+  table<id> tapped_;
+  table<location> resolved_;
+};
+
+}  // namespace sheen::generator::kernel

@@ -1,0 +1,285 @@
+// A function whose parameters and result hold no pointers becomes a SPIR-V function on their scalars, and is lowered
+// once. What a reference refers to is copied in and out, at calls where that cannot be told apart. All else is inlined.
+#pragma once
+
+#include <sheen/generator/lower/lowering.hpp>
+
+namespace sheen::generator::lower {
+
+/// Sizes, in expressions, up to which inlining costs less than a call, and pays for a known integer argument.
+inline constexpr int tiny_function_limit = 10, foldable_function_limit = 64;
+
+/// SPIR-V allows 255 parameters.
+inline constexpr int passed_scalar_limit = 192;
+
+/// Inlining may lower this many expressions, and so many more for each that the program has.
+inline constexpr int work_allowance = 40000, work_factor = 6;
+
+constexpr value lowering::call_expression(const expression& it, value into) {
+  const value callee = it.kind == op::call_pointer ? evaluate(it.a) : value{};
+  const bool constructs = it.kind == op::construct;
+  const int count = it.arguments.count;
+  const expression_id* given = &ir_.arguments[0] + it.arguments.first;
+  argument* arguments = &arguments_[0] + arguments_.size();
+  if (constructs) {
+    if (!into) into = memory_.local.make(forms_[it.type]);
+    if (it.a) initialize(into, it.a);
+    arguments = &arguments_[arguments_.add({into})];
+  }
+  bool has_effects = false;
+  for (int i = 0; i < count; ++i) {
+    arguments_.add({});
+    has_effects = has_effects || expressions_[given[i]].has_effects;
+  }
+  for (int turn = 0; turn < count; ++turn) {
+    const int i = turn < it.in_order ? turn : count - 1 - (turn - it.in_order);
+    const expression& each = expressions_[given[i]];
+    const bool shares = each.kind == op::load && !has_effects && !forms_[each.type].is_scalar;
+    const value made = evaluate(shares ? each.a : given[i]);
+    arguments[constructs ? i + 1 : i] = {made, shares};
+  }
+  if (!callee) {
+    const value result = call(function_id(it.index), arguments, constructs ? value{} : into, it.where);
+    return constructs ? into : result;
+  }
+  const bool makes_object = it.category == value_category::value && !forms_[it.type].is_scalar && it.type != void_type;
+  if (makes_object && !into) into = memory_.local.make(forms_[it.type]);
+  const value result = call_pointer(callee, arguments, into, it);
+  return makes_object ? into : result;
+}
+
+constexpr value lowering::call_pointer(value callee, const argument* arguments, value into, const expression& it) {
+  const pointer& target = places_[callee];
+  if (target.condition) {
+    return memory_.either(target, [&](value arm) { return call_pointer(arm, arguments, into, it); });
+  }
+  const bool gives_place = it.category != value_category::value;
+  const layout& form = forms_[it.type];
+  if (!target.root) return gives_place ? places_.null : form.is_scalar ? memory_.zero(form) : value{};
+  const value result = call(function_id(places_.objects[target.root].number), arguments, into, it.where);
+  return gives_place || form.is_scalar ? result : value{};
+}
+
+constexpr value lowering::function_address(int which) {
+  value& known = function_addresses_[which];
+  return known ? known : known = places_.add_object({storage::function, nullptr, 0, {}, which});
+}
+
+constexpr value lowering::call(function_id which, const argument* arguments, value into, position where) {
+  const function& callee = ir_.functions[which];
+  memory_.blamed = where;
+  if (callee.instruction || callee.built_in != intrinsic::none) return built_in(callee, arguments, into);
+  routine& state = examine(which);
+  if (state.is_active) {
+    const std::string spelled = to_string(texts_.spell(callee.where));
+    refuse(where, (spelled == "[" ? "this lambda" : quoted(spelled)) + " calls itself, and a device has no call stack",
+           "write it as a loop, with an array for a stack if it needs one");
+  }
+  if (work_ > work_allowance + (work_factor * ir_.expressions.size())) {
+    refuse(where,
+           "the kernel grows too large here: a function that takes or gives a pointer, view, window or closure "
+           "is copied into each of its callers",
+           "call such functions from fewer places, for example from a loop");
+  }
+  if (!state.must_inline && !prefers_inline(callee, arguments)) {
+    if (!state.code) compile(which);
+    if (state.code && copies_suffice(callee, state, arguments)) return real_call(callee, state, arguments, into);
+  }
+  return inline_call(which, arguments, into);
+}
+
+constexpr lowering::routine& lowering::examine(function_id which) {
+  routine& state = routines_[which];
+  if (state.is_examined) return state;
+  state.is_examined = true;
+  const function& callee = ir_.functions[which];
+  int scalars = 0;
+  for (int i = -1; i < callee.parameters.count; ++i) {
+    const layout& form = forms_[i < 0 ? callee.result : ir_.types.referred(parameter(callee, i).type)];
+    scalars += form.scalars;
+    const bool is_function = ir_.types[form.type].kind == type_kind::function;
+    if (form.holds_pointers || form.scalars > small_object_limit || is_function) state.must_inline = true;
+  }
+  if (callee.size <= tiny_function_limit || scalars > passed_scalar_limit) state.must_inline = true;
+  return state;
+}
+
+// A known subscript picks a register or a constant, and a widened integer may never need its 64 bits.
+constexpr bool lowering::prefers_inline(const function& callee, const argument* arguments) {
+  if (callee.size > foldable_function_limit || work_ > work_allowance / 4) return false;
+  for (int i = 0; i < callee.parameters.count; ++i) {
+    const value given = arguments[i].given;
+    if (given < 0) continue;
+    const spirv::instruction& it = at_[given];
+    if (it.type == code_.word && it.is_constant && unrolling_.subscripts(callee.body)) return true;
+    if ((it.type == code_.long_word || it.type == code_.twofold) && compute_.width.narrow(given).value) return true;
+  }
+  return false;
+}
+
+constexpr value lowering::inline_call(function_id which, const argument* arguments, value into) {
+  const function& callee = ir_.functions[which];
+  for (int i = 0; i < callee.parameters.count; ++i) {
+    const auto bound = variable_id(callee.parameters.first + i);
+    const variable& it = ir_.variables[bound];
+    value place = bound_[bound] = arguments[i].given;
+    if (ir_.types.is_reference(it.type)) continue;
+    const layout& form = forms_[it.type];
+    if (form.is_scalar) {
+      place = memory_.local.make(form, callee.is_library ? position{} : it.where);
+      memory_.store(place, form, arguments[i].given);
+    } else if (arguments[i].is_shared) {
+      // A large object that nothing can change is read where it is.
+      const storage kind = places_.objects[places_[place].root].kind;
+      const bool is_read_only = kind != storage::local && kind != storage::nowhere;
+      if (is_read_only && !it.is_modified && form.scalars > small_object_limit) continue;
+      place = memory_.local.make(form, callee.is_library ? position{} : it.where);
+      memory_.copy(place, arguments[i].given, form);
+    }
+    finish_declaration(bound, place);
+  }
+  return run_body(which, into);
+}
+
+// The library's sums recover their own rounding errors, which contraction would defeat.
+constexpr void lowering::enter(function_id which) {
+  const function& entered = ir_.functions[ir_.current = which];
+  in_library_ = entered.is_library;
+  compute_.fast_math = entered.fast_math;
+  compute_.may_contract = entered.fast_math && !entered.is_library;
+}
+
+constexpr value lowering::run_body(function_id which, value into) {
+  const function& callee = ir_.functions[which];
+  const layout& form = forms_[callee.result];
+  const function_id outer = ir_.current;
+  const position outer_where = code_.where;
+  enter(which);
+  routines_[which].is_active = true;
+
+  const statement* only = &statements_[callee.body];
+  while (only->kind == statement_kind::block && !only->next) only = &statements_[only->body];
+  value result{};
+  if (only->kind == statement_kind::give && only->value) {
+    if (!in_library_ && only->where) code_.where = only->where;
+    result = evaluate(only->value, into);
+  } else {
+    const scoped_value outer_form(result_form_, &form);
+    const scoped_value outer_result(
+        result_, form.is_scalar || (!into && callee.result != void_type) ? memory_.local.make(form) : into);
+    flow_.begin_wrapper(by_return);
+    execute(callee.body, by_return);
+    flow_.end_wrapper();
+    result = form.is_scalar ? memory_.load(result_, form) : result_;
+  }
+
+  routines_[which].is_active = false;
+  enter(outer);
+  code_.where = outer_where;
+  return result;
+}
+
+constexpr void lowering::compile(function_id which) {
+  const function& callee = ir_.functions[which];
+  routine& state = routines_[which];
+  const scoped_value outer_verdict(places_.copies_will_not_do, false);
+  const scoped_value outer_cost(code_.cost, 0);
+  const scoped_value outer_hazards(code_.hazards);
+  const scoped_value outer_loops(flow_.loop_count, 0);
+  const spirv::function_code outer_code = code_.begin_function();
+  const locals::outer_function outer_locals = memory_.local.begin_function();
+  at_[code_.current.self].named = callee.where;
+
+  list<value> taken;
+  for (int i = 0; i < callee.parameters.count; ++i) {
+    const variable& it = parameter(callee, i);
+    const type_id type = ir_.types.referred(it.type);
+    taken.push(memory_.local.make(forms_[type], callee.is_library ? position{} : it.where));
+    bound_[callee.parameters.first + i] = taken.back();
+    object& made = places_.objects[places_[taken.back()].root];
+    made.is_parameter = true;
+    made.is_borrowed = type != it.type;
+    made.is_frozen = made.is_borrowed ? is_const(type) : !it.is_modified;
+  }
+  const value result = run_body(which, {});
+
+  const layout& form = forms_[callee.result];
+  const part* parts = forms_.parts_of(form);
+  list<id> results;
+  for (int i = 0; i < form.scalars; ++i) {
+    results.push(form.is_scalar ? result : memory_.load(places_.offset_by(result, parts[i].offset), *parts[i].form));
+  }
+  list<id> parameters;
+  state.outputs = list_passed(taken, true, results);
+  state.inputs = list_passed(taken, false, parameters);
+  state.cost = code_.cost;
+  state.loops = flow_.loop_count;
+  memory_.local.end_function(outer_locals);
+  state.must_inline = places_.copies_will_not_do;
+  if (state.must_inline) return code_.resume(outer_code);
+  state.code = code_.end_function(outer_code, parameters, results);
+}
+
+/// The scalars of the parameters that the function wrote through a reference, or else those that it needs.
+constexpr run lowering::list_passed(const list<value>& taken, bool outwards, list<id>& scalars) {
+  const int first = passed_.size();
+  for (int i = 0; i < taken.size(); ++i) {
+    const object& whole = places_.objects[places_[taken[i]].root];
+    for (int at = whole.details; at; at = memory_.local.cells[at].next) {
+      const cell& it = memory_.local.cells[at];
+      if (outwards ? !(it.is_written && whole.is_borrowed) : !it.parameter) continue;
+      passed_.add({i, {it.form, it.offset}});
+      scalars.push(outwards ? memory_.load(places_.offset_by(taken[i], it.offset), *it.form) : it.parameter);
+    }
+  }
+  return {first, passed_.size() - first};
+}
+
+constexpr bool lowering::copies_suffice(const function& callee, const routine& state, const argument* arguments) {
+  int checked = -1;
+  for (int i = 0; i < state.outputs.count; ++i) {
+    const int written = passed_[state.outputs.first + i].parameter;
+    if (written == checked) continue;
+    checked = written;
+    const int size = forms_[ir_.types.referred(parameter(callee, written).type)].size;
+    for (int other = 0; other < callee.parameters.count; ++other) {
+      const type_id type = parameter(callee, other).type;
+      if (other == written || !ir_.types.is_reference(type)) continue;
+      const int other_size = forms_[ir_.types.referred(type)].size;
+      if (places_.may_overlap(arguments[written].given, size, arguments[other].given, other_size)) return false;
+    }
+  }
+  return true;
+}
+
+constexpr value lowering::real_call(const function& callee, const routine& state, const argument* arguments,
+                                    value into) {
+  list<id> given;
+  for (int i = 0; i < state.inputs.count; ++i) {
+    const passed& each = passed_[state.inputs.first + i];
+    const value source = arguments[each.parameter].given;
+    given.push(source > 0 ? source : memory_.load(places_.offset_by(source, each.scalar.offset), *each.scalar.form));
+  }
+  const id made = code_.call(state.code, given);
+  code_.cost += state.cost;
+  flow_.loop_count += state.loops;
+  ++code_.hazards;
+
+  const layout& form = forms_[callee.result];
+  const int count = form.scalars + state.outputs.count;
+  for (int i = 0; i < state.outputs.count; ++i) {
+    const passed& each = passed_[state.outputs.first + i];
+    const id scalar = code_.result(made, each.scalar.form->held_as, form.scalars + i, count);
+    memory_.store(places_.offset_by(arguments[each.parameter].given, each.scalar.offset), *each.scalar.form, scalar);
+  }
+  if (form.is_scalar) return code_.result(made, form.held_as, 0, count);
+  if (!into && callee.result != void_type) into = memory_.local.make(form);
+  const part* parts = forms_.parts_of(form);
+  for (int i = 0; i < form.scalars; ++i) {
+    const id scalar = code_.result(made, parts[i].form->held_as, i, count);
+    memory_.store(places_.offset_by(into, parts[i].offset), *parts[i].form, scalar);
+  }
+  return into;
+}
+
+}  // namespace sheen::generator::lower

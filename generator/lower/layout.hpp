@@ -1,0 +1,121 @@
+// Lowering sees every object as scalars at the host's byte offsets. A scalar narrower than a word is held in a word,
+// extended by its sign, so a module needs no 8- or 16-bit types.
+#pragma once
+
+#include <sheen/generator/ir/program.hpp>
+#include <sheen/generator/spirv/builder.hpp>
+
+namespace sheen::generator::lower {
+
+using spirv::id;
+
+/// Objects with more scalars than this are filled and copied by loops, and never passed to a SPIR-V function.
+inline constexpr int small_object_limit = 64;
+
+struct layout {
+  type_id type{};  ///< Without `const`; for an enumeration, its underlying type.
+  id held_as{};    ///< The SPIR-V type of a scalar that is no pointer.
+  int size = 0;
+  int alignment = 1;
+  int scalars = 0;
+  bool is_scalar = false;
+  bool is_signed = false;
+  bool is_pointer = false;  ///< Or a reference, or a window.
+  bool holds_pointers = false;
+  run parts{};  ///< See `layouts::parts_of`.
+};
+
+/// A scalar in an object.
+struct part {
+  const layout* form = nullptr;
+  int offset = 0;
+};
+
+class layouts {
+ public:
+  constexpr layouts(const type_table& types, spirv::builder& code) : types_(types), code_(code) {
+    for (int i = 0; i < types.size(); ++i) known_.add(nullptr);
+  }
+
+  constexpr layout& operator[](type_id type) {
+    layout*& known = slots_[type >> 1];
+    return known ? *known : *(known = &layouts_[layouts_.add(measure(plain(type)))]);
+  }
+
+  /// The first of a type's scalars, which are in the order of their declarations.
+  constexpr const part* parts_of(const layout& whole) {
+    layout& kept = (*this)[whole.type];
+    if (!kept.parts.first) {
+      kept.parts = {parts_.size(), whole.scalars};
+      add_parts(whole, 0);
+    }
+    return &parts_[0] + kept.parts.first;
+  }
+
+  constexpr const layout& element_of(const layout& array) { return (*this)[types_[array.type].target]; }
+
+  /// The positions of a pointer of this type are multiples of this many bytes.
+  constexpr int unit_of(const layout& pointer) {
+    const type& it = types_[pointer.type];
+    return it.kind == type_kind::record || !it.target ? 1 : (*this)[it.target].alignment;
+  }
+
+ private:
+  constexpr layout measure(type_id which) {
+    const type& it = types_[which];
+    layout made{which, {}, it.size, it.alignment > 0 ? it.alignment : 1, 1, true};
+    switch (it.kind) {
+      case type_kind::enumeration: return measure(plain(it.target));
+      case type_kind::boolean: made.held_as = code_.boolean; break;
+      case type_kind::half:
+      case type_kind::integer:
+        made.held_as = it.size == 8 ? code_.long_word : code_.word;
+        made.is_signed = it.is_signed;
+        break;
+      case type_kind::floating: made.held_as = it.size == 8 ? code_.twofold : code_.single; break;
+      case type_kind::pointer:
+      case type_kind::null_pointer:
+      case type_kind::lvalue_reference:
+      case type_kind::rvalue_reference: made.is_pointer = made.holds_pointers = true; break;
+      case type_kind::array: {
+        const layout& element = (*this)[it.target];
+        made = {which, {}, element.size * it.length, element.alignment, element.scalars * it.length};
+        made.holds_pointers = element.holds_pointers;
+        break;
+      }
+      default:
+        made.is_scalar = made.is_pointer = made.holds_pointers = it.role == record_role::window;
+        made.scalars = made.is_scalar ? 1 : 0;
+        for (int i = 0; i < it.fields.count; ++i) {
+          const layout& member = (*this)[types_.fields[it.fields.first + i].type];
+          made.scalars += member.scalars;
+          made.holds_pointers = made.holds_pointers || member.holds_pointers;
+        }
+    }
+    return made;
+  }
+
+  constexpr void add_parts(const layout& form, int offset) {
+    const type& it = types_[form.type];
+    if (form.is_scalar) {
+      parts_.add({&form, offset});
+    } else if (it.kind == type_kind::array) {
+      const layout& element = element_of(form);
+      for (int i = 0; i < it.length && element.scalars > 0; ++i) add_parts(element, offset + (i * element.size));
+    } else {
+      for (int i = 0; i < it.fields.count; ++i) {
+        const field& member = types_.fields[it.fields.first + i];
+        add_parts((*this)[member.type], offset + member.offset);
+      }
+    }
+  }
+
+  const type_table& types_;
+  spirv::builder& code_;
+  pool<layout> layouts_;
+  pool<layout*> known_;
+  layout** slots_ = &known_[0];
+  pool<part> parts_;
+};
+
+}  // namespace sheen::generator::lower

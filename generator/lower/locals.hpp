@@ -1,0 +1,277 @@
+// Local objects. Each scalar is a cell with a variable of its own, which remembers what was last stored, so that most
+// loads give a known value and most variables are never written out. If an object is indexed at run time, its cells of
+// that type become the elements of an array instead.
+#pragma once
+
+#include <sheen/generator/lower/flow.hpp>
+#include <sheen/generator/lower/pointers.hpp>
+
+namespace sheen::generator::lower {
+
+struct cell {
+  int root = 0;
+  int offset = 0;
+  const layout* form = nullptr;
+  id variable{};
+  int next = 0;  ///< In the same object.
+
+  /// What it holds, as of this time and for as long as this scope is open.
+  value held{};
+  int scope = 0, time = 0;
+
+  id parameter{};   ///< Gives its first value.
+  int targets = 0;  ///< All that a pointer in it has pointed to.
+  bool is_written = false, is_loaded = false;
+};
+
+/// A pointer is kept in two cells of one word each: its selector, which also remembers the whole, and then its place.
+class locals {
+ public:
+  constexpr locals(spirv::builder& code, layouts& forms, arithmetic& compute, flow& control, pointers& places)
+      : code_(code), forms_(forms), word_(compute.unsigned_word), flow_(control), places_(places) {}
+
+  constexpr value make(const layout& form, position named = {}) {
+    return places_.add_object({storage::local, &form, ++flow_.time, named});
+  }
+
+  constexpr value load(const pointer& from, const layout& form) {
+    if (form.is_pointer) return load_pointer(from, form);
+    if (from.index) return code_.emit(SpvOpLoad, form.held_as, element(from, form));
+    cell& it = cell_at(from.root, static_cast<int>(from.offset), form, false);
+    return is_known(it) ? it.held : remember(it, read(it));
+  }
+
+  constexpr void store(const pointer& to, const layout& form, value stored) {
+    object& whole = objects_[to.root];
+    if (whole.birth < flow_.arm_start) ++code_.hazards;
+    if (whole.is_frozen) {
+      whole.is_frozen = false;
+      flow_.spoil_loops(whole.birth, flow_.time);
+    }
+    if (form.is_pointer) {
+      store_pointer(to, form, stored);
+    } else {
+      store_scalar(to, form, stored);
+    }
+  }
+
+  /// What `end_function` needs.
+  struct outer_function {
+    int loaded, arrays, top_scope, scope;
+  };
+
+  constexpr outer_function begin_function() {
+    const outer_function outer{loaded_.size(), open_arrays_.size(), top_scope_, flow_.current_scope};
+    flow_.open_scope();
+    top_scope_ = flow_.current_scope;
+    return outer;
+  }
+
+  /// Declares the variables that the function turned out to need.
+  constexpr void end_function(const outer_function& outer) {
+    const spirv::insertion addresses(code_, code_.current.addresses);
+    for (int i = outer.arrays; i < open_arrays_.size(); ++i) {
+      const array& each = arrays_[open_arrays_[i]];
+      for (int at = objects_[each.root].details; at; at = cells[at].next) move_into(each, cells[at]);
+    }
+    for (int i = outer.loaded; i < loaded_.size(); ++i) {
+      const cell& each = cells[loaded_[i]];
+      if (code_.at[each.variable].type) continue;
+      code_.place_variable(each.variable, each.form->held_as);
+      code_.at[each.variable].named = objects_[each.root].named;
+    }
+    loaded_.truncate(outer.loaded);
+    open_arrays_.truncate(outer.arrays);
+    top_scope_ = outer.top_scope;
+    flow_.close_scopes(outer.scope);
+  }
+
+ private:
+  /// The scalars of one type in an object, each at its offset divided by its size.
+  struct array {
+    int root = 0;
+    const layout* form = nullptr;
+    id variable{};
+    int next = 0;
+  };
+
+  /// What is kept for an object that is indexed at run time, or whose pointers are loaded.
+  struct indexing {
+    int arrays = 0;
+    int last_store = 0;         ///< The time of one that may have hit any cell.
+    int scattered_targets = 0;  ///< Of the pointers stored that way.
+    int last_pointer_load = 0;
+  };
+
+  constexpr indexing& indexing_of(int root) {
+    int& known = objects_[root].indexed;
+    return indexings_[known ? known : known = indexings_.add({})];
+  }
+
+  [[nodiscard]] constexpr bool is_known(const cell& it) const {
+    const object& whole = objects_[it.root];
+    return it.held && !flow_.scopes[it.scope].is_closed && (it.time > flow_.loop_start || whole.is_frozen) &&
+           (!whole.indexed || it.time > indexings_[whole.indexed].last_store);
+  }
+
+  constexpr value remember(cell& it, value held) {
+    it.scope = flow_.current_scope;
+    it.time = ++flow_.time;
+    return it.held = held;
+  }
+
+  // In a loop, a store further on may be what this reads.
+  constexpr id read(cell& it) {
+    if (!it.is_loaded) loaded_.push(static_cast<int>(&it - cells));
+    it.is_loaded = true;
+    if (flow_.loop_start > objects_[it.root].birth) code_.at[it.variable].is_watched = true;
+    return code_.emit(SpvOpLoad, it.form->held_as, it.variable);
+  }
+
+  constexpr cell& cell_at(int root, int offset, const layout& form, bool is_overwritten) {
+    object& whole = objects_[root];
+    int* indexed = nullptr;
+    if (whole.form->scalars > short_list_limit) {
+      indexed = &large_objects_[offset, root];
+      if (*indexed) return cells[*indexed];
+    } else {
+      for (int at = whole.details; at; at = cells[at].next) {
+        if (cells[at].offset == offset) return cells[at];
+      }
+    }
+    whole.details = cells_.add({root, offset, &form, code_.loose(SpvOpVariable, {}), whole.details});
+    if (indexed) *indexed = whole.details;
+    cell& made = cells[whole.details];
+    if (whole.is_parameter && !(is_overwritten && flow_.current_scope == top_scope_)) receive(made, whole);
+    return made;
+  }
+
+  // A function takes only the scalars that it needs.
+  constexpr void receive(cell& it, const object& whole) {
+    if (it.offset < 0 || it.offset >= whole.form->size) places_.copies_will_not_do = true;
+    it.held = it.parameter = code_.loose(SpvOpFunctionParameter, it.form->held_as);
+    it.scope = top_scope_;
+    it.time = whole.birth;
+    code_.at[it.parameter].named = whole.named;
+    const spirv::insertion first(code_, code_.current.prologue);
+    code_.emit(SpvOpStore, {}, it.variable, it.parameter);
+  }
+
+  constexpr void store_scalar(const pointer& to, const layout& form, id stored) {
+    if (!to.index) {
+      cell& it = cell_at(to.root, static_cast<int>(to.offset), form, true);
+      code_.emit(SpvOpStore, {}, it.variable, stored);
+      --code_.cost;
+      it.is_written = true;
+      remember(it, stored);
+      return;
+    }
+    code_.emit(SpvOpStore, {}, element(to, form), stored);
+    indexing_of(to.root).last_store = ++flow_.time;
+    if (!objects_[to.root].is_borrowed) return;
+    for (int at = objects_[to.root].details; at; at = cells[at].next) cells[at].is_written = true;
+  }
+
+  static constexpr bool are_alike(const layout& a, const layout& b) {
+    return a.held_as == b.held_as && a.size == b.size;
+  }
+
+  constexpr id element(const pointer& it, const layout& form) {
+    indexing& state = indexing_of(it.root);
+    int known = state.arrays;
+    while (known && !are_alike(*arrays_[known].form, form)) known = arrays_[known].next;
+    if (!known) known = state.arrays = add_array(it.root, form, state.arrays);
+    ++code_.hazards;
+    const id made = code_.emit(SpvOpAccessChain, code_.pointer_type(SpvStorageClassFunction, form.held_as),
+                               arrays_[known].variable, places_.place_of(it, form.size));
+    code_.at[made].is_watched = true;
+    return made;
+  }
+
+  constexpr int add_array(int root, const layout& form, int next) {
+    const object& whole = objects_[root];
+    if (whole.is_parameter) {
+      const part* parts = forms_.parts_of(*whole.form);
+      for (int i = 0; i < whole.form->scalars; ++i) cell_at(root, parts[i].offset, *parts[i].form, false);
+    }
+    const int length = whole.form->size > form.size ? whole.form->size / form.size : 1;
+    const id variable = code_.variable(code_.array_type(form.held_as, length));
+    code_.at[variable].named = whole.named;
+    open_arrays_.push(arrays_.add({root, &form, variable, next}));
+    return open_arrays_.back();
+  }
+
+  // A cell outside its object can only be in code that never runs.
+  constexpr void move_into(const array& holder, const cell& it) {
+    if (!are_alike(*it.form, *holder.form)) return;
+    if (it.offset < 0 || it.offset + it.form->size > objects_[it.root].form->size) return;
+    spirv::instruction& address = code_.at[it.variable];
+    address.opcode = SpvOpAccessChain;
+    address.type = code_.pointer_type(SpvStorageClassFunction, it.form->held_as);
+    address.a = holder.variable;
+    address.b = code_.number(it.offset / it.form->size);
+    address.is_watched = true;
+    code_.place(it.variable);
+  }
+
+  static constexpr pointer second_word(const pointer& first) {
+    return {first.root, first.index, first.scale, first.offset + 4};
+  }
+
+  constexpr value load_pointer(const pointer& from, const layout& form) {
+    cell* first = from.index ? nullptr : &cell_at(from.root, static_cast<int>(from.offset), word_, false);
+    if (first && is_known(*first)) return first->held;
+    indexing& state = indexing_of(from.root);
+    state.last_pointer_load = ++flow_.time;
+    int targets = state.scattered_targets;
+    if (first) targets = places_.united(first->targets, targets);
+    for (int at = objects_[from.root].details; at && !first; at = cells[at].next) {
+      targets = places_.united(targets, cells[at].targets);
+    }
+    const id selector = first ? read(*first) : load(from, word_);
+    const value made = places_.from_words(targets, {selector, load(second_word(from), word_)}, forms_.unit_of(form));
+    return first ? remember(*first, made) : made;
+  }
+
+  constexpr void store_pointer(const pointer& to, const layout& form, value stored) {
+    const pointer_words words = places_.to_words(stored, forms_.unit_of(form));
+    store_scalar(second_word(to), word_, words.place);
+    store_scalar(to, word_, words.selector);
+    int* targets = nullptr;
+    if (to.index) {
+      targets = &indexing_of(to.root).scattered_targets;
+    } else {
+      cell& first = cell_at(to.root, static_cast<int>(to.offset), word_, true);
+      first.held = stored;
+      targets = &first.targets;
+    }
+    const int before = *targets;
+    *targets = places_.with_targets(before, stored);
+    const object& whole = objects_[to.root];
+    if (*targets == before || !whole.indexed) return;
+    // A pointer to an object made within a loop cannot be used on the next trip.
+    const int birth = places_.earliest_added(*targets, before);
+    flow_.spoil_loops(birth > whole.birth ? birth : whole.birth, indexings_[whole.indexed].last_pointer_load);
+  }
+
+  static constexpr int short_list_limit = 12;
+
+  spirv::builder& code_;
+  layouts& forms_;
+  const layout& word_;
+  flow& flow_;
+  pointers& places_;
+  object* objects_ = places_.objects;
+
+  pool<cell> cells_;
+  table<int> large_objects_;
+  pool<array> arrays_;
+  pool<indexing> indexings_;
+  list<int> loaded_, open_arrays_;  ///< Of the functions under way.
+  int top_scope_ = 0;
+
+ public:
+  cell* const cells = &cells_[0];
+};
+
+}  // namespace sheen::generator::lower

@@ -1,0 +1,146 @@
+// Loads, stores and copies through any pointer, whatever kind of storage it leads to.
+#pragma once
+
+#include <sheen/generator/lower/locals.hpp>
+#include <sheen/generator/lower/words.hpp>
+#include <sheen/generator/text/refusal.hpp>
+
+namespace sheen::generator::lower {
+
+/// A kernel's input arrays, as its stages see them.
+class surroundings {
+ public:
+  constexpr virtual ~surroundings() = default;
+
+  /// The place of an element of a window, given a word for each axis.
+  constexpr virtual value element_at(int input, const id* distances) = 0;
+
+  /// A scalar of an object of `storage::neighbour`.
+  constexpr virtual id read(const pointer& from, const layout& form) = 0;
+};
+
+/// The layers that code is emitted through.
+class memory {
+ public:
+  constexpr explicit memory(program& lowered) : ir(lowered) {}
+
+  constexpr value load(value from, const layout& form) {
+    const pointer& it = places.all[-from];
+    if (it.condition) {
+      return either(it, [&](value arm) { return load(arm, form); });
+    }
+    const storage kind = places.objects[it.root].kind;
+    if (kind == storage::local) return local.load(it, form);
+    if (kind == storage::nowhere || kind == storage::zeros) return zero(form);
+    if (form.is_pointer) {
+      refuse(blamed, "this reads a pointer that was made on the host, which a device cannot follow",
+             "store an index instead of the pointer");
+    }
+    if (kind == storage::neighbour) return inputs->read(it, form);
+    if (kind == storage::buffer) ++buffer_reads;
+    if (kind == storage::table && it.index && places.objects[it.root].form->size > table_size_limit) {
+      refuse(blamed, "this constant is indexed at run time, and is larger than " + decimal(table_size_limit) + " bytes",
+             "put it in a sheen::array, and bind that to a std::span parameter of the stage");
+    }
+    return packed.read(it, form);
+  }
+
+  constexpr void store(value to, const layout& form, value stored) {
+    const pointer& it = places.all[-to];
+    if (it.condition) {
+      either(it, [&](value arm) {
+        store(arm, form, stored);
+        return value{};
+      });
+      return;
+    }
+    const object& whole = places.objects[it.root];
+    if (whole.kind == storage::local) return local.store(it, form, stored);
+    if (whole.kind == storage::nowhere) return;
+    if (whole.kind == storage::buffer && whole.number == writable) return packed.write(it, form, stored);
+    refuse(blamed, "this may write to a constant, an input or an argument, which a device can only read",
+           "copy it to a local variable first");
+  }
+
+  constexpr value zero(const layout& form) { return form.is_pointer ? places.null : code.constant(form.held_as, 0); }
+
+  /// Without a source, it fills with zeros.
+  constexpr void copy(value to, value from, const layout& form) {
+    if (form.scalars <= small_object_limit) {
+      const part* parts = forms.parts_of(form);
+      for (int i = 0; i < form.scalars; ++i) {
+        const part& each = parts[i];
+        const value moved = from ? load(places.offset_by(from, each.offset), *each.form) : zero(*each.form);
+        store(places.offset_by(to, each.offset), *each.form, moved);
+      }
+      return;
+    }
+    const type& whole = ir.types[form.type];
+    if (whole.kind == type_kind::array) {
+      const layout& element = forms.element_of(form);
+      return control.count(code.number(0), code.number(whole.length), [&](id index) {
+        const value source = from ? places.advance(from, index, element.size) : from;
+        copy(places.advance(to, index, element.size), source, element);
+      });
+    }
+    for (int i = 0; i < whole.fields.count; ++i) {
+      const field& member = ir.types.fields[whole.fields.first + i];
+      copy(places.offset_by(to, member.offset), from ? places.offset_by(from, member.offset) : from,
+           forms[member.type]);
+    }
+  }
+
+  /// Like `flow::end_choice`, for pointers too.
+  constexpr value end_choice(const choice& open, value first, value second) {
+    if (first >= 0) return control.end_choice(open, first, second);
+    if (control.may_run_both(open) || (is_fixed(first) && is_fixed(second))) {
+      control.end_choice(open);
+      return places.choose_compactly(open.condition, first, second);
+    }
+    // What an arm computed cannot be used after it.
+    const layout& form = forms[null_pointer_type];
+    const value kept = local.make(form);
+    store(kept, form, second);
+    {
+      const spirv::insertion between(code, open.middle);
+      store(kept, form, first);
+    }
+    control.end_choice(open);
+    return load(kept, form);
+  }
+
+  /// Applies `use` to the arm that a choice between pointers takes. Nothing valid uses a null one.
+  template <class Use> constexpr value either(const pointer& it, Use use) {
+    if (is_null(it.first)) return use(it.second);
+    if (is_null(it.second)) return use(it.first);
+    choice open = control.begin_choice(it.condition);
+    const value first = use(it.first);
+    control.next_arm(open);
+    return end_choice(open, first, use(it.second));
+  }
+
+  /// The `number` of the one buffer that may be written.
+  static constexpr int writable = 1;
+
+  /// An instruction has at most 65,535 words.
+  static constexpr int table_size_limit = 255 * 1024;
+
+  program& ir;
+  spirv::builder code;
+  layouts forms{ir.types, code};
+  arithmetic compute{ir.types, code, forms};
+  flow control{code, compute};
+  pointers places{code, compute};
+  locals local{code, forms, compute, control, places};
+  words packed{ir, code, compute, places};
+  surroundings* inputs = nullptr;
+
+  position blamed{};     ///< For a refusal.
+  int buffer_reads = 0;  ///< Those that stages make for themselves.
+
+ private:
+  [[nodiscard]] constexpr bool is_null(value which) const { return !places[which].condition && !places[which].root; }
+  [[nodiscard]] constexpr bool is_fixed(value which) const { return !places[which].condition && !places[which].index; }
+};
+
+}  // namespace sheen::generator::lower

@@ -1,0 +1,239 @@
+// SPIR-V for Vulkan has no pointers to compute with. Here a pointer is a known object and a byte offset, or a choice
+// between two pointers. Only offsets and conditions exist at run time.
+#pragma once
+
+#include <cstdint>
+
+#include <sheen/generator/lower/arithmetic.hpp>
+
+namespace sheen::generator::lower {
+
+/// The result of an instruction or, if negative, a pointer. The place of an object is the pointer to it.
+using value = id;
+
+enum class storage : std::uint8_t {
+  nowhere,    ///< What a null pointer points to.
+  local,      ///< Belongs to one call of one SPIR-V function.
+  buffer,     ///< Words at the device address `base`.
+  table,      ///< Words of `program::data`, from `number` on.
+  zeros,      ///< What a window reads beyond a border of zeros.
+  neighbour,  ///< An input element at a fixed distance, which the kernel knows as `number`.
+  window,     ///< Input `number` of the kernel.
+  function,   ///< Function `number`.
+};
+
+struct object {
+  storage kind = storage::nowhere;
+  const layout* form = nullptr;
+  int birth = 0;
+  position named{};
+  int number = 0;
+  id base{};
+  int details = 0;  ///< Of a local: its first cell.
+
+  /// It is not expected to change, so what it held before a loop is taken to hold within it.
+  bool is_frozen = false;
+
+  /// A parameter of a SPIR-V function. A borrowed one is a copy of what a reference refers to.
+  bool is_parameter = false;
+  bool is_borrowed = false;
+
+  int indexed = 0;  ///< Of a local: see `locals::indexing`.
+};
+
+/// Byte `index * scale + offset` of `root`, or else `condition ? first : second`.
+struct pointer {
+  int root = 0;
+  id index{};
+  int scale = 0;
+  std::int64_t offset = 0;
+  id condition{};
+  value first{}, second{};
+  int leaves = 1;
+};
+
+/// A pointer as two words: the number of its object, and its offset in some unit.
+struct pointer_words {
+  id selector, place;
+};
+
+constexpr std::int64_t common_divisor(std::int64_t a, std::int64_t b) {
+  return b == 0 ? (a < 0 ? -a : a) : common_divisor(b, a % b);
+}
+
+class pointers {
+ public:
+  constexpr pointers(spirv::builder& code, arithmetic& compute) : code_(code), compute_(compute) {}
+
+  constexpr value make(const pointer& made) { return value(-pointers_.add(made)); }
+  constexpr value add_object(const object& made) { return value(-pointers_.add({objects_.add(made)})); }
+  constexpr const pointer& operator[](value which) const { return all[-which]; }
+
+  constexpr value offset_by(value from, std::int64_t bytes) {
+    if (bytes == 0) return from;
+    const pointer& it = all[-from];
+    if (it.condition) return choose(it.condition, offset_by(it.first, bytes), offset_by(it.second, bytes));
+    return value(-pointers_.add({it.root, it.index, it.scale, it.offset + bytes}));
+  }
+
+  /// `steps` is a word.
+  constexpr value advance(value from, id steps, int size) {
+    if (code_.at[steps].is_constant) {
+      return offset_by(from, std::int64_t{static_cast<std::int32_t>(code_.at[steps].bits)} * size);
+    }
+    const pointer& it = all[-from];
+    if (it.condition) {
+      const value first = advance(it.first, steps, size);
+      return choose(it.condition, first, advance(it.second, steps, size));
+    }
+    if (!it.index) return make({it.root, steps, size, it.offset});
+    const int scale = static_cast<int>(common_divisor(it.scale, size));
+    const id before = compute_.times(it.index, it.scale / scale);
+    return make({it.root, compute_.add(before, compute_.times(steps, size / scale)), scale, it.offset});
+  }
+
+  constexpr value choose(id condition, value first, value second) {
+    if (code_.at[condition].is_constant) return code_.at[condition].bits ? first : second;
+    if (first == second) return first;
+    return make({0, {}, 0, 0, condition, first, second, all[-first].leaves + all[-second].leaves});
+  }
+
+  /// The same, but a tree that has grown large becomes one leaf for each object, so that it cannot double and double.
+  constexpr value choose_compactly(id condition, value first, value second) {
+    const value made = choose(condition, first, second);
+    if (all[-made].leaves <= leaf_limit) return made;
+    const int unit = static_cast<int>(unit_of(made, 8));
+    return from_words(with_targets(0, made), to_words(made, unit), unit);
+  }
+
+  /// The offset of a pointer that is no choice, in units of `unit` bytes, rounded down.
+  constexpr id place_of(const pointer& it, int unit) {
+    const std::int64_t rest = ((it.offset % unit) + unit) % unit;
+    if (!it.index) return code_.number((it.offset - rest) / unit);
+    if (it.scale % unit == 0)
+      return compute_.plus(compute_.times(it.index, it.scale / unit), (it.offset - rest) / unit);
+    return compute_.binary(op::divide, place_of(it, 1), code_.number(unit), compute_.unsigned_word);
+  }
+
+  constexpr pointer_words to_words(value which, int unit) {
+    const pointer& it = all[-which];
+    if (!it.condition) return {code_.number(it.root), place_of(it, unit)};
+    const pointer_words first = to_words(it.first, unit);
+    const pointer_words second = to_words(it.second, unit);
+    return {compute_.select(it.condition, first.selector, second.selector),
+            compute_.select(it.condition, first.place, second.place)};
+  }
+
+  /// `targets` is the set of objects that the selector may name.
+  constexpr value from_words(int targets, pointer_words words, int unit) {
+    if (!targets) return null;
+    const target& head = targets_[targets];
+    const value leaf = head.root ? advance(make({head.root}), words.place, unit) : null;
+    if (!head.next) return leaf;
+    const id is_this = compute_.equal(words.selector, code_.number(head.root));
+    return choose(is_this, leaf, from_words(head.next, words, unit));
+  }
+
+  /// Sets of objects are lists that share their ends, and zero is the empty one. Gives `set` itself if nothing is new.
+  constexpr int with_targets(int set, value which) {
+    const pointer& it = all[-which];
+    return it.condition ? with_targets(with_targets(set, it.first), it.second) : with_root(set, it.root);
+  }
+
+  constexpr int united(int set, int other) {
+    if (!set) return other;
+    for (; other; other = targets_[other].next) set = with_root(set, targets_[other].root);
+    return set;
+  }
+
+  /// The earliest birth among the objects that `grown` has and `set` lacks.
+  [[nodiscard]] constexpr int earliest_added(int grown, int set) const {
+    int birth = objects[targets_[grown].root].birth;
+    for (; grown != set; grown = targets_[grown].next) {
+      if (objects[targets_[grown].root].birth < birth) birth = objects[targets_[grown].root].birth;
+    }
+    return birth;
+  }
+
+  constexpr id compare(op kind, value a, value b) {
+    if (all[-a].condition || all[-b].condition || all[-a].root != all[-b].root) {
+      depend_on_surroundings(a, 0);
+      depend_on_surroundings(b, 0);
+    }
+    const int unit = static_cast<int>(unit_of(a, unit_of(b, 8)));
+    const pointer_words x = to_words(a, unit);
+    const pointer_words y = to_words(b, unit);
+    const id same_object = compute_.equal(x.selector, y.selector);
+    const id by_place = compute_.binary(kind, x.place, y.place, compute_.unsigned_word);
+    return compute_.select(same_object, by_place,
+                           compute_.binary(kind, x.selector, y.selector, compute_.unsigned_word));
+  }
+
+  /// In elements of `size` bytes, as a signed word.
+  constexpr id difference(value a, value b, int size) {
+    if (all[-a].condition || all[-b].condition || all[-a].root != all[-b].root) {
+      depend_on_surroundings(a, 0);
+      depend_on_surroundings(b, 0);
+    }
+    const int unit = static_cast<int>(unit_of(a, unit_of(b, size)));
+    const id from = to_words(b, unit).place;
+    const id units = compute_.subtract(to_words(a, unit).place, from);
+    return compute_.binary(op::divide, units, code_.number(size / unit), compute_.signed_word);
+  }
+
+  /// Notes that the code looks beyond what this points to, if that is a borrowed object of `size` bytes (0: any).
+  constexpr void depend_on_surroundings(value which, int size) {
+    const pointer& it = all[-which];
+    if (it.condition) {
+      depend_on_surroundings(it.first, size);
+      depend_on_surroundings(it.second, size);
+    } else if (objects[it.root].is_borrowed && (size == 0 || size >= objects[it.root].form->size)) {
+      copies_will_not_do = true;
+    }
+  }
+
+  [[nodiscard]] constexpr bool may_overlap(value a, int a_size, value b, int b_size) const {
+    const pointer& x = all[-a];
+    const pointer& y = all[-b];
+    if (x.condition) return may_overlap(x.first, a_size, b, b_size) || may_overlap(x.second, a_size, b, b_size);
+    if (y.condition) return may_overlap(b, b_size, a, a_size);
+    return x.root == y.root && (x.index || y.index || (x.offset < y.offset + b_size && y.offset < x.offset + a_size));
+  }
+
+ private:
+  static constexpr int leaf_limit = 8;
+
+  struct target {
+    int root = 0, next = 0;
+  };
+
+  constexpr int with_root(int set, int root) {
+    for (int each = set; each; each = targets_[each].next) {
+      if (targets_[each].root == root) return set;
+    }
+    return targets_.add({root, set});
+  }
+
+  /// The largest divisor of `unit` that divides every offset that the pointer can have.
+  [[nodiscard]] constexpr std::int64_t unit_of(value which, std::int64_t unit) const {
+    const pointer& it = all[-which];
+    if (it.condition) return unit_of(it.first, unit_of(it.second, unit));
+    return common_divisor(it.offset, common_divisor(it.scale, unit));
+  }
+
+  spirv::builder& code_;
+  arithmetic& compute_;
+  pool<pointer> pointers_;
+  pool<object> objects_;
+  pool<target> targets_;
+
+ public:
+  const pointer* const all = &pointers_[0];
+  object* const objects = &objects_[0];
+  const value null = make({});
+
+  /// The SPIR-V function under way needs the very objects that its references refer to, and so must be inlined.
+  bool copies_will_not_do = false;
+};
+
+}  // namespace sheen::generator::lower

@@ -1,0 +1,200 @@
+#pragma once
+
+#include <sheen/generator/lower/lowering.hpp>
+
+namespace sheen::generator::lower {
+
+constexpr way_out way_out_of(statement_kind kind) {
+  return kind == statement_kind::give      ? by_return
+         : kind == statement_kind::proceed ? by_continue
+         : kind == statement_kind::leave   ? by_break
+                                           : no_way_out;
+}
+
+constexpr void lowering::execute(statement_id first, way_out at_end) {
+  for (statement_id at = first; at && !flow_.has_left(); at = statements_[at].next) {
+    if (!execute_one(at, at_end)) return;
+  }
+}
+
+/// Returns whether the rest of its list is still to be done.
+constexpr bool lowering::execute_one(statement_id which, way_out at_end) {
+  const statement& it = statements_[which];
+  if (!in_library_ && it.where) code_.where = it.where;
+  switch (it.kind) {
+    case statement_kind::declare: declare(it.variable, it.value); return true;
+    case statement_kind::evaluate: evaluate(it.value); return true;
+    case statement_kind::branch: return branch(it, at_end);
+    case statement_kind::block: execute(it.body, it.next ? no_way_out : at_end); return true;
+    case statement_kind::loop:
+    case statement_kind::do_loop: loop(which); return true;
+    case statement_kind::select: select(it); return true;
+    case statement_kind::label: return true;
+    default:
+      if (it.value) give(it.value);
+      if (way_out_of(it.kind) != at_end) flow_.leave(way_out_of(it.kind));
+      return false;
+  }
+}
+
+constexpr void lowering::give(expression_id given) {
+  if (result_form_->is_scalar) {
+    const value result = evaluate(given);
+    memory_.store(result_, *result_form_, result);
+  } else {
+    evaluate(given, result_);
+  }
+}
+
+// After `if (c) return x;` the rest of the list becomes the other arm, which saves a jump out of the middle.
+constexpr bool lowering::branch(const statement& it, way_out at_end) {
+  const id condition = evaluate(it.value);
+  const bool guards = it.next && at_end && guards_ < guard_limit && ends_by(it.body, at_end);
+  const way_out after_other = it.next ? no_way_out : at_end;
+  const way_out after_body = guards ? at_end : after_other;
+  if (at_[condition].is_constant) {
+    const bool holds = at_[condition].bits != 0;
+    execute(holds ? it.body : it.other, holds ? after_body : after_other);
+    return !(holds && guards);
+  }
+  fork open = flow_.begin_if(condition);
+  execute(it.body, after_body);
+  if (it.other || guards) {
+    flow_.begin_else(open);
+    execute(it.other, after_other);
+  }
+  if (guards) {
+    const scoped_value deeper(guards_, guards_ + 1);
+    execute(it.next, at_end);
+  }
+  flow_.end_if(open);
+  return !guards;
+}
+
+constexpr bool lowering::ends_by(statement_id first, way_out way) const {
+  if (!first) return false;
+  while (statements_[first].next) first = statements_[first].next;
+  const statement& last = statements_[first];
+  return last.kind == statement_kind::block ? ends_by(last.body, way) : way_out_of(last.kind) == way;
+}
+
+constexpr void lowering::loop(statement_id which) {
+  const statement& it = statements_[which];
+  const bool tests_first = it.kind == statement_kind::loop;
+  if (tests_first && unroll(which)) return;
+  id again{};
+  do {
+    flow_.begin_loop();
+    if (tests_first && it.value) flow_.test(evaluate(it.value));
+    execute(it.body, by_continue);
+    flow_.begin_step();
+    if (!in_library_ && it.where) code_.where = it.where;
+    if (it.step) evaluate(it.step);
+    if (!tests_first) again = evaluate(it.value);
+  } while (!flow_.end_loop(again));
+}
+
+/// Returns whether the loop has ended. The count is only a guess, and a loop can take over after any trip.
+constexpr bool lowering::unroll(statement_id which) {
+  const statement& it = statements_[which];
+  if (!it.value || !it.step || expressions_[it.value].has_effects || !unrolling_.is_candidate(which)) return false;
+  std::int64_t trips = trip_count(it);
+  if (trips < 0 || !unrolling_.approve(which, trips)) return false;
+  for (;; --trips) {
+    const spirv::instruction& condition = at_[evaluate(it.value)];
+    if (condition.is_constant && !condition.bits) return true;
+    if (!condition.is_constant || trips < 0) return false;
+    flow_.begin_wrapper(by_continue);
+    execute(it.body, by_continue);
+    flow_.end_wrapper();
+    evaluate(it.step);
+  }
+}
+
+/// For a comparison of two known things and a fixed step, or else negative.
+constexpr std::int64_t lowering::trip_count(const statement& it) {
+  const expression& test = expressions_[it.value];
+  const expression* change = &expressions_[it.step];
+  while (change->kind == op::sequence) change = &expressions_[change->a];
+  if (test.kind < op::not_equal || test.kind > op::greater_equal) return -1;
+  if (change->kind != op::update && change->kind != op::post_update) return -1;
+  if (expressions_[change->b].has_effects) return -1;
+  const layout& form = forms_[expressions_[test.a].type];
+  if (compute_.is_float(form) || compute_.is_float(forms_[expressions_[change->b].type])) return -1;
+
+  const value a = evaluate(test.a);
+  const value b = evaluate(test.b);
+  const spirv::instruction& distance =
+      at_[form.is_pointer ? places_.difference(b, a, forms_[ir_.types[form.type].target].size)
+                          : compute_.width.low_word(compute_.binary(op::subtract, b, a, form))];
+  if (!distance.is_constant) return -1;
+  const spirv::instruction& stride = at_[evaluate(change->b)];
+  const auto size_of = [](std::uint64_t bits) { return common_divisor(static_cast<std::int32_t>(bits), 0); };
+  if (!stride.is_constant || size_of(stride.bits) == 0) return -1;
+  const std::int64_t span = size_of(distance.bits) + (test.kind == op::less_equal || test.kind == op::greater_equal);
+  return (span + size_of(stride.bits) - 1) / size_of(stride.bits);
+}
+
+constexpr void lowering::select(const statement& it) {
+  const id selector = evaluate(it.value);
+  const layout& form = forms_[expressions_[it.value].type];
+  if (at_[selector].is_constant) return select_known(it, selector);
+
+  // Labels that follow each other share a block, and the default's block needs no others.
+  list<id> labels;
+  id otherwise{};
+  bool follows_label = false;
+  for (statement_id at = it.body; at; at = statements_[at].next) {
+    const bool is_label = statements_[at].kind == statement_kind::label;
+    if (is_label) labels.push(follows_label ? labels.back() : code_.label());
+    if (is_label && !statements_[at].value) otherwise = labels.back();
+    follows_label = is_label;
+  }
+  list<std::uint32_t> cases;
+  int seen = 0;
+  for (statement_id at = it.body; at; at = statements_[at].next) {
+    if (statements_[at].kind != statement_kind::label || labels[seen++] == otherwise) continue;
+    const std::uint64_t bits = at_[evaluate(statements_[at].value)].bits;
+    cases.push(static_cast<std::uint32_t>(bits));
+    if (form.size == 8) cases.push(static_cast<std::uint32_t>(bits >> 32));
+    cases.push(labels[seen - 1]);
+  }
+
+  flow_.begin_switch(selector, otherwise, cases);
+  seen = 0;
+  for (statement_id at = it.body; at; at = statements_[at].next) {
+    if (statements_[at].kind != statement_kind::label) {
+      execute_case(at, flow_.has_left());
+    } else if (++seen == 1 || labels[seen - 1] != labels[seen - 2]) {
+      flow_.begin_case(labels[seen - 1]);
+    }
+  }
+  flow_.end_switch();
+}
+
+constexpr void lowering::select_known(const statement& it, id selector) {
+  statement_id start{};
+  for (statement_id at = it.body; at; at = statements_[at].next) {
+    const statement& each = statements_[at];
+    if (each.kind == statement_kind::label && (each.value ? evaluate(each.value) == selector : !start)) start = at;
+  }
+  flow_.begin_wrapper(by_break);
+  bool has_started = false;
+  for (statement_id at = it.body; at; at = statements_[at].next) {
+    has_started = has_started || at == start;
+    execute_case(at, !has_started || flow_.has_left());
+  }
+  flow_.end_wrapper();
+}
+
+// A later case may use a variable whose declaration was jumped over.
+constexpr void lowering::execute_case(statement_id which, bool is_passed_over) {
+  const statement& it = statements_[which];
+  if (!is_passed_over) {
+    execute_one(which, no_way_out);
+  } else if (it.kind == statement_kind::declare) {
+    bound_[it.variable] = memory_.local.make(forms_[ir_.variables[it.variable].type]);
+  }
+}
+
+}  // namespace sheen::generator::lower

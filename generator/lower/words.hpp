@@ -1,0 +1,209 @@
+// Buffers and constant tables are arrays of 32-bit words that hold the host's bytes. This reads and writes scalars in
+// them, at any alignment, with no 8-, 16- or 64-bit integers.
+#pragma once
+
+#include <sheen/generator/lower/pointers.hpp>
+
+namespace sheen::generator::lower {
+
+class words {
+ public:
+  constexpr words(const program& ir, spirv::builder& code, arithmetic& compute, pointers& places)
+      : ir_(ir), code_(code), compute_(compute), places_(places) {}
+
+  /// Views the device address in two words as an array of vectors, each of `width` words.
+  constexpr id view(id low, id high, int width, bool is_writable) {
+    id& type = view_types_[width][is_writable ? 1 : 0];
+    if (!type) {
+      const id array = code_.declare(SpvOpTypeRuntimeArray, {}, code_.vector_type(width));
+      code_.decorate(SpvOpDecorate, array, {SpvDecorationArrayStride, 4U * width});
+      const id block = block_of(array);
+      if (!is_writable) code_.decorate(SpvOpMemberDecorate, block, {0, SpvDecorationNonWritable});
+      type = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, block);
+    }
+    return code_.emit(SpvOpBitcast, type, code_.emit(SpvOpCompositeConstruct, code_.vector_type(2), low, high));
+  }
+
+  /// An interface block of one member.
+  constexpr id block_of(id member) {
+    const id block = code_.declare(SpvOpTypeStruct, {}, member);
+    code_.decorate(SpvOpDecorate, block, {SpvDecorationBlock});
+    code_.decorate(SpvOpMemberDecorate, block, {0, SpvDecorationOffset, 0});
+    return block;
+  }
+
+  constexpr id load(id base, id index, int width = 1) {
+    return code_.emit(SpvOpLoad, code_.vector_type(width), address(base, index, width), {}, {}, aligned(width));
+  }
+
+  constexpr void store(id base, id index, id stored, int width = 1) {
+    code_.emit(SpvOpStore, {}, address(base, index, width), stored, {}, aligned(width));
+  }
+
+  /// From a buffer or a table.
+  constexpr id read(const pointer& from, const layout& form) {
+    object& whole = places_.objects[from.root];
+    id found[3]{};
+    if (from.scale % 4 == 0) {
+      const id first = places_.place_of(from, 4);
+      const int byte = static_cast<int>(from.offset & 3);
+      for (int i = 0; 4 * i < byte + form.size; ++i) found[i] = word_of(whole, compute_.plus(first, i));
+      return unpack(found, byte, form);
+    }
+    const id bytes = places_.place_of(from, 1);
+    const id first = compute_.shift_right(bytes, 2);
+    const id shift = shift_of(bytes);
+    id low = word_of(whole, first);
+    if (is_aligned(from, form.size)) {
+      found[0] = compute_.binary(op::shift_right, low, shift, compute_.unsigned_word);
+      return unpack(found, 0, form);
+    }
+    for (int i = 0; 4 * i < form.size; ++i) {
+      const id high = word_of(whole, compute_.plus(first, i + 1));
+      found[i] = straddle(low, high, shift);
+      low = high;
+    }
+    return unpack(found, 0, form);
+  }
+
+  /// To a buffer, whose words this invocation must own.
+  constexpr void write(const pointer& to, const layout& form, id stored) {
+    const id base = places_.objects[to.root].base;
+    id packed[2]{};
+    pack(packed, 0, form, stored);
+    const int piece = form.size >= 4 && is_aligned(to, 4) ? 4 : form.size == 2 && is_aligned(to, 2) ? 2 : 1;
+    for (int byte = 0; byte < form.size; byte += piece) {
+      const pointer at{to.root, to.index, to.scale, to.offset + byte};
+      const id index = places_.place_of(at, 4);
+      id merged = packed[byte / 4];
+      if (piece < 4) {
+        const std::uint32_t ones = (1U << (8 * piece)) - 1;
+        const id shift = shift_of(places_.place_of(at, 1));
+        const id gap = compute_.unary(op::complement, shifted(code_.number(ones), shift), compute_.unsigned_word);
+        const id kept = compute_.binary(op::bit_and, load(base, index), gap, compute_.unsigned_word);
+        merged = compute_.merge(kept, shifted(compute_.mask(compute_.shift_right(merged, byte % 4 * 8), ones), shift));
+      }
+      store(base, index, merged);
+    }
+  }
+
+  /// The number of bits by which a byte offset is past the start of its word.
+  constexpr id shift_of(id bytes) { return compute_.shift_left(compute_.mask(bytes, 3), 3); }
+
+  /// The word that starts `shift` bits into `low`. It shifts twice, because a shift by 32 is undefined.
+  constexpr id straddle(id low, id high, id shift) {
+    const id upper = shifted(compute_.shift_left(high, 1), compute_.subtract(code_.number(31), shift));
+    return compute_.merge(compute_.binary(op::shift_right, low, shift, compute_.unsigned_word), upper);
+  }
+
+  /// The scalar at a byte offset in some words.
+  constexpr id unpack(const id* from, int byte, const layout& form) {
+    const id low = bytes_at(from, byte, form.size);
+    if (form.size == 8) return join(low, bytes_at(from, byte + 4, 4), form.held_as);
+    if (form.size == 4) return compute_.bit_cast(low, form.held_as);
+    if (form.held_as == code_.boolean) {
+      return compute_.binary(op::not_equal, compute_.mask(low, 0xFF), code_.number(0), compute_.unsigned_word);
+    }
+    return !form.is_signed && (byte % 4) + form.size == 4 ? compute_.natural(low) : compute_.normalize(low, form);
+  }
+
+  /// Adds a scalar to some words, in which none stands for zero.
+  constexpr void pack(id* to, int byte, const layout& form, id scalar) {
+    if (form.size == 8) {
+      put_bytes(to, byte, 4, half_of(scalar, 0));
+      put_bytes(to, byte + 4, 4, half_of(scalar, 1));
+    } else if (form.held_as == code_.boolean) {
+      put_bytes(to, byte, 1, compute_.select(scalar, code_.number(1), code_.number(0)));
+    } else if (form.is_signed && form.size < 4) {
+      put_bytes(to, byte, form.size, compute_.mask(scalar, (1U << (8 * form.size)) - 1));
+    } else {
+      put_bytes(to, byte, form.size, compute_.bit_cast(scalar, code_.word));
+    }
+  }
+
+ private:
+  static constexpr bool is_aligned(const pointer& it, int size) {
+    return it.scale % size == 0 && it.offset % size == 0;
+  }
+
+  constexpr id shifted(id bits, id shift) {
+    return compute_.binary(op::shift_left, bits, shift, compute_.unsigned_word);
+  }
+
+  constexpr id address(id base, id index, int width) {
+    ++code_.hazards;
+    const id type = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, code_.vector_type(width));
+    const id made = code_.emit(SpvOpAccessChain, type, base, code_.number(0), index);
+    code_.at[made].is_watched = true;
+    return made;
+  }
+
+  constexpr int aligned(int width) {
+    int& known = alignments_[width];
+    return known ? known : known = code_.literals({SpvMemoryAccessAlignedMask, 4U * width});
+  }
+
+  constexpr id word_of(object& whole, id index) {
+    if (whole.kind == storage::buffer) return load(whole.base, index);
+    const int count = (whole.form->size + 3) / 4;
+    if (const spirv::instruction& known = code_.at[index]; known.is_constant) {
+      return code_.number(known.bits < std::uint64_t(count) ? ir_.data[whole.number + static_cast<int>(known.bits)]
+                                                            : 0);
+    }
+    if (!whole.base) whole.base = declare_table(whole, count);
+    ++code_.hazards;
+    const id type = code_.pointer_type(SpvStorageClassPrivate, code_.word);
+    return code_.emit(SpvOpLoad, code_.word, code_.emit(SpvOpAccessChain, type, whole.base, index));
+  }
+
+  // A packed type may be read one word past its end.
+  constexpr id declare_table(const object& whole, int count) {
+    list<id> items;
+    for (int i = 0; i < count; ++i) items.push(code_.number(ir_.data[whole.number + i]));
+    if (whole.form->alignment < 4) items.push(code_.number(0));
+    const id type = code_.array_type(code_.word, items.size());
+    const int operands[] = {SpvStorageClassPrivate, code_.declare(SpvOpConstantComposite, type, {},
+                                                                  code_.tail_of(items.begin(), items.size()))};
+    const id address_type = code_.pointer_type(SpvStorageClassPrivate, type);
+    const id made = code_.declare(SpvOpVariable, address_type, {}, code_.tail_of(operands, 2, 1));
+    code_.decorate(SpvOpDecorate, made, {SpvDecorationNonWritable});
+    return made;
+  }
+
+  /// A word whose lowest `size` bytes are those at an offset.
+  constexpr id bytes_at(const id* from, int byte, int size) {
+    const int skip = byte % 4;
+    if (skip == 0) return from[byte / 4];
+    const id low = compute_.shift_right(from[byte / 4], 8 * skip);
+    return skip + size <= 4 ? low : compute_.merge(low, compute_.shift_left(from[(byte / 4) + 1], 32 - (8 * skip)));
+  }
+
+  constexpr void put_bytes(id* to, int byte, int size, id bits) {
+    const int skip = byte % 4;
+    put_bits(to[byte / 4], skip == 0 ? bits : compute_.shift_left(bits, 8 * skip));
+    if (skip + size > 4) put_bits(to[(byte / 4) + 1], compute_.shift_right(bits, 32 - (8 * skip)));
+  }
+
+  constexpr void put_bits(id& word, id bits) { word = word ? compute_.merge(word, bits) : bits; }
+
+  constexpr id join(id low, id high, id type) {
+    if (code_.at[low].is_constant && code_.at[high].is_constant) {
+      return code_.constant(type, code_.at[low].bits | code_.at[high].bits << 32);
+    }
+    return code_.emit(SpvOpBitcast, type, code_.emit(SpvOpCompositeConstruct, code_.vector_type(2), low, high));
+  }
+
+  constexpr id half_of(id wide, int which) {
+    if (code_.at[wide].is_constant) return code_.number(static_cast<std::int64_t>(code_.at[wide].bits >> (32 * which)));
+    return code_.extract(code_.emit(SpvOpBitcast, code_.vector_type(2), wide), code_.word, which);
+  }
+
+  const program& ir_;
+  spirv::builder& code_;
+  arithmetic& compute_;
+  pointers& places_;
+  id view_types_[5][2]{};
+  int alignments_[5]{};
+};
+
+}  // namespace sheen::generator::lower

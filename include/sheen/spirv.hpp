@@ -1,0 +1,26 @@
+// A stage's module, for an engine other than Sheen's. docs/calling-convention.md says how to dispatch it.
+#pragma once
+
+#include <cstdint>
+#include <meta>
+#include <span>
+
+#include <sheen/generator/compiled_kernel.hpp>
+#include <sheen/step.hpp>
+
+namespace sheen {
+
+namespace detail {
+template <auto Stage> struct lone_stage {
+  static constexpr std::meta::info kernel = function_of<Stage>();
+};
+}  // namespace detail
+
+/// The kernel of one stage. Its first parameter after any index reads the input, and the others are arguments.
+template <auto Stage> inline constexpr const generator::kernel_description& signature =
+    generator::kernel::compiled<detail::lone_stage<Stage>, 0>::description;
+
+/// The words of that kernel's SPIR-V module.
+template <auto Stage> inline constexpr std::span<const std::uint32_t> spirv = signature<Stage>.words;
+
+}  // namespace sheen
