@@ -12,3 +12,4 @@ add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
 target_link_libraries(misuse PRIVATE sheen::sheen)
 add_test(NAME misuse_test COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" -DTARGET=misuse
   "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_errors.cmake")
+set_tests_properties(misuse_test PROPERTIES RUN_SERIAL ON)

@@ -142,14 +142,18 @@ INSTANTIATE_TEST_SUITE_P(, vulkan_queues,
                          });
 
 TEST_P(vulkan_queues, an_upload_never_waits_for_a_kernel_nor_overwrites_its_input) {
+  const array<int> zeros(size);
+  auto spares = generated(30, [&](int /*run*/) { return add.run(target, zeros, 1); });
   std::vector<array<int>> results;
   for (int run = 0; run < 30; ++run) {
+    // The output takes a spare's memory, which leaves the last run's input to tempt the upload.
+    spares.pop_back();
     results.push_back(add.run(target, array<int>(counting(size, run)), 1, 1 + (run % 3)));
     if (run % 7 == 6) static_cast<void>(results[run - 2].host());
   }
   for (int run = 0; run < 30; ++run) EXPECT_TRUE(values_of(results[run]) == counting(size, run + 1 + (run % 3))) << run;
 
-  EXPECT_EQ(driver.batches_of_queue[1], GetParam().queues >= 1 ? 30 : 0);
+  EXPECT_EQ(driver.batches_of_queue[1], GetParam().queues >= 1 ? 31 : 0);
   EXPECT_EQ(driver.batches_of_queue[2], GetParam().queues >= 2 ? 30 : 0);
   EXPECT_EQ(driver.waits_of_queue[1], 0);
 }
