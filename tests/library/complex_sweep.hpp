@@ -103,8 +103,8 @@ template <class T> void judge(complex_function which, const char* name, const st
   ASSERT_EQ(results.size(), inputs.size());
   // The host's formulas for these lose digits where terms cancel, and the device must lose the same.
   const bool follows_host = which <= complex_function::quotient;
-  // glibc's tangents are further from the true value than the promise allows.
-  const double allowed = which == complex_function::tan || which == complex_function::tanh ? 8 : 4;
+  // With glibc's own error in these, two good results can be more than 4 ULP apart.
+  const double allowed = which >= complex_function::sin && which <= complex_function::tanh ? 8 : 4;
   error worst;
   int failures = 0;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
