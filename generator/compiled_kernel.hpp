@@ -22,8 +22,8 @@ struct outcome {
   std::meta::info compile_time_only{};  ///< Keeps the whole object out of the binary.
 
   // For `static_assert`.
-  [[nodiscard]] constexpr const char* data() const { return message.items; }
-  [[nodiscard]] constexpr std::size_t size() const { return message.size; }
+  [[nodiscard]] consteval const char* data() const { return message.items; }
+  [[nodiscard]] consteval std::size_t size() const { return message.size; }
 };
 
 consteval plan_node read_stage(reflected_program& source, std::meta::info function, stage_options options) {

@@ -75,7 +75,11 @@ template <class T, class Handle = int> class pool {
   static_assert(std::is_trivially_destructible_v<T>);
 
  public:
-  constexpr pool() { ::new (items_) T{}; }
+  // GCC's evaluator takes `new T{}` to leave the members uninitialised, hence the copy.
+  constexpr pool() {
+    const T none{};
+    ::new (items_) T(none);
+  }
   pool(const pool&) = delete;
   pool& operator=(const pool&) = delete;
   constexpr ~pool() { std::allocator<T>().deallocate(items_, pool_capacity); }
