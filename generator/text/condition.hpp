@@ -100,20 +100,6 @@ class condition_reader {
     return left;
   }
 
-  static constexpr condition_value apply(name symbol, condition_value left, condition_value right) {
-    if (symbol == "&&"_n || symbol == "||"_n) {
-      const bool decisive = symbol == "||"_n;
-      if ((left.known && (left.number != 0) == decisive) || (right.known && (right.number != 0) == decisive))
-        return {true, decisive};
-      return {left.known && right.known, !decisive};
-    }
-    if (!left.known || !right.known) return {};
-    const bool is_shift = symbol == "<<"_n || symbol == ">>"_n;
-    if (left.is_unsigned || (right.is_unsigned && !is_shift))
-      return compute<std::uint64_t>(symbol, left.number, right.number);
-    return compute<std::int64_t>(symbol, left.number, right.number);
-  }
-
   template <class T> static constexpr condition_value compute(name symbol, T a, T b) {
     const auto result = [](std::uint64_t bits) {
       return condition_value{true, std::int64_t(bits), std::is_unsigned_v<T>};
@@ -138,6 +124,20 @@ class condition_reader {
       case ">>"_n: return std::uint64_t(b) < 64 ? result(a >> b) : condition_value{};
       default: return {};
     }
+  }
+
+  static constexpr condition_value apply(name symbol, condition_value left, condition_value right) {
+    if (symbol == "&&"_n || symbol == "||"_n) {
+      const bool decisive = symbol == "||"_n;
+      if ((left.known && (left.number != 0) == decisive) || (right.known && (right.number != 0) == decisive))
+        return {true, decisive};
+      return {left.known && right.known, !decisive};
+    }
+    if (!left.known || !right.known) return {};
+    const bool is_shift = symbol == "<<"_n || symbol == ">>"_n;
+    if (left.is_unsigned || (right.is_unsigned && !is_shift))
+      return compute<std::uint64_t>(symbol, left.number, right.number);
+    return compute<std::int64_t>(symbol, left.number, right.number);
   }
 
   // unary: ("!" | "-" | "+" | "~") unary | "(" conditional ")" | defined | number | name ["(" ... ")"]

@@ -134,7 +134,8 @@ constexpr float_parts split_float(spelling text, unsigned base) {
   }
   parts.digits_end = at;
   if (at < text.size && (text.bytes[at] | 32) == (base == 16 ? 'p' : 'e')) {
-    const bool negative = ++at < text.size && text.bytes[at] == '-';
+    ++at;
+    const bool negative = at < text.size && text.bytes[at] == '-';
     if (at < text.size && (negative || text.bytes[at] == '+')) ++at;
     int exponent = 0;
     for (; at < text.size && (digit_value(text.bytes[at]) < 10 || text.bytes[at] == '\''); ++at)

@@ -108,7 +108,8 @@ class macro_table {
 
   /// A few lines of macros can expand for ever, so all the tokens that they handle count against one limit.
   constexpr void spend(int tokens) {
-    if ((work_ += tokens) > 4 * token_limit) throw pool_exhausted{};
+    work_ += tokens;
+    if (work_ > 4 * token_limit) throw pool_exhausted{};
   }
 
   static constexpr bool give_up(token& first) {
@@ -215,8 +216,10 @@ class macro_table {
   // "__VA_OPT__" "(" tokens ")"
   constexpr int substitute_optional(const macro& called, int at, int end, const arguments& given, list<token>& out) {
     int close = at + 1;
-    for (int depth = 0; close < end; ++close)
-      if ((depth += (bodies_[close].word == "("_n) - (bodies_[close].word == ")"_n)) <= 0) break;
+    for (int depth = 0; close < end; ++close) {
+      depth += (bodies_[close].word == "("_n) - (bodies_[close].word == ")"_n);
+      if (depth <= 0) break;
+    }
     list<token> rest;
     expand_argument(given, given.each.back(), rest);
     if (!rest.empty()) substitute(called, {at + 2, close - at - 2}, given, out);

@@ -103,7 +103,7 @@ constexpr name operator_name(const token* tokens, int at, int& next) {
 constexpr int after_requires_clause(const token* tokens, int at) {
   do {
     ++at;
-    if (tokens[at].word == "requires"_n && tokens[++at].word == "("_n) at = after_group(tokens, at);
+    if (tokens[at].word == "requires"_n) at = tokens[at + 1].word == "("_n ? after_group(tokens, at + 1) : at + 1;
     if (opens_bracket(tokens[at].word)) {
       at = after_group(tokens, at);
       continue;

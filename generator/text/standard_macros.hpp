@@ -31,6 +31,7 @@ constexpr literal standard_constant(name word) {
   case #macro ""_n: return literal_from(macro);
   switch (word) {
     // clang-format off
+    // NOLINTBEGIN(bugprone-branch-clone)
     SHEEN_CONSTANT(M_E) SHEEN_CONSTANT(M_LOG2E) SHEEN_CONSTANT(M_LOG10E) SHEEN_CONSTANT(M_LN2) SHEEN_CONSTANT(M_LN10)
     SHEEN_CONSTANT(M_PI) SHEEN_CONSTANT(M_PI_2) SHEEN_CONSTANT(M_PI_4) SHEEN_CONSTANT(M_1_PI) SHEEN_CONSTANT(M_2_PI)
     SHEEN_CONSTANT(M_2_SQRTPI) SHEEN_CONSTANT(M_SQRT2) SHEEN_CONSTANT(M_SQRT1_2) SHEEN_CONSTANT(INFINITY)
@@ -52,8 +53,9 @@ constexpr literal standard_constant(name word) {
     SHEEN_CONSTANT(PTRDIFF_MIN) SHEEN_CONSTANT(PTRDIFF_MAX) SHEEN_CONSTANT(UINTPTR_MAX) SHEEN_CONSTANT(__cplusplus)
     SHEEN_CONSTANT(__GNUC__) SHEEN_CONSTANT(__GNUC_MINOR__) SHEEN_CONSTANT(__BYTE_ORDER__)
     SHEEN_CONSTANT(__ORDER_LITTLE_ENDIAN__) SHEEN_CONSTANT(__ORDER_BIG_ENDIAN__)
-        // clang-format on
-        default : return {};
+    // NOLINTEND(bugprone-branch-clone)
+    default: return {};
+    // clang-format on
   }
 #undef SHEEN_CONSTANT
 }
@@ -115,6 +117,7 @@ constexpr const char* platform_macro_text(name word) {
   case #macro ""_n: return SHEEN_TEXT(macro);
   switch (word) {
     // clang-format off
+    // NOLINTBEGIN(bugprone-branch-clone)
     SHEEN_PLATFORM(__CUDACC__) SHEEN_PLATFORM(__CUDA_ARCH__) SHEEN_PLATFORM(__NVCC__) SHEEN_PLATFORM(__HIPCC__)
     SHEEN_PLATFORM(__HIP__) SHEEN_PLATFORM(__HIP_DEVICE_COMPILE__) SHEEN_PLATFORM(__OPENCL_VERSION__)
     SHEEN_PLATFORM(__METAL_VERSION__) SHEEN_PLATFORM(__SYCL_DEVICE_ONLY__) SHEEN_PLATFORM(_MSC_VER)
@@ -123,8 +126,9 @@ constexpr const char* platform_macro_text(name word) {
     SHEEN_PLATFORM(__ANDROID__) SHEEN_PLATFORM(__MINGW32__) SHEEN_PLATFORM(__x86_64__) SHEEN_PLATFORM(__i386__)
     SHEEN_PLATFORM(__aarch64__) SHEEN_PLATFORM(__arm__) SHEEN_PLATFORM(_M_X64) SHEEN_PLATFORM(_M_IX86)
     SHEEN_PLATFORM(__SIZEOF_INT128__) SHEEN_PLATFORM(_OPENMP)
-        // clang-format on
-        default : return nullptr;
+    // NOLINTEND(bugprone-branch-clone)
+    default: return nullptr;
+    // clang-format on
   }
 #undef SHEEN_PLATFORM
 #undef SHEEN_TEXT

@@ -1,5 +1,5 @@
 // Both the host compiler and the generator preprocess this file, and each CASE must come out the same.
-
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define ONE 1
 #define SUM 3 + ONE
 #define NOTHING
@@ -65,7 +65,7 @@ CASE(arithmetic)
 #if -0xFFFFFFFF < 0 && 0u - 1 > 0 && 0xFFFFFFFFFFFFFFFF > 1 && -8 >> 1u < 0 && ~0u >> 63 == 1 && 1 << 40 > 0xFFFFFFFF
 CASE(signs)
 #endif
-#if SUM * 2 == 3 && SAME(ONE) and not false && (0 ? 0 : 1 ? 5 : 0) == 5 && 0x10 + 010 + 0b1 + 1'0u == 35
+#if SUM * 2 == 3 && SAME(ONE) and not false && (0 ? 0 : 1 ? 5 : 0) == 5 && 0x10 + 010 + 0b1 + 10u == 35
 CASE(macros)
 #endif
 #if defined ONE && defined(SAME) && !defined(NEVER_MENTIONED) && (0 && 1 / 0) == 0
@@ -100,3 +100,4 @@ CASE(x86)
 #else
 CASE(other)
 #endif
+// NOLINTEND(bugprone-macro-parentheses)

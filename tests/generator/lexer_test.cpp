@@ -79,8 +79,8 @@ TEST(lexer, skips_comments) {
 }
 
 TEST(lexer, counts_lines_with_any_ending) {
-  for (const std::string ending : {"\n", "\r\n", "\r"})
-    EXPECT_EQ(locations("a" + ending + " b // c" + ending + ending + "/*" + ending + "*/\td"), "1:1 2:2 5:4 ");
+  for (const char* text : {"a\n b // c\n\n/*\n*/\td", "a\r\n b // c\r\n\r\n/*\r\n*/\td", "a\r b // c\r\r/*\r*/\td"})
+    EXPECT_EQ(locations(text), "1:1 2:2 5:4 ");
 }
 
 TEST(lexer, columns_count_bytes_after_a_byte_order_mark) {

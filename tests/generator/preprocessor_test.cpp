@@ -36,6 +36,10 @@ TEST(preprocessor, one_known_operand_can_decide_a_condition) {
   EXPECT_EQ(preprocessed("#if U || 1\na\n#endif\n#if __has_builtin(x) && 0\nb\n#endif"), "a");
 }
 
+TEST(preprocessor, a_condition_may_have_digit_separators) {
+  EXPECT_EQ(preprocessed("#if 1'0u == 10\nseparated\n#endif"), "separated");
+}
+
 TEST(preprocessor, a_standard_constant_is_defined_only_after_its_header) {
   const std::string fallback = "#ifndef M_PI\n#define M_PI 3.14f\n#endif\nM_PI";
   EXPECT_EQ(preprocessed("#include <cmath>\n" + fallback), "M_PI");
@@ -94,9 +98,9 @@ TEST(preprocessor, notes_the_headers_that_it_cannot_see) {
       "#include <vector>\n#include <Eigen/Dense>\n#include \"two.h\"\n#include xh.hx\n{\n#include \"rows.inc\"\n}",
       {{"/a/two.h", "a"}, {"/b/two.h", "b"}, {"/project/h", "h"}});
   EXPECT_EQ(texts.tokens(), "{ <macro> }");
-  std::vector<bool> is_standard;
-  for (int i = 0; i < texts.stream().unseen_includes.size; ++i)
-    is_standard.push_back(texts.stream().unseen_includes.items[i].is_standard);
+  std::vector<bool> is_standard(texts.stream().unseen_includes.size);
+  for (std::size_t i = 0; i < is_standard.size(); ++i)
+    is_standard[i] = texts.stream().unseen_includes.items[i].is_standard;
   EXPECT_EQ(is_standard, (std::vector{true, false, false, false, false}));
 }
 
