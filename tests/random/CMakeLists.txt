@@ -1,0 +1,36 @@
+find_package(CLI11 REQUIRED)
+
+add_library(random_writer STATIC batch.cpp expressions.cpp node.cpp operators.cpp program.cpp shrink.cpp statements.cpp)
+target_compile_features(random_writer PUBLIC cxx_std_26)
+target_compile_options(random_writer PUBLIC -O0)
+target_link_libraries(random_writer PUBLIC sheen_warnings)
+
+add_executable(random_programs main.cpp trial.cpp)
+target_link_libraries(random_programs PRIVATE random_writer CLI11::CLI11)
+target_compile_definitions(random_programs PRIVATE
+  "SHEEN_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "SHEEN_COMPILER_FLAGS=\"${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>.flags\"")
+add_dependencies(random_programs sheen)
+set_target_properties(random_writer random_programs PROPERTIES UNITY_BUILD ON)
+
+# The fixed seeds that every test run includes. Random code is full of what compilers warn about.
+set(quick_count 120)
+add_custom_command(OUTPUT random_test.cpp DEPENDS random_programs
+  COMMAND random_programs --count ${quick_count} --write random_test.cpp)
+add_executable(random_test "${CMAKE_CURRENT_BINARY_DIR}/random_test.cpp")
+target_include_directories(random_test PRIVATE .)
+target_link_libraries(random_test PRIVATE sheen::sheen)
+target_compile_options(random_test PRIVATE -O0 -w -ffp-contract=off)
+# Lint runs before the build has written this source.
+set_target_properties(random_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+sheen_register_test(random_test)
+
+add_executable(random_writer_test writer_test.cpp)
+target_link_libraries(random_writer_test PRIVATE random_writer GTest::gtest_main)
+target_compile_definitions(random_writer_test PRIVATE SHEEN_QUICK_COUNT=${quick_count})
+add_test(NAME random_writer_test COMMAND random_writer_test)
+
+# random_programs compiles its batches as that test is compiled.
+file(GENERATE OUTPUT "$<CONFIG>.flags" CONTENT
+  "-std=c++26 $<JOIN:$<TARGET_PROPERTY:COMPILE_OPTIONS>, > \"-I$<JOIN:$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>,\" \"-I>\"
+  \"$<TARGET_LINKER_FILE:sheen>\" \"-Wl,-rpath,$<TARGET_FILE_DIR:sheen>\"\n"
+  CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET random_test)

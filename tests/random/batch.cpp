@@ -1,0 +1,75 @@
+#include "batch.hpp"
+
+#include <algorithm>
+#include <format>
+
+namespace random_programs {
+namespace {
+
+constexpr const char* prelude = R"(#include <bit>
+#include <sheen/sheen.hpp>
+#include <type_traits>
+#include <utility>
+
+#include "comparison.hpp"
+
+namespace random_programs {
+
+template <class T> T within(T x, double low, double high) { return x >= low && x <= high ? x : T(0); }
+
+// Tells the types and value categories apart.
+template <class T> int kind_of(T&& x) {
+  using plain = std::remove_cvref_t<T>;
+  return (x != 0) + 2 * std::is_signed_v<plain> + 4 * (plain(0.5) != 0) + 8 * std::is_lvalue_reference_v<T> +
+         16 * std::is_const_v<std::remove_reference_t<T>> + 32 * sizeof x;
+}
+
+// The sign and the payload of a NaN are not promised.
+u64 bits(float x) { return x != x ? 1 : std::bit_cast<unsigned>(x); }
+u64 bits(double x) { return x != x ? 1 : std::bit_cast<u64>(x); }
+
+)";
+
+std::string call_of(const program& called, std::size_t position) {
+  std::string arguments;
+  for (std::size_t i = 0; i < called.inputs.size(); ++i)
+    arguments += std::format("{}s.{}s[{}]", i > 0 ? ", " : "", name_of(called.inputs[i]), i);
+  return std::format("p{}::run({})", position, arguments);
+}
+
+std::string chain_check(const program& chain, std::size_t position) {
+  std::string text = std::format("  test.chain({}, &sample::{}s", position, name_of(chain.inputs[0]));
+  for (std::size_t i = 0; i < chain.stage_arguments.size(); ++i)
+    text += std::format(", sheen::step<p{}::stage{}>({})", position, i, chain.stage_arguments[i]);
+  return text + ");\n";
+}
+
+}  // namespace
+
+batch make_batch(std::span<const program> programs, int group_size) {
+  batch made{prelude, {}};
+  const auto note_line = [&] {
+    made.first_lines.push_back(1 + static_cast<int>(std::ranges::count(made.source, '\n')));
+  };
+  std::string checks;
+  std::vector<std::size_t> plain;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    note_line();
+    made.source += std::format("namespace p{} {{  // seed {}\n{}}}\n\n", i, programs[i].seed, render(programs[i].text));
+    programs[i].is_chain() ? void(checks += chain_check(programs[i], i)) : plain.push_back(i);
+  }
+  note_line();
+  for (std::size_t first = 0; first < plain.size(); first += group_size) {
+    const std::span group = std::span(plain).subspan(first, std::min<std::size_t>(group_size, plain.size() - first));
+    made.source +=
+        std::format("[[=sheen::stage]] results<{}> group{}(const sample& s) {{\n  return {{{{\n", group.size(), first);
+    for (const std::size_t i : group) made.source += "    " + call_of(programs[i], i) + ",\n";
+    made.source += "  }};\n}\n\n";
+    checks += std::format("  test.functions<group{}>({{{:n}}});\n", first, group);
+  }
+  made.source += "}\n\nint main() {\n  using namespace random_programs;\n  comparison test;\n" + checks +
+                 "  return test.status();\n}\n";
+  return made;
+}
+
+}  // namespace random_programs

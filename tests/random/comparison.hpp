@@ -1,0 +1,135 @@
+// The run-time half of a batch: runs its programs on a device and on the host. It prints "pass N" or "fail N CAUSE" for
+// each.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <limits>
+#include <sheen/sheen.hpp>
+#include <string>
+#include <vector>
+
+namespace random_programs {
+
+using i8 = std::int8_t;
+using u8 = std::uint8_t;
+using i16 = std::int16_t;
+using u16 = std::uint16_t;
+using u64 = unsigned long;
+
+/// Arguments of each type, for up to four parameters.
+struct sample {
+  bool bools[4];
+  i8 i8s[4];
+  u8 u8s[4];
+  i16 i16s[4];
+  u16 u16s[4];
+  int ints[4];
+  unsigned unsigneds[4];
+  long longs[4];
+  u64 u64s[4];
+  float floats[4];
+  double doubles[4];
+};
+
+template <int Count> struct results {
+  u64 of[Count];
+};
+
+class comparison {
+ public:
+  comparison() {
+    for (sample& each : samples_)
+      fill(each.bools, each.i8s, each.u8s, each.i16s, each.u16s, each.ints, each.unsigneds, each.longs, each.u64s,
+           each.floats, each.doubles);
+  }
+
+  /// `Stage` gives a result for each of the programs at `positions`.
+  template <auto Stage> void functions(const std::vector<int>& positions) {
+    std::vector<std::string> causes(positions.size());
+    try {
+      const auto output = (sheen::array<sample>(samples_) | sheen::step<Stage>()).run(device_);
+      for (std::size_t at = samples_.size(); at-- > 0;) {
+        const auto expected = Stage(samples_[at]);
+        for (std::size_t i = 0; i < positions.size(); ++i)
+          if (output.host()[at].of[i] != expected.of[i])
+            causes[i] = "differs from the host at sample " + std::to_string(at);
+      }
+    } catch (const std::exception& error) {
+      causes.assign(positions.size(), std::string("throws ") + error.what());
+    }
+    for (std::size_t i = 0; i < positions.size(); ++i) report(positions[i], causes[i]);
+  }
+
+  template <class T, class... Steps> void chain(int position, T (sample::*member)[4], const Steps&... steps) {
+    try {
+      sheen::array<T> input(samples_.size());
+      for (std::size_t at = 0; at < samples_.size(); ++at) input.edit()[at] = (samples_[at].*member)[0];
+      const sheen::array<u64> fused = (input | ... | steps).run(device_);
+      const sheen::array<u64> unfused = one_by_one(device_, input, steps...);
+      const sheen::array<u64> expected = one_by_one(sheen::device::open("cpu"), input, steps...);
+      report(position, !std::ranges::equal(unfused.host(), expected.host()) ? "differs from the host"
+                       : !std::ranges::equal(fused.host(), unfused.host())  ? "differs when fused"
+                                                                            : "");
+    } catch (const std::exception& error) {
+      report(position, std::string("throws ") + error.what());
+    }
+  }
+
+  [[nodiscard]] int status() const { return failed_ ? 1 : 0; }
+
+ private:
+  static auto one_by_one(const sheen::device& device, const auto& input, const auto& first, const auto&... rest) {
+    auto output = (input | first).run(device);
+    if constexpr (sizeof...(rest) == 0) {
+      return output;
+    } else {
+      return one_by_one(device, output, rest...);
+    }
+  }
+
+  void report(int position, std::string cause) {
+    std::ranges::replace(cause, '\n', ' ');
+    std::printf("%s %d %s\n", cause.empty() ? "pass" : "fail", position, cause.c_str());
+    std::fflush(stdout);
+    failed_ |= !cause.empty();
+  }
+
+  /// Knuth's linear congruential generator, with its weak low bits mixed.
+  u64 next() {
+    state_ = state_ * 6364136223846793005 + 1442695040888963407;
+    return state_ ^ (state_ >> 32);
+  }
+
+  /// Mostly small numbers and limits, so that comparisons go both ways. No float has a bit below 2^-60.
+  template <class T> T any() {
+    using limits = std::numeric_limits<T>;
+    const u64 bits = next();
+    if constexpr (std::is_same_v<T, bool>) {
+      return bits % 2 == 0;
+    } else if constexpr (std::is_integral_v<T>) {
+      return std::array{T(bits % 4), T(bits % 9 - 4),      T(bits % 70),  T(bits),
+                        T(bits),     T(bits >> bits % 64), limits::min(), limits::max()}[next() % 8];
+    } else {
+      const T special = std::array{T(0),         -T(0), limits::infinity(), -limits::infinity(), limits::quiet_NaN(),
+                                   limits::max()}[bits % 6];
+      return std::array{T(int(bits % 17) - 8) / 2, T(int(bits)) / 65536, T(long(bits)) * T(0x1p-60), T(long(bits)),
+                        special}[next() % 5];
+    }
+  }
+
+  template <class... T> void fill(T (&... arrays)[4]) {
+    for (int i = 0; i < 4; ++i) ((arrays[i] = any<T>()), ...);
+  }
+
+  // Unlike a plain run(), this never falls back to comparing the host with itself.
+  sheen::device device_ = std::getenv("SHEEN_DEVICE") ? sheen::device::open() : sheen::device::open("vulkan");
+  std::vector<sample> samples_ = std::vector<sample>(251);
+  u64 state_ = 1;
+  bool failed_ = false;
+};
+
+}  // namespace random_programs

@@ -1,0 +1,32 @@
+// A random program: the contents of one namespace, made from a seed.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "node.hpp"
+
+namespace random_programs {
+
+struct program {
+  std::uint64_t seed = 0;
+  node text;
+  int function_count = 0;
+
+  /// A chain has the stages `stage0`, `stage1` and so on, and these are the arguments that each binds. Any other
+  /// program has none, and a function `run`.
+  std::vector<std::string> stage_arguments;
+
+  /// The types of the parameters of `run`, or of the chain's input.
+  std::vector<scalar> inputs;
+
+  [[nodiscard]] bool is_chain() const { return !stage_arguments.empty(); }
+};
+
+/// One seed in `chain_interval` gives a chain.
+inline constexpr int chain_interval = 40;
+
+program make_program(std::uint64_t seed);
+
+}  // namespace random_programs
