@@ -22,7 +22,13 @@ sheen_device_headers(latbol latbol/lattice.hpp latbol/stages.hpp latbol/pictures
 
 add_executable(scene scene/main.cpp)
 
-foreach(example sobel latbol scene)
+add_executable(pathtracer pathtracer/main.cpp)
+sheen_device_headers(pathtracer pathtracer)
+
+add_executable(autodiff autodiff/main.cpp)
+sheen_device_headers(autodiff autodiff)
+
+foreach(example sobel latbol scene pathtracer autodiff)
   target_link_libraries(${example} PRIVATE sheen_examples_common)
   install(TARGETS ${example} DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)
 endforeach()

@@ -78,4 +78,33 @@ scene_options parse_scene_options(int argc, char** argv) {
   return options;
 }
 
+pathtracer_options parse_pathtracer_options(int argc, char** argv) {
+  CLI::App app("Path-traces matte, metal and glass spheres, and writes FOLDER/spheres.png.", "pathtracer");
+  pathtracer_options options;
+  add_count(app, "--width", options.width, 16, 16384,
+            "In pixels; the height is 9/16 of it. Default: " + std::to_string(options.width));
+  add_count(app, "--samples", options.samples, 1, 100'000,
+            "Paths for each pixel. Default: " + std::to_string(options.samples));
+  parse(app, argc, argv, options);
+  return options;
+}
+
+autodiff_options parse_autodiff_options(int argc, char** argv) {
+  CLI::App app("Finds the angle at which a ball flies farthest, and writes FOLDER/throws.csv.", "autodiff");
+  autodiff_options options;
+  add_count(app, "--count", options.count, 1, 100'000,
+            "Speeds, evenly spaced up to 100 m/s. Default: " + std::to_string(options.count));
+  // CLI::Range would let a NaN through.
+  const auto check_drag = [](const std::string& text) {
+    const double drag = std::strtod(text.c_str(), nullptr);
+    return drag >= 0 && drag <= 0.02 ? "" : "it must be from 0 to 0.02";
+  };
+  app.add_option("--drag", options.drag,
+                 "Deceleration over the square of the speed, in 1/m. Default: 0.005, a baseball's")
+      ->check(check_drag)
+      ->option_text("X");
+  parse(app, argc, argv, options);
+  return options;
+}
+
 }  // namespace examples

@@ -33,8 +33,20 @@ struct scene_options : common_options {
   int width = 1280;
 };
 
+struct pathtracer_options : common_options {
+  int width = 640;
+  int samples = 64;
+};
+
+struct autodiff_options : common_options {
+  int count = 100;
+  double drag = 0.005;
+};
+
 sobel_options parse_sobel_options(int argc, char** argv);
 latbol_options parse_latbol_options(int argc, char** argv);
 scene_options parse_scene_options(int argc, char** argv);
+pathtracer_options parse_pathtracer_options(int argc, char** argv);
+autodiff_options parse_autodiff_options(int argc, char** argv);
 
 }  // namespace examples
