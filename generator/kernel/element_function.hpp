@@ -7,6 +7,7 @@
 #include <sheen/generator/lower/built_ins.hpp>
 #include <sheen/generator/lower/calls.hpp>
 #include <sheen/generator/lower/expressions.hpp>
+#include <sheen/generator/lower/loops.hpp>
 #include <sheen/generator/lower/statements.hpp>
 
 namespace sheen::generator::kernel {

@@ -31,6 +31,7 @@ constexpr value lowering::call_expression(const expression& it, value into) {
     arguments_.add({});
     has_effects = has_effects || expressions_[given[i]].has_effects;
   }
+  descend(4, it.where);
   for (int turn = 0; turn < count; ++turn) {
     const int i = turn < it.in_order ? turn : count - 1 - (turn - it.in_order);
     const expression& each = expressions_[given[i]];
@@ -38,6 +39,7 @@ constexpr value lowering::call_expression(const expression& it, value into) {
     const value made = evaluate(shares ? each.a : given[i]);
     arguments[constructs ? i + 1 : i] = {made, shares};
   }
+  frames_ -= 4;
   if (!callee) {
     const value result = call(function_id(it.index), arguments, constructs ? value{} : into, it.where);
     return constructs ? into : result;
@@ -154,6 +156,7 @@ constexpr value lowering::run_body(function_id which, value into) {
   const layout& form = forms_[callee.result];
   const function_id outer = ir_.current;
   const position outer_where = code_.where;
+  descend(9, memory_.blamed);
   enter(which);
   routines_[which].is_active = true;
 
@@ -175,6 +178,7 @@ constexpr value lowering::run_body(function_id which, value into) {
 
   routines_[which].is_active = false;
   enter(outer);
+  frames_ -= 9;
   code_.where = outer_where;
   return result;
 }

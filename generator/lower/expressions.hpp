@@ -54,9 +54,17 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     case op::complement:
     case op::logical_not: return compute_.unary(it.kind, evaluate(it.a), forms_[it.type]);
     case op::logical_and:
-    case op::logical_or: return short_circuit(it);
-    case op::choose: return choose(it, into);
-    case op::sequence: evaluate(it.a); return evaluate(it.b, into);
+    case op::logical_or:
+    case op::choose:
+    case op::sequence: {
+      descend(4, it.where);
+      if (it.kind == op::sequence) evaluate(it.a);
+      const value result = it.kind == op::sequence ? evaluate(it.b, into)
+                           : it.kind == op::choose ? choose(it, into)
+                                                   : short_circuit(it);
+      frames_ -= 4;
+      return result;
+    }
     case op::none: return {};
     default: return binary(it);
   }
@@ -189,8 +197,10 @@ constexpr value lowering::convert(const expression& it) {
 }
 
 constexpr value lowering::binary(const expression& it) {
+  descend(3, it.where);
   const value a = evaluate(it.a);
   const value b = evaluate(it.b);
+  frames_ -= 3;
   const type_id operand_type = expressions_[it.a].type;
   if (a > 0) return compute_.binary(it.kind, a, b, forms_[operand_type]);
   if (it.kind >= op::equal) return places_.compare(it.kind, a, b);

@@ -12,7 +12,7 @@ struct argument {
   bool is_shared = false;  ///< A place that stands for a copy of its object, which has not been made.
 };
 
-/// Its members are defined in expressions.hpp, statements.hpp, calls.hpp and built_ins.hpp.
+/// Its members are defined in the headers that the comments name.
 class lowering {
  public:
   constexpr lowering(memory& store, source_texts& texts) : memory_(store), texts_(texts) {
@@ -63,13 +63,16 @@ class lowering {
   constexpr bool execute_one(statement_id which, way_out at_end);
   constexpr bool branch(const statement& it, way_out at_end);
   [[nodiscard]] constexpr bool ends_by(statement_id first, way_out way) const;
-  constexpr void loop(statement_id which);
-  constexpr bool unroll(statement_id which);
-  constexpr std::int64_t trip_count(const statement& it);
   constexpr void select(const statement& it);
   constexpr void select_known(const statement& it, id selector);
   constexpr void execute_case(statement_id which, bool is_passed_over);
   constexpr void give(expression_id given);
+
+  // loops.hpp
+  constexpr void loop(statement_id which);
+  constexpr bool unroll(statement_id which);
+  constexpr std::int64_t trip_count(const statement& it);
+  constexpr bool loop_in_32_bits(statement_id which);
 
   // calls.hpp
   constexpr value call_expression(const expression& it, value into);
@@ -95,6 +98,13 @@ class lowering {
     return ir_.variables[callee.parameters.first + which];
   }
 
+  /// Counts calls of the compiler's evaluator, which has a limit, until they are taken off `frames_` again.
+  constexpr void descend(int frames, position where) {
+    if ((frames_ += frames) <= frame_limit) return;
+    refuse(where, "calls, statements and operators are nested too deeply here",
+           "keep parts of a long expression in variables, or call a long chain of functions from one place");
+  }
+
   memory& memory_;
   source_texts& texts_;
   program& ir_ = memory_.ir;
@@ -115,6 +125,7 @@ class lowering {
   pool<passed> passed_;
   pool<argument> arguments_;
   table<value> constants_, function_addresses_;
+  table<bool> wide_loops_;
   unrolling unrolling_{ir_};
 
   // Of the function being lowered.
@@ -125,6 +136,9 @@ class lowering {
   /// Guards nest, and so only so many in a row are turned into branches.
   static constexpr int guard_limit = 24;
   int guards_ = 0;
+
+  static constexpr int frame_limit = 3600;
+  int frames_ = 0;
 
   /// Expressions lowered so far.
   int work_ = 0;

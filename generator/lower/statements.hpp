@@ -12,9 +12,9 @@ constexpr way_out way_out_of(statement_kind kind) {
 }
 
 constexpr void lowering::execute(statement_id first, way_out at_end) {
-  for (statement_id at = first; at && !flow_.has_left(); at = statements_[at].next) {
-    if (!execute_one(at, at_end)) return;
-  }
+  descend(4, statements_[first].where);
+  for (statement_id at = first; at && !flow_.has_left() && execute_one(at, at_end);) at = statements_[at].next;
+  frames_ -= 4;
 }
 
 /// Returns whether the rest of its list is still to be done.
@@ -76,63 +76,6 @@ constexpr bool lowering::ends_by(statement_id first, way_out way) const {
   while (statements_[first].next) first = statements_[first].next;
   const statement& last = statements_[first];
   return last.kind == statement_kind::block ? ends_by(last.body, way) : way_out_of(last.kind) == way;
-}
-
-constexpr void lowering::loop(statement_id which) {
-  const statement& it = statements_[which];
-  const bool tests_first = it.kind == statement_kind::loop;
-  if (tests_first && unroll(which)) return;
-  id again{};
-  do {
-    flow_.begin_loop();
-    if (tests_first && it.value) flow_.test(evaluate(it.value));
-    execute(it.body, by_continue);
-    flow_.begin_step();
-    if (!in_library_ && it.where) code_.where = it.where;
-    if (it.step) evaluate(it.step);
-    if (!tests_first) again = evaluate(it.value);
-  } while (!flow_.end_loop(again));
-}
-
-/// Returns whether the loop has ended. The count is only a guess, and a loop can take over after any trip.
-constexpr bool lowering::unroll(statement_id which) {
-  const statement& it = statements_[which];
-  if (!it.value || !it.step || expressions_[it.value].has_effects || !unrolling_.is_candidate(which)) return false;
-  std::int64_t trips = trip_count(it);
-  if (trips < 0 || !unrolling_.approve(which, trips)) return false;
-  for (;; --trips) {
-    const spirv::instruction& condition = at_[evaluate(it.value)];
-    if (condition.is_constant && !condition.bits) return true;
-    if (!condition.is_constant || trips < 0) return false;
-    flow_.begin_wrapper(by_continue);
-    execute(it.body, by_continue);
-    flow_.end_wrapper();
-    evaluate(it.step);
-  }
-}
-
-/// For a comparison of two known things and a fixed step, or else negative.
-constexpr std::int64_t lowering::trip_count(const statement& it) {
-  const expression& test = expressions_[it.value];
-  const expression* change = &expressions_[it.step];
-  while (change->kind == op::sequence) change = &expressions_[change->a];
-  if (test.kind < op::not_equal || test.kind > op::greater_equal) return -1;
-  if (change->kind != op::update && change->kind != op::post_update) return -1;
-  if (expressions_[change->b].has_effects) return -1;
-  const layout& form = forms_[expressions_[test.a].type];
-  if (compute_.is_float(form) || compute_.is_float(forms_[expressions_[change->b].type])) return -1;
-
-  const value a = evaluate(test.a);
-  const value b = evaluate(test.b);
-  const spirv::instruction& distance =
-      at_[form.is_pointer ? places_.difference(b, a, forms_[ir_.types[form.type].target].size)
-                          : compute_.width.low_word(compute_.binary(op::subtract, b, a, form))];
-  if (!distance.is_constant) return -1;
-  const spirv::instruction& stride = at_[evaluate(change->b)];
-  const auto size_of = [](std::uint64_t bits) { return common_divisor(static_cast<std::int32_t>(bits), 0); };
-  if (!stride.is_constant || size_of(stride.bits) == 0) return -1;
-  const std::int64_t span = size_of(distance.bits) + (test.kind == op::less_equal || test.kind == op::greater_equal);
-  return (span + size_of(stride.bits) - 1) / size_of(stride.bits);
 }
 
 constexpr void lowering::select(const statement& it) {
