@@ -121,7 +121,8 @@ template <class Subject, int Rank> struct compiled {
       .block_size = made.image.block_size,
       .group_size = made.image.group_size,
       .elements_per_invocation = made.image.elements_per_invocation,
-      .exact_floats = made.image.exact_floats};
+      .exact_floats = made.image.exact_floats,
+      .promise = made.image.promise};
 };
 
 template <std::meta::info Kernel> struct subject {

@@ -29,6 +29,9 @@ constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages
   image.group_size = group_size;
   image.elements_per_invocation = entry.length();
   image.exact_floats = store.compute.has_exact_floats;
+  image.promise = store.compute.has_fast_floats  ? accuracy::fast_math
+                  : store.compute.is_approximate ? accuracy::within_ulps
+                                                 : accuracy::exact;
 
   const auto record = [&](device_feature feature, spirv::type_use use) {
     if (!use.is_declared) return;

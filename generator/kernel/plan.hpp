@@ -83,6 +83,7 @@ struct kernel_image {
   bounded_list<feature, 2> features;
   std::uint32_t block_size = 0, group_size = 0, elements_per_invocation = 0;
   bool exact_floats = false;
+  accuracy promise{};
 
   constexpr run add_text(std::string_view added) {
     const run made{text.size, static_cast<int>(added.size())};

@@ -39,6 +39,7 @@ class arithmetic {
   constexpr id binary(op kind, id a, id b, const layout& form) {
     if (kind == op::shift_left || kind == op::shift_right) b = width.low_word(b);
     const bool compares = kind >= op::equal;
+    if (in_library && !compares && is_float(form)) is_approximate = true;
     if (at_[a].is_constant && at_[b].is_constant) {
       const folded result = fold(kind, bits_of(a, form), bits_of(b, form), types_[form.type]);
       if (result.known) return compares ? code_.truth(result.bits != 0) : constant(result.bits, form);
@@ -136,24 +137,33 @@ class arithmetic {
     return form.held_as == code_.single || form.held_as == code_.twofold;
   }
 
+  constexpr void note_floats() { (fast_math ? has_fast_floats : has_exact_floats) = true; }
+
   widths width;
   const layout& unsigned_word;
   const layout& signed_word;
+
+  // Of the function being lowered.
   bool fast_math = false;
-  bool may_contract = false;
-  bool has_exact_floats = false;  ///< Some code that is not `fast_math` computes with floats.
+  bool in_library = false;
+
+  // Of the whole kernel: whether it computes with floats outside `fast_math` and under it, and whether a result may
+  // differ from the host's in its last digits. That is assumed of all the library's arithmetic.
+  bool has_exact_floats = false, has_fast_floats = false, is_approximate = false;
 
  private:
+  // The library's sums recover their own rounding errors, which contraction would defeat.
   constexpr id floating(SpvOp opcode, id type, id a, id b) {
     const id made = code_.emit(opcode, type, a, b);
-    has_exact_floats = has_exact_floats || !fast_math;
-    at_[made].is_exact = type != code_.boolean && !may_contract;
+    note_floats();
+    if (opcode == SpvOpFDiv) is_approximate = true;
+    at_[made].is_exact = type != code_.boolean && (!fast_math || in_library);
     return made;
   }
 
   constexpr id from_float(id value, const layout& to) {
     if (to.held_as == code_.single) {
-      has_exact_floats = has_exact_floats || !fast_math;
+      note_floats();
       return width.to_single(value);
     }
     if (to.held_as == code_.twofold) return width.widen(value, true);
@@ -173,7 +183,7 @@ class arithmetic {
         is_signed = !source.by_zeros;
       }
     }
-    has_exact_floats = has_exact_floats || !fast_math;
+    note_floats();
     is_signed = is_signed || from.size < 4 || at_[value].is_natural;
     return code_.emit(is_signed ? SpvOpConvertSToF : SpvOpConvertUToF, to.held_as, value);
   }

@@ -1,6 +1,8 @@
 // The functions that have no body: single instructions, and the intrinsics of marks.hpp.
 #pragma once
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include <sheen/generator/lower/lowering.hpp>
 
 namespace sheen::generator::lower {
@@ -26,7 +28,8 @@ constexpr value lowering::built_in(const function& callee, const argument* argum
     default: break;
   }
   const layout& form = forms_[callee.result];
-  if (compute_.is_float(form) && !compute_.fast_math) compute_.has_exact_floats = true;
+  if (compute_.is_float(form)) compute_.note_floats();
+  if (callee.instruction == GLSLstd450Sqrt) compute_.is_approximate = true;
   code_.cost += instruction_cost;
   return code_.extended(callee.instruction, form.held_as, operands[0], operands[1], operands[2]);
 }

@@ -143,28 +143,25 @@ constexpr value lowering::inline_call(function_id which, const argument* argumen
   return run_body(which, into);
 }
 
-// The library's sums recover their own rounding errors, which contraction would defeat.
-constexpr void lowering::enter(function_id which) {
-  const function& entered = ir_.functions[ir_.current = which];
-  in_library_ = entered.is_library;
-  compute_.fast_math = entered.fast_math;
-  compute_.may_contract = entered.fast_math && !entered.is_library;
-}
-
 constexpr value lowering::run_body(function_id which, value into) {
   const function& callee = ir_.functions[which];
   const layout& form = forms_[callee.result];
   const function_id outer = ir_.current;
   const position outer_where = code_.where;
+  const bool outer_is_fast = compute_.fast_math;
+  const bool outer_is_library = compute_.in_library;
   descend(9, memory_.blamed);
-  enter(which);
+  ir_.current = which;
+  // A function of the library has an instance for each mode of its callers.
+  if (!callee.is_library) compute_.fast_math = callee.fast_math;
+  compute_.in_library = callee.is_library;
   routines_[which].is_active = true;
 
   const statement* only = &statements_[callee.body];
   while (only->kind == statement_kind::block && !only->next) only = &statements_[only->body];
   value result{};
   if (only->kind == statement_kind::give && only->value) {
-    if (!in_library_ && only->where) code_.where = only->where;
+    if (!compute_.in_library && only->where) code_.where = only->where;
     result = evaluate(only->value, into);
   } else {
     const scoped_value outer_form(result_form_, &form);
@@ -177,7 +174,9 @@ constexpr value lowering::run_body(function_id which, value into) {
   }
 
   routines_[which].is_active = false;
-  enter(outer);
+  ir_.current = outer;
+  compute_.fast_math = outer_is_fast;
+  compute_.in_library = outer_is_library;
   frames_ -= 9;
   code_.where = outer_where;
   return result;

@@ -122,7 +122,7 @@ constexpr value lowering::declare(variable_id which, expression_id initial) {
     const value referred = evaluate(initial);
     return bound_[which] = referred;
   }
-  const value place = bound_[which] = memory_.local.make(forms_[it.type], in_library_ ? position{} : it.where);
+  const value place = bound_[which] = memory_.local.make(forms_[it.type], compute_.in_library ? position{} : it.where);
   if (!initial) return place;
   initialize(place, initial);
   finish_declaration(which, place);

@@ -15,7 +15,7 @@ constexpr void lowering::loop(statement_id which) {
     if (tests_first && it.value) flow_.test(evaluate(it.value));
     execute(it.body, by_continue);
     flow_.begin_step();
-    if (!in_library_ && it.where) code_.where = it.where;
+    if (!compute_.in_library && it.where) code_.where = it.where;
     if (it.step) evaluate(it.step);
     if (!tests_first) again = evaluate(it.value);
   } while (!flow_.end_loop(again));

@@ -81,7 +81,6 @@ class lowering {
   constexpr routine& examine(function_id which);
   constexpr bool prefers_inline(const function& callee, const argument* arguments);
   constexpr value inline_call(function_id which, const argument* arguments, value into);
-  constexpr void enter(function_id which);
   constexpr value run_body(function_id which, value into);
   constexpr void compile(function_id which);
   constexpr run list_passed(const list<value>& taken, bool outwards, list<id>& scalars);
@@ -131,7 +130,6 @@ class lowering {
   // Of the function being lowered.
   value result_{};
   const layout* result_form_ = nullptr;
-  bool in_library_ = false;
 
   /// Guards nest, and so only so many in a row are turned into branches.
   static constexpr int guard_limit = 24;

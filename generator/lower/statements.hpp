@@ -20,7 +20,7 @@ constexpr void lowering::execute(statement_id first, way_out at_end) {
 /// Returns whether the rest of its list is still to be done.
 constexpr bool lowering::execute_one(statement_id which, way_out at_end) {
   const statement& it = statements_[which];
-  if (!in_library_ && it.where) code_.where = it.where;
+  if (!compute_.in_library && it.where) code_.where = it.where;
   switch (it.kind) {
     case statement_kind::declare: declare(it.variable, it.value); return true;
     case statement_kind::evaluate: evaluate(it.value); return true;

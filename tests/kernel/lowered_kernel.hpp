@@ -1,0 +1,34 @@
+// The back half of the generator as ordinary code, and a dispatch of what it makes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <sheen/detail/shape.hpp>
+#include <sheen/device.hpp>
+#include <sheen/generator/ir/program.hpp>
+#include <sheen/generator/kernel_description.hpp>
+
+namespace sheen::generator::testing {
+
+/// It must outlive the devices that run it.
+class lowered_kernel {
+ public:
+  /// A stage by itself, whose input has this rank. Throws `refusal`.
+  lowered_kernel(program& ir, function_id stage, int rank);
+  lowered_kernel(const lowered_kernel&) = delete;
+  lowered_kernel& operator=(const lowered_kernel&) = delete;
+
+  /// For a stage with one input and one argument.
+  [[nodiscard]] std::vector<std::byte> run(const device& target, std::span<const std::byte> input,
+                                           const detail::shape& extents, std::span<const std::byte> argument) const;
+
+ private:
+  std::vector<std::uint32_t> words_;
+  std::vector<kernel_parameter> parameters_;
+  kernel_description description_;
+};
+
+}  // namespace sheen::generator::testing
