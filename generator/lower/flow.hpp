@@ -80,7 +80,8 @@ class flow {
     --depth_;
     close_scopes(open.scope);
     fall_to(open.merge, open.merge);
-    if (!falls) code_.emit(SpvOpUnreachable, {});
+    // This block never runs, but OpUnreachable would be invalid within the step of a loop.
+    if (!falls) code_.jump(regions_.back().merge);
     is_reachable_ = falls;
     // What follows runs only if no arm left.
     if (exits_ != open.exits) open_scope();

@@ -131,7 +131,7 @@ void check_programs(int size, int longest_row, unsigned count) {
   EXPECT_GT(checked, elements / 2);
 }
 
-TEST(lowering, keeps_the_meaning_of_control_flow_pointers_and_calls) { check_programs(10, 12, 24); }
+TEST(lowering, keeps_the_meaning_of_control_flow_pointers_and_calls) { check_programs(24, 12, 24); }
 
 // A cheap stage gets several elements to an invocation, which share their neighbours.
 TEST(lowering, reads_and_writes_any_element_type_at_any_border) { check_programs(1, 50, 24); }

@@ -12,7 +12,14 @@ namespace sheen::generator::testing {
 
 class random_expressions : public ir_builder {
  public:
-  explicit random_expressions(unsigned seed) : random_(seed) {}
+  // Each program has few types, so that its references often refer to the same object.
+  explicit random_expressions(unsigned seed) : random_(seed) {
+    integers = {any_of<type_id>({int_type, unsigned_type}), any_of<type_id>({int_type, long_type, unsigned_long_type})};
+    numbers = integers;
+    for (int i = below(4); i > 0; --i) {
+      numbers.push_back(any_of<type_id>({bool_type, signed_char_type, unsigned_char_type, short_type, unsigned_short_type, float_type, double_type}));
+    }
+  }
 
   int below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
   bool one_in(int chances) { return below(chances) == 0; }
@@ -39,12 +46,7 @@ class random_expressions : public ir_builder {
     bool is_writable;
   };
 
-  const std::vector<type_id> integers{int_type, int_type, unsigned_type, long_type, unsigned_long_type};
-  const std::vector<type_id> numbers{bool_type,  signed_char_type, unsigned_char_type, short_type, unsigned_short_type,
-                                     int_type,   int_type,         unsigned_type,      long_type,  unsigned_long_type,
-                                     float_type, double_type};
-
-  std::vector<type_id> object_types;
+  std::vector<type_id> integers, numbers, object_types;
   std::vector<visible> scope;
   std::vector<function_id> helpers;
   std::vector<expression_id> constants;
@@ -55,11 +57,11 @@ class random_expressions : public ir_builder {
   std::size_t lasting = SIZE_MAX;
 
   expression_id value(type_id type, int depth) {
-    if (depth > 0 && one_in(9)) {
+    if (depth > 0 && one_in(5)) {
       if (const expression_id made = call_giving(type, depth - 1)) return made;
     }
     if (depth > 0 && one_in(8)) return choice(type, depth, [&] { return value(type, depth - 1); });
-    if (depth > 0 && one_in(24)) {
+    if (depth > 0 && one_in(12)) {
       const expression_id first = effect(depth - 1);
       return node(op::sequence, type, first, value(type, depth - 1));
     }
@@ -89,7 +91,7 @@ class random_expressions : public ir_builder {
 
   /// An assignment, an update or a call.
   expression_id effect(int depth) {
-    if (!helpers.empty() && one_in(3) && calls_left > 0) return call_of(any_of(helpers), depth);
+    if (!helpers.empty() && one_in(2) && calls_left > 0) return call_of(any_of(helpers), depth);
     const type_id type = one_in(2) ? any_of(object_types) : any_of(integers);
     const expression_id target = place(type, depth > 0 ? 1 : 0);
     if (is(type_kind::integer, type) && one_in(2)) {
@@ -99,6 +101,34 @@ class random_expressions : public ir_builder {
     }
     const scoped_value narrower(lasting, ir.types[type].holds_pointers ? last_root_ + 1 : lasting);
     return node(op::assign, type, target, value(type, depth));
+  }
+
+  expression_id call_of(function_id callee, int depth) {
+    --calls_left;
+    const run parameters = ir.functions[callee].parameters;
+    std::vector<expression_id> arguments;
+    for (int i = 0; i < parameters.count; ++i) {
+      const type_id taken = ir.variables[parameters.first + i].type;
+      arguments.push_back(ir.types.is_reference(taken) ? place(ir.types.referred(taken), depth) : value(taken, depth));
+    }
+    const expression_id made = call(callee, arguments);
+    ir.expressions[made].in_order = below(parameters.count + 1);
+    if (one_in(6)) {
+      const auto address = [&] { return indexed(op::function_address, ir.types.pointer_to(void_type), callee); };
+      const expression_id pointer = choice(ir.types.pointer_to(void_type), 1, address);
+      ir.expressions[made].kind = op::call_pointer;
+      ir.expressions[made].a = pointer;
+    }
+    return made;
+  }
+
+  /// Any scalar of an object, or of what it points to.
+  expression_id number_in(expression_id whole) {
+    std::vector<type_id> found;
+    for (const type_id each : numbers) {
+      if (leads_to(type_of(whole), with_const(each))) found.push_back(with_const(each));
+    }
+    return found.empty() ? constant(int_type, 0) : load(part_of(whole, any_of(found), 0));
   }
 
   /// An integer of any type in `[0, limit)`.
@@ -173,25 +203,6 @@ class random_expressions : public ir_builder {
     return found.empty() || calls_left <= 0 ? expression_id{} : call_of(any_of(found), depth);
   }
 
-  expression_id call_of(function_id callee, int depth) {
-    --calls_left;
-    const run parameters = ir.functions[callee].parameters;
-    std::vector<expression_id> arguments;
-    for (int i = 0; i < parameters.count; ++i) {
-      const type_id taken = ir.variables[parameters.first + i].type;
-      arguments.push_back(ir.types.is_reference(taken) ? place(ir.types.referred(taken), depth) : value(taken, depth));
-    }
-    const expression_id made = call(callee, arguments);
-    ir.expressions[made].in_order = below(parameters.count + 1);
-    if (one_in(6)) {
-      const auto address = [&] { return indexed(op::function_address, ir.types.pointer_to(void_type), callee); };
-      const expression_id pointer = choice(ir.types.pointer_to(void_type), 1, address);
-      ir.expressions[made].kind = op::call_pointer;
-      ir.expressions[made].a = pointer;
-    }
-    return made;
-  }
-
   /// Whether a place of type `from` is, holds or leads to one that will do as a `wanted`.
   [[nodiscard]] bool leads_to(type_id from, type_id wanted) const {
     const type& it = ir.types[from];
@@ -218,7 +229,9 @@ class random_expressions : public ir_builder {
     }
     if (roots.empty()) return {};
     const std::size_t root = any_of(roots);
-    if (!is_const(wanted)) ir.variables[scope[root].which].is_modified = true;
+    // The flag is missed for a `mutable` member, which the lowering has to survive.
+    variable& chosen = ir.variables[scope[root].which];
+    if (!is_const(wanted) && (!is_scalar(chosen.type) || !one_in(3))) chosen.is_modified = true;
     const expression_id made = part_of(indexed(op::variable, type_at(root), scope[root].which), wanted, depth);
     last_root_ = root;
     return made;

@@ -40,7 +40,7 @@ class random_program : public random_expressions {
  private:
   void add_types() {
     object_types = numbers;
-    for (int i = 0; i < 5; ++i) object_types.push_back(any_composite());
+    for (int i = 0; i < 3; ++i) object_types.push_back(any_composite());
     plain_types_ = object_types;
     for (int i = 0; i < 2; ++i) {
       const type_id table = array_of(any_of(plain_types_), 1 + below(5));
@@ -51,7 +51,7 @@ class random_program : public random_expressions {
       }
     }
     for (int i = below(4); i > 0; --i) {
-      pointees_.push_back(any_of(object_types));
+      pointees_.push_back(any_of(one_in(2) ? integers : object_types));
       object_types.insert(object_types.end(), 2, ir.types.pointer_to(with_const(pointees_.back(), one_in(3))));
       object_types.push_back(one_in(2) ? array_of(object_types.back(), 2) : record_of({object_types.back(), int_type}));
     }
@@ -69,7 +69,7 @@ class random_program : public random_expressions {
     return record_of(members);
   }
 
-  type_id any_plain_type() { return one_in(2) ? any_of(plain_types_) : plain_types_[plain_types_.size() - 1 - below(5)]; }
+  type_id any_plain_type() { return one_in(2) ? any_of(plain_types_) : plain_types_[plain_types_.size() - 1 - below(3)]; }
   type_id by_any_means(type_id type) { return one_in(2) ? type : reference_to(with_const(type)); }
 
   type_id window() {
@@ -91,9 +91,10 @@ class random_program : public random_expressions {
 
   void add_helper() {
     std::vector<type_id> parameters;
+    type_id type = any_of(object_types);
     for (int i = below(4); i >= 0; --i) {
-      const type_id type = one_in(3) ? any_of(integers) : any_of(object_types);
-      parameters.push_back(one_in(3) ? reference_to(type) : by_any_means(type));
+      if (one_in(2)) type = any_of(object_types);
+      parameters.push_back(one_in(2) ? reference_to(type) : by_any_means(type));
     }
     // A reference or a pointer can only be given back if one was taken.
     const bool gives_back = ir.types.is_reference(parameters[0]) || ir.types[parameters[0]].holds_pointers;
@@ -109,13 +110,16 @@ class random_program : public random_expressions {
     scope.clear();
     for (int i = 0; i < it.parameters.count; ++i) scope.push_back({variable_id(it.parameters.first + i), true});
     tail = &it.body;
-    calls_left = 4;
-    statements_left_ = one_in(6) ? 1 : size_;
+    calls_left = which == stage ? 12 : 3;
+    statements_left_ = which == stage ? size_ : 1 + below(size_ / 2);
     trace_ = declare(unsigned_type, constant(unsigned_type, 1));
     ir.variables[trace_].is_modified = true;
     for (const type_id each : pointees_) add_variable(each, 0);
+    for (int i = 0; i < 6 && which == stage; ++i) add_variable(object_types[object_types.size() - 1 - (i % 3)], 0);
     while (statements_left_ > 0) add_statement(3);
-    for (int i = 0; i < 6; ++i) observe(which == stage && i < 4 ? any_of(leaves_of(element)).type : any_of(numbers));
+    for (int i = 0; i < (which == stage ? 3 : 1); ++i) {
+      for (const visible& each : std::vector(scope)) mix(number_in(name(each.which)));
+    }
     give();
     it.size = ir.expressions.size() - first_expression;
   }
@@ -126,8 +130,6 @@ class random_program : public random_expressions {
     const expression_id initial = is_reference ? place(type, depth) : value(type, depth);
     scope.push_back({declare(is_reference ? reference_to(type) : type, initial), true});
   }
-
-  void observe(type_id type) { mix(load(place(with_const(type), 1))); }
 
   void mix(expression_id seen) {
     const type_id type = type_of(seen);
@@ -176,21 +178,23 @@ class random_program : public random_expressions {
 
   void add_list(int depth, int exit_chance) {
     for (int i = below(3); i >= 0; --i) add_statement(depth);
+    mix(number_in(name(any_of(scope).which)));
     if (!one_in(exit_chance)) return;
     if (can_break_ && one_in(2)) {
       emit(statement_kind::leave);
     } else if (can_continue_ && !one_in(3)) {
       emit(statement_kind::proceed);
-    } else {
+    } else if (current_ != stage || one_in(3)) {
       give();
     }
   }
 
   void add_statement(int depth) {
-    switch (below(depth > 0 && --statements_left_ > 0 ? 11 : 6)) {
+    switch (below(--statements_left_ > 0 && depth > 0 ? 11 : 6)) {
       case 0: return add_variable(any_of(object_types), 2);
-      case 1: return observe(any_of(numbers));
+      case 1: return mix(number_in(name(any_of(scope).which)));
       case 2: return mix(value(any_of(numbers), 3));
+      case 3: return add_call();
       case 6:
       case 7: {
         statement& made = emit(statement_kind::branch, value(bool_type, 2));
@@ -203,6 +207,15 @@ class random_program : public random_expressions {
       case 10: return within(emit(statement_kind::block).body, [&] { one_in(5) ? add_pointer_loop(depth - 1) : add_loop(depth - 1); });
       default: emit(statement_kind::evaluate, effect(2));
     }
+  }
+
+  void add_call() {
+    if (helpers.empty()) return;
+    const function_id callee = any_of(helpers);
+    const type_id given = ir.functions[callee].result;
+    if (given == void_type) return static_cast<void>(emit(statement_kind::evaluate, call_of(callee, 2)));
+    scope.push_back({declare(given, call_of(callee, below(3))), true});
+    mix(number_in(name(scope.back().which)));
   }
 
   void add_switch(int depth) {
@@ -251,7 +264,7 @@ class random_program : public random_expressions {
     made.step = one_in(6) ? node(op::sequence, void_type, step, node(op::sequence, int_type, effect(1), constant(int_type, 0))) : step;
     add_body(made, depth, [&] {
       if (tests_inside) within(emit(statement_kind::branch, test).other, [&] { emit(statement_kind::leave); });
-      if (one_in(8)) within(emit(statement_kind::branch, value(bool_type, 1)).body, [&] { emit(statement_kind::evaluate, step); });
+      if (one_in(4)) within(emit(statement_kind::branch, value(bool_type, 1)).body, [&] { emit(statement_kind::evaluate, step); });
     });
   }
 
