@@ -1,0 +1,96 @@
+// Argument-dependent lookup, and the friends that only it can find.
+#pragma once
+
+#include <sheen/generator/front/lookup.hpp>
+
+namespace sheen::generator {
+
+struct associates {
+  list<type_id> classes;
+  list<entity_id> namespaces;
+};
+
+constexpr void associate_class(reader& r, type_id id, associates& found) {
+  id = plain(id);
+  if (found.classes.contains(id) || !r.types[id].entity) return;
+  found.classes.push(id);
+  entity_id space = r.host.entities[r.types[id].entity].parent;
+  while (space && r.host.entities[space].kind != entity_kind::name_space) space = r.host.entities[space].parent;
+  if (space == standard_namespace) space = library_namespace;
+  const bool is_searched = space != sheen_namespace && r.host.entities[space].home != origin::standard;
+  if (is_searched && !found.namespaces.contains(space)) found.namespaces.push(space);
+  if (!is_record(r, id)) return;
+  const run parts = facts_of(r, id).parts;
+  for (int i = 0; i < parts.count && is_base(r, id, r.known.parts[parts.first + i]); ++i) associate_class(r, r.known.parts[parts.first + i].type, found);
+}
+
+constexpr void associate(reader& r, type_id id, associates& found) {
+  const type& facts = r.types[id];
+  if (facts.kind == type_kind::pointer || facts.kind == type_kind::array || r.types.is_reference(id)) return associate(r, facts.target, found);
+  if ((facts.kind != type_kind::record && facts.kind != type_kind::enumeration) || !facts.entity) return;
+  associate_class(r, id, found);
+  const entity& about = r.host.entities[facts.entity];
+  if (r.host.entities[about.parent].kind == entity_kind::type) associate_class(r, r.host.type_of(about.parent), found);
+  list<type_id> arguments;
+  if (about.pattern) r.host.template_arguments_of(entity_id(facts.entity), arguments);
+  for (const type_id argument : arguments) associate(r, argument, found);
+}
+
+constexpr void search_friends(reader& r, search& s, type_id record) {
+  if (r.host.entities[r.types[record].entity].home == origin::standard) return;
+  const scope* names = scope_of_class(r, record);
+  const class_facts& facts = facts_of(r, record);
+  if (!facts.entry) return;
+  const outline& declarations = unit_at(r, facts.declared_at).declarations;
+  for (int i = 0; i < declarations.friends.size; ++i) {
+    const outline_entry& entry = declarations.entries.items[declarations.friends.items[i]];
+    const bool may_imply_equality = s.word == "=="_n && entry.word == "<=>"_n;
+    if (entry.parent != facts.entry || (entry.word != s.word && !may_imply_equality)) continue;
+    callee* function = callee_in_text(r, beside(facts.declared_at, entry.name_token), names, record);
+    // A friend that is only declared here is defined in the namespace, and found there.
+    if (!entry.body && !function->traits.is_defaulted && !function->traits.is_deleted) continue;
+    if (!may_imply_equality) {
+      add_function(s, function, entry.undecided);
+    } else if (function->traits.is_defaulted) {
+      callee*& equality = r.known.callee_at_position[function->head.name_at, ~std::uint64_t(record)];
+      if (!equality) equality = &r.known.callees[r.known.callees.add(*function)];
+      if (equality->word != s.word) equality->only = nullptr;
+      equality->word = s.word;
+      add_function(s, equality, false);
+    }
+  }
+}
+
+/// Adds to a search what the types of a call's arguments bring. Gives a class among them whose text is unseen.
+constexpr type_id search_arguments(reader& r, search& s, const operands& arguments) {
+  associates found;
+  for (const expression_id argument : arguments) associate(r, r.nodes[argument].type, found);
+  type_id unseen{};
+  for (const type_id record : found.classes) {
+    if (!is_record(r, record)) continue;
+    search_friends(r, s, record);
+    const entity_id what{r.types[record].entity};
+    if (r.host.entities[what].home != origin::user) continue;
+    const position declared = position_of_entity(r, what);
+    if (!declared) unseen = record;
+    // A call on a class that a template's text cannot know is looked up where the template is used.
+    s.ignores_order |= r.names->in_template && (root_of(declared) != root_of(s.where) || declared > s.where);
+  }
+  for (const entity_id space : found.namespaces) {
+    list<nominated> targets;
+    targets.push({space, false});
+    gather_directives(r, s, named_scope(r, space), true, targets);
+    for (const nominated& next : targets) {
+      search own{s.word, s.sketch, s.where, s.ignores_order};
+      search_members(r, own, next.target);
+      for (const overload& function : own.functions) add_function(s, function.function, function.is_unsure);
+      if (!r.names->in_template || s.ignores_order) continue;
+      search later{s.word, s.sketch, s.where, true};
+      search_members(r, later, next.target);
+      for (const overload& function : later.functions) add_function(s, function.function, true);
+    }
+  }
+  return unseen;
+}
+
+}  // namespace sheen::generator

@@ -1,0 +1,233 @@
+// The front end's state, and the movements of its cursor.
+#pragma once
+
+#include <string>
+
+#include <sheen/generator/front/model.hpp>
+#include <sheen/generator/text/refusal.hpp>
+
+namespace sheen::generator {
+
+/// Statements and expressions nest at most this deep, and an expression chains at most so many operators.
+inline constexpr int nesting_limit = 200;
+inline constexpr int chain_limit = 400;
+
+/// Where reading stands.
+struct cursor {
+  const token* tokens;
+  int base;  ///< The position of token 0.
+  int at;
+  name word;  ///< Of the token, or what is left of it once a ">" has been taken from ">>".
+  const scope* names;
+  int pack_index;  ///< The element of the pack expansion that is being read, or -1.
+  bool in_angles;  ///< A ">" ends the expression.
+};
+
+/// The function whose body is being read.
+struct frame {
+  function_id function;
+  bool fast_math;
+  bool unevaluated;
+  bool deduces_result;
+  bool elides_result;
+  int needs;
+  int uses_of_this;
+  position block;      ///< The brace of the innermost block.
+  statement_id* tail;  ///< Where the next statement is linked.
+};
+
+/// A using-directive or using-declaration at namespace scope.
+struct namespace_using {
+  entity_id owner;
+  int entry;
+  entity_id target;
+  bool is_resolved;
+};
+
+/// What has been worked out about entities, so that it is done once.
+struct knowledge {
+  pool<scope> scopes;
+  pool<meaning> meanings;
+  pool<callee> callees;
+  pool<routine> routines;
+  pool<overload> overloads;
+  pool<template_parameter> template_parameters;
+  pool<part> parts;
+  pool<name> captures;
+  pool<class_facts> classes;
+  pool<function_state> functions;
+  pool<need> needs;
+  pool<namespace_using> usings;
+
+  table<class_facts*> class_of_type;
+  table<const scope*> scope_of_namespace;
+  table<callee*> callee_of_entity;
+  table<callee*> callee_at_position;
+  table<routine*> instances;
+  table<expression_id> constants;
+  table<expression_id> initializers;  ///< Of constant variables that have not been folded.
+  table<position> positions;
+  table<run> usings_of_unit;
+  table<type_id> substitutions;
+
+  list<expression_id> unsequenced;  ///< Expressions whose operands may interfere.
+};
+
+struct reader : cursor {
+  constexpr reader(program& result, oracle& compiler, source_texts& sources)
+      : cursor{}, ir(result), types(result.types), nodes(&result.expressions[0]), host(compiler), texts(sources) {}
+
+  program& ir;
+  type_table& types;
+  expression* nodes;
+  oracle& host;
+  source_texts& texts;
+  frame body{};
+  int depth = 0;
+  knowledge known;
+};
+
+constexpr position here(const reader& r) { return position(r.base + r.at); }
+constexpr name peek(const reader& r, int ahead = 1) { return r.tokens[r.at].kind == token_kind::end ? 0 : r.tokens[r.at + ahead].word; }
+constexpr bool at_identifier(const reader& r) { return r.tokens[r.at].kind == token_kind::identifier; }
+
+constexpr void advance(reader& r) {
+  if (r.word) r.word = r.tokens[++r.at].word;
+}
+
+constexpr void move_to(reader& r, int index) { r.word = r.tokens[r.at = index].word; }
+constexpr void skip_group(reader& r) { r.word ? move_to(r, after_group(r.tokens, r.at)) : void(); }
+
+constexpr bool accept(reader& r, name word) {
+  if (r.word != word) return false;
+  r.word = r.tokens[++r.at].word;
+  return true;
+}
+
+constexpr std::string text_at(reader& r, position where) { return quoted(to_string(r.texts.spell(where))); }
+
+[[noreturn]] constexpr void refuse_token(reader& r) {
+  const name word = r.word;
+  if (word == undecided_if || word == undecided_else || word == undecided_endif)
+    refuse(here(r), "this #if depends on a macro whose definition Sheen cannot see",
+           "define the macro in this file or with target_compile_definitions, or use 'if constexpr'");
+  if (word == undecided_macro)
+    refuse(here(r), "Sheen cannot tell what this expands to", "define the macro unconditionally in this file, or use a constexpr value");
+  refuse(here(r), (word ? text_at(r, here(r)) : "the end of the file") + " is not something that Sheen can read here",
+         "write this in a plainer way; if it comes from a macro of a header, name the header in sheen_device_headers");
+}
+
+constexpr void expect(reader& r, name word) {
+  if (r.word != word) refuse_token(r);
+  r.word = r.tokens[++r.at].word;
+}
+
+/// The host compiler would find this invalid, which matters where a substitution may fail.
+[[noreturn]] constexpr void ill_formed(position where, std::string cause) {
+  throw refusal{where, std::move(cause), "a declaration or macro that Sheen cannot see may be involved: name its header in sheen_device_headers", true};
+}
+
+constexpr bool at_closing_angle(const reader& r) {
+  return r.word == ">"_n || r.word == ">>"_n || r.word == ">="_n || r.word == ">>="_n;
+}
+
+constexpr void expect_closing_angle(reader& r) {
+  if (r.word == ">"_n) return advance(r);
+  if (!at_closing_angle(r)) refuse_token(r);
+  r.word = r.word == ">>"_n ? ">"_n : r.word == ">="_n ? "="_n : ">="_n;
+}
+
+constexpr void skip_attributes(reader& r) {
+  while ((r.word == "["_n && r.tokens[r.at + 1].word == "["_n) || r.word == "__attribute__"_n || r.word == "alignas"_n) {
+    if (r.word != "["_n) advance(r);
+    skip_group(r);
+  }
+}
+
+/// Reads somewhere else, and puts the cursor back afterwards.
+class excursion {
+ public:
+  constexpr explicit excursion(reader& r) : reader_(r), saved_(r) {}
+  constexpr excursion(reader& r, position to, const scope* names) : reader_(r), saved_(r) {
+    r.base = to - index_of(to);
+    if (r.base != saved_.base || !r.tokens) r.tokens = r.texts.unit_of(root_of(to)).stream.tokens.items;
+    move_to(r, index_of(to));
+    r.names = names;
+    r.pack_index = -1;
+    r.in_angles = false;
+  }
+  excursion(const excursion&) = delete;
+  excursion& operator=(const excursion&) = delete;
+  constexpr ~excursion() { static_cast<cursor&>(reader_) = saved_; }
+
+ private:
+  reader& reader_;
+  cursor saved_;
+};
+
+class nesting {
+ public:
+  constexpr explicit nesting(reader& r) : depth_(r.depth) {
+    if (depth_ >= nesting_limit)
+      refuse(here(r), "this is nested more than " + decimal(nesting_limit) + " levels deep", "move some of it into a function");
+    ++depth_;
+  }
+  nesting(const nesting&) = delete;
+  nesting& operator=(const nesting&) = delete;
+  constexpr ~nesting() { --depth_; }
+
+ private:
+  int& depth_;
+};
+
+/// Code that is read for its type or its constant value calls nothing on the device.
+class without_calls {
+ public:
+  constexpr without_calls(reader& r, bool unevaluated) : body_(r.body), saved_(r.body) { r.body.unevaluated |= unevaluated; }
+  without_calls(const without_calls&) = delete;
+  without_calls& operator=(const without_calls&) = delete;
+  constexpr ~without_calls() { body_ = saved_; }
+
+ private:
+  frame& body_;
+  frame saved_;
+};
+
+constexpr scope& push_scope(reader& r, name word, scope_kind kind) {
+  const scope* outer = r.names;
+  scope& made = r.known.scopes[r.known.scopes.add({word, kind, outer && outer->has_packs, outer && outer->in_template, outer, {}, {}, {}, {}, {}, {}})];
+  r.names = &made;
+  return made;
+}
+
+constexpr void bind_value(reader& r, name word, expression_id value, type_id declared) {
+  scope& made = push_scope(r, word, scope_kind::value);
+  made.value = value;
+  made.type = declared;
+}
+
+constexpr void bind_meaning(reader& r, name word, const meaning& named, position block) {
+  scope& made = push_scope(r, word, scope_kind::entity);
+  made.values.first = r.known.meanings.add(named);
+  made.last = block;
+}
+
+constexpr void bind_template_argument(reader& r, name word, type_id argument) {
+  scope& made = push_scope(r, word, scope_kind::argument);
+  made.type = argument;
+  made.in_template = true;
+  made.has_packs |= r.types[argument].kind == type_kind::pack;
+}
+
+/// The innermost local name or template parameter that has this word.
+constexpr const scope* find_local(const scope* names, name word) {
+  while (names && names->word != word) names = names->outer;
+  return names;
+}
+
+constexpr type_id argument_at(const reader& r, type_id compound, int i) { return r.types.arguments[r.types[compound].arguments.first + i]; }
+constexpr int argument_count(const reader& r, type_id compound) { return r.types[compound].arguments.count; }
+constexpr bool is_pattern(const reader& r, type_id type) { return r.types[type].mentions != 0; }
+constexpr bool is_record(const reader& r, type_id type) { return r.types[type].kind == type_kind::record; }
+
+}  // namespace sheen::generator

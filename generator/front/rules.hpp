@@ -1,0 +1,51 @@
+// C++'s grammar and its rules of meaning refer to each other in circles. These declarations close them.
+#pragma once
+
+#include <sheen/generator/front/reader.hpp>
+
+namespace sheen::generator {
+
+using operands = list<expression_id>;
+
+constexpr class_facts& facts_of(reader& r, type_id record);
+constexpr const scope* scope_of(reader& r, entity_id what);
+constexpr const scope* scope_of_class(reader& r, type_id record);
+
+constexpr meaning read_name(reader& r);
+constexpr type_id read_type(reader& r);
+constexpr type_id read_template_argument(reader& r);
+constexpr type_id read_parameter_types(reader& r, type_id result);
+constexpr type_id deduce_class_arguments(reader& r, type_id template_name, const operands& arguments, position where);
+constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>& arguments, run parameters, list<type_id>& values);
+constexpr bool is_concept_satisfied(reader& r, entity_id which, const list<type_id>& arguments, position where);
+
+constexpr callee* callee_of(reader& r, entity_id function);
+constexpr callee* callee_in_text(reader& r, position name_at, const scope* context, type_id owner);
+constexpr function_id function_for(reader& r, routine& target, position where);
+constexpr void read_body(reader& r, function_id function);
+
+constexpr expression_id read_expression(reader& r);
+constexpr expression_id read_assignment(reader& r);
+constexpr expression_id read_conditional(reader& r);
+constexpr expression_id read_cast(reader& r);
+constexpr expression_id read_initializer_clause(reader& r);
+constexpr void read_operands(reader& r, name closer, operands& to);
+constexpr expression_id read_lambda(reader& r);
+constexpr expression_id read_requires_expression(reader& r);
+
+constexpr expression_id named_constant(reader& r, entity_id what, position where);
+constexpr expression_id evaluate_constant(reader& r, expression_id value, bool is_required);
+
+constexpr conversion find_conversion(reader& r, expression_id from, type_id to, bool allows_user);
+constexpr conversion find_list_conversion(reader& r, expression_id braces, type_id to, bool allows_user);
+constexpr conversion find_user_conversion(reader& r, expression_id from, type_id to, initialization style);
+constexpr expression_id initialize(reader& r, type_id type, expression_id from, initialization style);
+constexpr expression_id initialize_from_list(reader& r, type_id type, expression_id braces, initialization style);
+constexpr expression_id call_routine(reader& r, routine& target, expression_id object, const operands& arguments, int in_order, position where);
+constexpr expression_id call_library(reader& r, const char* function, const operands& arguments, position where, type_id template_arguments = no_type);
+constexpr expression_id apply_binary(reader& r, name symbol, expression_id left, expression_id right, position where);
+
+constexpr void read_statement(reader& r);
+constexpr void read_declaration(reader& r);
+
+}  // namespace sheen::generator

@@ -1,0 +1,62 @@
+// The members of a scope, by the sketches of their names.
+#pragma once
+
+#include <meta>
+
+#include <sheen/generator/oracle/oracle.hpp>
+
+namespace sheen::generator {
+
+inline constexpr std::meta::access_context all_access = std::meta::access_context::unchecked();
+
+struct member_index {
+  static constexpr int capacity = 1 << 16;
+  static constexpr int chain_count = 1021;
+
+  struct entry {
+    std::meta::info member;
+    int sketch;
+    int earlier;
+  };
+
+  entry entries[capacity]{};
+  int chains[chain_count]{};
+  int size = 1;
+
+  consteval explicit member_index(std::meta::info scope) {
+    add_all(is_type(scope) && is_enum_type(scope) ? enumerators_of(scope) : members_of(scope, all_access));
+  }
+
+ private:
+  consteval void add_all(const std::vector<std::meta::info>& members) {
+    for (const std::meta::info *at = members.data(), *end = at + members.size(); at != end; ++at) {
+      const std::meta::info member = *at;
+      int sketch = 0;
+      if (has_identifier(member)) {
+        const std::string_view label = identifier_of(member);
+        const char* text = label.data();
+        // A third of the global namespace is the implementation's own.
+        if (text[0] == '_' && text[1] == '_') continue;
+        sketch = static_cast<unsigned char>(text[0]) + (static_cast<int>(label.size()) << 8);
+      }
+      entries[size] = {member, sketch, chains[sketch % chain_count]};
+      chains[sketch % chain_count] = size++;
+      if (!is_function(member)) add_contents(member, sketch != 0);
+    }
+  }
+
+  consteval void add_contents(std::meta::info member, bool is_named) {
+    if (!is_named && is_namespace(member)) return add_all(members_of(member, all_access));
+    if (!is_type(member) || !is_enum_type(member) || is_type_alias(member)) return;
+    if (is_scoped_enum_type(member) || !is_enumerable_type(member)) return;
+    const std::vector<std::meta::info> names = enumerators_of(member);
+    const bool is_reserved = !names.empty() && parent_of(member) == ^^:: && identifier_of(names[0])[0] == '_' &&
+                             identifier_of(names[0])[1] >= 'A' && identifier_of(names[0])[1] <= 'Z';
+    if (!is_reserved) add_all(names);
+  }
+};
+
+/// A namespace can grow, so an index is shared only among the evaluations that have one `Key`.
+template <std::meta::info Scope, std::meta::info Key> inline constexpr member_index index_of_scope(Scope);
+
+}  // namespace sheen::generator

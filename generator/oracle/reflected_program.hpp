@@ -1,0 +1,33 @@
+// The front end, joined to the compiler that is running it.
+#pragma once
+
+#include <meta>
+#include <string>
+
+#include <sheen/generator/front/front_end.hpp>
+#include <sheen/generator/oracle/reflection_oracle.hpp>
+
+namespace sheen::generator {
+
+class reflected_program {
+ public:
+  /// Programs with one key share their view of each namespace, so they must be made at one point of the file.
+  consteval explicit reflected_program(std::meta::info cache_key)
+      : host_(ir_.types, files_.listing, cache_key), front_(ir_, host_, files_) {}
+
+  /// Reads a function and all that it calls.
+  consteval function_id read_stage(std::meta::info function) { return front_.read_stage(host_.names.entity_of(function)); }
+
+  consteval type_id type_of(std::meta::info type) { return front_.usable(host_.names.type_from(type)); }
+  constexpr program& ir() { return ir_; }
+  constexpr source_texts& texts() { return files_; }
+  consteval std::string explain(const refusal& what) { return front_.explain(what); }
+
+ private:
+  program ir_;
+  embedded_files files_;
+  reflection_oracle host_;
+  front_end front_;
+};
+
+}  // namespace sheen::generator

@@ -1,0 +1,53 @@
+// The text of the file being compiled, and of the headers that sheen_device_headers names. The generator finds these
+// objects by reflection, so that nothing else in Sheen differs from one translation unit to the next.
+#pragma once
+
+#include <cstddef>
+#include <meta>
+
+namespace sheen::generator::embedded {
+
+/// The reflection makes this a compile-time-only type, which keeps the text out of the binary.
+template <std::size_t Size> struct embedded_text {
+  std::meta::info compile_time_only;
+  const char* path;
+  unsigned char bytes[Size];
+};
+
+using byte_list = unsigned char[];
+
+// clang-format off
+inline constexpr unsigned char index[] = {
+#embed "index.hpp" suffix(, 0)
+};
+
+namespace {
+
+#ifdef SHEEN_DEFINITIONS
+constexpr embedded_text<sizeof(byte_list{0,
+#embed SHEEN_DEFINITIONS
+})> definitions{{}, "<command line>", {
+#embed SHEEN_DEFINITIONS
+}};
+#else
+constexpr embedded_text<1> definitions{{}, "<command line>", {}};
+#endif
+
+#if __has_embed(__BASE_FILE__)
+constexpr embedded_text<sizeof(byte_list{0,
+#embed __BASE_FILE__
+})> main_text{{}, __BASE_FILE__, {
+#embed __BASE_FILE__
+}};
+#else
+constexpr embedded_text<1> main_text{{}, "<not found>", {}};
+#endif
+
+#ifdef SHEEN_DEVICE_HEADERS
+#include SHEEN_DEVICE_HEADERS
+#endif
+
+}  // namespace
+// clang-format on
+
+}  // namespace sheen::generator::embedded
