@@ -42,12 +42,22 @@ constexpr type_id result_of(reader& r, routine& target, position where) {
   return r.types[target.signature].target;
 }
 
+/// For `in_order`, where C++ demands that order.
+inline constexpr int right_to_left = -1;
+
+/// Where C++ leaves the order of arguments open, the device follows the host compiler.
+#if defined(__x86_64__) && !defined(__clang__)
+inline constexpr bool host_starts_from_the_right = true;
+#else
+inline constexpr bool host_starts_from_the_right = false;
+#endif
+
 constexpr expression_id make_call(reader& r, op kind, type_id result, const operands& arguments, int in_order, position where) {
   require_usable(r, result, where);
   const expression_id made = make_unevaluated(r, r.types.is_reference(result) ? result : plain(result), where);
   expression& node = r.nodes[made];
   node.kind = kind;
-  node.in_order = in_order < arguments.size() ? in_order : arguments.size();
+  node.in_order = in_order == right_to_left ? 0 : host_starts_from_the_right && in_order < arguments.size() ? in_order : arguments.size();
   set_operands(r, made, arguments);
   for (const expression_id argument : arguments) {
     const expression& passed = r.nodes[argument];
@@ -112,7 +122,7 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   const type_id result = result_of(r, target, where);
   const expression_id made = make_call(r, op::call, result, passed, in_order - (drops_object && in_order > 0), where);
   r.nodes[made].index = function_for(r, target, where);
-  if (r.nodes[made].has_effects && passed.size() > 1) r.known.unsequenced.push(made);
+  if (r.nodes[made].has_effects && passed.size() > 1 && in_order != right_to_left) r.known.unsequenced.push({r.body.function, made});
   return make_sequence(r, dropped, made);
 }
 

@@ -127,11 +127,7 @@ constexpr void bind_parameters(reader& r, const parameter_list& parameters, int 
       places.push(place);
       declared.push(parameters.types[k]);
     }
-    if (!text.is_pack || !text.word) continue;
-    scope& made = push_scope(r, text.word, scope_kind::value_pack);
-    made.values = add_all(r.ir.arguments, places);
-    made.type = r.types.compound(type_kind::pack, no_type, declared);
-    made.has_packs = true;
+    if (text.is_pack && text.word) bind_value_pack(r, text.word, places, r.types.compound(type_kind::pack, no_type, declared));
   }
 }
 

@@ -127,16 +127,18 @@ constexpr run usings_of_unit(reader& r, position where) {
   return known = add_all(r.known.usings, found);
 }
 
+/// The standard's literals are inline namespaces, which hold nothing that a device can use.
+constexpr bool names_standard_literals(reader& r, int first, int last) {
+  return mentions(r.tokens, first, last, "std"_n) && to_string(r.texts.spell(position(r.base + last))).ends_with("literals");
+}
+
 constexpr entity_id directive_target(reader& r, namespace_using& directive, position unit_of) {
   if (directive.is_resolved) return directive.target;
   directive.is_resolved = true;
   const outline_entry& entry = unit_at(r, unit_of).declarations.entries.items[directive.entry];
   if (entry.kind == outline_kind::namespace_body) return directive.target = namespace_of_entry(r, unit_of, directive.entry);
   const excursion trip(r, beside(unit_of, entry.name_token + 2), scope_of(r, directive.owner));
-  // The standard's literals are inline namespaces, which hold nothing that a device can use.
-  if (mentions(r.tokens, r.at, entry.last, "std"_n) && r.texts.spell(position(r.base + entry.last - 1)).size >= 8 &&
-      to_string(r.texts.spell(position(r.base + entry.last - 1))).ends_with("literals"))
-    return {};
+  if (names_standard_literals(r, r.at, entry.last - 1)) return {};
   const meaning target = read_name(r);
   if (target.kind != meaning_kind::name_space) refuse(target.where, "Sheen cannot find this namespace", "name its header in sheen_device_headers");
   return directive.target = target.entity;

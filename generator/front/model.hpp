@@ -86,6 +86,14 @@ struct function_head {
   position body;
 };
 
+/// A variable or a pack, as fields of a closure.
+struct capture {
+  name word;
+  type_id declared;
+  int first_field;
+  int count;  ///< Of a pack, or else -1.
+};
+
 struct routine;
 
 /// A function or function template, as it is declared.
@@ -103,7 +111,7 @@ struct callee {
   const scope* context;
   int pack_index;
   run template_parameters;
-  run captures;  ///< The names of a closure's fields.
+  run captures;
   routine* only;  ///< Unless it is a template.
 };
 
@@ -131,6 +139,20 @@ struct function_state {
   progress state;
   bool fast_math;  ///< Also for what it calls.
   int needs;  ///< A list of `need`s.
+  int stores;  ///< A list of `store`s.
+  position stage;  ///< The name of the stage that first needed it.
+  bool is_reached;  ///< A stage can call it on the device.
+};
+
+struct store {
+  expression_id place;
+  int next;
+};
+
+/// An operator or a call whose operands may interfere.
+struct unsequenced_operands {
+  function_id function;
+  expression_id operation;
 };
 
 struct need {
@@ -144,6 +166,7 @@ struct class_facts {
   run parts;  ///< One for each of the type's fields.
   bool is_foreign;  ///< It is the standard library's, and has no mirror.
   bool is_checked;
+  bool is_introduced;  ///< Of a closure: the host has a stand-in for it.
   bool has_copy_facts, copies_plainly, assigns_plainly;
   const scope* names;
   type_id template_arguments;  ///< The values of its own header's parameters.

@@ -144,7 +144,12 @@ constexpr expression_id make_load(reader& r, expression_id place) {
 }
 
 constexpr expression_id make_address(reader& r, op kind, expression_id place, type_id target, position where) {
-  if (!is_const(target)) mark_modified(r, place);
+  if (!is_const(target)) {
+    mark_modified(r, place);
+    expression_id root = place;
+    while (r.nodes[root].kind == op::member || r.nodes[root].kind == op::element) root = r.nodes[root].a;
+    if (r.nodes[root].kind == op::variable) r.known.has_pointers_to[r.nodes[root].index] = true;
+  }
   return make(r, kind, r.types.pointer_to(target), where, place);
 }
 
@@ -187,6 +192,7 @@ constexpr expression_id make_store(reader& r, op kind, expression_id place, expr
   mark_modified(r, place);
   const expression_id made = make_place(r, kind, r.nodes[place].type, where, place, value);
   r.nodes[made].has_effects = true;
+  if (kind != op::initialize) r.body.stores = r.known.stores.add({place, r.body.stores});
   return made;
 }
 

@@ -28,9 +28,11 @@ struct frame {
   function_id function;
   bool fast_math;
   bool unevaluated;
-  bool deduces_result;
-  bool elides_result;
-  int needs;
+  bool is_constant;  ///< What is being read is needed for its type or its constant value alone.
+  bool takes_labels;
+  type_id selector_type;
+  position stage;
+  int needs, stores;
   int uses_of_this;
   position block;      ///< The brace of the innermost block.
   statement_id* tail;  ///< Where the next statement is linked.
@@ -53,7 +55,8 @@ struct knowledge {
   pool<overload> overloads;
   pool<template_parameter> template_parameters;
   pool<part> parts;
-  pool<name> captures;
+  pool<capture> captures;
+  pool<store> stores;
   pool<class_facts> classes;
   pool<function_state> functions;
   pool<need> needs;
@@ -70,7 +73,10 @@ struct knowledge {
   table<run> usings_of_unit;
   table<type_id> substitutions;
 
-  list<expression_id> unsequenced;  ///< Expressions whose operands may interfere.
+  table<literal> literals;
+  table<bool> has_pointers_to;
+
+  list<unsequenced_operands> unsequenced;
 };
 
 struct reader : cursor {
@@ -183,7 +189,10 @@ class nesting {
 /// Code that is read for its type or its constant value calls nothing on the device.
 class without_calls {
  public:
-  constexpr without_calls(reader& r, bool unevaluated) : body_(r.body), saved_(r.body) { r.body.unevaluated |= unevaluated; }
+  constexpr without_calls(reader& r, bool unevaluated) : body_(r.body), saved_(r.body) {
+    r.body.unevaluated |= unevaluated;
+    r.body.is_constant = true;
+  }
   without_calls(const without_calls&) = delete;
   without_calls& operator=(const without_calls&) = delete;
   constexpr ~without_calls() { body_ = saved_; }
@@ -204,6 +213,13 @@ constexpr void bind_value(reader& r, name word, expression_id value, type_id dec
   scope& made = push_scope(r, word, scope_kind::value);
   made.value = value;
   made.type = declared;
+}
+
+constexpr void bind_value_pack(reader& r, name word, const list<expression_id>& places, type_id declared) {
+  scope& made = push_scope(r, word, scope_kind::value_pack);
+  made.values = add_all(r.ir.arguments, places);
+  made.type = declared;
+  made.has_packs = true;
 }
 
 constexpr void bind_meaning(reader& r, name word, const meaning& named, position block) {

@@ -15,13 +15,13 @@ constexpr meaning read_name(reader& r);
 constexpr type_id read_type(reader& r);
 constexpr type_id read_template_argument(reader& r);
 constexpr type_id read_parameter_types(reader& r, type_id result);
-constexpr type_id deduce_class_arguments(reader& r, type_id template_name, const operands& arguments, position where);
 constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>& arguments, run parameters, list<type_id>& values);
 constexpr bool is_concept_satisfied(reader& r, entity_id which, const list<type_id>& arguments, position where);
 
 constexpr callee* callee_of(reader& r, entity_id function);
 constexpr callee* callee_in_text(reader& r, position name_at, const scope* context, type_id owner);
 constexpr function_id function_for(reader& r, routine& target, position where);
+constexpr routine& routine_of_entity(reader& r, entity_id function, position used_at);
 constexpr void read_body(reader& r, function_id function);
 
 constexpr expression_id read_expression(reader& r);
@@ -46,6 +46,6 @@ constexpr expression_id call_library(reader& r, const char* function, const oper
 constexpr expression_id apply_binary(reader& r, name symbol, expression_id left, expression_id right, position where);
 
 constexpr void read_statement(reader& r);
-constexpr void read_declaration(reader& r);
+constexpr void read_declaration(reader& r, type_id known = no_type);
 
 }  // namespace sheen::generator

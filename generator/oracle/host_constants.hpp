@@ -4,7 +4,9 @@
 #include <bit>
 #include <cstdint>
 #include <meta>
+#include <optional>
 #include <type_traits>
+#include <utility>
 
 #include <sheen/generator/oracle/member_index.hpp>
 
@@ -111,6 +113,12 @@ template <std::meta::info What> inline constexpr std::meta::info pointed_functio
 
 // Unary plus could be overloaded.
 template <class Enumeration> using promoted_enumeration = decltype(true ? Enumeration{} : 0);
+
+template <std::meta::info Template, class... Arguments>
+using deduced_from_braces = decltype(typename[:Template:]{std::declval<Arguments>()...});
+
+template <std::meta::info Template, class... Arguments>
+using deduced_from_parentheses = decltype(typename[:Template:](std::declval<Arguments>()...));
 
 template <class Result, class... Parameters> using function_type = Result(Parameters...);
 

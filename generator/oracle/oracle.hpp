@@ -81,6 +81,7 @@ struct part {
 struct class_traits {
   int size, alignment;
   bool is_aggregate;
+  bool is_empty;
   bool is_union;
   bool is_polymorphic;
   bool is_trivially_copyable;
@@ -141,6 +142,11 @@ class oracle {
 
   /// -1 unless `std::tuple_size` knows the class.
   constexpr virtual int tuple_size_of(type_id type) = 0;
+
+  constexpr virtual type_id tuple_element_of(type_id type, int index) = 0;
+
+  /// The class that a template's name stands for with these initialisers, or none. A reference is an lvalue.
+  constexpr virtual type_id deduce_class(type_id template_name, const list<type_id>& arguments, bool is_braced) = 0;
 
   /// Lets a record without an entity be a template argument.
   constexpr virtual void introduce_closure(type_id closure, closure_traits traits) = 0;

@@ -289,6 +289,7 @@ class reflected_names {
         return dealias(substitute(^^function_type, arguments));
       }
       case type_kind::constant:
+        if (facts.target == null_pointer_type) return reflect_constant(nullptr);
         if (facts.target == int_type) return reflect_constant(static_cast<int>(facts.bits));
         if (facts.target == unsigned_long_type) return reflect_constant(static_cast<unsigned long>(facts.bits));
         if (types_[facts.target].kind > type_kind::floating) return constant_of(details_[static_cast<int>(facts.bits)].self);

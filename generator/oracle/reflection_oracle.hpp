@@ -74,7 +74,7 @@ class reflection_oracle final : public oracle {
     const entity_id what{types[type].entity};
     const info self = names.reflection(what);
     if (!is_complete_type(self)) return false;
-    traits = {static_cast<int>(size_of(self)), static_cast<int>(alignment_of(self)), is_aggregate_type(self),
+    traits = {static_cast<int>(size_of(self)), static_cast<int>(alignment_of(self)), is_aggregate_type(self), is_empty_type(self),
               is_union_type(self), is_polymorphic_type(self), is_trivially_copyable_type(self),
               is_trivially_default_constructible_type(self), is_trivially_destructible_type(self), record_role::plain, {}};
     if (entities[what].home == origin::sheen) find_role(what, traits);
@@ -134,6 +134,17 @@ class reflection_oracle final : public oracle {
   consteval int tuple_size_of(type_id type) override {
     const info host = names.host_form(type);
     return is_complete_type(std::meta::substitute(^^std::tuple_size, {host})) ? static_cast<int>(std::meta::tuple_size(host)) : -1;
+  }
+
+  consteval type_id tuple_element_of(type_id type, int index) override {
+    return names.type_from(std::meta::tuple_element(index, names.host_form(type)));
+  }
+
+  consteval type_id deduce_class(type_id template_name, const list<type_id>& arguments, bool is_braced) override {
+    std::vector<info> forms{reflect_constant(names.host_form(template_name))};
+    names.append_host_forms(arguments.begin(), arguments.size(), forms);
+    const info deduction = is_braced ? ^^deduced_from_braces : ^^deduced_from_parentheses;
+    return can_substitute(deduction, forms) ? names.type_from(std::meta::substitute(deduction, forms)) : no_type;
   }
 
   consteval void introduce_closure(type_id closure, closure_traits traits) override { names.introduce_closure(closure, traits); }

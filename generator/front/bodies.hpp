@@ -1,0 +1,151 @@
+// Reads the definition of a function into the program.
+#pragma once
+
+#include <sheen/generator/front/definitions.hpp>
+#include <sheen/generator/front/statements.hpp>
+
+namespace sheen::generator {
+
+/// Reads the name of a constructor's initialiser. Gives its field, or -1 for the class itself.
+constexpr int read_initialized_field(reader& r, type_id record) {
+  const int count = part_count(r, record);
+  for (int i = 0; i < count && (peek(r) == "("_n || peek(r) == "{"_n); ++i) {
+    if (r.host.entities[part_of(r, record, i).member].word != r.word) continue;
+    advance(r);
+    return i;
+  }
+  const position where = here(r);
+  const type_id type = plain(type_named(r, read_name(r)));
+  for (int i = 0; i < count; ++i)
+    if (!part_of(r, record, i).member && part_of(r, record, i).type == type) return i;
+  if (type != record) refuse_unknown_name(r, where);
+  return -1;
+}
+
+// initializers: ":" name ("(" operands ")" | braced-list) ["..."] {"," ...}
+constexpr void read_member_initializers(reader& r, const callee& function, expression_id object) {
+  const type_id record = function.owner;
+  const position where = function.head.name_at;
+  const auto initialize_place = [&](expression_id place, expression_id value) {
+    if (r.nodes[value].kind != op::undefined) emit(r, statement_kind::evaluate, r.nodes[value].where, make_store(r, op::initialize, place, value, where));
+  };
+  operands written;
+  for (int i = 0, count = part_count(r, record); i <= count; ++i) written.push({});
+  if (function.head.initializers) {
+    move_to(r, index_of(function.head.initializers));
+    do {
+      advance(r);
+      const auto read_one = [&](bool) {
+        const int index = read_initialized_field(r, record);
+        written[index + 1] = read_initializer(r, index < 0 ? record : part_of(r, record, index).type);
+      };
+      int group = r.at;
+      while (r.tokens[group].word && !opens_bracket(r.tokens[group].word)) group = after_nested(r, group);
+      r.tokens[after_group(r.tokens, group)].word == "..."_n ? read_expanding(r, read_one) : read_one(false);
+    } while (r.word == ","_n);
+    if (here(r) != function.head.body) refuse_token(r);
+  }
+  if (written[0]) return initialize_place(object, written[0]);
+  for (int i = 0; i + 1 < written.size(); ++i) {
+    const part& member = part_of(r, record, i);
+    const expression_id value = written[i + 1]           ? written[i + 1]
+                                : member.has_initializer ? read_member_default(r, record, member, object, where)
+                                                         : default_value(r, member.type, false, where);
+    initialize_place(make_field(r, object, i, where), stored_form(r, member.type, value));
+  }
+}
+
+/// An intrinsic or an instruction has parameters, and no body.
+constexpr void declare_parameters(reader& r, const routine& target, function& made) {
+  made.parameters.first = r.ir.variables.size();
+  if (made.has_object) new_variable(r, reference_to(r, with_const(target.source->owner, target.source->traits.is_const), true), {});
+  for (int i = 0; i < argument_count(r, target.signature); ++i) new_variable(r, argument_at(r, target.signature, i), {});
+  made.parameters.count = r.ir.variables.size() - made.parameters.first;
+}
+
+constexpr void read_definition(reader& r, const routine& target, const callee& text, function& made) {
+  const callee& source = *target.source;
+  const inside_function trip(r, text, text.template_parameters.count ? target.template_arguments : no_type);
+  const nesting level(r);
+  made.where = text.head.name_at;
+  parameter_list parameters;
+  if (text.head.parameters) move_to(r, index_of(text.head.parameters));
+  if (!text.head.parameters || !source.entity || !read_parameter_names(r, target.signature, parameters)) {
+    read_parameters_of(r, text, parameters);
+    if (!have_same_parameters(r, function_type_of(r, void_type, parameters), target.signature))
+      refuse(made.where, "Sheen and the compiler disagree about the types of these parameters", "a macro or alias that Sheen cannot see may be involved: name its header in sheen_device_headers");
+  }
+  for (const parameter_text& next : parameters.written)
+    for (int i = next.first; i < next.first + next.count; ++i) require_usable(r, parameters.types[i], next.name_at ? next.name_at : made.where);
+  if (!is_pattern(r, made.result)) require_usable(r, made.result, made.where);
+
+  made.parameters.first = r.ir.variables.size();
+  expression_id object{};
+  if (made.has_object || source.word == constructor_name) {
+    const type_id type = with_const(source.owner, source.traits.is_const);
+    require_usable(r, type, made.where);
+    object = place_of(r, new_variable(r, reference_to(r, type, true), {}), made.where);
+    text.is_lambda ? bind_captures(r, source, object) : bind_value(r, "this"_n, object, type);
+  }
+  if (source.captures.count && !object) refuse(made.where, "a device has no lambda with both captures and an explicit object", "remove the 'this' parameter");
+  bind_parameters(r, parameters);
+  made.parameters.count = r.ir.variables.size() - made.parameters.first;
+
+  if (source.word == constructor_name) read_member_initializers(r, text, object);
+  move_to(r, index_of(text.head.body));
+  read_block(r);
+  if (is_pattern(r, made.result)) set_result(r, void_type, made.where);
+}
+
+constexpr void read_body(reader& r, function_id which) {
+  function_state& state = r.known.functions[which];
+  if (state.state != progress::unread) return;
+  function& made = r.ir.functions[which];
+  const routine& target = *state.source;
+  const function_id outer_function = r.ir.current;
+  const position stage = made.caller ? r.known.functions[made.caller].stage : position{};
+  const scoped_value outer(r.body, frame{});
+  r.body.function = which;
+  r.body.fast_math = state.fast_math;
+  r.body.tail = &made.body;
+  const int first_node = r.ir.expressions.size();
+  state.state = progress::reading;
+  try {
+    if (made.instruction || made.built_in != intrinsic::none) {
+      declare_parameters(r, target, made);
+    } else {
+      r.ir.current = made.caller;
+      const callee& text = definition_of(r, target, made.called_at);
+      r.ir.current = which;
+      state.stage = stage ? stage : text.head.name_at;
+      r.body.stage = state.stage;
+      read_definition(r, target, text, made);
+    }
+  } catch (refusal& failure) {
+    // What is wrong in a body is never a failed substitution.
+    failure.ill_formed = false;
+    state.state = progress::unread;
+    made.body = {};
+    throw;
+  }
+  made.size = (r.ir.expressions.size() - first_node) * 2 / 3;
+  state.state = progress::read;
+  state.needs = r.body.needs;
+  state.stores = r.body.stores;
+  r.ir.current = outer_function;
+}
+
+/// Objects on a device are never destroyed, which is right only if that would do nothing.
+constexpr void require_idle_destructor(reader& r, type_id record, position where) {
+  list<overload> found;
+  own_functions(r, record, destructor_name, found);
+  for (const overload& next : found) {
+    if (r.host.traits_of_function(next.function->entity).is_defaulted) continue;
+    const position name_at = require_position(r, next.function->entity, "the body of", where);
+    const outline_entry& entry = entry_at(r, name_at);
+    if (!entry.body || entry.last != entry.body + 1)
+      refuse(where, quoted(type_text(r, plain(record))) + " has a destructor that does something, and a device runs none", "do that work in a function that you call");
+  }
+}
+
+}  // namespace sheen::generator

@@ -1,0 +1,100 @@
+// What C leaves to macros, to the compiler's built-in functions and to `memcpy`.
+#pragma once
+
+#include <sheen/generator/front/casts.hpp>
+#include <sheen/generator/front/literals.hpp>
+
+namespace sheen::generator {
+
+#ifdef NDEBUG
+inline constexpr bool host_evaluates_assertions = false;
+#else
+inline constexpr bool host_evaluates_assertions = true;
+#endif
+
+/// A device does not check an assertion, but it keeps the effects that the condition has on the host.
+constexpr expression_id read_assertion(reader& r) {
+  const position where = here(r);
+  const int end = after_group(r.tokens, r.at + 1);
+  const int needs = r.body.needs;
+  advance(r);
+  const expression_id condition = host_evaluates_assertions ? read_parenthesized(r) : expression_id{};
+  move_to(r, end);
+  if (!r.nodes[condition].has_effects) r.body.needs = needs;
+  return make_sequence(r, r.nodes[condition].has_effects ? condition : expression_id{}, make_void(r, where));
+}
+
+/// A built-in function of GCC, as a function of the device library on one type.
+struct built_in_function {
+  const char* function;
+  type_id type;
+};
+
+constexpr built_in_function built_in_function_named(name word) {
+  switch (word) {
+    case "__builtin_popcount"_n: return {"popcount", unsigned_type};
+    case "__builtin_clz"_n: return {"countl_zero", unsigned_type};
+    case "__builtin_ctz"_n: return {"countr_zero", unsigned_type};
+    case "__builtin_popcountl"_n:
+    case "__builtin_popcountll"_n: return {"popcount", unsigned_long_type};
+    case "__builtin_clzl"_n:
+    case "__builtin_clzll"_n: return {"countl_zero", unsigned_long_type};
+    case "__builtin_ctzl"_n:
+    case "__builtin_ctzll"_n: return {"countr_zero", unsigned_long_type};
+    case "__builtin_bswap16"_n: return {"byteswap", unsigned_short_type};
+    case "__builtin_bswap32"_n: return {"byteswap", unsigned_type};
+    case "__builtin_bswap64"_n: return {"byteswap", unsigned_long_type};
+    case "__builtin_expect"_n: return {nullptr, long_type};
+    case "__builtin_unreachable"_n: return {nullptr, void_type};
+    default: return {nullptr, type_of_literal(constant_macro_type(word))};
+  }
+}
+
+/// Reads a standard macro or a built-in function, if the identifier at the cursor is one.
+constexpr expression_id read_c_idiom(reader& r) {
+  const position where = here(r);
+  if (r.tokens[r.at + 1].word != "("_n) {
+    const literal value = r.word == "NULL"_n ? literal{literal_type::signed_long, 0} : standard_constant(r.word);
+    if (value.type == literal_type::unsupported) return {};
+    const expression_id made = make_literal(r, value, where);
+    r.nodes[made].index = r.word == "NULL"_n;
+    advance(r);
+    return made;
+  }
+  if (r.word == "assert"_n) return read_assertion(r);
+  const built_in_function found = built_in_function_named(r.word);
+  if (!found.type) return {};
+  move_to(r, r.at + 2);
+  operands arguments;
+  read_operands(r, ")"_n, arguments);
+  if (arguments.empty()) return make_void(r, where);
+  const expression_id value = initialize(r, found.type, arguments[0], initialization::copy);
+  return found.function ? call_library(r, found.function, operands_of(value), where) : value;
+}
+
+/// `memcpy(&a, &b, sizeof a)` is how older code writes `std::bit_cast`.
+constexpr expression_id call_memcpy(reader& r, const operands& arguments, position where) {
+  const auto whole_object = [&](expression_id argument) {
+    const expression& node = r.nodes[argument];
+    const expression_id object = node.kind == op::address ? node.a : r.types[node.type].kind == type_kind::array ? argument : expression_id{};
+    const expression& size = r.nodes[value_of(r, arguments[2])];
+    if (!object || size.kind != op::constant || size.bits != static_cast<std::uint64_t>(size_of(r, r.nodes[object].type)) || r.types[r.nodes[object].type].holds_pointers)
+      refuse(where, "on a device, memcpy only copies one whole object to another of the same size", "use std::bit_cast, or a loop");
+    return object;
+  };
+  const expression_id target = whole_object(arguments[0]);
+  const expression_id source = whole_object(arguments[1]);
+  const type_id type = r.nodes[target].type;
+  if (plain(r.nodes[source].type) != type && r.types[type].kind == type_kind::array)
+    refuse(where, "on a device, memcpy fills an array only from one of the same type", "use std::bit_cast to a std::array");
+  const expression_id value = plain(r.nodes[source].type) == type ? make_load(r, source) : call_library(r, "bit_cast", operands_of(source), where, pack_of(r, type));
+  return make_sequence(r, make_store(r, op::assign, target, value, where), make_void(r, where));
+}
+
+constexpr bool is_memcpy(reader& r, const meaning& named, const operands& arguments) {
+  if (named.word != "memcpy"_n || named.overloads.count != 1 || arguments.size() != 3) return false;
+  const entity_id function = r.known.overloads[named.overloads.first].function->entity;
+  return r.host.entities[function].parent == global_namespace && r.host.locate(function).file == no_file;
+}
+
+}  // namespace sheen::generator

@@ -1,0 +1,99 @@
+// A stage that is a lambda can name the constants and aliases of the host function around it, which reflection does
+// not show. That function's text is searched for one name at a time, since the rest of it need not be device code.
+#pragma once
+
+#include <sheen/generator/front/lambdas.hpp>
+
+namespace sheen::generator {
+
+/// The first token of the statement that holds a token, or of the parenthesis that holds it.
+constexpr int start_of_statement(const token* tokens, int first, int at) {
+  for (; at > first; --at) {
+    const token& before = tokens[at - 1];
+    const bool ends_block = before.word == "}"_n && tokens[at].word != ","_n;
+    if (before.word == ";"_n || ends_block || opens_bracket(before.word)) break;
+    if (closes_bracket(before.word) && before.partner) at = before.partner + 1;
+  }
+  return at;
+}
+
+/// Reads a declaration of the host function. Gives the scope after it.
+constexpr const scope* read_host_declaration(reader& r, const scope& function, int start) {
+  const excursion trip(r, beside(function.first, start), function.outer);
+  scope& earlier = push_scope(r, 0, scope_kind::enclosing_function);
+  earlier.first = function.first;
+  earlier.last = here(r);
+  const nesting level(r);
+  statement_id unused{};
+  const scoped_value outer(r.body, frame{});
+  r.body.tail = &unused;
+  read_declaration(r);
+  return r.names;
+}
+
+constexpr bool declares_constant_or_alias(const token* tokens, int start, int end) {
+  for (const name word : {"const"_n, "constexpr"_n, "static"_n, "using"_n, "typedef"_n, "namespace"_n})
+    if (mentions(tokens, start, end, word)) return true;
+  return false;
+}
+
+constexpr void search_enclosing_function(reader& r, search& s, const scope& function) {
+  const token* tokens = unit_at(r, function.first).stream.tokens.items;
+  const int first = index_of(function.first);
+  const int body = entry_at(r, function.first).body;
+  const auto refuse_local = [&] {
+    refuse(s.where, "Sheen cannot read the " + text_at(r, s.where) + " that the function around this lambda declares",
+           "declare it outside that function, or make it an argument: step<f>(args)");
+  };
+  for (int at = index_of(function.last) - 1; s.sketch && at >= first; --at) {
+    if (tokens[at].word == "}"_n && tokens[at].partner) {
+      const int open = tokens[at].partner;
+      if (tokens[start_of_statement(tokens, first, open)].word == "enum"_n && mentions(tokens, open, at, s.word)) refuse_local();
+      at = open;
+    }
+    if (tokens[at].word != s.word) continue;
+    const token& before = tokens[at - 1];
+    const int start = start_of_statement(tokens, first, at);
+    const bool follows_type = before.kind == token_kind::identifier || is_type_keyword(before.word) || before.word == "..."_n;
+    const bool may_declare = follows_type || before.word == ">"_n || before.word == "&"_n || before.word == "*"_n || before.word == ","_n ||
+                             tokens[start].word == "using"_n || before.word == "namespace"_n;
+    if (!may_declare || at == entry_at(r, function.first).name_token) continue;
+    const bool is_header_of_statement = tokens[start - 1].word == "("_n;
+    if (at < body || is_header_of_statement || !declares_constant_or_alias(tokens, start, at)) {
+      if (follows_type && !find_local(function.outer, s.word)) refuse_local();
+      continue;
+    }
+    const scope* found = find_local(read_host_declaration(r, function, start), s.word);
+    if (!found || found == find_local(function.outer, s.word)) continue;
+    if (found->kind == scope_kind::entity) return add_meaning(r, s, r.known.meanings[found->values.first]);
+    s.result = meaning_of_local(r, *found, s.where);
+    return;
+  }
+}
+
+constexpr const scope* scope_around_lambda(reader& r, entity_id closure, position lambda) {
+  const entity_id parent = r.host.entities[closure].parent;
+  const entity& about = r.host.entities[parent];
+  const excursion trip(r, lambda, scope_of(r, parent));
+  if (peek(r) != "]"_n && !facts_of(r, r.host.type_of(closure)).traits.is_empty)
+    refuse(lambda, "Sheen cannot see what a lambda outside device code captures", "make the captures parameters, and bind them with step<f>(args)");
+  if (about.kind == entity_kind::function && about.pattern && about.word != "()"_n) {
+    const routine& enclosing = routine_of_entity(r, parent, lambda);
+    bind_template_arguments(r, enclosing.source->template_parameters, &r.types.arguments[r.types[enclosing.template_arguments].arguments.first]);
+  }
+  const int first = entry_at(r, lambda).first;
+  // A directive affects any name, so those that are in force are all read.
+  for (int at = first; at < r.at; ++at) {
+    if (r.tokens[at].word == "{"_n && r.tokens[at].partner < r.at) at = r.tokens[at].partner;
+    if (r.tokens[at].word != "using"_n || (r.tokens[at + 1].word != "namespace"_n && r.tokens[at + 1].word != "enum"_n)) continue;
+    scope& before = push_scope(r, 0, scope_kind::enclosing_function);
+    before.first = beside(lambda, first);
+    r.names = read_host_declaration(r, before, at);
+  }
+  scope& made = push_scope(r, 0, scope_kind::enclosing_function);
+  made.first = beside(lambda, first);
+  made.last = lambda;
+  return &made;
+}
+
+}  // namespace sheen::generator

@@ -1,0 +1,78 @@
+// From a stage's entity to the IR of all that it calls.
+#pragma once
+
+#include <string>
+
+#include <sheen/generator/front/bodies.hpp>
+#include <sheen/generator/front/sequencing.hpp>
+
+namespace sheen::generator {
+
+class front_end {
+ public:
+  constexpr front_end(program& result, oracle& compiler, source_texts& sources) : r_(result, compiler, sources) {}
+
+  constexpr function_id read_stage(entity_id stage) {
+    stage_ = stage;
+    r_.ir.current = {};
+    r_.body = {};
+    const function_id root = function_for(r_, routine_of_entity(r_, stage, {}), {});
+    list<function_id> waiting;
+    waiting.push(root);
+    while (!waiting.empty()) {
+      const function_id next = waiting.pop();
+      if (std::exchange(r_.known.functions[next].is_reached, true)) continue;
+      read_body(r_, next);
+      for (int i = r_.known.functions[next].needs; i != 0; i = r_.known.needs[i].next) waiting.push(r_.known.needs[i].function);
+    }
+    while (!r_.known.unsequenced.empty()) {
+      const unsequenced_operands next = r_.known.unsequenced.pop();
+      r_.ir.current = next.function;
+      if (r_.known.functions[next.function].is_reached && !r_.ir.functions[next.function].is_library) sequencing_check(r_).check(next.operation);
+    }
+    r_.ir.current = {};
+    return root;
+  }
+
+  constexpr type_id usable(type_id type) {
+    require_usable(r_, type, {});
+    return type;
+  }
+
+  /// The whole message. What goes wrong inside the device library is shown at the user's call.
+  constexpr std::string explain(refusal what) {
+    const auto& functions = r_.ir.functions;
+    function_id inner = r_.ir.current;
+    for (; functions[inner].is_library && functions[inner].caller; inner = functions[inner].caller) what.where = functions[inner].called_at;
+    std::string calls;
+    for (int shown = 0; functions[inner].caller && shown < call_limit; inner = functions[inner].caller) {
+      const function_id caller = functions[inner].caller;
+      if (functions[caller].is_library) continue;
+      calls += "  called from " + function_text(caller) + " at " + line_text(r_.texts, functions[inner].called_at) + "\n";
+      ++shown;
+    }
+    if (inner && calls.empty()) calls = "  in " + function_text(inner) + "\n";
+    const location stage = stage_ ? r_.host.locate(stage_) : location{no_file, 0, 0, ""};
+    return describe(r_.texts, what, calls, std::string(file_name_of(stage.path)) + ":" + decimal(stage.line) + ":" + decimal(stage.column));
+  }
+
+ private:
+  static constexpr int call_limit = 32;
+
+  constexpr std::string function_text(function_id which) {
+    const function& facts = r_.ir.functions[which];
+    const name word = facts.where ? r_.texts.token_at(facts.where).word : 0;
+    if (word == "["_n || !word) return facts.caller ? "a lambda" : "a lambda stage";
+    std::string text = to_string(r_.texts.spell(facts.where));
+    if (word == "operator"_n) {
+      const name symbol = r_.known.functions[which].source->source->word;
+      text += symbol == "()"_n ? "()" : symbol == "[]"_n ? "[]" : (symbol == conversion_name ? " " : "") + to_string(r_.texts.spell(position(facts.where + 1)));
+    }
+    return (facts.caller ? "" : "stage ") + quoted(text);
+  }
+
+  reader r_;
+  entity_id stage_{};
+};
+
+}  // namespace sheen::generator
