@@ -21,12 +21,14 @@ constexpr void associate_class(reader& r, type_id id, associates& found) {
   if (is_searched && !found.namespaces.contains(space)) found.namespaces.push(space);
   if (!is_record(r, id)) return;
   const run parts = facts_of(r, id).parts;
-  for (int i = 0; i < parts.count && is_base(r, id, r.known.parts[parts.first + i]); ++i) associate_class(r, r.known.parts[parts.first + i].type, found);
+  for (int i = 0; i < parts.count && is_base(r, id, r.known.parts[parts.first + i]); ++i)
+    associate_class(r, r.known.parts[parts.first + i].type, found);
 }
 
 constexpr void associate(reader& r, type_id id, associates& found) {
   const type& facts = r.types[id];
-  if (facts.kind == type_kind::pointer || facts.kind == type_kind::array || r.types.is_reference(id)) return associate(r, facts.target, found);
+  if (facts.kind == type_kind::pointer || facts.kind == type_kind::array || r.types.is_reference(id))
+    return associate(r, facts.target, found);
   if ((facts.kind != type_kind::record && facts.kind != type_kind::enumeration) || !facts.entity) return;
   associate_class(r, id, found);
   const entity& about = r.host.entities[facts.entity];

@@ -42,7 +42,9 @@ constexpr bool is_assignment(name symbol) {
   }
 }
 
-[[noreturn]] constexpr void no_such_operator(position where) { ill_formed(where, "Sheen finds no operator that takes these operands"); }
+[[noreturn]] constexpr void no_such_operator(position where) {
+  ill_formed(where, "Sheen finds no operator that takes these operands");
+}
 
 /// The type that a built-in operator would get from an operand: none if a class has no conversion to a scalar, and
 /// `void` if it has several.
@@ -54,7 +56,10 @@ constexpr type_id built_in_type(reader& r, expression_id operand) {
   type_id found{};
   for (const overload& next : functions) {
     if (next.function->traits.is_explicit || (is_const(node.type) && !next.function->traits.is_const)) continue;
-    const type_id result = next.function->is_template ? void_type : plain(r.types.referred(result_of(r, routine_of(r, *next.function, node.where), node.where)));
+    const type_id result =
+        next.function->is_template
+            ? void_type
+            : plain(r.types.referred(result_of(r, routine_of(r, *next.function, node.where), node.where)));
     if (!is_record(r, result)) found = found && found != result ? void_type : result;
   }
   return found;
@@ -65,7 +70,9 @@ constexpr expression_id built_in_operand(reader& r, expression_id operand) {
   if (!is_record(r, node.type)) return value_of(r, operand);
   const type_id type = built_in_type(r, operand);
   if (!type) no_such_operator(node.where);
-  if (type == void_type) refuse(node.where, "Sheen cannot tell which conversion of " + quoted(type_text(r, node.type)) + " applies here", "cast the operand");
+  if (type == void_type)
+    refuse(node.where, "Sheen cannot tell which conversion of " + quoted(type_text(r, node.type)) + " applies here",
+           "cast the operand");
   return initialize(r, type, operand, initialization::copy);
 }
 
@@ -76,7 +83,9 @@ constexpr expression_id integral_operand(reader& r, expression_id operand) {
   return convert_scalar(r, value, promoted(r, r.nodes[value].type));
 }
 
-constexpr bool is_pointer(const reader& r, expression_id value) { return r.types[r.nodes[value].type].kind == type_kind::pointer; }
+constexpr bool is_pointer(const reader& r, expression_id value) {
+  return r.types[r.nodes[value].type].kind == type_kind::pointer;
+}
 
 /// The type that two pointers, or a pointer and a null constant, have in common.
 constexpr type_id composite_pointer(reader& r, expression_id left, expression_id right, position where) {
@@ -87,14 +96,16 @@ constexpr type_id composite_pointer(reader& r, expression_id left, expression_id
   if (!is_pointer(r, left) || !is_pointer(r, right)) no_such_operator(where);
   const type_id first = r.types[a].target;
   const type_id second = r.types[b].target;
-  return r.types.pointer_to(with_const(find_base(r, first, second) >= 0 ? second : first, is_const(first) || is_const(second)));
+  return r.types.pointer_to(
+      with_const(find_base(r, first, second) >= 0 ? second : first, is_const(first) || is_const(second)));
 }
 
 constexpr expression_id pointer_operation(reader& r, op kind, expression_id left, expression_id right, position where) {
   if (kind >= op::equal || (kind == op::subtract && is_pointer(r, right))) {
     const type_id common = composite_pointer(r, left, right, where);
     if (common == null_pointer_type) return make_constant(r, bool_type, kind == op::equal, where);
-    return make(r, kind >= op::equal ? kind : op::difference, kind >= op::equal ? bool_type : long_type, where, convert_scalar(r, left, common), convert_scalar(r, right, common));
+    return make(r, kind >= op::equal ? kind : op::difference, kind >= op::equal ? bool_type : long_type, where,
+                convert_scalar(r, left, common), convert_scalar(r, right, common));
   }
   if (kind == op::add && !is_pointer(r, left)) std::swap(left, right);
   if ((kind != op::add && kind != op::subtract) || !is_pointer(r, left)) no_such_operator(where);
@@ -107,11 +118,14 @@ constexpr type_id working_type(reader& r, op kind, type_id left, type_id right, 
   if (!compares_enumerations && !(is_arithmetic(r, left) && is_arithmetic(r, right))) no_such_operator(where);
   const type_id common = common_type(r, left, right);
   if (kind >= op::remainder && kind <= op::bit_xor && common >= half_type) no_such_operator(where);
-  return kind == op::shift_left || kind == op::shift_right ? promoted(r, left) : common == half_type ? float_type : common;
+  return kind == op::shift_left || kind == op::shift_right ? promoted(r, left)
+         : common == half_type                             ? float_type
+                                                           : common;
 }
 
 constexpr expression_id right_operand(reader& r, op kind, expression_id value, type_id working) {
-  return convert_scalar(r, value, kind == op::shift_left || kind == op::shift_right ? promoted(r, r.nodes[value].type) : working);
+  return convert_scalar(r, value,
+                        kind == op::shift_left || kind == op::shift_right ? promoted(r, r.nodes[value].type) : working);
 }
 
 constexpr expression_id make_logical(reader& r, op kind, expression_id left, expression_id right, position where) {
@@ -132,10 +146,12 @@ constexpr expression_id built_in_binary(reader& r, op kind, expression_id left, 
     made = pointer_operation(r, kind, left, right, where);
   } else {
     const type_id working = working_type(r, kind, a, b, where);
-    made = make_operation(r, kind, kind >= op::equal ? bool_type : working, where, convert_scalar(r, left, working), right_operand(r, kind, right, working));
+    made = make_operation(r, kind, kind >= op::equal ? bool_type : working, where, convert_scalar(r, left, working),
+                          right_operand(r, kind, right, working));
     if (kind < op::equal && common_type(r, a, b) == half_type) return unrounded_half(r, made);
   }
-  if (r.nodes[made].has_effects && kind != op::shift_left && kind != op::shift_right) r.known.unsequenced.push({r.body.function, made});
+  if (r.nodes[made].has_effects && kind != op::shift_left && kind != op::shift_right)
+    r.known.unsequenced.push({r.body.function, made});
   return made;
 }
 
@@ -148,37 +164,49 @@ constexpr expression_id built_in_three_way(reader& r, expression_id left, expres
   const expression_id first = materialize(r, built_in_operand(r, left));
   const expression_id second = materialize(r, built_in_operand(r, right));
   const auto when = [&](op kind, int result, expression_id otherwise) {
-    return make_choice(r, built_in_binary(r, kind, again(r, first), again(r, second), where), make_constant(r, signed_char_type, result, where), otherwise, where);
+    return make_choice(r, built_in_binary(r, kind, again(r, first), again(r, second), where),
+                       make_constant(r, signed_char_type, result, where), otherwise, where);
   };
-  const auto is_float = [&](expression_id value) { return r.nodes[value].type >= half_type && r.nodes[value].type <= double_type; };
+  const auto is_float = [&](expression_id value) {
+    return r.nodes[value].type >= half_type && r.nodes[value].type <= double_type;
+  };
   const bool is_partial = is_float(first) || is_float(second);
-  const expression_id rest = is_partial ? when(op::equal, 0, make_constant(r, signed_char_type, -128, where)) : make_constant(r, signed_char_type, 0, where);
+  const expression_id rest = is_partial ? when(op::equal, 0, make_constant(r, signed_char_type, -128, where))
+                                        : make_constant(r, signed_char_type, 0, where);
   const type_id type = library_name(r, is_partial ? "partial_ordering" : "strong_ordering", where).type;
-  return make_sequence(r, first, make_sequence(r, second, make_ordering(r, type, when(op::less, -1, when(op::greater, 1, rest)))));
+  return make_sequence(
+      r, first, make_sequence(r, second, make_ordering(r, type, when(op::less, -1, when(op::greater, 1, rest)))));
 }
 
 constexpr void require_modifiable(reader& r, expression_id place, position where) {
   const expression& node = r.nodes[place];
-  if (node.category != value_category::lvalue || is_const(node.type) || !is_scalar(r, node.type)) no_such_operator(where);
+  if (node.category != value_category::lvalue || is_const(node.type) || !is_scalar(r, node.type))
+    no_such_operator(where);
 }
 
 /// `place op= value`. `form` says whether the result is the place or its old value.
-constexpr expression_id built_in_update(reader& r, op form, op kind, expression_id place, expression_id value, position where) {
+constexpr expression_id built_in_update(reader& r, op form, op kind, expression_id place, expression_id value,
+                                        position where) {
   require_modifiable(r, place, where);
   const type_id type = r.nodes[place].type;
   if (r.types[type].kind == type_kind::enumeration) no_such_operator(where);
   value = built_in_operand(r, value);
   if (type == half_type) {
-    const expression_id right = materialize(r, convert_scalar(r, value, working_type(r, kind, type, r.nodes[value].type, where)));
+    const expression_id right =
+        materialize(r, convert_scalar(r, value, working_type(r, kind, type, r.nodes[value].type, where)));
     const expression_id held = make_sequence(r, right, make_sequence(r, hold(r, place), make_void(r, where)));
     const expression_id before = materialize(r, make_load(r, place));
-    const expression_id after = make_store(r, op::assign, place, convert_scalar(r, built_in_binary(r, kind, again(r, before), again(r, right), where), type), where);
-    return make_sequence(r, make_sequence(r, held, before), form == op::update ? after : make_sequence(r, after, make_load(r, again(r, before))));
+    const expression_id after =
+        make_store(r, op::assign, place,
+                   convert_scalar(r, built_in_binary(r, kind, again(r, before), again(r, right), where), type), where);
+    return make_sequence(r, make_sequence(r, held, before),
+                         form == op::update ? after : make_sequence(r, after, make_load(r, again(r, before))));
   }
   const bool steps = is_pointer(r, place);
   if (steps && kind != op::add && kind != op::subtract) no_such_operator(where);
   const type_id working = steps ? type : working_type(r, kind, type, r.nodes[value].type, where);
-  const expression_id made = make_store(r, form, place, steps ? integral_operand(r, value) : right_operand(r, kind, value, working), where);
+  const expression_id made =
+      make_store(r, form, place, steps ? integral_operand(r, value) : right_operand(r, kind, value, working), where);
   expression& node = r.nodes[made];
   node.arithmetic = kind;
   node.working = working;
@@ -189,7 +217,8 @@ constexpr expression_id built_in_update(reader& r, op form, op kind, expression_
 constexpr expression_id built_in_unary(reader& r, name symbol, expression_id operand, bool is_postfix, position where) {
   if (symbol == "!"_n) return make_operation(r, op::logical_not, bool_type, where, make_condition(r, operand));
   if (symbol == "++"_n || symbol == "--"_n)
-    return built_in_update(r, is_postfix ? op::post_update : op::update, symbol == "++"_n ? op::add : op::subtract, operand, make_constant(r, int_type, 1, where), where);
+    return built_in_update(r, is_postfix ? op::post_update : op::update, symbol == "++"_n ? op::add : op::subtract,
+                           operand, make_constant(r, int_type, 1, where), where);
   const expression& node = r.nodes[operand];
   if (symbol == "&"_n && node.type && r.types[node.type].kind != type_kind::function) {
     if (node.category != value_category::lvalue) no_such_operator(where);
@@ -197,7 +226,8 @@ constexpr expression_id built_in_unary(reader& r, name symbol, expression_id ope
   }
   const expression_id value = built_in_operand(r, operand);
   const type_id type = r.nodes[value].type;
-  if (is_pointer(r, value) && symbol != "-"_n && symbol != "~"_n) return symbol == "*"_n ? make_dereference(r, value, where) : value;
+  if (is_pointer(r, value) && symbol != "-"_n && symbol != "~"_n)
+    return symbol == "*"_n ? make_dereference(r, value, where) : value;
   if (symbol == "*"_n || !is_arithmetic(r, type) || (symbol == "~"_n && !is_integral(r, type))) no_such_operator(where);
   const type_id working = type == half_type ? float_type : promoted(r, type);
   expression_id made = convert_scalar(r, value, working);
@@ -206,8 +236,10 @@ constexpr expression_id built_in_unary(reader& r, name symbol, expression_id ope
 }
 
 constexpr expression_id built_in_subscript(reader& r, expression_id left, expression_id right, position where) {
-  if (r.types[r.nodes[left].type].kind == type_kind::array) return make_element(r, left, integral_operand(r, right), where);
-  return make_dereference(r, pointer_operation(r, op::add, built_in_operand(r, left), built_in_operand(r, right), where), where);
+  if (r.types[r.nodes[left].type].kind == type_kind::array)
+    return make_element(r, left, integral_operand(r, right), where);
+  return make_dereference(
+      r, pointer_operation(r, op::add, built_in_operand(r, left), built_in_operand(r, right), where), where);
 }
 
 }  // namespace sheen::generator

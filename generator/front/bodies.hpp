@@ -27,7 +27,8 @@ constexpr void read_member_initializers(reader& r, const callee& function, expre
   const type_id record = function.owner;
   const position where = function.head.name_at;
   const auto initialize_place = [&](expression_id place, expression_id value) {
-    if (r.nodes[value].kind != op::undefined) emit(r, statement_kind::evaluate, r.nodes[value].where, make_store(r, op::initialize, place, value, where));
+    if (r.nodes[value].kind != op::undefined)
+      emit(r, statement_kind::evaluate, r.nodes[value].where, make_store(r, op::initialize, place, value, where));
   };
   operands written;
   for (int i = 0, count = part_count(r, record); i <= count; ++i) written.push({});
@@ -58,8 +59,10 @@ constexpr void read_member_initializers(reader& r, const callee& function, expre
 /// An intrinsic or an instruction has parameters, and no body.
 constexpr void declare_parameters(reader& r, const routine& target, function& made) {
   made.parameters.first = r.ir.variables.size();
-  if (made.has_object) new_variable(r, reference_to(r, with_const(target.source->owner, target.source->traits.is_const), true), {});
-  for (int i = 0; i < argument_count(r, target.signature); ++i) new_variable(r, argument_at(r, target.signature, i), {});
+  if (made.has_object)
+    new_variable(r, reference_to(r, with_const(target.source->owner, target.source->traits.is_const), true), {});
+  for (int i = 0; i < argument_count(r, target.signature); ++i)
+    new_variable(r, argument_at(r, target.signature, i), {});
   made.parameters.count = r.ir.variables.size() - made.parameters.first;
 }
 
@@ -73,10 +76,12 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   if (!text.head.parameters || !source.entity || !read_parameter_names(r, target.signature, parameters)) {
     read_parameters_of(r, text, parameters);
     if (!have_same_parameters(r, function_type_of(r, void_type, parameters), target.signature))
-      refuse(made.where, "Sheen and the compiler disagree about the types of these parameters", "a macro or alias that Sheen cannot see may be involved: name its header in sheen_device_headers");
+      refuse(made.where, "Sheen and the compiler disagree about the types of these parameters",
+             "a macro or alias that Sheen cannot see may be involved: name its header in sheen_device_headers");
   }
   for (const parameter_text& next : parameters.written)
-    for (int i = next.first; i < next.first + next.count; ++i) require_usable(r, parameters.types[i], next.name_at ? next.name_at : made.where);
+    for (int i = next.first; i < next.first + next.count; ++i)
+      require_usable(r, parameters.types[i], next.name_at ? next.name_at : made.where);
   if (!is_pattern(r, made.result)) require_usable(r, made.result, made.where);
 
   made.parameters.first = r.ir.variables.size();
@@ -87,7 +92,9 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
     object = place_of(r, new_variable(r, reference_to(r, type, true), {}), made.where);
     text.is_lambda ? bind_captures(r, source, object) : bind_value(r, "this"_n, object, type);
   }
-  if (source.captures.count && !object) refuse(made.where, "a device has no lambda with both captures and an explicit object", "remove the 'this' parameter");
+  if (source.captures.count && !object)
+    refuse(made.where, "a device has no lambda with both captures and an explicit object",
+           "remove the 'this' parameter");
   bind_parameters(r, parameters);
   made.parameters.count = r.ir.variables.size() - made.parameters.first;
 
@@ -144,7 +151,9 @@ constexpr void require_idle_destructor(reader& r, type_id record, position where
     const position name_at = require_position(r, next.function->entity, "the body of", where);
     const outline_entry& entry = entry_at(r, name_at);
     if (!entry.body || entry.last != entry.body + 1)
-      refuse(where, quoted(type_text(r, plain(record))) + " has a destructor that does something, and a device runs none", "do that work in a function that you call");
+      refuse(where,
+             quoted(type_text(r, plain(record))) + " has a destructor that does something, and a device runs none",
+             "do that work in a function that you call");
   }
 }
 

@@ -76,18 +76,26 @@ constexpr expression_id read_c_idiom(reader& r) {
 constexpr expression_id call_memcpy(reader& r, const operands& arguments, position where) {
   const auto whole_object = [&](expression_id argument) {
     const expression& node = r.nodes[argument];
-    const expression_id object = node.kind == op::address ? node.a : r.types[node.type].kind == type_kind::array ? argument : expression_id{};
+    const expression_id object = node.kind == op::address                      ? node.a
+                                 : r.types[node.type].kind == type_kind::array ? argument
+                                                                               : expression_id{};
     const expression& size = r.nodes[value_of(r, arguments[2])];
-    if (!object || size.kind != op::constant || size.bits != static_cast<std::uint64_t>(size_of(r, r.nodes[object].type)) || r.types[r.nodes[object].type].holds_pointers)
-      refuse(where, "on a device, memcpy only copies one whole object to another of the same size", "use std::bit_cast, or a loop");
+    if (!object || size.kind != op::constant ||
+        size.bits != static_cast<std::uint64_t>(size_of(r, r.nodes[object].type)) ||
+        r.types[r.nodes[object].type].holds_pointers)
+      refuse(where, "on a device, memcpy only copies one whole object to another of the same size",
+             "use std::bit_cast, or a loop");
     return object;
   };
   const expression_id target = whole_object(arguments[0]);
   const expression_id source = whole_object(arguments[1]);
   const type_id type = r.nodes[target].type;
   if (plain(r.nodes[source].type) != type && r.types[type].kind == type_kind::array)
-    refuse(where, "on a device, memcpy fills an array only from one of the same type", "use std::bit_cast to a std::array");
-  const expression_id value = plain(r.nodes[source].type) == type ? make_load(r, source) : call_library(r, "bit_cast", operands_of(source), where, pack_of(r, type));
+    refuse(where, "on a device, memcpy fills an array only from one of the same type",
+           "use std::bit_cast to a std::array");
+  const expression_id value = plain(r.nodes[source].type) == type
+                                  ? make_load(r, source)
+                                  : call_library(r, "bit_cast", operands_of(source), where, pack_of(r, type));
   return make_sequence(r, make_store(r, op::assign, target, value, where), make_void(r, where));
 }
 

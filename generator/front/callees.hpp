@@ -5,7 +5,9 @@
 
 namespace sheen::generator {
 
-constexpr int number_of(const reader& r, const callee& function) { return static_cast<int>(&function - &r.known.callees[0]); }
+constexpr int number_of(const reader& r, const callee& function) {
+  return static_cast<int>(&function - &r.known.callees[0]);
+}
 constexpr bool is_member(const callee& function) { return function.owner && !function.is_friend; }
 
 constexpr callee& new_callee(reader& r) {
@@ -41,7 +43,8 @@ constexpr void enter_class_from_outside(reader& r, entity_id what, const functio
     move_to(r, index_of(head.headers[headers_used++]));
     const run parameters = read_template_header(r);
     r.names = outer;
-    if (parameters.count > argument_count(r, values)) refuse(head.name_at, "Sheen cannot match this definition to its class", "define it inside the class");
+    if (parameters.count > argument_count(r, values))
+      refuse(head.name_at, "Sheen cannot match this definition to its class", "define it inside the class");
     bind_template_arguments(r, parameters, &r.types.arguments[r.types[values].arguments.first]);
   }
   push_scope(r, 0, scope_kind::members).type = record;
@@ -70,14 +73,16 @@ constexpr void attach_text(reader& r, callee& function, position name_at) {
   const entity_id parent = r.host.entities[function.entity].parent;
   const excursion trip(r, name_at, nullptr);
   function.is_lambda = r.word == "["_n;
-  const bool is_in_class = unit_at(r, name_at).declarations.entries.items[entry_at(r, name_at).parent].kind == outline_kind::class_body;
+  const bool is_in_class =
+      unit_at(r, name_at).declarations.entries.items[entry_at(r, name_at).parent].kind == outline_kind::class_body;
   int headers_used = 0;
   if (function.is_lambda) {
     r.names = scope_around_lambda(r, parent, name_at);
   } else if (function.owner && !is_in_class) {
     enter_class_from_outside(r, parent, function.head, headers_used);
   } else if (!function.owner && is_in_class) {
-    refuse(name_at, "Sheen cannot read this friend through a declaration outside its class", "remove that declaration, or move the definition to it");
+    refuse(name_at, "Sheen cannot read this friend through a declaration outside its class",
+           "remove that declaration, or move the definition to it");
   } else {
     r.names = scope_of(r, parent);
   }
@@ -109,7 +114,9 @@ constexpr type_id read_result_type(reader& r, const callee& function, const para
   if (function.is_lambda && !head.trailing_result) return placeholder_type(r);
   const scoped_value restore(r.names);
   if (head.trailing_result) bind_parameters(r, parameters);
-  move_to(r, index_of(head.trailing_result ? head.trailing_result : function.word == conversion_name ? position(head.name_at + 1) : head.specifiers));
+  move_to(r, index_of(head.trailing_result               ? head.trailing_result
+                      : function.word == conversion_name ? position(head.name_at + 1)
+                                                         : head.specifiers));
   const specifiers result = read_specifiers(r);
   if (result.is_decltype_auto) return non_deduced_type;
   return head.trailing_result ? read_declarator(r, result.type, false).type : read_pointer_operators(r, result.type);
@@ -124,11 +131,13 @@ constexpr void read_parameters_of(reader& r, const callee& function, parameter_l
 /// Goes to a function's text, with its template parameters bound to `values`, or to patterns if there are none.
 class inside_function : excursion {
  public:
-  constexpr inside_function(reader& r, const callee& function, type_id values) : excursion(r, function.head.name_at, function.context) {
+  constexpr inside_function(reader& r, const callee& function, type_id values)
+      : excursion(r, function.head.name_at, function.context) {
     const run parameters = function.template_parameters;
     r.pack_index = function.pack_index;
     if (values) bind_template_arguments(r, parameters, &r.types.arguments[r.types[values].arguments.first]);
-    for (int i = 0; i < parameters.count && !values; ++i) bind_pattern(r, r.known.template_parameters[parameters.first + i], i);
+    for (int i = 0; i < parameters.count && !values; ++i)
+      bind_pattern(r, r.known.template_parameters[parameters.first + i], i);
   }
 };
 
@@ -150,10 +159,15 @@ constexpr void read_declared_signature(reader& r, callee& function) {
   traits.is_variadic = parameters.is_variadic;
   traits.required = 0;
   for (const parameter_text& text : parameters.written)
-    for (int i = text.first; i < text.first + text.count; ++i) traits.required += !text.fallback && r.types[parameters.types[i]].kind != type_kind::expansion;
+    for (int i = text.first; i < text.first + text.count; ++i)
+      traits.required += !text.fallback && r.types[parameters.types[i]].kind != type_kind::expansion;
   const bool reads_result = !function.is_template || function.word == conversion_name;
   const bool implies_equality = function.word == "=="_n && traits.is_defaulted;
-  traits.signature = function_type_of(r, implies_equality ? bool_type : reads_result ? read_result_type(r, function, parameters) : void_type, parameters);
+  traits.signature = function_type_of(r,
+                                      implies_equality ? bool_type
+                                      : reads_result   ? read_result_type(r, function, parameters)
+                                                       : void_type,
+                                      parameters);
 }
 
 /// The C library declares its functions in the global namespace, and the device library has their namesakes.
@@ -161,7 +175,8 @@ constexpr bool is_c_function(reader& r, entity_id function) {
   const entity& facts = r.host.entities[function];
   if (facts.parent != global_namespace || facts.label.empty()) return false;
   const location where = r.host.locate(function);
-  if (where.file != no_file || !(std::string_view(where.path).contains("/usr/include/") || where.line == 0)) return false;
+  if (where.file != no_file || !(std::string_view(where.path).contains("/usr/include/") || where.line == 0))
+    return false;
   list<entity_id> found;
   r.host.find(library_namespace, facts.word, sketch_of(facts.label[0], facts.label.size()), found);
   return !found.empty();
@@ -190,7 +205,8 @@ constexpr routine& routine_of(reader& r, callee& function, position used_at) {
     flatten_arguments(r, signature, parameters);
     signature = r.types.compound(type_kind::function, placeholder_type(r), parameters);
   }
-  return *(function.only = &r.known.routines[r.known.routines.add({&function, function.entity, {}, signature, function.traits.is_explicit, true, {}})]);
+  return *(function.only = &r.known.routines[r.known.routines.add(
+               {&function, function.entity, {}, signature, function.traits.is_explicit, true, {}})]);
 }
 
 }  // namespace sheen::generator

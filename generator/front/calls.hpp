@@ -25,7 +25,7 @@ constexpr function_id function_for(reader& r, routine& target, position where) {
     made.caller = r.body.function;
     made.called_at = where;
     known = r.ir.functions.add(made);
-    r.known.functions.add({&target, progress::unread, r.body.fast_math || marks.fast_math, 0});
+    r.known.functions.add({&target, progress::unread, r.body.fast_math || marks.fast_math, 0, 0, {}, false});
   }
   if (!r.body.unevaluated) r.body.needs = r.known.needs.add({known, where, r.body.needs});
   return known;
@@ -37,7 +37,8 @@ constexpr type_id result_of(reader& r, routine& target, position where) {
     const function_id function = function_for(r, target, where);
     read_body(r, function);
     if (is_pattern(r, r.types[target.signature].target))
-      refuse(where, "this function calls itself, and a device has no call stack", "use a loop, with an array as a stack if it needs one");
+      refuse(where, "this function calls itself, and a device has no call stack",
+             "use a loop, with an array as a stack if it needs one");
   }
   return r.types[target.signature].target;
 }
@@ -52,16 +53,20 @@ inline constexpr bool host_starts_from_the_right = true;
 inline constexpr bool host_starts_from_the_right = false;
 #endif
 
-constexpr expression_id make_call(reader& r, op kind, type_id result, const operands& arguments, int in_order, position where) {
+constexpr expression_id make_call(reader& r, op kind, type_id result, const operands& arguments, int in_order,
+                                  position where) {
   require_usable(r, result, where);
   const expression_id made = make_unevaluated(r, r.types.is_reference(result) ? result : plain(result), where);
   expression& node = r.nodes[made];
   node.kind = kind;
-  node.in_order = in_order == right_to_left ? 0 : host_starts_from_the_right && in_order < arguments.size() ? in_order : arguments.size();
+  node.in_order = in_order == right_to_left                                   ? 0
+                  : host_starts_from_the_right && in_order < arguments.size() ? in_order
+                                                                              : arguments.size();
   set_operands(r, made, arguments);
   for (const expression_id argument : arguments) {
     const expression& passed = r.nodes[argument];
-    node.has_effects |= (passed.category != value_category::value && !is_const(passed.type)) || r.types[passed.type].holds_pointers;
+    node.has_effects |=
+        (passed.category != value_category::value && !is_const(passed.type)) || r.types[passed.type].holds_pointers;
   }
   return made;
 }
@@ -75,8 +80,10 @@ constexpr expression_id pass(reader& r, type_id parameter, expression_id argumen
 
 constexpr expression_id read_default_argument(reader& r, routine& target, int index, position where) {
   callee* function = target.source;
-  if (!function->head.name_at) attach_text(r, *function, require_position(r, function->entity, "the default arguments of", where));
-  for (; function; function = target.source->entity ? earlier_declaration(r, *target.source, function->head.name_at) : nullptr) {
+  if (!function->head.name_at)
+    attach_text(r, *function, require_position(r, function->entity, "the default arguments of", where));
+  for (; function;
+       function = target.source->entity ? earlier_declaration(r, *target.source, function->head.name_at) : nullptr) {
     const inside_function trip(r, *function, target.template_arguments);
     const nesting level(r);
     parameter_list parameters;
@@ -87,19 +94,24 @@ constexpr expression_id read_default_argument(reader& r, routine& target, int in
       return pass(r, argument_at(r, target.signature, index), read_initializer_clause(r), where);
     }
   }
-  refuse(where, "Sheen cannot see the default for argument " + decimal(index + 1) + " of this call", "pass the argument, or name the declaration's header in sheen_device_headers");
+  refuse(where, "Sheen cannot see the default for argument " + decimal(index + 1) + " of this call",
+         "pass the argument, or name the declaration's header in sheen_device_headers");
 }
 
 constexpr expression_id host_call(reader& r, routine& target, const operands& arguments, position where);
-constexpr expression_id call_defaulted(reader& r, routine& target, expression_id object, const operands& arguments, position where);
+constexpr expression_id call_defaulted(reader& r, routine& target, expression_id object, const operands& arguments,
+                                       position where);
 
 /// `in_order` counts the object. A static member's object is evaluated and dropped.
-constexpr expression_id call_routine(reader& r, routine& target, expression_id object, const operands& arguments, int in_order, position where) {
+constexpr expression_id call_routine(reader& r, routine& target, expression_id object, const operands& arguments,
+                                     int in_order, position where) {
   const callee& source = *target.source;
   const function_traits& traits = source.traits;
   if (traits.is_deleted) ill_formed(where, "this function is deleted");
   if (traits.is_defaulted) return call_defaulted(r, target, object, arguments, where);
-  if (traits.is_variadic && !r.body.unevaluated) refuse(where, entity_text(r, source.entity) + " takes C-style variable arguments, which a device cannot pass", "use a variadic template");
+  if (traits.is_variadic && !r.body.unevaluated)
+    refuse(where, entity_text(r, source.entity) + " takes C-style variable arguments, which a device cannot pass",
+           "use a variadic template");
   operands passed;
   if (traits.has_object) {
     if (!object) ill_formed(where, "this member function needs an object");
@@ -112,17 +124,22 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   const int skipped = traits.has_explicit_object && object;
   if (skipped) passed.push(pass(r, argument_at(r, target.signature, 0), object, where));
   for (int i = skipped, count = argument_count(r, target.signature); i < count; ++i)
-    passed.push(i - skipped < arguments.size() ? pass(r, argument_at(r, target.signature, i), arguments[i - skipped], where) : read_default_argument(r, target, i, where));
+    passed.push(i - skipped < arguments.size()
+                    ? pass(r, argument_at(r, target.signature, i), arguments[i - skipped], where)
+                    : read_default_argument(r, target, i, where));
   if (source.is_c_function) return call_library(r, r.host.entities[source.entity].label.data(), passed, where);
   const bool drops_object = object && !traits.has_object && !skipped;
   const expression_id dropped = drops_object && r.nodes[object].has_effects ? object : expression_id{};
   if (r.host.entities[source.entity].home == origin::standard && !r.body.unevaluated) {
-    if (const expression_id value = traits.has_object && r.nodes[object].has_effects ? expression_id{} : host_call(r, target, passed, where)) return make_sequence(r, dropped, value);
+    if (const expression_id value =
+            traits.has_object && r.nodes[object].has_effects ? expression_id{} : host_call(r, target, passed, where))
+      return make_sequence(r, dropped, value);
   }
   const type_id result = result_of(r, target, where);
   const expression_id made = make_call(r, op::call, result, passed, in_order - (drops_object && in_order > 0), where);
   r.nodes[made].index = function_for(r, target, where);
-  if (r.nodes[made].has_effects && passed.size() > 1 && in_order != right_to_left) r.known.unsequenced.push({r.body.function, made});
+  if (r.nodes[made].has_effects && passed.size() > 1 && in_order != right_to_left)
+    r.known.unsequenced.push({r.body.function, made});
   return make_sequence(r, dropped, made);
 }
 
@@ -134,7 +151,8 @@ constexpr meaning library_name(reader& r, const char* text, position where) {
   return finish(r, s);
 }
 
-constexpr expression_id call_library(reader& r, const char* function, const operands& arguments, position where, type_id template_arguments) {
+constexpr expression_id call_library(reader& r, const char* function, const operands& arguments, position where,
+                                     type_id template_arguments) {
   contest among(r, where);
   among.enter(library_name(r, function, where), arguments, {{}, false, template_arguments});
   return call_routine(r, *among.winner(function).target, {}, arguments, 0, where);
@@ -160,14 +178,17 @@ constexpr expression_id function_named(reader& r, expression_id overloads, type_
   for (int i = 0; i < named.overloads.count; ++i) {
     callee& function = *r.known.overloads[named.overloads.first + i].function;
     complete_callee(r, function, named.where);
-    routine* target = function.is_template || named.template_arguments ? nullptr : &routine_of(r, function, named.where);
+    routine* target =
+        function.is_template || named.template_arguments ? nullptr : &routine_of(r, function, named.where);
     deduction found(r, function.template_parameters);
     list<type_id> parameters;
     if (wanted) flatten_arguments(r, wanted, parameters);
-    if (function.is_template && give_arguments(r, function, named.template_arguments, found) && (!wanted || deduce_list(r, function.traits.signature, parameters, found)))
+    if (function.is_template && give_arguments(r, function, named.template_arguments, found) &&
+        (!wanted || deduce_list(r, function.traits.signature, parameters, found)))
       target = instantiate(r, function, found);
     if (!target || (wanted && !have_same_parameters(r, target->signature, wanted))) continue;
-    if (best && best->source->is_template == function.is_template) refuse(named.where, "Sheen cannot tell which function this names", "wrap the call in a lambda");
+    if (best && best->source->is_template == function.is_template)
+      refuse(named.where, "Sheen cannot tell which function this names", "wrap the call in a lambda");
     if (!best || !function.is_template) best = target;
   }
   return best ? function_place(r, *best, named.where) : expression_id{};
@@ -184,7 +205,9 @@ constexpr void add_math_overloads(reader& r, search& s, const operands& argument
   }
   if (!plain_c) return;
   const meaning standard = library_name(r, r.host.entities[plain_c->entity].label.data(), s.where);
-  if (includes_before(r, s.where, "math.h"_n) || ((s.word == "abs"_n || s.word == "div"_n) && includes_before(r, s.where, "stdlib.h"_n))) return add_meaning(r, s, standard);
+  if (includes_before(r, s.where, "math.h"_n) ||
+      ((s.word == "abs"_n || s.word == "div"_n) && includes_before(r, s.where, "stdlib.h"_n)))
+    return add_meaning(r, s, standard);
   if (!has_unseen_header(r, s.where, true)) return;
   contest without(r, s.where);
   contest with(r, s.where);
@@ -193,23 +216,37 @@ constexpr void add_math_overloads(reader& r, search& s, const operands& argument
   const candidate* chosen = without.best();
   if (!chosen || !chosen->target->source->is_c_function || !with.best()) return;
   if (result_of(r, *with.best()->target, s.where) != r.types[plain_c->traits.signature].target)
-    refuse(s.where, "without 'std::', what " + text_at(r, s.where) + " does with these arguments depends on headers that Sheen cannot see",
+    refuse(s.where,
+           "without 'std::', what " + text_at(r, s.where) +
+               " does with these arguments depends on headers that Sheen cannot see",
            "write std::" + std::string(r.host.entities[plain_c->entity].label) + ", or include <math.h> above");
 }
 
 /// A friend in a class whose text is unseen could be a better match than any but a perfect one.
 constexpr void require_friends_seen(reader& r, type_id unseen, const contest& among, position where) {
-  if (unseen && !among.has_perfect_match()) require_position(r, entity_id(r.types[unseen].entity), "the definition of", where);
+  if (unseen && !among.has_perfect_match())
+    require_position(r, entity_id(r.types[unseen].entity), "the definition of", where);
 }
 
 /// `std::move` and `std::forward` are casts.
 constexpr expression_id call_cast(reader& r, const meaning& named, const operands& arguments) {
-  if (arguments.size() != 1 || (named.word != "move"_n && named.word != "forward"_n) || named.searches_arguments || !r.nodes[arguments[0]].type) return {};
+  if (arguments.size() != 1 || (named.word != "move"_n && named.word != "forward"_n) || named.searches_arguments ||
+      !r.nodes[arguments[0]].type)
+    return {};
   if (r.host.entities[r.known.overloads[named.overloads.first].function->entity].parent != library_namespace) return {};
-  const type_id type = named.template_arguments ? argument_at(r, named.template_arguments, 0) : r.nodes[arguments[0]].type;
+  const type_id type =
+      named.template_arguments ? argument_at(r, named.template_arguments, 0) : r.nodes[arguments[0]].type;
   if (plain(r.types.referred(type)) != plain(r.nodes[arguments[0]].type)) return {};
   const bool is_lvalue = named.word == "forward"_n && r.types[type].kind == type_kind::lvalue_reference;
-  return recast(r, materialize(r, arguments[0]), r.types.referred(type), is_lvalue ? value_category::lvalue : value_category::xvalue);
+  return recast(r, materialize(r, arguments[0]), r.types.referred(type),
+                is_lvalue ? value_category::lvalue : value_category::xvalue);
+}
+
+constexpr std::string argument_types_text(reader& r, const operands& arguments) {
+  std::string text;
+  for (const expression_id next : arguments)
+    text += (text.empty() ? "" : ", ") + (r.nodes[next].type ? type_text(r, r.nodes[next].type) : "{...}");
+  return "(" + text + ")";
 }
 
 /// `object` is the one before the dot, or else `this` if there is one.
@@ -224,18 +261,24 @@ constexpr expression_id call_named(reader& r, const meaning& named, expression_i
     s.sketch = r.texts.token_at(named.where).word == "operator"_n ? 0 : sketch_at(r, named.where);
     unseen = search_arguments(r, s, arguments);
   }
-  if (s.functions.empty() && !unseen) r.body.unevaluated ? ill_formed(named.where, "no function has this name") : refuse_unknown_name(r, named.where);
+  if (s.functions.empty() && !unseen)
+    r.body.unevaluated ? ill_formed(named.where, "no function has this name") : refuse_unknown_name(r, named.where);
   if (!is_method) object = {};
   // The host compiler accepted the call, so a lone function takes these arguments.
-  if (s.functions.size() == 1 && !s.functions[0].function->is_template && !unseen && !r.body.unevaluated && !r.names->in_template && !is_method) {
+  if (s.functions.size() == 1 && !s.functions[0].function->is_template && !unseen && !r.body.unevaluated &&
+      !r.names->in_template && !is_method) {
     routine& only = routine_of(r, *s.functions[0].function, named.where);
-    if (arguments.size() <= argument_count(r, only.signature)) return call_routine(r, only, object, arguments, 0, named.where);
+    if (arguments.size() <= argument_count(r, only.signature))
+      return call_routine(r, only, object, arguments, 0, named.where);
   }
   contest among(r, named.where);
   among.enter(s.functions.begin(), s.functions.size(), arguments, {object, is_method, named.template_arguments});
   require_friends_seen(r, unseen, among, named.where);
   if (among.empty() && !r.body.unevaluated && r.host.entities[s.functions[0].function->entity].home == origin::sheen)
-    refuse(named.where, "a device has no " + entity_text(r, s.functions[0].function->entity) + " for these arguments", "see the docs for the forms that it has");
+    refuse(named.where,
+           "a device has no " + entity_text(r, s.functions[0].function->entity) + " for the arguments " +
+               argument_types_text(r, arguments),
+           "see the docs for the forms that it has");
   return call_routine(r, *among.winner("function").target, object, arguments, object ? 1 : 0, named.where);
 }
 
@@ -249,11 +292,13 @@ constexpr expression_id call_value(reader& r, expression_id target, const operan
   }
   const expression_id pointer = value_of(r, target);
   const type_id signature = r.types[r.nodes[pointer].type].target;
-  if (r.types[signature].kind != type_kind::function || argument_count(r, signature) != arguments.size()) ill_formed(where, "this cannot be called so");
+  if (r.types[signature].kind != type_kind::function || argument_count(r, signature) != arguments.size())
+    ill_formed(where, "this cannot be called so");
   operands passed;
   for (int i = 0; i < arguments.size(); ++i) passed.push(pass(r, argument_at(r, signature, i), arguments[i], where));
   const bool is_known = r.nodes[pointer].kind == op::function_address;
-  const expression_id made = make_call(r, is_known ? op::call : op::call_pointer, r.types[signature].target, passed, 0, where);
+  const expression_id made =
+      make_call(r, is_known ? op::call : op::call_pointer, r.types[signature].target, passed, 0, where);
   r.nodes[made].index = r.nodes[pointer].index;
   if (!is_known) r.nodes[made].a = pointer;
   r.nodes[made].has_effects |= r.nodes[pointer].has_effects;
@@ -263,7 +308,8 @@ constexpr expression_id call_value(reader& r, expression_id target, const operan
 constexpr bool is_invocable(reader& r, const list<type_id>& arguments, position where) {
   const without_calls quiet(r, true);
   operands values;
-  for (int i = 1; i < arguments.size(); ++i) values.push(make_unevaluated(r, reference_to(r, arguments[i], false), where));
+  for (int i = 1; i < arguments.size(); ++i)
+    values.push(make_unevaluated(r, reference_to(r, arguments[i], false), where));
   try {
     call_value(r, make_unevaluated(r, reference_to(r, arguments[0], false), where), values, where);
     return true;

@@ -6,16 +6,19 @@
 namespace sheen::generator {
 
 [[noreturn]] constexpr void refuse_reinterpretation(position where) {
-  refuse(where, "a device cannot view an object under another type, or without its const", "to reinterpret bytes, use std::bit_cast");
+  refuse(where, "a device cannot view an object under another type, or without its const",
+         "to reinterpret bytes, use std::bit_cast");
 }
 
 constexpr expression_id cast_to_reference(reader& r, type_id type, expression_id from, position where) {
   const type_id target = r.types[type].target;
   const type_id source = r.nodes[from].type;
-  const bool is_lvalue = r.types[type].kind == type_kind::lvalue_reference || r.types[target].kind == type_kind::function;
+  const bool is_lvalue =
+      r.types[type].kind == type_kind::lvalue_reference || r.types[target].kind == type_kind::function;
   const bool is_upward = source && find_base(r, source, target) >= 0;
   const bool is_related = is_upward || (source && find_base(r, target, source) > 0);
-  if (is_related ? is_const(source) && !is_const(target) : is_lvalue && !is_const(target) && source && !is_record(r, source)) {
+  if (is_related ? is_const(source) && !is_const(target)
+                 : is_lvalue && !is_const(target) && source && !is_record(r, source)) {
     if (r.body.unevaluated) ill_formed(where, "this is not a conversion");
     refuse_reinterpretation(where);
   }
@@ -27,13 +30,15 @@ constexpr expression_id cast_to_reference(reader& r, type_id type, expression_id
 
 /// What `static_cast` does. A cast in another notation that would do more is refused.
 constexpr expression_id explicit_cast(reader& r, type_id type, expression_id from, position where) {
-  if (plain(type) == void_type) return make_sequence(r, r.nodes[from].type ? from : expression_id{}, make_void(r, where));
+  if (plain(type) == void_type)
+    return make_sequence(r, r.nodes[from].type ? from : expression_id{}, make_void(r, where));
   if (r.types.is_reference(type)) return cast_to_reference(r, type, from, where);
   require_usable(r, type, where);
   return initialize(r, type, from, initialization::direct);
 }
 
-constexpr type_id deduce_class_arguments(reader& r, type_id template_name, const operands& arguments, bool is_braced, position where) {
+constexpr type_id deduce_class_arguments(reader& r, type_id template_name, const operands& arguments, bool is_braced,
+                                         position where) {
   list<type_id> given;
   for (const expression_id argument : arguments) {
     if (!r.nodes[argument].type) refuse(where, "Sheen cannot deduce template arguments from this", "write them out");
@@ -64,7 +69,8 @@ constexpr void read_initializer(reader& r, initializer& read) {
 /// Replaces `auto`, or the bare name of a class template.
 constexpr type_id deduce_from(reader& r, type_id type, const initializer& given) {
   if (r.types[type].kind != type_kind::template_name && !is_pattern(r, type)) return type;
-  const bool is_braced = !given.is_parenthesized && !given.values.empty() && r.nodes[given.values[0]].kind == braced_list;
+  const bool is_braced =
+      !given.is_parenthesized && !given.values.empty() && r.nodes[given.values[0]].kind == braced_list;
   operands inner;
   if (is_braced) operands_in(r, given.values[0], inner);
   const operands& values = is_braced ? inner : given.values;
@@ -73,12 +79,14 @@ constexpr type_id deduce_from(reader& r, type_id type, const initializer& given)
   if (!is_braced || given.style == initialization::direct) return deduce_placeholder(r, type, values[0]);
   list<type_id> element;
   element.push(deduce_placeholder(r, placeholder_type(r), values[0]));
-  return replace_placeholder(r, type, apply_template(r, library_name(r, "initializer_list", given.where), element).type);
+  return replace_placeholder(r, type,
+                             apply_template(r, library_name(r, "initializer_list", given.where), element).type);
 }
 
 constexpr expression_id initialize_with(reader& r, type_id type, const initializer& given) {
   if (given.is_parenthesized) return construct(r, type, given.values, given.where);
-  return given.values.empty() ? default_value(r, type, false, given.where) : initialize(r, type, given.values[0], given.style);
+  return given.values.empty() ? default_value(r, type, false, given.where)
+                              : initialize(r, type, given.values[0], given.style);
 }
 
 // functional-cast: type ("(" operands ")" | braced-list)

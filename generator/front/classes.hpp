@@ -6,12 +6,32 @@
 namespace sheen::generator {
 
 constexpr std::string type_text(reader& r, type_id id) {
-  constexpr const char* fundamentals[] = {"?", "void", "bool", "char", "signed char", "unsigned char", "char8_t", "char16_t",
-      "char32_t", "wchar_t", "short", "unsigned short", "int", "unsigned", "long", "unsigned long", "long long",
-      "unsigned long long", "std::float16_t", "float", "double", "std::nullptr_t"};
+  constexpr const char* fundamentals[] = {"?",
+                                          "void",
+                                          "bool",
+                                          "char",
+                                          "signed char",
+                                          "unsigned char",
+                                          "char8_t",
+                                          "char16_t",
+                                          "char32_t",
+                                          "wchar_t",
+                                          "short",
+                                          "unsigned short",
+                                          "int",
+                                          "unsigned",
+                                          "long",
+                                          "unsigned long",
+                                          "long long",
+                                          "unsigned long long",
+                                          "std::float16_t",
+                                          "float",
+                                          "double",
+                                          "std::nullptr_t"};
   const type& facts = r.types[id];
   if (facts.kind == type_kind::pointer) return type_text(r, facts.target) + "*";
-  if (r.types.is_reference(id)) return type_text(r, facts.target) + (facts.kind == type_kind::lvalue_reference ? "&" : "&&");
+  if (r.types.is_reference(id))
+    return type_text(r, facts.target) + (facts.kind == type_kind::lvalue_reference ? "&" : "&&");
   if (facts.kind == type_kind::array) return type_text(r, r.types.element_of(id)) + "[" + decimal(facts.length) + "]";
   const std::string qualifier = is_const(id) ? "const " : "";
   if (plain(id) <= null_pointer_type) return qualifier + fundamentals[id / 2];
@@ -48,7 +68,8 @@ constexpr void set_fields(reader& r, type_id record, class_facts& facts, const l
   shape.fields = {r.types.fields.size(), parts.size()};
   for (const part& next : parts) {
     const type_id stored = r.types.is_reference(next.type) ? r.types.pointer_to(r.types[next.type].target) : next.type;
-    r.types.fields.add({stored, next.offset, next.member ? r.host.entities[next.member].label : r.types[next.type].label});
+    r.types.fields.add(
+        {stored, next.offset, next.member ? r.host.entities[next.member].label : r.types[next.type].label});
   }
 }
 
@@ -73,7 +94,8 @@ constexpr class_facts& facts_of(reader& r, type_id record) {
   if (class_facts* known = r.known.class_of_type[plain(record)]) return *known;
   class_traits traits{};
   list<part> parts;
-  if (!r.host.describe_class(plain(record), traits, parts)) ill_formed(here(r), quoted(type_text(r, record)) + " is an incomplete type");
+  if (!r.host.describe_class(plain(record), traits, parts))
+    ill_formed(here(r), quoted(type_text(r, record)) + " is an incomplete type");
   class_facts& facts = new_class_facts(r, record);
   facts.traits = traits;
   facts.is_foreign = r.host.entities[r.types[record].entity].home == origin::standard;
@@ -82,8 +104,12 @@ constexpr class_facts& facts_of(reader& r, type_id record) {
   return facts;
 }
 
-constexpr const part& part_of(reader& r, type_id record, int index) { return r.known.parts[facts_of(r, record).parts.first + index]; }
-constexpr bool is_base(const reader& r, type_id record, const part& which) { return !which.member && r.types[record].entity; }
+constexpr const part& part_of(reader& r, type_id record, int index) {
+  return r.known.parts[facts_of(r, record).parts.first + index];
+}
+constexpr bool is_base(const reader& r, type_id record, const part& which) {
+  return !which.member && r.types[record].entity;
+}
 
 /// The number of steps from a class to one of its bases, or -1. `route` gets the field taken at each, last step first.
 constexpr int find_base(reader& r, type_id derived, type_id base, list<int>* route = nullptr) {
@@ -119,9 +145,12 @@ constexpr void require_usable_class(reader& r, type_id record, position where) {
     refuse(where, quoted(type_text(r, plain(record))) + cause, help);
   };
   if (facts.is_foreign && !is_empty_class(r, record))
-    refuse_class(facts.traits.is_trivially_destructible ? " is not available on a device" : " allocates or owns memory, and a device has no heap",
+    refuse_class(facts.traits.is_trivially_destructible ? " is not available on a device"
+                                                        : " allocates or owns memory, and a device has no heap",
                  "use a plain struct, a std::array of a fixed size, or a std::span of a sheen::array");
-  if (facts.traits.is_polymorphic) refuse_class(" has virtual functions, and a device has no virtual calls", "use a template, or a switch on an enumeration");
+  if (facts.traits.is_polymorphic)
+    refuse_class(" has virtual functions, and a device has no virtual calls",
+                 "use a template, or a switch on an enumeration");
   if (facts.traits.is_union) refuse_class(" is a union, which a device cannot hold", "use a struct, or std::bit_cast");
   facts.is_checked = true;
   type& shape = r.types[record];
@@ -130,7 +159,8 @@ constexpr void require_usable_class(reader& r, type_id record, position where) {
     if (shape.role == record_role::window) require_usable(r, shape.target, where);
     for (int i = 0; i < facts.parts.count; ++i) {
       if (const char* obstacle = r.known.parts[facts.parts.first + i].obstacle)
-        refuse_class(std::string(" has ") + obstacle + ", which a device cannot hold", "use plain data members; bits can be packed with shifts and masks");
+        refuse_class(std::string(" has ") + obstacle + ", which a device cannot hold",
+                     "use plain data members; bits can be packed with shifts and masks");
       const type_id stored = r.types.fields[shape.fields.first + i].type;
       require_usable(r, stored, where);
       shape.holds_pointers |= r.types[stored].holds_pointers;
@@ -158,7 +188,8 @@ constexpr void require_usable(reader& r, type_id id, position where) {
     case type_kind::lvalue_reference:
     case type_kind::rvalue_reference: return require_usable(r, facts.target, where);
     case type_kind::unsupported:
-      refuse(where, "a device has no " + quoted(facts.label), "use bool, an integer of up to 64 bits, float or double, without volatile");
+      refuse(where, "a device has no " + quoted(facts.label),
+             "use bool, an integer of up to 64 bits, float or double, without volatile");
     case type_kind::function:
     case type_kind::null_pointer:
     case type_kind::no_value: return;

@@ -35,7 +35,8 @@ constexpr expression_id read_constant_initializer(reader& r, entity_id what, typ
   if (r.word == "<"_n) move_to(r, after_header(r, r.at));
   while (r.word == "["_n) skip_group(r);
   if (r.word == ";"_n && mentions(r.tokens, entry_at(r, name_at).first, r.at, "extern"_n))
-    refuse(where, "the value of " + entity_text(r, what) + " is in another file", "make it an inline constexpr variable in a header");
+    refuse(where, "the value of " + entity_text(r, what) + " is in another file",
+           "make it an inline constexpr variable in a header");
   if (r.word != ";"_n && r.word != ","_n) return read_initializer(r, type);
   if (!is_record(r, type) || r.host.entities[r.host.entities[what].parent].kind == entity_kind::type)
     refuse(where, "Sheen cannot see the value of " + entity_text(r, what), "make it constexpr");
@@ -44,7 +45,8 @@ constexpr expression_id read_constant_initializer(reader& r, entity_id what, typ
 
 constexpr expression_id evaluate_entity(reader& r, entity_id what, type_id type, position where) {
   const auto& facts = r.types[type];
-  if (facts.kind == type_kind::function || (facts.kind == type_kind::pointer && r.types[facts.target].kind == type_kind::function)) {
+  if (facts.kind == type_kind::function ||
+      (facts.kind == type_kind::pointer && r.types[facts.target].kind == type_kind::function)) {
     const entity_id function = r.host.function_in(what);
     return function ? value_of(r, function_place(r, routine_of_entity(r, function, where), where)) : expression_id{};
   }
@@ -63,17 +65,20 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
   const entity& facts = r.host.entities[what];
   if (facts.kind == entity_kind::other) refuse_unknown_name(r, where);
   const type_id type = r.types.referred(r.host.type_of(what));
-  const bool is_mutable = facts.kind == entity_kind::variable && facts.word && !is_const(type) && r.types[type].kind != type_kind::function;
+  const bool is_mutable =
+      facts.kind == entity_kind::variable && facts.word && !is_const(type) && r.types[type].kind != type_kind::function;
   if (is_mutable && r.body.unevaluated) return make_unevaluated(r, reference_to(r, type, true), where);
   if (is_mutable && !(is_record(r, type) && is_empty_class(r, type))) {
     const std::string label(facts.label);
     const std::string stage = r.body.stage ? to_string(r.texts.spell(r.body.stage)) : "[";
     refuse(where, entity_text(r, what) + " is a mutable global, which a device cannot read",
-           "make it constexpr, or pass it as an argument: step<" + (stage == "[" || stage == "operator" ? "f" : stage) + ">(" + label + ")");
+           "make it constexpr, or pass it as an argument: step<" + (stage == "[" || stage == "operator" ? "f" : stage) +
+               ">(" + label + ")");
   }
   require_usable(r, type, where);
   if (is_record(r, type) && is_empty_class(r, type) && facts.word) {
-    const expression_id made = recast(r, make_temporary(r, type, make(r, op::zero, plain(type), where)), type, value_category::lvalue);
+    const expression_id made =
+        recast(r, make_temporary(r, type, make(r, op::zero, plain(type), where)), type, value_category::lvalue);
     r.nodes[made].bits = what;
     return made;
   }
@@ -98,13 +103,17 @@ constexpr type_id constant_argument(reader& r, expression_id value) {
   if (is_named) return r.types.derived(type_kind::constant, plain(node.type), node.bits);
   list<overload> conversions;
   if (is_class) find_conversion_functions(r, node.type, conversions);
-  if (is_class && conversions.empty()) refuse(node.where, "Sheen cannot pass this object as a template argument", "give it a name as a constexpr variable outside the function");
+  if (is_class && conversions.empty())
+    refuse(node.where, "Sheen cannot pass this object as a template argument",
+           "give it a name as a constexpr variable outside the function");
   value = built_in_operand(r, value);
   const expression& result = r.nodes[value];
   if (result.type == null_pointer_type) return r.types.derived(type_kind::constant, null_pointer_type, 0);
-  const entity_id function = result.kind == op::function_address ? r.known.functions[result.index].source->entity : entity_id{};
+  const entity_id function =
+      result.kind == op::function_address ? r.known.functions[result.index].source->entity : entity_id{};
   if (function) return r.types.derived(type_kind::constant, result.type, function);
-  if (r.types[result.type].kind > type_kind::floating) refuse(node.where, "Sheen cannot pass this as a template argument", "pass it as an argument of the function");
+  if (r.types[result.type].kind > type_kind::floating)
+    refuse(node.where, "Sheen cannot pass this as a template argument", "pass it as an argument of the function");
   return r.types.derived(type_kind::constant, result.type, r.nodes[evaluate_constant(r, value, true)].bits);
 }
 
@@ -120,7 +129,8 @@ constexpr expression_id host_call(reader& r, routine& target, const operands& ar
     constants.push(r.types.derived(type_kind::constant, next.type, next.bits));
   }
   const int first = r.ir.data.size();
-  return r.host.evaluate(target.entity, constants, r.ir.data) ? make_load(r, host_object(r, result, first, where)) : expression_id{};
+  return r.host.evaluate(target.entity, constants, r.ir.data) ? make_load(r, host_object(r, result, first, where))
+                                                              : expression_id{};
 }
 
 }  // namespace sheen::generator

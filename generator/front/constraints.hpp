@@ -26,7 +26,8 @@ constexpr int split_constraint(const reader& r, int& first, int& end) {
 constexpr bool read_constant_condition(reader& r) {
   const without_calls quiet(r, false);
   const scoped_value angles(r.in_angles, false);
-  return r.nodes[evaluate_constant(r, initialize(r, bool_type, read_conditional(r), initialization::direct), true)].bits != 0;
+  return r.nodes[evaluate_constant(r, initialize(r, bool_type, read_conditional(r), initialization::direct), true)]
+             .bits != 0;
 }
 
 constexpr expression_id read_binary(reader& r, int weakest);
@@ -61,7 +62,8 @@ constexpr int enter_concept(reader& r, position name_at, const list<type_id>& ar
   const run parameters = read_template_header(r);
   list<type_id> values;
   group_arguments(r, parameters, arguments, values);
-  if (values.size() != parameters.count) refuse(name_at, "Sheen cannot follow this concept's default arguments", "write all of its arguments");
+  if (values.size() != parameters.count)
+    refuse(name_at, "Sheen cannot follow this concept's default arguments", "write all of its arguments");
   r.names = outer;
   bind_template_arguments(r, parameters, values.begin());
   move_to(r, index_of(name_at) + 2);
@@ -74,7 +76,8 @@ constexpr bool is_concept_satisfied(reader& r, entity_id which, const list<type_
   bool is_generic = false;
   for (const type_id argument : arguments) is_generic |= holds_generic_closure(r, argument);
   const entity& facts = r.host.entities[which];
-  if (is_generic && facts.home == origin::standard && (facts.word == "invocable"_n || facts.word == "regular_invocable"_n || facts.word == "predicate"_n))
+  if (is_generic && facts.home == origin::standard &&
+      (facts.word == "invocable"_n || facts.word == "regular_invocable"_n || facts.word == "predicate"_n))
     return is_invocable(r, arguments, where);
   const position name_at = is_generic ? position_of_entity(r, which) : position{};
   if (!name_at) return substitute(r, which, arguments, where) != 0;
@@ -94,8 +97,9 @@ constexpr entity_id read_type_constraint(reader& r, position where, type_id subj
 }
 
 /// Calls `on_concept` and `on_clause` with each constraint of a function, until one gives false.
-template <class OnConcept, class OnClause>
-constexpr bool each_constraint(reader& r, const callee& function, type_id values, OnConcept on_concept, OnClause on_clause) {
+template <class OnConcept, class OnClause> constexpr bool each_constraint(reader& r, const callee& function,
+                                                                          type_id values, OnConcept on_concept,
+                                                                          OnClause on_clause) {
   const inside_function trip(r, function, values);
   const without_calls quiet(r, true);
   for (int i = 0; i < function.template_parameters.count; ++i) {
@@ -104,7 +108,8 @@ constexpr bool each_constraint(reader& r, const callee& function, type_id values
     const type_id value = argument_at(r, values, i);
     for (int k = 0; k < (parameter.is_pack ? argument_count(r, value) : 1); ++k) {
       list<type_id> arguments;
-      const entity_id which = read_type_constraint(r, parameter.constraint, parameter.is_pack ? argument_at(r, value, k) : value, arguments);
+      const entity_id which = read_type_constraint(r, parameter.constraint,
+                                                   parameter.is_pack ? argument_at(r, value, k) : value, arguments);
       if (!on_concept(which, arguments)) return false;
     }
   }
@@ -120,8 +125,11 @@ constexpr bool each_constraint(reader& r, const callee& function, type_id values
 }
 
 constexpr bool meets_constraints(reader& r, const callee& function, type_id values) {
-  return each_constraint(r, function, values,
-      [&](entity_id which, const list<type_id>& arguments) { return is_concept_satisfied(r, which, arguments, function.head.name_at); },
+  return each_constraint(
+      r, function, values,
+      [&](entity_id which, const list<type_id>& arguments) {
+        return is_concept_satisfied(r, which, arguments, function.head.name_at);
+      },
       [&](int first, int end) { return is_satisfied(r, first, end); });
 }
 
@@ -134,8 +142,11 @@ class formulas {
   constexpr int of(const routine& function) {
     int all = 0;
     if (!function.source->head.name_at) return all;
-    each_constraint(r_, *function.source, function.template_arguments,
-        [&](entity_id which, const list<type_id>& arguments) { return (all = join("&&"_n, all, of_concept(which, arguments))); },
+    each_constraint(
+        r_, *function.source, function.template_arguments,
+        [&](entity_id which, const list<type_id>& arguments) {
+          return (all = join("&&"_n, all, of_concept(which, arguments)));
+        },
         [&](int first, int end) { return (all = join("&&"_n, all, of_text(first, end))); });
     return all;
   }
@@ -170,7 +181,8 @@ class formulas {
       return of_text(r_.at, end);
     }
     const int atom = terms_.add({facts.word, pack, facts.parent});
-    const bool is_integral = facts.parent == standard_namespace && (facts.word == "signed_integral"_n || facts.word == "unsigned_integral"_n);
+    const bool is_integral = facts.parent == standard_namespace &&
+                             (facts.word == "signed_integral"_n || facts.word == "unsigned_integral"_n);
     return is_integral ? join("&&"_n, terms_.add({"integral"_n, pack, facts.parent}), atom) : atom;
   }
 

@@ -7,7 +7,8 @@ namespace sheen::generator {
 
 constexpr bool is_integral(const reader& r, type_id type) {
   const auto& facts = r.types[type];
-  return facts.kind == type_kind::integer || facts.kind == type_kind::boolean || (facts.kind == type_kind::enumeration && facts.length);
+  return facts.kind == type_kind::integer || facts.kind == type_kind::boolean ||
+         (facts.kind == type_kind::enumeration && facts.length);
 }
 
 /// Or an unscoped enumeration.
@@ -58,7 +59,8 @@ constexpr conversion standard_conversion(reader& r, type_id from, type_id to, bo
   const type& source = r.types[from];
   const bool is_narrow_enumeration = source.kind == type_kind::enumeration && source.size < 4;
   if (is_narrow_enumeration && to == source.target) return {rank::promotion, {}, to};
-  if (to == (from == float_type ? double_type : promoted(r, from))) return {rank::promotion, {}, to, false, false, false, is_narrow_enumeration};
+  if (to == (from == float_type ? double_type : promoted(r, from)))
+    return {rank::promotion, {}, to, false, false, false, is_narrow_enumeration};
   return {rank::conversion, {}, to};
 }
 
@@ -69,11 +71,15 @@ constexpr conversion reference_conversion(reader& r, expression_id from, type_id
   const bool takes_temporaries = is_rvalue_reference || is_const(target);
   if (const int steps = node.type ? find_base(r, node.type, target) : -1; steps >= 0) {
     const bool is_function = r.types[target].kind == type_kind::function;
-    const bool fits = is_function || (node.category == value_category::lvalue ? !is_rvalue_reference : takes_temporaries);
+    const bool fits =
+        is_function || (node.category == value_category::lvalue ? !is_rvalue_reference : takes_temporaries);
     if (!fits || (is_const(node.type) && !is_const(target))) return {};
-    return {steps ? rank::conversion : rank::exact, {}, to, is_rvalue_reference && !is_function, false, false, 2 * steps};
+    return {
+        steps ? rank::conversion : rank::exact, {}, to, is_rvalue_reference && !is_function, false, false, 2 * steps};
   }
-  if (!takes_temporaries) return allows_user && is_record(r, node.type) ? find_user_conversion(r, from, to, initialization::copy) : conversion{};
+  if (!takes_temporaries)
+    return allows_user && is_record(r, node.type) ? find_user_conversion(r, from, to, initialization::copy)
+                                                  : conversion{};
   conversion found = find_conversion(r, from, plain(target), allows_user);
   found.target = to;
   found.binds_rvalue = is_rvalue_reference;
@@ -88,8 +94,10 @@ constexpr conversion find_conversion(reader& r, expression_id from, type_id to, 
   if (node.kind == braced_list) return find_list_conversion(r, from, to, allows_user);
   if (r.types.is_reference(to)) return reference_conversion(r, from, to, allows_user);
   to = plain(to);
-  if (!is_record(r, to) && !is_record(r, node.type)) return standard_conversion(r, plain(decayed(r, node.type)), to, is_null_constant(r, from));
-  if (const int steps = find_base(r, node.type, to); steps >= 0) return {steps ? rank::conversion : rank::exact, {}, to, false, false, false, 2 * steps};
+  if (!is_record(r, to) && !is_record(r, node.type))
+    return standard_conversion(r, plain(decayed(r, node.type)), to, is_null_constant(r, from));
+  if (const int steps = find_base(r, node.type, to); steps >= 0)
+    return {steps ? rank::conversion : rank::exact, {}, to, false, false, false, 2 * steps};
   return allows_user ? find_user_conversion(r, from, to, initialization::copy) : conversion{};
 }
 
@@ -106,7 +114,8 @@ constexpr int compare_conversions(const reader& r, const conversion& first, cons
   }
   if (first.steps != second.steps) return first.steps < second.steps ? 1 : -1;
   if (a == first.target || b == second.target) return 0;
-  if (first.binds_rvalue != second.binds_rvalue && !first.is_object && !second.is_object) return first.binds_rvalue ? 1 : -1;
+  if (first.binds_rvalue != second.binds_rvalue && !first.is_object && !second.is_object)
+    return first.binds_rvalue ? 1 : -1;
   return plain(a) == plain(b) ? is_const(b) - is_const(a) : 0;
 }
 

@@ -7,7 +7,8 @@
 namespace sheen::generator {
 
 /// Calls `object.word<...>()` if the class has such a member, and otherwise what the object's type brings into view.
-constexpr expression_id call_member_or_free(reader& r, std::string_view label, expression_id object, type_id template_arguments, position where) {
+constexpr expression_id call_member_or_free(reader& r, std::string_view label, expression_id object,
+                                            type_id template_arguments, position where) {
   search s{name_of(label), sketch_of(label[0], label.size()), where};
   meaning member = lookup_member(r, r.nodes[object].type, s.word, s.sketch, where);
   member.template_arguments = template_arguments;
@@ -24,7 +25,8 @@ constexpr expression_id call_member_or_free(reader& r, std::string_view label, e
 constexpr expression_id holder_of_members(reader& r, expression_id object, position where) {
   const type_id type = r.nodes[object].type;
   for (int i = 0, count = part_count(r, type); i < count && !part_of(r, type, count - 1).member; ++i)
-    if (!is_empty_class(r, part_of(r, type, i).type)) return holder_of_members(r, make_field(r, object, i, where), where);
+    if (!is_empty_class(r, part_of(r, type, i).type))
+      return holder_of_members(r, make_field(r, object, i, where), where);
   return object;
 }
 
@@ -34,10 +36,12 @@ constexpr void bind_part(reader& r, position name_at, expression_id whole, bool 
   const type_id type = r.nodes[whole].type;
   if (is_record(r, type) && !is_library_class(r, type, "pair"_n) && r.host.tuple_size_of(plain(type)) >= 0) {
     const expression_id source = recast(r, whole, type, is_lvalue ? value_category::lvalue : value_category::xvalue);
-    const expression_id got = call_member_or_free(r, "get", source, pack_of(r, r.types.derived(type_kind::constant, unsigned_long_type, index)), name_at);
+    const expression_id got = call_member_or_free(
+        r, "get", source, pack_of(r, r.types.derived(type_kind::constant, unsigned_long_type, index)), name_at);
     const type_id declared = r.host.tuple_element_of(type, index);
     const type_id reference = reference_to(r, declared, r.nodes[got].category == value_category::lvalue);
-    return bind_value(r, word, emit_variable(r, reference, name_at, initialize(r, reference, got, initialization::copy)), declared);
+    return bind_value(
+        r, word, emit_variable(r, reference, name_at, initialize(r, reference, got, initialization::copy)), declared);
   }
   if (is_record(r, type)) whole = holder_of_members(r, whole, name_at);
   const type_id holder = r.nodes[whole].type;
@@ -61,7 +65,9 @@ constexpr expression_id read_bindings(reader& r, type_id type, initializer& give
   require_usable(r, type, given.where);
   const expression_id whole = emit_variable(r, type, {}, initialize_with(r, type, given));
   const int count = (close - open) / 2;
-  for (int i = 0; i < count; ++i) bind_part(r, position(r.base + open + 1 + (2 * i)), whole, r.types[type].kind == type_kind::lvalue_reference, i, count);
+  for (int i = 0; i < count; ++i)
+    bind_part(r, position(r.base + open + 1 + (2 * i)), whole, r.types[type].kind == type_kind::lvalue_reference, i,
+              count);
   return whole;
 }
 
@@ -74,7 +80,8 @@ constexpr expression_id fold_variable(reader& r, const specifiers& declared, typ
     is_table = inner->kind == op::aggregate && inner->arguments.count > 0;
     if (is_table) inner = &r.nodes[r.ir.arguments[inner->arguments.first]];
   }
-  const bool is_worth_trying = node.kind == op::constant || declared.is_constexpr || declared.is_static || (is_table && size_of(r, type) > 16);
+  const bool is_worth_trying =
+      node.kind == op::constant || declared.is_constexpr || declared.is_static || (is_table && size_of(r, type) > 16);
   const expression_id constant = is_worth_trying ? evaluate_constant(r, initial, false) : expression_id{};
   return constant ? constant_place(r, constant) : constant;
 }
@@ -108,7 +115,8 @@ constexpr expression_id read_variable(reader& r, const specifiers& declared, ini
     given.values.push(read_declared_expression(r, end_of_element(r), type));
   } else {
     if (given.values.empty()) read_initializer(r, given);
-    if (is_deduced) type = declared.is_decltype_auto ? type_and_category(r, given.values[0]) : deduce_from(r, type, given);
+    if (is_deduced)
+      type = declared.is_decltype_auto ? type_and_category(r, given.values[0]) : deduce_from(r, type, given);
   }
   if (is_deduced) require_usable(r, type, named.name_at);
   const expression_id initial = initialize_with(r, type, given);
@@ -121,8 +129,12 @@ constexpr expression_id read_variable(reader& r, const specifiers& declared, ini
     return constant;
   }
   if (declared.is_static && (!is_const(r.types.referred(type)) || reads_variables(r, initial)))
-    refuse(named.name_at, text_at(r, named.name_at) + " is a static variable, and a device keeps nothing from one element to the next", "make it constexpr, or a plain local variable");
-  if (declared.is_constexpr || declared.is_static || (is_const(type) && is_integral(r, type) && !r.nodes[initial].has_effects)) r.known.initializers[which] = initial;
+    refuse(named.name_at,
+           text_at(r, named.name_at) + " is a static variable, and a device keeps nothing from one element to the next",
+           "make it constexpr, or a plain local variable");
+  if (declared.is_constexpr || declared.is_static ||
+      (is_const(type) && is_integral(r, type) && !r.nodes[initial].has_effects))
+    r.known.initializers[which] = initial;
   emit(r, statement_kind::declare, named.name_at, initial).variable = which;
   if (is_deduced || is_unbounded) bind_value(r, named.word, place_of(r, which, named.name_at), type);
   return r.names->word == named.word ? r.names->value : place_of(r, which, named.name_at);
@@ -187,11 +199,13 @@ constexpr bool starts_declaration(reader& r, type_id& known) {
   const token& first = r.tokens[r.at];
   const token& second = r.tokens[r.at + 1];
   if (first.kind == token_kind::keyword) {
-    for (const name word : {"constexpr"_n, "static"_n, "using"_n, "typedef"_n, "namespace"_n, "thread_local"_n, "extern"_n, "constinit"_n, "register"_n})
+    for (const name word : {"constexpr"_n, "static"_n, "using"_n, "typedef"_n, "namespace"_n, "thread_local"_n,
+                            "extern"_n, "constinit"_n, "register"_n})
       if (first.word == word) return true;
   } else if (second.kind == token_kind::punctuator && first.word != "::"_n) {
     const name next = second.word;
-    if (next != "::"_n && next != "<"_n && next != "*"_n && next != "&"_n && next != "&&"_n && next != "("_n) return false;
+    if (next != "::"_n && next != "<"_n && next != "*"_n && next != "&"_n && next != "&&"_n && next != "("_n)
+      return false;
   }
   const cursor start = r;
   if (!starts_type(r, known)) return false;
@@ -202,8 +216,10 @@ constexpr bool starts_declaration(reader& r, type_id& known) {
     const name after = r.tokens[after_group(r.tokens, after_type)].word;
     is_declaration = (rest[1].word == "*"_n || rest[1].word == "&"_n) && (after == "("_n || after == "["_n);
     const bool may_declare = after == ";"_n || after == "="_n || after == "["_n || after == ","_n || after == "{"_n;
-    if (rest->partner == after_type + 2 && rest[1].kind == token_kind::identifier && may_declare && first.word != "void"_n)
-      refuse(position(r.base + after_type), "this declares a variable whose name is in parentheses", "remove the parentheses");
+    if (rest->partner == after_type + 2 && rest[1].kind == token_kind::identifier && may_declare &&
+        first.word != "void"_n)
+      refuse(position(r.base + after_type), "this declares a variable whose name is in parentheses",
+             "remove the parentheses");
   }
   if (first.word == "decltype"_n && !known) return true;
   if (!is_declaration) static_cast<cursor&>(r) = start;

@@ -11,7 +11,8 @@ struct deduction {
   std::uint32_t given = 0;  ///< Likewise, for those that were written out.
 
   constexpr deduction(const reader& r, run parameters) {
-    for (int i = 0; i < parameters.count; ++i) packs |= std::uint32_t{r.known.template_parameters[parameters.first + i].is_pack} << i;
+    for (int i = 0; i < parameters.count; ++i)
+      packs |= std::uint32_t{r.known.template_parameters[parameters.first + i].is_pack} << i;
   }
 };
 
@@ -33,7 +34,8 @@ constexpr bool assign_deduced(const reader& r, deduction& found, int index, type
 }
 
 /// Deduces the packs in `pattern` from `count` items. `each` deduces from one of them.
-template <class Each> constexpr bool deduce_expansion(reader& r, type_id pattern, int count, deduction& found, Each each) {
+template <class Each>
+constexpr bool deduce_expansion(reader& r, type_id pattern, int count, deduction& found, Each each) {
   const std::uint32_t packs = r.types[pattern].mentions & found.packs;
   const deduction before = found;
   list<type_id> elements;
@@ -50,7 +52,8 @@ template <class Each> constexpr bool deduce_expansion(reader& r, type_id pattern
     for (int item = 0; item < count; ++item) pack.push(elements[(item * (elements.size() / count)) + column]);
     ++column;
     found.values[i] = before.values[i];
-    if (!pack.contains(no_type) && !assign_deduced(r, found, i, r.types.compound(type_kind::pack, no_type, pack))) return false;
+    if (!pack.contains(no_type) && !assign_deduced(r, found, i, r.types.compound(type_kind::pack, no_type, pack)))
+      return false;
   }
   return true;
 }
@@ -68,7 +71,8 @@ constexpr bool deduce_list(reader& r, type_id patterns, const list<type_id>& act
         return deduce(r, inner, next.kind == type_kind::expansion ? next.target : actual[i + item], found);
       });
     }
-    if (i >= actual.size() || r.types[actual[i]].kind == type_kind::expansion || !deduce(r, pattern, actual[i], found)) return false;
+    if (i >= actual.size() || r.types[actual[i]].kind == type_kind::expansion || !deduce(r, pattern, actual[i], found))
+      return false;
   }
   return true;
 }
@@ -78,7 +82,8 @@ constexpr bool deduce_specialization(reader& r, type_id pattern, type_id actual,
   list<type_id> arguments;
   type_id source = given.kind == type_kind::specialization ? given.target : no_type;
   if (source) flatten_arguments(r, actual, arguments);
-  if (given.kind == type_kind::record && r.host.entities[given.entity].pattern) source = r.types.derived(type_kind::template_name, no_type, r.host.entities[given.entity].pattern);
+  if (given.kind == type_kind::record && r.host.entities[given.entity].pattern)
+    source = r.types.derived(type_kind::template_name, no_type, r.host.entities[given.entity].pattern);
   const deduction before = found;
   if (source && deduce(r, r.types[pattern].target, source, found)) {
     if (given.kind == type_kind::record) r.host.template_arguments_of(entity_id(given.entity), arguments);
@@ -96,27 +101,35 @@ constexpr bool deduce_specialization(reader& r, type_id pattern, type_id actual,
 constexpr bool deduce(reader& r, type_id pattern, type_id actual, deduction& found, int leniency) {
   const type& wanted = r.types[pattern];
   const type& given = r.types[actual];
-  if (!wanted.mentions) return is_same_argument(r, pattern, leniency > 0 ? with_const(actual, is_const(pattern)) : actual);
+  if (!wanted.mentions)
+    return is_same_argument(r, pattern, leniency > 0 ? with_const(actual, is_const(pattern)) : actual);
   if (wanted.kind == type_kind::non_deduced) return true;
   if (is_const(pattern) && !is_const(actual) && leniency <= 0) return false;
-  if (wanted.kind == type_kind::parameter) return assign_deduced(r, found, wanted.length, is_const(pattern) ? plain(actual) : actual);
+  if (wanted.kind == type_kind::parameter)
+    return assign_deduced(r, found, wanted.length, is_const(pattern) ? plain(actual) : actual);
   if (wanted.kind == type_kind::array || wanted.kind == type_kind::sized_array) {
     if (given.kind != type_kind::array && given.kind != type_kind::sized_array) return false;
     const auto bound = [&](type_id array) {
-      return r.types[array].kind == type_kind::array ? r.types.derived(type_kind::constant, unsigned_long_type, r.types[array].length) : argument_at(r, array, 0);
+      return r.types[array].kind == type_kind::array
+                 ? r.types.derived(type_kind::constant, unsigned_long_type, r.types[array].length)
+                 : argument_at(r, array, 0);
     };
-    return deduce(r, r.types.element_of(pattern), r.types.element_of(actual), found, leniency > 0) && deduce(r, bound(pattern), bound(actual), found);
+    return deduce(r, r.types.element_of(pattern), r.types.element_of(actual), found, leniency > 0) &&
+           deduce(r, bound(pattern), bound(actual), found);
   }
   if (is_const(actual) && !is_const(pattern)) return false;
   if (wanted.kind == type_kind::specialization) return deduce_specialization(r, pattern, actual, found, leniency > 0);
-  if (wanted.kind != given.kind || !deduce(r, wanted.target, given.target, found, wanted.kind == type_kind::pointer ? leniency - 1 : 0)) return false;
+  if (wanted.kind != given.kind ||
+      !deduce(r, wanted.target, given.target, found, wanted.kind == type_kind::pointer ? leniency - 1 : 0))
+    return false;
   if (wanted.kind != type_kind::function) return true;
   list<type_id> parameters;
   flatten_arguments(r, actual, parameters);
   return deduce_list(r, pattern, parameters, found);
 }
 
-constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>& arguments, run parameters, list<type_id>& values) {
+constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>& arguments, run parameters,
+                                list<type_id>& values) {
   deduction found(r, parameters);
   if (!deduce_list(r, patterns, arguments, found)) return false;
   for (int i = 0; i < parameters.count && found.values[i]; ++i) values.push(found.values[i]);
@@ -129,7 +142,8 @@ constexpr bool is_library_template(const reader& r, entity_id pattern, name word
 
 constexpr bool is_library_class(const reader& r, type_id type, name word) {
   const auto& facts = r.types[type];
-  return is_library_template(r, entity_id(facts.kind == type_kind::specialization ? r.types[facts.target].bits : facts.entity), word);
+  return is_library_template(
+      r, entity_id(facts.kind == type_kind::specialization ? r.types[facts.target].bits : facts.entity), word);
 }
 
 constexpr expression_id function_named(reader& r, expression_id overloads, type_id wanted);
@@ -142,8 +156,11 @@ constexpr bool deduce_from_braces(reader& r, type_id pattern, expression_id brac
   const bool is_array = wanted.kind == type_kind::array || wanted.kind == type_kind::sized_array;
   if (count == 0 || (!is_array && !is_library_class(r, pattern, "initializer_list"_n))) return true;
   for (int i = 0; i < count; ++i)
-    if (!deduce_from_argument(r, is_array ? wanted.target : argument_at(r, pattern, 0), operand_at(r, braces, i), found)) return false;
-  return wanted.kind != type_kind::sized_array || deduce(r, argument_at(r, pattern, 0), r.types.derived(type_kind::constant, unsigned_long_type, count), found);
+    if (!deduce_from_argument(r, is_array ? wanted.target : argument_at(r, pattern, 0), operand_at(r, braces, i),
+                              found))
+      return false;
+  return wanted.kind != type_kind::sized_array ||
+         deduce(r, argument_at(r, pattern, 0), r.types.derived(type_kind::constant, unsigned_long_type, count), found);
 }
 
 constexpr bool deduce_from_argument(reader& r, type_id pattern, expression_id argument, deduction& found) {
@@ -154,14 +171,18 @@ constexpr bool deduce_from_argument(reader& r, type_id pattern, expression_id ar
   if (!argument || r.nodes[argument].kind == designated) return true;
   const expression& node = r.nodes[argument];
   if (!r.types.is_reference(pattern)) return deduce(r, plain(pattern), plain(decayed(r, node.type)), found, 2);
-  const bool forwards = wanted.kind == type_kind::rvalue_reference && r.types[wanted.target].kind == type_kind::parameter && !is_const(wanted.target);
-  return deduce(r, wanted.target, forwards && node.category == value_category::lvalue ? reference_to(r, node.type, true) : node.type, found, 2);
+  const bool forwards = wanted.kind == type_kind::rvalue_reference &&
+                        r.types[wanted.target].kind == type_kind::parameter && !is_const(wanted.target);
+  return deduce(r, wanted.target,
+                forwards && node.category == value_category::lvalue ? reference_to(r, node.type, true) : node.type,
+                found, 2);
 }
 
 /// The type that `auto` in a declaration takes from an initialiser.
 constexpr type_id replace_placeholder(reader& r, type_id pattern, type_id value) {
   const type& facts = r.types[pattern];
-  if (facts.kind == type_kind::parameter) return r.types.is_reference(value) ? value : with_const(value, is_const(pattern));
+  if (facts.kind == type_kind::parameter)
+    return r.types.is_reference(value) ? value : with_const(value, is_const(pattern));
   const type_id inner = replace_placeholder(r, facts.target, value);
   if (facts.kind == type_kind::pointer) return with_const(r.types.pointer_to(inner), is_const(pattern));
   if (facts.kind == type_kind::array) return with_const(r.types.array_of(inner, facts.length), is_const(pattern));
@@ -171,9 +192,11 @@ constexpr type_id replace_placeholder(reader& r, type_id pattern, type_id value)
 
 constexpr type_id deduce_placeholder(reader& r, type_id pattern, expression_id initial) {
   const expression& node = r.nodes[initial];
-  if (pattern == placeholder_type(r) && node.type && r.types[node.type].kind <= type_kind::record) return plain(node.type);
+  if (pattern == placeholder_type(r) && node.type && r.types[node.type].kind <= type_kind::record)
+    return plain(node.type);
   deduction found(r, {});
-  if (!deduce_from_argument(r, pattern, initial, found) || !found.values[0]) refuse(node.where, "Sheen cannot deduce a type from this", "write the type out");
+  if (!deduce_from_argument(r, pattern, initial, found) || !found.values[0])
+    refuse(node.where, "Sheen cannot deduce a type from this", "write the type out");
   return replace_placeholder(r, pattern, found.values[0]);
 }
 

@@ -8,9 +8,11 @@ namespace sheen::generator {
 /// The routine of a function that reflection gave, which may be an instance of a template.
 constexpr routine& routine_of_entity(reader& r, entity_id function, position used_at) {
   const entity_id pattern = r.host.entities[function].pattern;
-  if (r.host.entities[pattern].kind != entity_kind::function_template) return routine_of(r, *callee_of(r, function), used_at);
+  if (r.host.entities[pattern].kind != entity_kind::function_template)
+    return routine_of(r, *callee_of(r, function), used_at);
   // Only a template that is taken from its scope, or an instance, has a location.
-  if (!position_of_entity(r, pattern)) r.known.positions[pattern] = require_position(r, function, "the body of", used_at);
+  if (!position_of_entity(r, pattern))
+    r.known.positions[pattern] = require_position(r, function, "the body of", used_at);
   callee& source = *callee_of(r, pattern);
   complete_callee(r, source, used_at);
   list<type_id> flat;
@@ -20,7 +22,9 @@ constexpr routine& routine_of_entity(reader& r, entity_id function, position use
   deduction found(r, source.template_parameters);
   for (int i = 0; i < values.size(); ++i) found.values[i] = values[i];
   routine* instance = instantiate(r, source, found);
-  if (!instance) refuse(source.head.name_at, "Sheen cannot follow this template's arguments", "call it from a function that is no template");
+  if (!instance)
+    refuse(source.head.name_at, "Sheen cannot follow this template's arguments",
+           "call it from a function that is no template");
   instance->entity = function;
   instance->is_confirmed = true;
   return *instance;
@@ -43,9 +47,12 @@ constexpr const callee* definition_outside_class(reader& r, const callee& functi
   const unit& text = unit_at(r, function.head.name_at);
   const token* tokens = text.stream.tokens.items;
   const callee* found = nullptr;
-  for (int i = text.declarations.by_name[word % outline::chain_count]; i != 0; i = text.declarations.entries.items[i].namesake) {
+  for (int i = text.declarations.by_name[word % outline::chain_count]; i != 0;
+       i = text.declarations.entries.items[i].namesake) {
     const outline_entry& entry = text.declarations.entries.items[i];
-    if (entry.word != word || !entry.body || tokens[entry.name_token - 1].word != "::"_n || !mentions(tokens, entry.first, entry.name_token, owner)) continue;
+    if (entry.word != word || !entry.body || tokens[entry.name_token - 1].word != "::"_n ||
+        !mentions(tokens, entry.first, entry.name_token, owner))
+      continue;
     const position name_at = beside(function.head.name_at, entry.name_token);
     const bool is_specialization = tokens[entry.first].word != "template"_n || tokens[entry.first + 2].word == ">"_n;
     if (is_specialization || !encloses(r, namespace_of_entry(r, name_at, entry.parent), function.entity)) continue;
@@ -54,8 +61,11 @@ constexpr const callee* definition_outside_class(reader& r, const callee& functi
     read_declared_signature(r, other);
     const function_traits& a = other.traits;
     const function_traits& b = function.traits;
-    if (a.is_const != b.is_const || a.rvalues_only != b.rvalues_only || !have_same_parameters(r, a.signature, b.signature)) continue;
-    if (found) refuse(name_at, "Sheen cannot tell which definition belongs to this member", "define it inside its class");
+    if (a.is_const != b.is_const || a.rvalues_only != b.rvalues_only ||
+        !have_same_parameters(r, a.signature, b.signature))
+      continue;
+    if (found)
+      refuse(name_at, "Sheen cannot tell which definition belongs to this member", "define it inside its class");
     found = &other;
   }
   return found;
@@ -64,14 +74,18 @@ constexpr const callee* definition_outside_class(reader& r, const callee& functi
 constexpr const callee& definition_of(reader& r, const routine& target, position used_at) {
   callee* function = target.source;
   if (function->entity) {
-    const entity_id instance = target.entity && (!function->is_template || position_of_entity(r, target.entity)) ? target.entity : function->entity;
+    const entity_id instance = target.entity && (!function->is_template || position_of_entity(r, target.entity))
+                                   ? target.entity
+                                   : function->entity;
     const position name_at = require_position(r, instance, "the body of", used_at);
     if (!function->head.name_at) attach_text(r, *function, name_at);
     if (function->head.name_at != name_at) function = &declaration_at(r, *function, name_at);
   }
   if (function->head.body) return *function;
-  if (const callee* outside = function->entity && function->owner ? definition_outside_class(r, *function) : nullptr) return *outside;
-  refuse(used_at ? used_at : function->head.name_at, entity_text(r, function->entity) + " has no body in this translation unit",
+  if (const callee* outside = function->entity && function->owner ? definition_outside_class(r, *function) : nullptr)
+    return *outside;
+  refuse(used_at ? used_at : function->head.name_at,
+         entity_text(r, function->entity) + " has no body in this translation unit",
          "define it in this file, or inline in a header that sheen_device_headers names");
 }
 
@@ -80,7 +94,8 @@ constexpr bool read_parameter_names(reader& r, type_id signature, parameter_list
   const int close = r.tokens[r.at].partner;
   if (r.names->in_template || peek(r) == "this"_n) return false;
   for (int at = r.at + 1; at < close; ++at)
-    if (opens_bracket(r.tokens[at].word) || r.tokens[at].word == "="_n || r.tokens[at].kind == token_kind::undecided) return false;
+    if (opens_bracket(r.tokens[at].word) || r.tokens[at].word == "="_n || r.tokens[at].kind == token_kind::undecided)
+      return false;
   for (int i = 0, at = r.at + 1; i < argument_count(r, signature); ++i, ++at) {
     const type_id type = argument_at(r, signature, i);
     int words = 0;

@@ -48,15 +48,17 @@ constexpr void search_enclosing_function(reader& r, search& s, const scope& func
   for (int at = index_of(function.last) - 1; s.sketch && at >= first; --at) {
     if (tokens[at].word == "}"_n && tokens[at].partner) {
       const int open = tokens[at].partner;
-      if (tokens[start_of_statement(tokens, first, open)].word == "enum"_n && mentions(tokens, open, at, s.word)) refuse_local();
+      if (tokens[start_of_statement(tokens, first, open)].word == "enum"_n && mentions(tokens, open, at, s.word))
+        refuse_local();
       at = open;
     }
     if (tokens[at].word != s.word) continue;
     const token& before = tokens[at - 1];
     const int start = start_of_statement(tokens, first, at);
-    const bool follows_type = before.kind == token_kind::identifier || is_type_keyword(before.word) || before.word == "..."_n;
-    const bool may_declare = follows_type || before.word == ">"_n || before.word == "&"_n || before.word == "*"_n || before.word == ","_n ||
-                             tokens[start].word == "using"_n || before.word == "namespace"_n;
+    const bool follows_type =
+        before.kind == token_kind::identifier || is_type_keyword(before.word) || before.word == "..."_n;
+    const bool may_declare = follows_type || before.word == ">"_n || before.word == "&"_n || before.word == "*"_n ||
+                             before.word == ","_n || tokens[start].word == "using"_n || before.word == "namespace"_n;
     if (!may_declare || at == entry_at(r, function.first).name_token) continue;
     const bool is_header_of_statement = tokens[start - 1].word == "("_n;
     if (at < body || is_header_of_statement || !declares_constant_or_alias(tokens, start, at)) {
@@ -76,16 +78,19 @@ constexpr const scope* scope_around_lambda(reader& r, entity_id closure, positio
   const entity& about = r.host.entities[parent];
   const excursion trip(r, lambda, scope_of(r, parent));
   if (peek(r) != "]"_n && !facts_of(r, r.host.type_of(closure)).traits.is_empty)
-    refuse(lambda, "Sheen cannot see what a lambda outside device code captures", "make the captures parameters, and bind them with step<f>(args)");
+    refuse(lambda, "Sheen cannot see what a lambda outside device code captures",
+           "make the captures parameters, and bind them with step<f>(args)");
   if (about.kind == entity_kind::function && about.pattern && about.word != "()"_n) {
     const routine& enclosing = routine_of_entity(r, parent, lambda);
-    bind_template_arguments(r, enclosing.source->template_parameters, &r.types.arguments[r.types[enclosing.template_arguments].arguments.first]);
+    bind_template_arguments(r, enclosing.source->template_parameters,
+                            &r.types.arguments[r.types[enclosing.template_arguments].arguments.first]);
   }
   const int first = entry_at(r, lambda).first;
   // A directive affects any name, so those that are in force are all read.
   for (int at = first; at < r.at; ++at) {
     if (r.tokens[at].word == "{"_n && r.tokens[at].partner < r.at) at = r.tokens[at].partner;
-    if (r.tokens[at].word != "using"_n || (r.tokens[at + 1].word != "namespace"_n && r.tokens[at + 1].word != "enum"_n)) continue;
+    if (r.tokens[at].word != "using"_n || (r.tokens[at + 1].word != "namespace"_n && r.tokens[at + 1].word != "enum"_n))
+      continue;
     scope& before = push_scope(r, 0, scope_kind::enclosing_function);
     before.first = beside(lambda, first);
     r.names = read_host_declaration(r, before, at);

@@ -5,31 +5,14 @@
 #include <sheen/generator/front/conditional.hpp>
 #include <sheen/generator/front/defaulted.hpp>
 #include <sheen/generator/front/members.hpp>
+#include <sheen/generator/text/condition.hpp>
 
 namespace sheen::generator {
 
-/// Of a binary operator, from 1 for `||` up. 0 for any other token.
-constexpr int precedence_of(name symbol) {
-  switch (symbol) {
-      // clang-format off
-    case "*"_n: case "/"_n: case "%"_n: return 11;
-    case "+"_n: case "-"_n: return 10;
-    case "<<"_n: case ">>"_n: return 9;
-    case "<=>"_n: return 8;
-    case "<"_n: case "<="_n: case ">"_n: case ">="_n: return 7;
-    case "=="_n: case "!="_n: return 6;
-      // clang-format on
-    case "&"_n: return 5;
-    case "^"_n: return 4;
-    case "|"_n: return 3;
-    case "&&"_n: return 2;
-    case "||"_n: return 1;
-    default: return 0;
-  }
-}
-
 constexpr void count_link(int& links, position where) {
-  if (++links > chain_limit) refuse(where, "this expression chains more than " + decimal(chain_limit) + " operators", "split it into several statements");
+  if (++links > chain_limit)
+    refuse(where, "this expression chains more than " + decimal(chain_limit) + " operators",
+           "split it into several statements");
 }
 
 // operands: [clause ["..."] {"," clause ["..."]} [","]] closer
@@ -72,7 +55,9 @@ constexpr expression_id read_initializer_clause(reader& r) {
 constexpr int find_fold(const reader& r) {
   for (int at = r.at + 1, close = r.tokens[r.at].partner; at < close; at = after_nested(r, at)) {
     const name before = r.tokens[at - 1].word;
-    if (r.tokens[at].word == "..."_n && (at == r.at + 1 || before == ","_n || precedence_of(before) || is_assignment(before))) return at;
+    if (r.tokens[at].word == "..."_n &&
+        (at == r.at + 1 || before == ","_n || precedence_of(before) || is_assignment(before)))
+      return at;
   }
   return 0;
 }
@@ -100,11 +85,13 @@ constexpr expression_id read_fold(reader& r, int dots) {
     }
   }
   move_to(r, close + 1);
-  if (values.empty()) return symbol == ","_n ? make_void(r, where) : make_constant(r, bool_type, symbol == "&&"_n, where);
+  if (values.empty())
+    return symbol == ","_n ? make_void(r, where) : make_constant(r, bool_type, symbol == "&&"_n, where);
   expression_id result = from_right ? values.back() : values[0];
   for (int i = 1, links = 0; i < values.size(); ++i) {
     count_link(links, where);
-    result = from_right ? apply_binary(r, symbol, values[values.size() - 1 - i], result, where) : apply_binary(r, symbol, result, values[i], where);
+    result = from_right ? apply_binary(r, symbol, values[values.size() - 1 - i], result, where)
+                        : apply_binary(r, symbol, result, values[i], where);
   }
   return result;
 }
@@ -174,7 +161,8 @@ constexpr expression_id read_named_primary(reader& r) {
   }
   if (const expression_id idiom = local || next == "::"_n ? expression_id{} : read_c_idiom(r)) return idiom;
   const meaning named = read_name(r);
-  const bool is_type = named.kind == meaning_kind::type || (named.kind == meaning_kind::template_name && !named.template_arguments);
+  const bool is_type =
+      named.kind == meaning_kind::type || (named.kind == meaning_kind::template_name && !named.template_arguments);
   return is_type ? read_functional_cast(r, type_named(r, named), where) : expression_of(r, named, {});
 }
 
@@ -198,11 +186,15 @@ constexpr expression_id read_keyword_primary(reader& r) {
     case "typename"_n: return read_named_primary(r);
     case "reinterpret_cast"_n:
     case "const_cast"_n: refuse_reinterpretation(where);
-    case "throw"_n: refuse(where, "a device cannot throw exceptions", "return a value that says what went wrong, such as a std::optional");
+    case "throw"_n:
+      refuse(where, "a device cannot throw exceptions",
+             "return a value that says what went wrong, such as a std::optional");
     case "new"_n:
-    case "delete"_n: refuse(where, "a device has no heap to allocate from", "use a local variable, or a std::array of a fixed size");
+    case "delete"_n:
+      refuse(where, "a device has no heap to allocate from", "use a local variable, or a std::array of a fixed size");
     case "dynamic_cast"_n:
-    case "typeid"_n: refuse(where, "a device has no run-time type information", "use a template, or a switch on an enumeration");
+    case "typeid"_n:
+      refuse(where, "a device has no run-time type information", "use a template, or a switch on an enumeration");
     default: break;
   }
   type_keywords keywords;
@@ -217,7 +209,8 @@ constexpr expression_id read_call(reader& r, expression_id target) {
   operands arguments;
   read_operands(r, ")"_n, arguments);
   const expression& node = r.nodes[target];
-  if (node.kind == overload_set && is_memcpy(r, r.known.meanings[node.index], arguments)) return call_memcpy(r, arguments, node.where);
+  if (node.kind == overload_set && is_memcpy(r, r.known.meanings[node.index], arguments))
+    return call_memcpy(r, arguments, node.where);
   return call_value(r, target, arguments, where);
 }
 
@@ -258,7 +251,8 @@ constexpr expression_id read_punctuated(reader& r) {
       }
       return read_postfixes(r, read_parenthesized(r));
     case "["_n: return read_postfixes(r, read_lambda(r));
-    case "::"_n: return read_postfixes(r, read_named_primary(r));
+    case "::"_n:
+      return read_postfixes(r, read_named_primary(r));
       // clang-format off
     case "-"_n: case "+"_n: case "!"_n: case "~"_n: case "*"_n: case "&"_n: case "++"_n: case "--"_n:
       // clang-format on

@@ -23,12 +23,14 @@ class front_end {
       const function_id next = waiting.pop();
       if (std::exchange(r_.known.functions[next].is_reached, true)) continue;
       read_body(r_, next);
-      for (int i = r_.known.functions[next].needs; i != 0; i = r_.known.needs[i].next) waiting.push(r_.known.needs[i].function);
+      for (int i = r_.known.functions[next].needs; i != 0; i = r_.known.needs[i].next)
+        waiting.push(r_.known.needs[i].function);
     }
     while (!r_.known.unsequenced.empty()) {
       const unsequenced_operands next = r_.known.unsequenced.pop();
       r_.ir.current = next.function;
-      if (r_.known.functions[next.function].is_reached && !r_.ir.functions[next.function].is_library) sequencing_check(r_).check(next.operation);
+      if (r_.known.functions[next.function].is_reached && !r_.ir.functions[next.function].is_library)
+        sequencing_check(r_).check(next.operation);
     }
     r_.ir.current = {};
     return root;
@@ -43,17 +45,24 @@ class front_end {
   constexpr std::string explain(refusal what) {
     const auto& functions = r_.ir.functions;
     function_id inner = r_.ir.current;
-    for (; functions[inner].is_library && functions[inner].caller; inner = functions[inner].caller) what.where = functions[inner].called_at;
     std::string calls;
+    if (functions[inner].is_library && what.where)
+      calls = "  inside the device library, at " + line_text(r_.texts, what.where) + "\n";
+
+    for (; functions[inner].is_library && functions[inner].caller; inner = functions[inner].caller)
+      what.where = functions[inner].called_at;
+    const bool is_in_stage = !functions[inner].caller;
     for (int shown = 0; functions[inner].caller && shown < call_limit; inner = functions[inner].caller) {
       const function_id caller = functions[inner].caller;
       if (functions[caller].is_library) continue;
-      calls += "  called from " + function_text(caller) + " at " + line_text(r_.texts, functions[inner].called_at) + "\n";
+      calls +=
+          "  called from " + function_text(caller) + " at " + line_text(r_.texts, functions[inner].called_at) + "\n";
       ++shown;
     }
-    if (inner && calls.empty()) calls = "  in " + function_text(inner) + "\n";
+    if (inner && is_in_stage) calls += "  in " + function_text(inner) + "\n";
     const location stage = stage_ ? r_.host.locate(stage_) : location{no_file, 0, 0, ""};
-    return describe(r_.texts, what, calls, std::string(file_name_of(stage.path)) + ":" + decimal(stage.line) + ":" + decimal(stage.column));
+    return describe(r_.texts, what, calls,
+                    std::string(file_name_of(stage.path)) + ":" + decimal(stage.line) + ":" + decimal(stage.column));
   }
 
  private:
@@ -66,7 +75,10 @@ class front_end {
     std::string text = to_string(r_.texts.spell(facts.where));
     if (word == "operator"_n) {
       const name symbol = r_.known.functions[which].source->source->word;
-      text += symbol == "()"_n ? "()" : symbol == "[]"_n ? "[]" : (symbol == conversion_name ? " " : "") + to_string(r_.texts.spell(position(facts.where + 1)));
+      text += symbol == "()"_n ? "()"
+              : symbol == "[]"_n
+                  ? "[]"
+                  : (symbol == conversion_name ? " " : "") + to_string(r_.texts.spell(position(facts.where + 1)));
     }
     return (facts.caller ? "" : "stage ") + quoted(text);
   }

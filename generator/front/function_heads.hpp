@@ -81,12 +81,14 @@ constexpr function_head read_head(reader& r, position name_at, function_traits& 
   int after_name = r.at + 1 + (r.word == "~"_n);
   if (r.word == "operator"_n) operator_name(r.tokens, r.at, after_name);
   for (move_to(r, after_name); r.word != "("_n || r.tokens[r.at - 1].word == "decltype"_n;) {
-    if (!r.word || r.word == ";"_n || r.word == "{"_n) refuse(name_at, "Sheen cannot find this function's parameters", "write the declaration out, without a macro");
+    if (!r.word || r.word == ";"_n || r.word == "{"_n)
+      refuse(name_at, "Sheen cannot find this function's parameters", "write the declaration out, without a macro");
     move_to(r, r.word == "<"_n ? after_header(r, r.at) : after_group(r.tokens, r.at));
   }
   head.parameters = here(r);
   skip_group(r);
-  if (r.word == ")"_n) refuse(name_at, "Sheen cannot read a declarator of this shape", "use a trailing return type, or an alias");
+  if (r.word == ")"_n)
+    refuse(name_at, "Sheen cannot read a declarator of this shape", "use a trailing return type, or an alias");
   read_head_tail(r, head, traits);
   return head;
 }
@@ -119,7 +121,8 @@ constexpr void bind_parameters(reader& r, const parameter_list& parameters, int 
     operands places;
     list<type_id> declared;
     for (int k = text.first; k < text.first + text.count; ++k) {
-      const expression_id place = place_of(r, new_variable(r, parameters.types[k], text.name_at), text.name_at ? text.name_at : here(r));
+      const expression_id place =
+          place_of(r, new_variable(r, parameters.types[k], text.name_at), text.name_at ? text.name_at : here(r));
       if (!text.is_pack) {
         if (text.word) bind_value(r, text.word, place, parameters.types[k]);
         break;
@@ -127,7 +130,8 @@ constexpr void bind_parameters(reader& r, const parameter_list& parameters, int 
       places.push(place);
       declared.push(parameters.types[k]);
     }
-    if (text.is_pack && text.word) bind_value_pack(r, text.word, places, r.types.compound(type_kind::pack, no_type, declared));
+    if (text.is_pack && text.word)
+      bind_value_pack(r, text.word, places, r.types.compound(type_kind::pack, no_type, declared));
   }
 }
 
@@ -147,7 +151,8 @@ constexpr void read_parameter_pack(reader& r, parameter_list& to, parameter_text
   const bool is_named = r.tokens[end - 1].kind == token_kind::identifier;
   int length = expansion_length(r, first, end - 1 - is_named);
   for (int i = first; i < end && length < 0; ++i) {
-    const scope* invented = r.tokens[i].word == "auto"_n ? find_local(r.names, invented_name(position(r.base + i))) : nullptr;
+    const scope* invented =
+        r.tokens[i].word == "auto"_n ? find_local(r.names, invented_name(position(r.base + i))) : nullptr;
     if (invented) length = pack_length(r, *invented);
   }
   if (length < 0) refuse(here(r), "Sheen cannot find the pack that this expands", "name the pack more directly");

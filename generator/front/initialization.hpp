@@ -8,7 +8,8 @@ namespace sheen::generator {
 
 constexpr bool copies_class(reader& r, const callee& function, type_id record) {
   const type_id signature = function.traits.signature;
-  return argument_count(r, signature) >= 1 && function.traits.required <= 1 && plain(r.types.referred(argument_at(r, signature, 0))) == plain(record);
+  return argument_count(r, signature) >= 1 && function.traits.required <= 1 &&
+         plain(r.types.referred(argument_at(r, signature, 0))) == plain(record);
 }
 
 constexpr bool copies_plainly(reader& r, type_id type, bool assigning);
@@ -22,7 +23,9 @@ constexpr bool has_plain_functions(reader& r, type_id record, name word) {
     if (next.function->is_template) return false;
     if (facts_of(r, record).traits.is_trivially_copyable) continue;
     complete_callee(r, *next.function, here(r));
-    if (copies_class(r, *next.function, record) && !next.function->traits.is_defaulted && !next.function->traits.is_deleted) return false;
+    if (copies_class(r, *next.function, record) && !next.function->traits.is_defaulted &&
+        !next.function->traits.is_deleted)
+      return false;
   }
   return true;
 }
@@ -46,15 +49,19 @@ constexpr bool copies_plainly(reader& r, type_id type, bool assigning) {
 }
 
 constexpr expression_id default_value(reader& r, type_id type, bool is_zeroed, position where);
-constexpr expression_id default_members(reader& r, type_id record, bool is_zeroed, type_id given_base, expression_id base_value, position where);
+constexpr expression_id default_members(reader& r, type_id record, bool is_zeroed, type_id given_base,
+                                        expression_id base_value, position where);
 constexpr expression_id initialize_aggregate(reader& r, type_id type, const operands& values, position where);
 
 /// The value of a field, from what initialises the member.
 constexpr expression_id stored_form(reader& r, type_id declared, expression_id initial) {
-  return r.types.is_reference(declared) ? make_address(r, op::address, initial, r.types[declared].target, r.nodes[initial].where) : initial;
+  return r.types.is_reference(declared)
+             ? make_address(r, op::address, initial, r.types[declared].target, r.nodes[initial].where)
+             : initial;
 }
 
-constexpr expression_id make_aggregate(reader& r, type_id type, const operands& values, position where, expression_id filler = {}) {
+constexpr expression_id make_aggregate(reader& r, type_id type, const operands& values, position where,
+                                       expression_id filler = {}) {
   const expression_id made = make(r, op::aggregate, plain(type), where, filler);
   set_operands(r, made, values);
   return made;
@@ -66,15 +73,19 @@ constexpr expression_id hold(reader& r, expression_id& place) {
   if (node.kind == op::variable || node.kind == op::static_data) return {};
   const value_category category = node.category == value_category::value ? value_category::xvalue : node.category;
   if (is_place(r, place) && !is_const(node.type)) mark_modified(r, place);
-  const expression_id declaration = make_temporary(r, is_place(r, place) ? reference_to(r, node.type, true) : node.type, place);
+  const expression_id declaration =
+      make_temporary(r, is_place(r, place) ? reference_to(r, node.type, true) : node.type, place);
   place = recast(r, again(r, declaration), node.type, category);
   return declaration;
 }
 
-constexpr int part_count(reader& r, type_id type) { return is_record(r, type) ? facts_of(r, type).parts.count : r.types[type].length; }
+constexpr int part_count(reader& r, type_id type) {
+  return is_record(r, type) ? facts_of(r, type).parts.count : r.types[type].length;
+}
 
 constexpr expression_id part_at(reader& r, expression_id whole, int index, position where) {
-  return is_record(r, r.nodes[whole].type) ? make_member(r, whole, index, where) : make_element(r, whole, make_constant(r, int_type, index, where), where);
+  return is_record(r, r.nodes[whole].type) ? make_member(r, whole, index, where)
+                                           : make_element(r, whole, make_constant(r, int_type, index, where), where);
 }
 
 constexpr expression_id copy_members(reader& r, type_id type, expression_id from, position where) {
@@ -83,19 +94,24 @@ constexpr expression_id copy_members(reader& r, type_id type, expression_id from
   for (int i = 0, count = part_count(r, type); i < count; ++i) {
     const type_id declared = is_record(r, type) ? part_of(r, type, i).type : r.types[type].target;
     const expression_id source = part_at(r, from, i, where);
-    values.push(r.types.is_reference(declared) ? stored_form(r, declared, source) : initialize(r, declared, source, initialization::direct));
+    values.push(r.types.is_reference(declared) ? stored_form(r, declared, source)
+                                               : initialize(r, declared, source, initialization::direct));
   }
   return make_sequence(r, declaration, make_aggregate(r, type, values, where));
 }
 
-constexpr expression_id construct_with(reader& r, type_id type, routine& constructor, const operands& arguments, int in_order, position where, bool is_zeroed = false) {
+constexpr expression_id construct_with(reader& r, type_id type, routine& constructor, const operands& arguments,
+                                       int in_order, position where, bool is_zeroed = false) {
   const callee& function = *constructor.source;
   require_usable(r, type, where);
   if (function.traits.is_deleted) ill_formed(where, "this constructor is deleted");
-  if (function.owner != plain(type)) return default_members(r, type, false, function.owner, construct_with(r, function.owner, constructor, arguments, in_order, where), where);
+  if (function.owner != plain(type))
+    return default_members(r, type, false, function.owner,
+                           construct_with(r, function.owner, constructor, arguments, in_order, where), where);
   if (function.traits.is_defaulted && arguments.empty()) return default_members(r, type, is_zeroed, no_type, {}, where);
   if (function.traits.is_defaulted) {
-    const expression_id source = initialize(r, argument_at(r, constructor.signature, 0), arguments[0], initialization::copy);
+    const expression_id source =
+        initialize(r, argument_at(r, constructor.signature, 0), arguments[0], initialization::copy);
     return facts_of(r, type).traits.is_trivially_copyable ? make_load(r, source) : copy_members(r, type, source, where);
   }
   const expression_id made = call_routine(r, constructor, {}, arguments, in_order, where);
@@ -116,14 +132,17 @@ constexpr expression_id construct(reader& r, type_id type, const operands& argum
   }
   require_usable(r, type, where);
   const expression& first = r.nodes[arguments[0]];
-  if (arguments.size() == 1 && plain(first.type) == plain(type) && first.category == value_category::value) return arguments[0];
-  if (arguments.size() == 1 && find_base(r, first.type, type) >= 0 && copies_plainly(r, type, false) && (plain(first.type) == plain(type) || facts_of(r, type).traits.is_aggregate))
+  if (arguments.size() == 1 && plain(first.type) == plain(type) && first.category == value_category::value)
+    return arguments[0];
+  if (arguments.size() == 1 && find_base(r, first.type, type) >= 0 && copies_plainly(r, type, false) &&
+      (plain(first.type) == plain(type) || facts_of(r, type).traits.is_aggregate))
     return make_load(r, to_base(r, arguments[0], type));
   contest among(r, where);
   enter_constructors(r, among, type, arguments, {});
   if (among.empty() && arguments.size() == 1 && is_record(r, first.type)) {
     const conversion found = find_user_conversion(r, arguments[0], plain(type), initialization::direct);
-    if (found.user && found.user->source->word == conversion_name) return initialize(r, type, call_routine(r, *found.user, arguments[0], {}, 1, where), initialization::direct);
+    if (found.user && found.user->source->word == conversion_name)
+      return initialize(r, type, call_routine(r, *found.user, arguments[0], {}, 1, where), initialization::direct);
   }
   if (among.empty() && facts_of(r, type).traits.is_aggregate) return initialize_aggregate(r, type, arguments, where);
   return construct_with(r, type, *among.winner("constructor").target, arguments, 0, where);
@@ -138,12 +157,15 @@ constexpr expression_id default_part(reader& r, type_id type, bool is_zeroed, bo
   if (facts.kind == type_kind::array) {
     const expression_id filler = default_part(r, facts.target, is_zeroed, inside_zeroed, where);
     const expression& node = r.nodes[filler];
-    if (node.kind != op::undefined && node.kind != op::zero && node.kind != op::constant) return make_aggregate(r, type, {}, where, filler);
-  } else if (facts.kind == type_kind::record && !facts_of(r, type).traits.is_trivially_constructible && !facts_of(r, type).is_foreign) {
+    if (node.kind != op::undefined && node.kind != op::zero && node.kind != op::constant)
+      return make_aggregate(r, type, {}, where, filler);
+  } else if (facts.kind == type_kind::record && !facts_of(r, type).traits.is_trivially_constructible &&
+             !facts_of(r, type).is_foreign) {
     contest among(r, where);
     enter_constructors(r, among, type, {}, {});
     routine& constructor = *among.winner("default constructor").target;
-    return construct_with(r, type, constructor, {}, 0, where, constructor.source->traits.is_defaulted ? is_zeroed : inside_zeroed);
+    return construct_with(r, type, constructor, {}, 0, where,
+                          constructor.source->traits.is_defaulted ? is_zeroed : inside_zeroed);
   }
   return make(r, is_zeroed ? op::zero : op::undefined, plain(type), where);
 }
@@ -154,10 +176,15 @@ constexpr expression_id default_value(reader& r, type_id type, bool is_zeroed, p
 
 constexpr expression_id apply_user_conversion(reader& r, const conversion& found, expression_id from, type_id to) {
   const expression& node = r.nodes[from];
-  if (found.worst == rank::none) ill_formed(node.where, "Sheen finds no conversion from " + quoted(type_text(r, node.type)) + " to " + quoted(type_text(r, to)));
+  if (found.worst == rank::none)
+    ill_formed(node.where,
+               "Sheen finds no conversion from " + quoted(type_text(r, node.type)) + " to " + quoted(type_text(r, to)));
   require_usable(r, to, node.where);
-  if (!found.user) refuse(node.where, "Sheen cannot make a " + quoted(type_text(r, to)) + " from this on a device", "construct it explicitly, or make the parameter a template");
-  if (found.user->source->word == constructor_name) return construct_with(r, to, *found.user, operands_of(from), 0, node.where);
+  if (!found.user)
+    refuse(node.where, "Sheen cannot make a " + quoted(type_text(r, to)) + " from this on a device",
+           "construct it explicitly, or make the parameter a template");
+  if (found.user->source->word == constructor_name)
+    return construct_with(r, to, *found.user, operands_of(from), 0, node.where);
   return call_routine(r, *found.user, from, {}, 1, node.where);
 }
 
@@ -169,9 +196,11 @@ constexpr expression_id bind_reference(reader& r, type_id type, expression_id fr
     from = apply_user_conversion(r, find_user_conversion(r, from, wanted, style), from, wanted);
   }
   if (find_base(r, r.nodes[from].type, target) < 0) from = initialize(r, plain(target), from, initialization::copy);
-  if (r.body.unevaluated && !is_const(target) && (is_const(r.nodes[from].type) || (!takes_temporaries && r.nodes[from].category != value_category::lvalue)))
+  if (r.body.unevaluated && !is_const(target) &&
+      (is_const(r.nodes[from].type) || (!takes_temporaries && r.nodes[from].category != value_category::lvalue)))
     ill_formed(r.nodes[from].where, "this reference cannot bind here");
-  const expression_id place = to_base(r, materialize(r, r.nodes[from].type == half_type ? rounded(r, from) : from), target);
+  const expression_id place =
+      to_base(r, materialize(r, r.nodes[from].type == half_type ? rounded(r, from) : from), target);
   if (!is_const(target)) mark_modified(r, place);
   return place;
 }
@@ -180,10 +209,13 @@ constexpr expression_id initialize_array(reader& r, type_id type, expression_id 
   const expression& node = r.nodes[from];
   const type_id element = r.types[type].target;
   if (r.types[node.type].kind != type_kind::array) ill_formed(node.where, "an array needs a braced initialiser");
-  if (plain(node.type) == plain(type)) return copies_plainly(r, type, false) ? (is_place(r, from) ? make_load(r, from) : from) : copy_members(r, type, from, node.where);
+  if (plain(node.type) == plain(type))
+    return copies_plainly(r, type, false) ? (is_place(r, from) ? make_load(r, from) : from)
+                                          : copy_members(r, type, from, node.where);
   // A string literal, which may be shorter.
   operands letters;
-  for (int i = 0; i < r.types[node.type].length; ++i) letters.push(convert_scalar(r, make_load(r, part_at(r, from, i, node.where)), element));
+  for (int i = 0; i < r.types[node.type].length; ++i)
+    letters.push(convert_scalar(r, make_load(r, part_at(r, from, i, node.where)), element));
   return initialize_aggregate(r, type, letters, node.where);
 }
 
@@ -202,15 +234,19 @@ constexpr expression_id initialize(reader& r, type_id type, expression_id from, 
   if (r.types.is_reference(type)) return bind_reference(r, type, from, style);
   if (kind == type_kind::array) return initialize_array(r, type, from);
   type = plain(type);
-  if (kind == type_kind::record && (style == initialization::direct || find_base(r, node.type, type) >= 0)) return construct(r, type, operands_of(from), node.where);
+  if (kind == type_kind::record && (style == initialization::direct || find_base(r, node.type, type) >= 0))
+    return construct(r, type, operands_of(from), node.where);
   if (kind == type_kind::record || is_record(r, node.type))
-    return initialize(r, type, apply_user_conversion(r, find_user_conversion(r, from, type, style), from, type), initialization::direct);
-  if (r.body.unevaluated && style == initialization::copy && find_conversion(r, from, type, false).worst == rank::none) ill_formed(node.where, "this does not convert implicitly");
+    return initialize(r, type, apply_user_conversion(r, find_user_conversion(r, from, type, style), from, type),
+                      initialization::direct);
+  if (r.body.unevaluated && style == initialization::copy && find_conversion(r, from, type, false).worst == rank::none)
+    ill_formed(node.where, "this does not convert implicitly");
   return convert_scalar(r, value_of(r, from), type);
 }
 
 constexpr expression_id make_condition(reader& r, expression_id from) {
-  return r.nodes[from].type == bool_type && !is_place(r, from) ? from : initialize(r, bool_type, from, initialization::direct);
+  return r.nodes[from].type == bool_type && !is_place(r, from) ? from
+                                                               : initialize(r, bool_type, from, initialization::direct);
 }
 
 }  // namespace sheen::generator

@@ -20,10 +20,15 @@ constexpr bool fit_argument(reader& r, const template_parameter& parameter, type
   if (!parameter.value_type) return true;
   move_to(r, index_of(parameter.value_type));
   const type_id wanted = plain(read_pointer_operators(r, read_specifiers(r).type));
-  if (r.types[wanted].kind > type_kind::floating || r.types[facts.target].kind > type_kind::floating || wanted == facts.target) return true;
+  if (r.types[wanted].kind > type_kind::floating || r.types[facts.target].kind > type_kind::floating ||
+      wanted == facts.target)
+    return true;
   const type_kind from = r.types[facts.target].kind;
-  if (r.types[wanted].kind == type_kind::enumeration || (from == type_kind::enumeration && !r.types[facts.target].length)) return false;
-  value = r.types.derived(type_kind::constant, wanted, fold_conversion(facts.bits, r.types[facts.target], r.types[wanted]).bits);
+  if (r.types[wanted].kind == type_kind::enumeration ||
+      (from == type_kind::enumeration && !r.types[facts.target].length))
+    return false;
+  value = r.types.derived(type_kind::constant, wanted,
+                          fold_conversion(facts.bits, r.types[facts.target], r.types[wanted]).bits);
   return true;
 }
 
@@ -114,7 +119,9 @@ constexpr routine* deduce_call(reader& r, callee& function, const operands& argu
     }
     const type_id inner = r.types[pattern].target;
     const bool is_given = !(r.types[inner].mentions & found.packs & ~found.given);
-    if (i + 1 < count && is_given) refuse(function.head.name_at, "Sheen cannot match arguments to a pack that is not the last parameter", "put the pack last");
+    if (i + 1 < count && is_given)
+      refuse(function.head.name_at, "Sheen cannot match arguments to a pack that is not the last parameter",
+             "put the pack last");
     if (i + 1 < count) continue;
     const auto each = [&](int item) { return deduce_from_argument(r, inner, arguments[next + item], found); };
     if (!is_given && !deduce_expansion(r, inner, arguments.size() - next, found, each)) return nullptr;
@@ -124,9 +131,11 @@ constexpr routine* deduce_call(reader& r, callee& function, const operands& argu
 }
 
 /// The patterns that partial ordering compares: those that have arguments, with the object's first if it counts.
-constexpr void ordering_patterns(reader& r, const callee& function, int count, bool with_object, list<type_id>& patterns) {
+constexpr void ordering_patterns(reader& r, const callee& function, int count, bool with_object,
+                                 list<type_id>& patterns) {
   if (function.word == conversion_name) return patterns.push(r.types[function.traits.signature].target);
-  if (with_object && function.traits.has_object) patterns.push(reference_to(r, with_const(function.owner, function.traits.is_const), !function.traits.rvalues_only));
+  if (with_object && function.traits.has_object)
+    patterns.push(reference_to(r, with_const(function.owner, function.traits.is_const), !function.traits.rvalues_only));
   for (int i = 0; i < argument_count(r, function.traits.signature); ++i) {
     const type_id next = argument_at(r, function.traits.signature, i);
     if (patterns.size() < count || r.types[next].kind == type_kind::expansion) patterns.push(next);
@@ -138,7 +147,8 @@ constexpr type_id bare_pattern(reader& r, type_id pattern) {
 }
 
 /// Whether each of `general` can be deduced from its counterpart in `special`.
-constexpr bool is_as_specialized(reader& r, const list<type_id>& special, const list<type_id>& general, run parameters) {
+constexpr bool is_as_specialized(reader& r, const list<type_id>& special, const list<type_id>& general,
+                                 run parameters) {
   deduction found(r, parameters);
   for (int i = 0; i < special.size() && !general.empty(); ++i) {
     const type_id pattern = general[i < general.size() ? i : general.size() - 1];
@@ -160,11 +170,14 @@ constexpr int break_ordering_tie(reader& r, const list<type_id>& first, const li
     if (!r.types.is_reference(first[i]) || !r.types.is_reference(second[i])) continue;
     const type& a = r.types[first[i]];
     const type& b = r.types[second[i]];
-    const int better = a.kind != b.kind ? (a.kind == type_kind::lvalue_reference ? 1 : -1) : is_const(a.target) - is_const(b.target);
+    const int better =
+        a.kind != b.kind ? (a.kind == type_kind::lvalue_reference ? 1 : -1) : is_const(a.target) - is_const(b.target);
     if (better * score < 0) return 0;
     if (better) score = better;
   }
-  const auto ends_in_pack = [&](const list<type_id>& patterns) { return !patterns.empty() && r.types[patterns.back()].kind == type_kind::expansion; };
+  const auto ends_in_pack = [&](const list<type_id>& patterns) {
+    return !patterns.empty() && r.types[patterns.back()].kind == type_kind::expansion;
+  };
   return score ? score : ends_in_pack(second) - ends_in_pack(first);
 }
 
@@ -195,7 +208,8 @@ constexpr bool holds_closure(reader& r, type_id id) {
   const type& facts = r.types[id];
   if (facts.kind == type_kind::record && !facts.entity) return true;
   list<type_id> inner;
-  if (facts.kind == type_kind::record && r.host.entities[facts.entity].pattern) r.host.template_arguments_of(entity_id(facts.entity), inner);
+  if (facts.kind == type_kind::record && r.host.entities[facts.entity].pattern)
+    r.host.template_arguments_of(entity_id(facts.entity), inner);
   if (facts.kind == type_kind::pack) flatten_arguments(r, id, inner);
   if (facts.kind != type_kind::record && facts.target) inner.push(facts.target);
   for (const type_id next : inner)
@@ -210,15 +224,21 @@ constexpr void confirm(reader& r, routine& target, position where) {
   const callee& function = *target.source;
   const run parameters = function.template_parameters;
   const token* tokens = unit_at(r, function.head.name_at).stream.tokens.items;
-  const bool is_annotated = tokens[index_of(function.head.specifiers)].word == "["_n && tokens[index_of(function.head.specifiers) + 2].word == "="_n;
+  const bool is_annotated = tokens[index_of(function.head.specifiers)].word == "["_n &&
+                            tokens[index_of(function.head.specifiers) + 2].word == "="_n;
   bool can_be_named = function.entity && (r.host.entities[function.entity].home == origin::user || is_annotated);
-  for (int i = 0; i + 1 < parameters.count; ++i) can_be_named &= !r.known.template_parameters[parameters.first + i].is_pack;
+  for (int i = 0; i + 1 < parameters.count; ++i)
+    can_be_named &= !r.known.template_parameters[parameters.first + i].is_pack;
   if (can_be_named && !holds_closure(r, target.template_arguments) && !holds_closure(r, function.owner)) {
     list<type_id> flat;
     flatten_arguments(r, target.template_arguments, flat);
     target.entity = r.host.substitute(function.entity, flat);
-    const bool agrees = target.entity && (is_annotated || have_same_parameters(r, r.host.traits_of_function(target.entity).signature, target.signature));
-    if (!agrees) refuse(where, "Sheen and the compiler disagree about the arguments of " + entity_text(r, function.entity), "write the template arguments out, or simplify the overloads");
+    const bool agrees =
+        target.entity &&
+        (is_annotated || have_same_parameters(r, r.host.traits_of_function(target.entity).signature, target.signature));
+    if (!agrees)
+      refuse(where, "Sheen and the compiler disagree about the arguments of " + entity_text(r, function.entity),
+             "write the template arguments out, or simplify the overloads");
   }
   target.is_confirmed = true;
 }

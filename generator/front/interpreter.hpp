@@ -41,7 +41,8 @@ class interpreter {
     for (int i = 0; i < facts.size; i += 4) r_.ir.data.add(0);
     each_scalar(node.type, 0, [&](int offset, const type& scalar) {
       const bits part = load(value + offset, scalar);
-      for (int i = 0; i < scalar.size; ++i) r_.ir.data[first + ((offset + i) / 4)] |= (part >> (8 * i) & 255) << ((offset + i) % 4 * 8);
+      for (int i = 0; i < scalar.size; ++i)
+        r_.ir.data[first + ((offset + i) / 4)] |= (part >> (8 * i) & 255) << ((offset + i) % 4 * 8);
     });
     return make_load(r_, make_static(r_, node.type, first, node.where));
   }
@@ -56,7 +57,8 @@ class interpreter {
     const type& facts = r_.types[id];
     step();
     if (is_scalar(r_, id)) return visit(offset, facts);
-    for (int i = 0; facts.kind == type_kind::array && i < facts.length; ++i) each_scalar(facts.target, offset + (i * r_.types[facts.target].size), visit);
+    for (int i = 0; facts.kind == type_kind::array && i < facts.length; ++i)
+      each_scalar(facts.target, offset + (i * r_.types[facts.target].size), visit);
     for (int i = 0; i < facts.fields.count; ++i) {
       const field& next = r_.types.fields[facts.fields.first + i];
       each_scalar(next.type, offset + next.offset, visit);
@@ -79,7 +81,8 @@ class interpreter {
   constexpr void store(bits address, type_id id, bits value) {
     if (address >= in_data) throw not_constant{};
     if (is_scalar(r_, id)) return void(cells_[address] = value);
-    each_scalar(id, 0, [&](int offset, const type& scalar) { cells_[address + offset] = load(value + offset, scalar); });
+    each_scalar(id, 0,
+                [&](int offset, const type& scalar) { cells_[address + offset] = load(value + offset, scalar); });
   }
 
   constexpr void initialize(bits address, expression_id value) {
@@ -116,14 +119,18 @@ class interpreter {
   static constexpr bits checked(folded result) { return result.known ? result.bits : throw not_constant{}; }
 
   constexpr bits convert(bits value, type_id from, type_id to) {
-    return plain(from) == plain(to) || r_.types[to].kind == type_kind::pointer ? value : checked(fold_conversion(value, r_.types[from], r_.types[to]));
+    return plain(from) == plain(to) || r_.types[to].kind == type_kind::pointer
+               ? value
+               : checked(fold_conversion(value, r_.types[from], r_.types[to]));
   }
 
   constexpr bits update(const expression& node) {
     const bits operand = evaluate(node.b);
     const bits place = evaluate(node.a);
     const bits before = load(place, r_.types[node.type]);
-    store(place, node.type, convert(apply(node.arithmetic, convert(before, node.type, node.working), operand, node.working), node.working, node.type));
+    store(place, node.type,
+          convert(apply(node.arithmetic, convert(before, node.type, node.working), operand, node.working), node.working,
+                  node.type));
     return node.kind == op::update ? place : before;
   }
 
@@ -133,13 +140,16 @@ class interpreter {
     if (node.kind == op::zero) each_scalar(node.type, 0, [&](int offset, const type&) { cells_[into + offset] = 0; });
     const int count = node.kind != op::aggregate ? 0 : node.a ? facts.length : node.arguments.count;
     for (int i = 0; i < count; ++i) {
-      const int offset = facts.kind == type_kind::array ? i * r_.types[facts.target].size : r_.types.fields[facts.fields.first + i].offset;
+      const int offset = facts.kind == type_kind::array ? i * r_.types[facts.target].size
+                                                        : r_.types.fields[facts.fields.first + i].offset;
       initialize(into + offset, i < node.arguments.count ? r_.ir.arguments[node.arguments.first + i] : node.a);
     }
     return into;
   }
 
-  [[nodiscard]] constexpr int field_offset(type_id record, int index) const { return r_.types.fields[r_.types[record].fields.first + index].offset; }
+  [[nodiscard]] constexpr int field_offset(type_id record, int index) const {
+    return r_.types.fields[r_.types[record].fields.first + index].offset;
+  }
 
   /// A value that is an object is built at `into`, or else at a new address.
   constexpr bits evaluate(expression_id which, bits into = 0) {
@@ -175,7 +185,8 @@ class interpreter {
       case op::load: return is_object ? build(node, into) : load(evaluate(node.a), r_.types[node.type]);
       case op::zero:
       case op::undefined:
-      case op::aggregate: return is_object ? build(node, into) : node.category == value_category::value ? 0 : unknown * 2;
+      case op::aggregate:
+        return is_object ? build(node, into) : node.category == value_category::value ? 0 : unknown * 2;
       case op::convert: return convert(evaluate(node.a), r_.nodes[node.a].type, node.type);
       case op::logical_and: return evaluate(node.a) && evaluate(node.b);
       case op::logical_or: return evaluate(node.a) || evaluate(node.b);
@@ -228,7 +239,8 @@ class interpreter {
     const scoped_value inner(frame_, ++frame_count_);
     for (int i = 0; i < values.size(); ++i) {
       const type_id id = r_.ir.variables[callee.parameters.first + i].type;
-      const bits address = addresses_[callee.parameters.first + i, frame_] = is_scalar(r_, id) ? allocate(id) : values[i];
+      const bits address = addresses_[callee.parameters.first + i, frame_] =
+          is_scalar(r_, id) ? allocate(id) : values[i];
       if (is_scalar(r_, id)) store(address, id, values[i]);
     }
     execute(callee.body, result);
@@ -236,7 +248,8 @@ class interpreter {
   }
 
   constexpr exit loop(const statement& it, bits& result) {
-    for (bool is_first = it.kind == statement_kind::do_loop; is_first || !it.value || evaluate(it.value); is_first = false) {
+    for (bool is_first = it.kind == statement_kind::do_loop; is_first || !it.value || evaluate(it.value);
+         is_first = false) {
       const exit how = execute(it.body, result);
       if (how == exit::give) return how;
       if (how == exit::leave) break;
@@ -250,7 +263,8 @@ class interpreter {
     statement_id start{};
     for (statement_id at = it.body; at; at = r_.ir.statements[at].next) {
       const statement& each = r_.ir.statements[at];
-      if (each.kind == statement_kind::label && (each.value ? r_.nodes[each.value].bits == selector : !start)) start = at;
+      if (each.kind == statement_kind::label && (each.value ? r_.nodes[each.value].bits == selector : !start))
+        start = at;
     }
     const exit how = execute(start, result);
     return how == exit::leave ? exit::none : how;
@@ -297,7 +311,9 @@ constexpr expression_id evaluate_constant(reader& r, expression_id value, bool i
   try {
     return interpreter(r, is_required ? 100'000 : 20'000).result_of(value);
   } catch (const interpreter::not_constant&) {
-    if (is_required) refuse(node.where, "Sheen cannot work out this constant", "give it a name as a constexpr variable outside the function");
+    if (is_required)
+      refuse(node.where, "Sheen cannot work out this constant",
+             "give it a name as a constexpr variable outside the function");
   } catch (const refusal&) {
     if (is_required) throw;
     r.ir.current = current;

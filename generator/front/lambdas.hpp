@@ -66,7 +66,8 @@ class closure_builder {
       initializer given;
       read_initializer(r_, given);
       given.style = initialization::direct;
-      const type_id type = deduce_from(r_, is_reference ? reference_to(r_, placeholder_type(r_), true) : placeholder_type(r_), given);
+      const type_id type =
+          deduce_from(r_, is_reference ? reference_to(r_, placeholder_type(r_), true) : placeholder_type(r_), given);
       captures_.push({word, type, parts_.size(), -1});
       return add_field(type, initialize_with(r_, type, given));
     }
@@ -85,7 +86,8 @@ class closure_builder {
     for (int i = 0; i < (is_pack ? local.values.count : 1); ++i) {
       const expression_id place = located(r_, is_pack ? r_.ir.arguments[local.values.first + i] : local.value, where_);
       const type_id held = r_.nodes[place].type;
-      const type_id type = is_reference || r_.types[held].kind == type_kind::function ? reference_to(r_, held, true) : held;
+      const type_id type =
+          is_reference || r_.types[held].kind == type_kind::function ? reference_to(r_, held, true) : held;
       add_field(type, initialize(r_, type, place, initialization::direct));
     }
   }

@@ -6,7 +6,8 @@
 namespace sheen::generator {
 
 constexpr bool is_aggregate(reader& r, type_id type) {
-  return r.types[type].kind == type_kind::array || (is_record(r, type) && facts_of(r, type).traits.is_aggregate && !is_library_class(r, type, "initializer_list"_n));
+  return r.types[type].kind == type_kind::array || (is_record(r, type) && facts_of(r, type).traits.is_aggregate &&
+                                                    !is_library_class(r, type, "initializer_list"_n));
 }
 
 /// Reads "= value", "{...}" or "(...)" for an object of a known type.
@@ -22,7 +23,8 @@ constexpr expression_id read_initializer(reader& r, type_id type) {
 }
 
 /// The default initialiser of a data member, read with `object` as `this`.
-constexpr expression_id read_member_default(reader& r, type_id record, const part& member, expression_id object, position where) {
+constexpr expression_id read_member_default(reader& r, type_id record, const part& member, expression_id object,
+                                            position where) {
   const position name_at = require_position(r, member.member, "the default initialiser of", where);
   const excursion trip(r, position(name_at + 1), scope_of_class(r, record));
   const nesting level(r);
@@ -36,7 +38,9 @@ constexpr expression_id read_member_default(reader& r, type_id record, const par
 /// Collects the values of a record's fields. If a default initialiser reads another member, they are stored in turn.
 class record_builder {
  public:
-  constexpr record_builder(reader& r, type_id record, position where) : r_(r), record_(plain(record)), where_(where) { require_usable(r, record, where); }
+  constexpr record_builder(reader& r, type_id record, position where) : r_(r), record_(plain(record)), where_(where) {
+    require_usable(r, record, where);
+  }
 
   constexpr void add(const part& member, expression_id initial) { values_.push(stored_form(r_, member.type, initial)); }
 
@@ -49,10 +53,14 @@ class record_builder {
 
   constexpr expression_id finish() {
     if (!needs_object_) return make_aggregate(r_, record_, values_, where_);
-    if (r_.types[record_].holds_pointers) refuse(where_, "Sheen cannot build " + quoted(type_text(r_, record_)) + ", which may point into itself", "give it a constructor");
+    if (r_.types[record_].holds_pointers)
+      refuse(where_, "Sheen cannot build " + quoted(type_text(r_, record_)) + ", which may point into itself",
+             "give it a constructor");
     expression_id steps = declaration_;
     for (int i = 0; i < values_.size(); ++i)
-      steps = make_sequence(r_, steps, make_store(r_, op::initialize, make_field(r_, again(r_, declaration_), i, where_), values_[i], where_));
+      steps = make_sequence(
+          r_, steps,
+          make_store(r_, op::initialize, make_field(r_, again(r_, declaration_), i, where_), values_[i], where_));
     return make_sequence(r_, steps, make_load(r_, again(r_, declaration_)));
   }
 
@@ -66,12 +74,15 @@ class record_builder {
 };
 
 /// What a defaulted or inherited constructor does. The latter gives the value of one base.
-constexpr expression_id default_members(reader& r, type_id record, bool is_zeroed, type_id given_base, expression_id base_value, position where) {
+constexpr expression_id default_members(reader& r, type_id record, bool is_zeroed, type_id given_base,
+                                        expression_id base_value, position where) {
   record_builder fields(r, record, where);
   for (int i = 0, count = part_count(r, record); i < count; ++i) {
     const part& member = part_of(r, record, i);
     if (given_base && !member.member && find_base(r, member.type, given_base) >= 0) {
-      fields.add(member, member.type == given_base ? base_value : default_members(r, member.type, false, given_base, base_value, where));
+      fields.add(member, member.type == given_base
+                             ? base_value
+                             : default_members(r, member.type, false, given_base, base_value, where));
     } else if (member.has_initializer) {
       fields.add_default(member);
     } else {
@@ -94,25 +105,32 @@ constexpr expression_id fill_aggregate(reader& r, type_id type, clauses& values)
 constexpr expression_id take_clause(reader& r, type_id type, clauses& values) {
   const expression& node = r.nodes[*values.next];
   if (node.kind == designated) return initialize(r, type, r.nodes[*values.next++].a, initialization::copy);
-  if (values.elides_braces && node.kind != braced_list && r.types[type].kind >= type_kind::record && is_aggregate(r, type)) {
-    const bool is_string = node.kind == op::static_data && r.types[node.type].kind == type_kind::array && r.types[r.types[type].target].kind == type_kind::integer;
-    if (!is_string && (!is_record(r, type) || find_conversion(r, *values.next, plain(type), true).worst == rank::none)) return fill_aggregate(r, type, values);
+  if (values.elides_braces && node.kind != braced_list && r.types[type].kind >= type_kind::record &&
+      is_aggregate(r, type)) {
+    const bool is_string = node.kind == op::static_data && r.types[node.type].kind == type_kind::array &&
+                           r.types[r.types[type].target].kind == type_kind::integer;
+    if (!is_string && (!is_record(r, type) || find_conversion(r, *values.next, plain(type), true).worst == rank::none))
+      return fill_aggregate(r, type, values);
   }
   return initialize(r, type, *values.next++, initialization::copy);
 }
 
-constexpr expression_id empty_braces(reader& r, type_id type, position where) { return initialize(r, type, make(r, braced_list, no_type, where), initialization::copy); }
+constexpr expression_id empty_braces(reader& r, type_id type, position where) {
+  return initialize(r, type, make(r, braced_list, no_type, where), initialization::copy);
+}
 
 constexpr expression_id fill_array(reader& r, type_id type, clauses& values) {
   const type_id element = r.types[type].target;
   const int length = r.types[type].length;
   operands elements;
-  while (values.next != values.end && (length == 0 || elements.size() < length)) elements.push(take_clause(r, element, values));
+  while (values.next != values.end && (length == 0 || elements.size() < length))
+    elements.push(take_clause(r, element, values));
   if (length == 0) type = r.types.array_of(element, elements.size());
   require_usable(r, type, values.where);
   const expression_id filler = elements.size() < length ? empty_braces(r, element, values.where) : expression_id{};
   const bool is_zero = elements.empty() && (r.nodes[filler].kind == op::constant || r.nodes[filler].kind == op::zero);
-  return is_zero ? make(r, op::zero, plain(type), values.where) : make_aggregate(r, type, elements, values.where, filler);
+  return is_zero ? make(r, op::zero, plain(type), values.where)
+                 : make_aggregate(r, type, elements, values.where, filler);
 }
 
 constexpr expression_id fill_aggregate(reader& r, type_id type, clauses& values) {
@@ -149,7 +167,9 @@ constexpr void operands_in(const reader& r, expression_id braces, operands& to) 
   for (int i = 0; i < r.nodes[braces].arguments.count; ++i) to.push(operand_at(r, braces, i));
 }
 
-constexpr type_id list_element_type(reader& r, type_id list_type) { return r.types[part_of(r, list_type, 0).type].target; }
+constexpr type_id list_element_type(reader& r, type_id list_type) {
+  return r.types[part_of(r, list_type, 0).type].target;
+}
 
 constexpr expression_id make_initializer_list(reader& r, type_id type, expression_id braces) {
   const expression& node = r.nodes[braces];
@@ -157,15 +177,18 @@ constexpr expression_id make_initializer_list(reader& r, type_id type, expressio
   require_usable(r, type, node.where);
   if (node.arguments.count == 0) return make(r, op::zero, plain(type), node.where);
   operands elements;
-  for (int i = 0; i < node.arguments.count; ++i) elements.push(initialize(r, element, operand_at(r, braces, i), initialization::copy));
+  for (int i = 0; i < node.arguments.count; ++i)
+    elements.push(initialize(r, element, operand_at(r, braces, i), initialization::copy));
   const type_id backing = r.types.array_of(element, elements.size());
   require_usable(r, backing, node.where);
   const expression_id first = value_of(r, make_temporary(r, backing, make_aggregate(r, backing, elements, node.where)));
-  return make_aggregate(r, type, operands_of(first, make_constant(r, int_type, elements.size(), node.where)), node.where);
+  return make_aggregate(r, type, operands_of(first, make_constant(r, int_type, elements.size(), node.where)),
+                        node.where);
 }
 
 /// Enters the constructors that a braced list can call, and sets `arguments` to what they would get.
-constexpr void enter_list_constructors(reader& r, contest& among, type_id record, expression_id braces, operands& arguments) {
+constexpr void enter_list_constructors(reader& r, contest& among, type_id record, expression_id braces,
+                                       operands& arguments) {
   list<overload> constructors;
   own_functions(r, record, constructor_name, constructors);
   arguments.push(braces);
@@ -173,7 +196,9 @@ constexpr void enter_list_constructors(reader& r, contest& among, type_id record
     if (r.host.entities[next.function->entity].home != origin::user) break;
     complete_callee(r, *next.function, r.nodes[braces].where);
     const type_id signature = next.function->traits.signature;
-    if (argument_count(r, signature) > 0 && is_library_class(r, bare_pattern(r, argument_at(r, signature, 0)), "initializer_list"_n)) among.enter(next, arguments, {});
+    if (argument_count(r, signature) > 0 &&
+        is_library_class(r, bare_pattern(r, argument_at(r, signature, 0)), "initializer_list"_n))
+      among.enter(next, arguments, {});
   }
   if (!among.empty()) return;
   arguments.pop();
@@ -194,11 +219,16 @@ constexpr expression_id initialize_from_list(reader& r, type_id type, expression
   const int count = node.arguments.count;
   const expression_id* first = &r.ir.arguments[node.arguments.first];
   const expression_id related = lone_related(r, braces, r.types.referred(type));
-  if (r.types.is_reference(type)) return bind_reference(r, type, related ? related : initialize_from_list(r, plain(r.types[type].target), braces, style), style);
+  if (r.types.is_reference(type))
+    return bind_reference(
+        r, type, related ? related : initialize_from_list(r, plain(r.types[type].target), braces, style), style);
   if (is_aggregate(r, type)) {
-    const bool is_string = count == 1 && r.types[type].kind == type_kind::array && r.nodes[*first].kind == op::static_data &&
-                           r.types[r.nodes[*first].type].kind == type_kind::array && r.types[r.types[type].target].kind == type_kind::integer;
-    return related || is_string ? initialize(r, type, *first, style) : fill_whole(r, type, {first, first + count, node.where, true});
+    const bool is_string = count == 1 && r.types[type].kind == type_kind::array &&
+                           r.nodes[*first].kind == op::static_data &&
+                           r.types[r.nodes[*first].type].kind == type_kind::array &&
+                           r.types[r.types[type].target].kind == type_kind::integer;
+    return related || is_string ? initialize(r, type, *first, style)
+                                : fill_whole(r, type, {first, first + count, node.where, true});
   }
   if (count > 0 && r.nodes[*first].kind == designated) ill_formed(node.where, "only an aggregate takes designators");
   if (is_library_class(r, type, "initializer_list"_n)) return make_initializer_list(r, type, braces);
@@ -220,7 +250,8 @@ constexpr conversion worst_conversion(reader& r, expression_id braces, type_id e
   conversion worst{rank::exact, {}, to};
   for (int i = 0; i < r.nodes[braces].arguments.count; ++i) {
     const expression_id next = operand_at(r, braces, i);
-    const rank found = r.nodes[next].kind == designated ? rank::none : find_conversion(r, next, plain(element), true).worst;
+    const rank found =
+        r.nodes[next].kind == designated ? rank::none : find_conversion(r, next, plain(element), true).worst;
     if (found > worst.worst) worst.worst = found;
   }
   return worst;
@@ -231,7 +262,8 @@ constexpr conversion find_list_conversion(reader& r, expression_id braces, type_
   const int count = node.arguments.count;
   const type_id target = r.types.referred(to);
   const bool is_list = is_library_class(r, target, "initializer_list"_n);
-  if (const expression_id related = lone_related(r, braces, target); related && !is_list) return find_conversion(r, related, to, allows_user);
+  if (const expression_id related = lone_related(r, braces, target); related && !is_list)
+    return find_conversion(r, related, to, allows_user);
   if (target != to) return reference_conversion(r, braces, to, allows_user);
   const type& facts = r.types[to];
   if (is_list) {
@@ -239,7 +271,8 @@ constexpr conversion find_list_conversion(reader& r, expression_id braces, type_
     found.to_list = true;
     return found;
   }
-  if (facts.kind == type_kind::array) return count > facts.length ? conversion{} : worst_conversion(r, braces, facts.target, to);
+  if (facts.kind == type_kind::array)
+    return count > facts.length ? conversion{} : worst_conversion(r, braces, facts.target, to);
   if (facts.kind != type_kind::record) {
     const op only = count == 1 ? r.nodes[operand_at(r, braces, 0)].kind : op::none;
     if (count > 1 || only == braced_list || only == designated) return {};

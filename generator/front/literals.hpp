@@ -7,25 +7,28 @@
 namespace sheen::generator {
 
 constexpr type_id type_of_literal(literal_type type) {
-  constexpr type_id types[] = {no_type, char_type, char8_type, char16_type, char32_type, wide_char_type, int_type, unsigned_type, long_type,
-                               unsigned_long_type, long_long_type, unsigned_long_long_type, half_type, float_type, double_type};
+  constexpr type_id types[] = {no_type,     char_type,          char8_type,     char16_type,
+                               char32_type, wide_char_type,     int_type,       unsigned_type,
+                               long_type,   unsigned_long_type, long_long_type, unsigned_long_long_type,
+                               half_type,   float_type,         double_type};
   return types[static_cast<int>(type)];
 }
 
 constexpr expression_id make_literal(reader& r, literal value, position where) {
   const type_id type = type_of_literal(value.type);
-  if (type != half_type) return make_constant(r, type, type < half_type ? wrapped(value.bits, r.types[type]) : value.bits, where);
+  if (type != half_type)
+    return make_constant(r, type, type < half_type ? wrapped(value.bits, r.types[type]) : value.bits, where);
   return unrounded_half(r, make_constant(r, float_type, value.bits, where));
 }
 
 constexpr expression_id read_literal(reader& r) {
   const position where = here(r);
   const bool is_number = r.tokens[r.at].kind == token_kind::number;
-  // A hash stands for its spelling, so each number is worked out once.
-  literal& value = r.known.literals[r.word];
-  if (value.type == literal_type::unsupported) value = is_number ? read_number(r.texts.spell(where)) : read_character(r.texts.spell(where));
+  const literal value = is_number ? read_number(r.texts.spell(where)) : read_character(r.texts.spell(where));
   if (value.type == literal_type::unsupported)
-    refuse(where, "a device has no literal of the form " + text_at(r, where), "use a literal of an integer type, float or double; a user-defined one can initialise a constexpr variable outside the function");
+    refuse(where, "a device has no literal of the form " + text_at(r, where),
+           "use a literal of an integer type, float or double; a user-defined one can initialise a constexpr variable "
+           "outside the function");
   advance(r);
   const expression_id made = make_literal(r, value, where);
   if (is_number && value.type < literal_type::half) r.nodes[made].index = 1;
@@ -50,7 +53,8 @@ constexpr expression_id read_string(reader& r) {
       is_plain = unit >= 0 && unit < 256;
       append(static_cast<std::uint32_t>(unit & 255));
     }
-    if (!is_plain) refuse(here(r), "a device has only plain strings of char", "remove the prefix, suffix or Unicode escape");
+    if (!is_plain)
+      refuse(here(r), "a device has only plain strings of char", "remove the prefix, suffix or Unicode escape");
   }
   append(0);
   const type_id type = r.types.array_of(char_type, length);

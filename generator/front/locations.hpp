@@ -27,6 +27,16 @@ constexpr bool spells(const token* tokens, int at, name word) {
   return operator_name(tokens, at, at) == word;
 }
 
+/// The last part of the name that starts at a token, which may be qualified.
+constexpr int last_part(const token* tokens, int at) {
+  for (at += tokens[at].word == "::"_n; tokens[at].kind == token_kind::identifier;) {
+    const int after = tokens[at + 1].word == "<"_n ? after_angles(tokens, at + 1) : at + 1;
+    if (tokens[after].word != "::"_n) break;
+    at = after + 1;
+  }
+  return at;
+}
+
 /// The token that a location means. All the tokens of a macro's expansion have one location, so the name decides.
 constexpr int token_named(const token_stream& stream, const location& where, name word) {
   const token* tokens = stream.tokens.items;
@@ -34,10 +44,14 @@ constexpr int token_named(const token_stream& stream, const location& where, nam
   if (!first || stream.renumbered) return 0;
   const token& start = tokens[first];
   if (start.line != where.line || start.column != where.column) return 0;
-  if (start.spelled_in == start.file && (tokens[first + 1].column != start.column || tokens[first + 1].line != start.line))
-    return !word || spells(tokens, first, word) || start.word == "["_n || start.word == "~"_n ? first : 0;
+  if (start.spelled_in == start.file &&
+      (tokens[first + 1].column != start.column || tokens[first + 1].line != start.line)) {
+    const int last = last_part(tokens, first);
+    return !word || spells(tokens, last, word) || start.word == "["_n || tokens[last].word == "~"_n ? last : 0;
+  }
   int found = 0;
-  for (int i = first; tokens[i].kind != token_kind::end && tokens[i].line == start.line && tokens[i].column == start.column;) {
+  for (int i = first;
+       tokens[i].kind != token_kind::end && tokens[i].line == start.line && tokens[i].column == start.column;) {
     if (spells(tokens, i, word)) {
       if (found) return 0;
       found = i;
@@ -56,10 +70,13 @@ constexpr position position_of_entity(reader& r, entity_id what) {
   const location where = r.host.locate(what);
   if (where.file == no_file) return {};
   const entity& facts = r.host.entities[what];
-  const name word = facts.word == constructor_name || facts.word == destructor_name ? r.host.entities[facts.parent].word : facts.word;
+  const name word =
+      facts.word == constructor_name || facts.word == destructor_name ? r.host.entities[facts.parent].word : facts.word;
   for (int root = facts.home == origin::user ? main_file : where.file;; root = where.file) {
     const unit& text = r.texts.unit_of(root);
-    if (text.too_large) refuse(here(r), quoted(file_name_of(where.path)) + " is too large for Sheen to read", "a file and its device headers may have " + decimal(token_limit) + " tokens");
+    if (text.too_large)
+      refuse(here(r), quoted(file_name_of(where.path)) + " is too large for Sheen to read",
+             "a file and its device headers may have " + decimal(token_limit) + " tokens");
     if (const int found = token_named(text.stream, where, word)) return known = position_of(root, found);
     if (root == where.file) return {};
   }
@@ -72,13 +89,18 @@ constexpr position require_position(reader& r, entity_id what, const char* need,
   const std::string subject = std::string(need) + " " + entity_text(r, what);
   const std::string_view file = where.path;
   if (r.host.entities[what].home != origin::user || file.contains("/usr/include/"))
-    refuse(used_at, entity_text(r, what) + " has no body that a device can run", "use a function that the docs list, or write your own");
+    refuse(used_at, entity_text(r, what) + " has no body that a device can run",
+           "use a function that the docs list, or write your own");
   if (where.file != no_file)
-    refuse(used_at, "Sheen cannot find " + subject + " at " + std::string(file_name_of(file)) + ":" + decimal(where.line),
+    refuse(used_at,
+           "Sheen cannot find " + subject + " at " + std::string(file_name_of(file)) + ":" + decimal(where.line),
            "write the declaration out, without a macro or a #line directive");
   if (file.ends_with(".cpp") || file.ends_with(".cc") || file.ends_with(".cxx"))
-    refuse(used_at, subject + " is in " + quoted(file) + ", but the text that Sheen has is that of " + quoted(r.texts.files().items[main_file].path),
-           "compile this file on its own, by its absolute path: not in a unity build, and with no precompiled <sheen/sheen.hpp>");
+    refuse(used_at,
+           subject + " is in " + quoted(file) + ", but the text that Sheen has is that of " +
+               quoted(r.texts.files().items[main_file].path),
+           "compile this file on its own, by its absolute path: not in a unity build, and with no precompiled "
+           "<sheen/sheen.hpp>");
   refuse(used_at, subject + " is in " + quoted(file_name_of(file)) + ", which is not a device header",
          "add to CMakeLists.txt: sheen_device_headers(YOUR_TARGET \"" + std::string(file) + "\")");
 }

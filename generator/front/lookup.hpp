@@ -64,7 +64,9 @@ constexpr void add_entity(reader& r, search& s, entity_id what, bool is_unsure) 
   const meaning next = meaning_of_entity(r, what);
   const meaning& known = s.result;
   if (known.kind != meaning_kind::nothing) {
-    if (known.entity == what || (next.kind == meaning_kind::type && known.kind == meaning_kind::type && next.type == known.type)) return;
+    if (known.entity == what ||
+        (next.kind == meaning_kind::type && known.kind == meaning_kind::type && next.type == known.type))
+      return;
     // A variable hides a class of its own scope.
     const bool share_scope = r.host.entities[known.entity].parent == r.host.entities[what].parent;
     if (!share_scope || is_unsure || s.is_unsure) refuse_unsure(r, s.where);
@@ -87,7 +89,9 @@ constexpr meaning finish(reader& r, search& s) {
 }
 
 constexpr void add_meaning(reader& r, search& s, const meaning& named) {
-  for (int i = 0; i < named.overloads.count; ++i) add_function(s, r.known.overloads[named.overloads.first + i].function, r.known.overloads[named.overloads.first + i].is_unsure);
+  for (int i = 0; i < named.overloads.count; ++i)
+    add_function(s, r.known.overloads[named.overloads.first + i].function,
+                 r.known.overloads[named.overloads.first + i].is_unsure);
   if (named.kind == meaning_kind::functions) return;
   named.entity ? add_entity(r, s, named.entity, false) : void(s.result = named);
 }
@@ -107,7 +111,8 @@ constexpr void search_using(reader& r, search& s, position unit_of, const outlin
     end = end_of_element(r);
     int last = end - 1;
     if (tokens[last].word == "..."_n) --last;
-    const bool is_wanted = s.sketch ? tokens[last].word == s.word : spells(tokens, last - 1, s.word) || spells(tokens, last - 2, s.word);
+    const bool is_wanted =
+        s.sketch ? tokens[last].word == s.word : spells(tokens, last - 1, s.word) || spells(tokens, last - 2, s.word);
     if (!is_wanted) continue;
     if (entry.undecided) refuse_unsure(r, s.where);
     accept(r, "typename"_n);
@@ -122,25 +127,29 @@ constexpr run usings_of_unit(reader& r, position where) {
   list<namespace_using> found;
   for (int i = 0; i < declarations.usings.size; ++i) {
     const int entry = declarations.usings.items[i];
-    if (const entity_id owner = namespace_of_entry(r, where, declarations.entries.items[entry].parent)) found.push({owner, entry, {}, false});
+    if (const entity_id owner = namespace_of_entry(r, where, declarations.entries.items[entry].parent))
+      found.push({owner, entry, {}, false});
   }
   return known = add_all(r.known.usings, found);
 }
 
 /// The standard's literals are inline namespaces, which hold nothing that a device can use.
 constexpr bool names_standard_literals(reader& r, int first, int last) {
-  return mentions(r.tokens, first, last, "std"_n) && to_string(r.texts.spell(position(r.base + last))).ends_with("literals");
+  return mentions(r.tokens, first, last, "std"_n) &&
+         to_string(r.texts.spell(position(r.base + last))).ends_with("literals");
 }
 
 constexpr entity_id directive_target(reader& r, namespace_using& directive, position unit_of) {
   if (directive.is_resolved) return directive.target;
   directive.is_resolved = true;
   const outline_entry& entry = unit_at(r, unit_of).declarations.entries.items[directive.entry];
-  if (entry.kind == outline_kind::namespace_body) return directive.target = namespace_of_entry(r, unit_of, directive.entry);
+  if (entry.kind == outline_kind::namespace_body)
+    return directive.target = namespace_of_entry(r, unit_of, directive.entry);
   const excursion trip(r, beside(unit_of, entry.name_token + 2), scope_of(r, directive.owner));
   if (names_standard_literals(r, r.at, entry.last - 1)) return {};
   const meaning target = read_name(r);
-  if (target.kind != meaning_kind::name_space) refuse(target.where, "Sheen cannot find this namespace", "name its header in sheen_device_headers");
+  if (target.kind != meaning_kind::name_space)
+    refuse(target.where, "Sheen cannot find this namespace", "name its header in sheen_device_headers");
   return directive.target = target.entity;
 }
 
@@ -152,14 +161,16 @@ struct nominated {
 };
 
 /// Adds the namespaces that the directives in `space` nominate, and those that theirs do.
-constexpr void gather_directives(reader& r, const search& s, entity_id space, bool inline_only, list<nominated>& targets) {
+constexpr void gather_directives(reader& r, const search& s, entity_id space, bool inline_only,
+                                 list<nominated>& targets) {
   const run usings = s.where ? usings_of_unit(r, s.where) : run{};
   for (int i = 0; i < usings.count; ++i) {
     namespace_using& next = r.known.usings[usings.first + i];
     if (next.owner != space) continue;
     const outline_entry& entry = unit_at(r, s.where).declarations.entries.items[next.entry];
     const bool is_inline = entry.kind == outline_kind::namespace_body;
-    if (!is_inline && (inline_only || entry.kind != outline_kind::using_directive || entry.last > index_of(s.where))) continue;
+    if (!is_inline && (inline_only || entry.kind != outline_kind::using_directive || entry.last > index_of(s.where)))
+      continue;
     const entity_id target = directive_target(r, next, s.where);
     if (!target || targets.contains({target, false})) continue;
     targets.push({target, entry.undecided});
@@ -235,13 +246,15 @@ constexpr void search_class(reader& r, search& s, type_id record, bool skips_dep
     const outline* declarations = facts.entry ? &unit_at(r, facts.declared_at).declarations : nullptr;
     for (int i = 0; declarations && i < declarations->usings.size; ++i) {
       const outline_entry& entry = declarations->entries.items[declarations->usings.items[i]];
-      const bool is_being_read = root_of(s.where) == root_of(facts.declared_at) && index_of(s.where) >= entry.first && index_of(s.where) <= entry.last;
+      const bool is_being_read = root_of(s.where) == root_of(facts.declared_at) && index_of(s.where) >= entry.first &&
+                                 index_of(s.where) <= entry.last;
       if (entry.parent == facts.entry && !is_being_read) search_using(r, s, facts.declared_at, entry, names);
     }
   }
   for (int i = 0; has_bases && !s.found() && i < facts.parts.count; ++i) {
     const part& base = r.known.parts[facts.parts.first + i];
-    if (is_base(r, record, base) && !(skips_dependent_bases && is_dependent_base(r, record, i))) search_class(r, s, base.type);
+    if (is_base(r, record, base) && !(skips_dependent_bases && is_dependent_base(r, record, i)))
+      search_class(r, s, base.type);
   }
 }
 
@@ -275,7 +288,8 @@ constexpr meaning meaning_of_local(reader& r, const scope& named, position where
 constexpr meaning lookup(reader& r, name word, position where, bool is_operator, bool wants_scope) {
   const scope* names = r.names;
   while (names && names->word && names->word != word) names = names->outer;
-  if (names && names->word && names->kind < scope_kind::entity && !(wants_scope && names->kind == scope_kind::value)) return meaning_of_local(r, *names, where);
+  if (names && names->word && names->kind < scope_kind::entity && !(wants_scope && names->kind == scope_kind::value))
+    return meaning_of_local(r, *names, where);
 
   search s{word, is_operator ? 0 : sketch_at(r, where), where, false, wants_scope};
   list<nominated> directives;

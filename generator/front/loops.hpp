@@ -42,7 +42,8 @@ constexpr void read_loop(reader& r, position where, name after_condition) {
     const statement_id* start = r.body.tail;
     if (r.word != after_condition) condition = make_condition(r, read_condition(r));
     if (start != r.body.tail) {
-      statement& test = emit(r, statement_kind::branch, where, built_in_unary(r, "!"_n, std::exchange(condition, {}), false, where));
+      statement& test =
+          emit(r, statement_kind::branch, where, built_in_unary(r, "!"_n, std::exchange(condition, {}), false, where));
       test.body = read_list(r, [&] { emit(r, statement_kind::leave, where); });
     }
     if (after_condition == ";"_n) expect(r, ";"_n);
@@ -67,20 +68,24 @@ constexpr expression_id emit_copy(reader& r, expression_id value) {
 
 /// Arrays and spans are gone through by an index, which unrolls and folds better than a pair of pointers.
 constexpr iteration iterate(reader& r, expression_id range, position where) {
-  if (is_library_class(r, r.nodes[range].type, "array"_n) && !is_empty_class(r, r.nodes[range].type) && !is_record(r, part_of(r, r.nodes[range].type, 0).type))
+  if (is_library_class(r, r.nodes[range].type, "array"_n) && !is_empty_class(r, r.nodes[range].type) &&
+      !is_record(r, part_of(r, r.nodes[range].type, 0).type))
     range = make_field(r, range, 0, where);
   const type_id type = r.nodes[range].type;
   const bool is_view = is_library_class(r, type, "span"_n) || is_library_class(r, type, "initializer_list"_n);
   if (is_view || r.types[type].kind == type_kind::array) {
-    const expression_id count = is_view ? emit_copy(r, make_field(r, range, 1, where)) : make_constant(r, int_type, r.types[type].length, where);
+    const expression_id count = is_view ? emit_copy(r, make_field(r, range, 1, where))
+                                        : make_constant(r, int_type, r.types[type].length, where);
     if (is_view) range = emit_copy(r, make_field(r, range, 0, where));
     const expression_id index = emit_copy(r, make_constant(r, int_type, 0, where));
-    return {built_in_binary(r, op::less, index, count, where), built_in_unary(r, "++"_n, index, false, where), built_in_subscript(r, range, index, where)};
+    return {built_in_binary(r, op::less, index, count, where), built_in_unary(r, "++"_n, index, false, where),
+            built_in_subscript(r, range, index, where)};
   }
   if (!is_record(r, type)) ill_formed(where, "this is not a range");
   const expression_id at = emit_copy(r, call_member_or_free(r, "begin", range, no_type, where));
   const expression_id end = emit_copy(r, call_member_or_free(r, "end", range, no_type, where));
-  return {make_condition(r, apply_binary(r, "!="_n, at, end, where)), apply_unary(r, "++"_n, at, false, where), apply_unary(r, "*"_n, at, false, where)};
+  return {make_condition(r, apply_binary(r, "!="_n, at, end, where)), apply_unary(r, "++"_n, at, false, where),
+          apply_unary(r, "*"_n, at, false, where)};
 }
 
 // range-for: "for" "(" [init-statement] specifiers declarator ":" clause ")" statement

@@ -18,7 +18,9 @@ constexpr expression_id use_local(reader& r, expression_id place, position where
   if (!root || r.ir.variables[root].owner == r.body.function || r.body.unevaluated) return located(r, place, where);
   if (r.body.is_constant) return located(r, place, where);
   const expression_id constant = evaluate_constant(r, make_load(r, place), false);
-  if (!constant) refuse(where, "Sheen cannot reach " + text_at(r, where) + " from this lambda", "make it a constexpr variable outside the function, or an argument: step<f>(args)");
+  if (!constant)
+    refuse(where, "Sheen cannot reach " + text_at(r, where) + " from this lambda",
+           "make it a constexpr variable outside the function, or an argument: step<f>(args)");
   return located(r, constant_place(r, constant), where);
 }
 
@@ -31,14 +33,16 @@ constexpr expression_id implicit_object(reader& r, position where) {
 
 constexpr expression_id access_field(reader& r, expression_id object, const meaning& named) {
   if (!object || find_base(r, r.nodes[object].type, named.type) < 0) {
-    if (!r.body.unevaluated) refuse(named.where, "a device has no pointers to members", "use a lambda that reads the member");
+    if (!r.body.unevaluated)
+      refuse(named.where, "a device has no pointers to members", "use a lambda that reads the member");
     object = make_unevaluated(r, reference_to(r, named.type, true), named.where);
   }
   object = to_base(r, object, named.type);
   const run parts = facts_of(r, named.type).parts;
   int index = 0;
   while (index < parts.count && r.known.parts[parts.first + index].member != named.entity) ++index;
-  if (index == parts.count) refuse(named.where, text_at(r, named.where) + " is not available on a device", "see the docs for what is");
+  if (index == parts.count)
+    refuse(named.where, text_at(r, named.where) + " is not available on a device", "see the docs for what is");
   return make_member(r, object, index, named.where);
 }
 
@@ -48,21 +52,24 @@ constexpr expression_id expression_of(reader& r, const meaning& named, expressio
   switch (named.kind) {
     case meaning_kind::field: return access_field(r, object ? object : implicit_object(r, where), named);
     case meaning_kind::value: {
-      const expression_id value = named.value ? use_local(r, named.value, where) : named_constant(r, named.entity, where);
+      const expression_id value =
+          named.value ? use_local(r, named.value, where) : named_constant(r, named.entity, where);
       return r.nodes[object].has_effects ? make_sequence(r, object, value) : value;
     }
     case meaning_kind::nothing:
       if (r.word != "("_n || !named.searches_arguments) refuse_unknown_name(r, where);
       [[fallthrough]];
     case meaning_kind::functions: {
-      if (!object && named.overloads.count && is_member(*r.known.overloads[named.overloads.first].function)) object = implicit_object(r, where);
+      if (!object && named.overloads.count && is_member(*r.known.overloads[named.overloads.first].function))
+        object = implicit_object(r, where);
       const expression_id made = make(r, overload_set, no_type, where, object);
       r.nodes[made].index = r.known.meanings.add(named);
       return made;
     }
     default: break;
   }
-  if (named.kind != meaning_kind::template_name || !named.template_arguments) ill_formed(where, text_at(r, where) + " is not a value");
+  if (named.kind != meaning_kind::template_name || !named.template_arguments)
+    ill_formed(where, text_at(r, where) + " is not a value");
   list<type_id> arguments;
   flatten_arguments(r, named.template_arguments, arguments);
   return make_constant(r, bool_type, is_concept_satisfied(r, named.entity, arguments, where), where);
@@ -92,7 +99,8 @@ constexpr expression_id read_member_access(reader& r, expression_id object) {
   const bool is_template = accept(r, "template"_n);
   const int start = r.at;
   const name_part part = read_name_part(r);
-  meaning named = part.conversion_type ? conversion_named(r, record, part) : lookup_member(r, record, part.word, part.sketch, part.where);
+  meaning named = part.conversion_type ? conversion_named(r, record, part)
+                                       : lookup_member(r, record, part.word, part.sketch, part.where);
   read_optional_arguments(r, named, is_template);
   if (r.word == "::"_n && named.kind == meaning_kind::nothing) {
     move_to(r, start);
@@ -105,7 +113,8 @@ constexpr expression_id read_member_access(reader& r, expression_id object) {
   }
   if (named.kind != meaning_kind::nothing) return expression_of(r, named, object);
   if (r.host.entities[r.types[record].entity].home != origin::user && !r.body.unevaluated)
-    refuse(part.where, quoted(type_text(r, plain(record))) + " has no " + text_at(r, part.where) + " on a device", "see the docs for what it has");
+    refuse(part.where, quoted(type_text(r, plain(record))) + " has no " + text_at(r, part.where) + " on a device",
+           "see the docs for what it has");
   ill_formed(part.where, "Sheen cannot find the member " + text_at(r, part.where));
 }
 

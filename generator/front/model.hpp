@@ -137,10 +137,10 @@ enum class progress : std::uint8_t { unread, reading, read };
 struct function_state {
   routine* source;
   progress state;
-  bool fast_math;  ///< Also for what it calls.
-  int needs;  ///< A list of `need`s.
-  int stores;  ///< A list of `store`s.
-  position stage;  ///< The name of the stage that first needed it.
+  bool fast_math;   ///< Also for what it calls.
+  int needs;        ///< A list of `need`s.
+  int stores;       ///< A list of `store`s.
+  position stage;   ///< The name of the stage that first needed it.
   bool is_reached;  ///< A stage can call it on the device.
 };
 
@@ -163,7 +163,7 @@ struct need {
 
 struct class_facts {
   class_traits traits;
-  run parts;  ///< One for each of the type's fields.
+  run parts;        ///< One for each of the type's fields.
   bool is_foreign;  ///< It is the standard library's, and has no mirror.
   bool is_checked;
   bool is_introduced;  ///< Of a closure: the host has a stand-in for it.
@@ -171,7 +171,7 @@ struct class_facts {
   const scope* names;
   type_id template_arguments;  ///< The values of its own header's parameters.
   position declared_at;
-  int entry;  ///< In the outline of that unit.
+  int entry;              ///< In the outline of that unit.
   callee* call_operator;  ///< Of a closure.
 };
 

@@ -5,7 +5,9 @@
 
 namespace sheen::generator {
 
-constexpr meaning meaning_of_type(type_id type, position where) { return {meaning_kind::type, type, {}, {}, {}, {}, 0, where, false}; }
+constexpr meaning meaning_of_type(type_id type, position where) {
+  return {meaning_kind::type, type, {}, {}, {}, {}, 0, where, false};
+}
 
 constexpr meaning meaning_of_value(expression_id value, type_id declared, position where) {
   return {meaning_kind::value, declared, value, {}, {}, {}, 0, where, false};
@@ -19,7 +21,9 @@ constexpr meaning meaning_of_argument(reader& r, type_id argument, bool is_const
     made.entity = entity_id(facts.bits);
   } else if (facts.kind == type_kind::constant) {
     const bool is_number = r.types[facts.target].kind <= type_kind::floating;
-    made = meaning_of_value(is_number ? make_constant(r, facts.target, facts.bits, where) : named_constant(r, entity_id(facts.bits), where), facts.target, where);
+    made = meaning_of_value(
+        is_number ? make_constant(r, facts.target, facts.bits, where) : named_constant(r, entity_id(facts.bits), where),
+        facts.target, where);
   } else if (is_constant && facts.mentions) {
     made.kind = meaning_kind::dependent;
   }
@@ -40,10 +44,13 @@ constexpr meaning meaning_of_local(reader& r, const scope& named, position where
     index = read_constant_index(r);
     move_to(r, close);
   }
-  if (index < 0 || index >= length) refuse(where, "Sheen cannot tell which element of " + text_at(r, where) + " this is", "expand one pack at a time");
+  if (index < 0 || index >= length)
+    refuse(where, "Sheen cannot tell which element of " + text_at(r, where) + " this is", "expand one pack at a time");
   const type_id element = argument_at(r, named.type, index);
-  if (named.kind == scope_kind::value_pack) return meaning_of_value(r.ir.arguments[named.values.first + index], element, where);
-  return meaning_of_argument(r, r.types[element].kind == type_kind::expansion ? r.types[element].target : element, named.first, where);
+  if (named.kind == scope_kind::value_pack)
+    return meaning_of_value(r.ir.arguments[named.values.first + index], element, where);
+  return meaning_of_argument(r, r.types[element].kind == type_kind::expansion ? r.types[element].target : element,
+                             named.first, where);
 }
 
 // template-arguments: "<" [argument ["..."] {"," argument ["..."]}] ">"
@@ -67,7 +74,8 @@ constexpr void read_template_arguments(reader& r, list<type_id>& arguments) {
 constexpr bool holds_generic_closure(reader& r, type_id id) {
   const type& facts = r.types[id];
   if (facts.kind == type_kind::record) return !facts.entity && facts_of(r, id).call_operator->is_template;
-  return facts.kind >= type_kind::pointer && facts.kind <= type_kind::rvalue_reference && facts.target && holds_generic_closure(r, facts.target);
+  return facts.kind >= type_kind::pointer && facts.kind <= type_kind::rvalue_reference && facts.target &&
+         holds_generic_closure(r, facts.target);
 }
 
 constexpr void introduce_closures(reader& r, type_id id);
@@ -75,11 +83,14 @@ constexpr void introduce_closures(reader& r, type_id id);
 constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>& arguments, position where) {
   const entity& facts = r.host.entities[pattern];
   const name word = facts.word;
-  const bool ignores_calls = facts.kind == entity_kind::class_template ? facts.home != origin::standard
-                             : word == "decay_t"_n || word == "remove_reference_t"_n || word == "remove_cvref_t"_n || word == "remove_cv_t"_n || word == "is_same_v"_n;
+  const bool ignores_calls = facts.kind == entity_kind::class_template
+                                 ? facts.home != origin::standard
+                                 : word == "decay_t"_n || word == "remove_reference_t"_n ||
+                                       word == "remove_cvref_t"_n || word == "remove_cv_t"_n || word == "is_same_v"_n;
   for (const type_id argument : arguments) {
     if (!ignores_calls && holds_generic_closure(r, argument))
-      refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to a generic lambda", "write the types of the lambda's parameters");
+      refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to a generic lambda",
+             "write the types of the lambda's parameters");
     introduce_closures(r, argument);
   }
   return r.host.substitute(pattern, arguments);
@@ -94,7 +105,8 @@ constexpr type_id alias_pattern(reader& r, entity_id alias, const list<type_id>&
     list<type_id> whole;
     whole.push(unsigned_long_type);
     for (const type_id argument : arguments) whole.push(argument);
-    return r.types.compound(type_kind::specialization, r.types.derived(type_kind::template_name, no_type, found[0]), whole);
+    return r.types.compound(type_kind::specialization, r.types.derived(type_kind::template_name, no_type, found[0]),
+                            whole);
   }
   if (facts.home == origin::standard) return non_deduced_type;
   const position name_at = require_position(r, alias, "the definition of", where);
@@ -125,14 +137,17 @@ constexpr meaning apply_template(reader& r, const meaning& named, const list<typ
   const type_id pack = r.types.compound(type_kind::pack, no_type, arguments);
   const entity_kind kind = r.host.entities[named.entity].kind;
   meaning made = named;
-  if (named.kind == meaning_kind::functions || named.kind == meaning_kind::nothing || kind == entity_kind::concept_name) {
+  if (named.kind == meaning_kind::functions || named.kind == meaning_kind::nothing ||
+      kind == entity_kind::concept_name) {
     made.template_arguments = pack;
     return made;
   }
   if (is_pattern(r, pack) || !named.entity) {
-    if (kind == entity_kind::alias_template) return meaning_of_type(alias_pattern(r, named.entity, arguments, named.where), named.where);
+    if (kind == entity_kind::alias_template)
+      return meaning_of_type(alias_pattern(r, named.entity, arguments, named.where), named.where);
     if (kind == entity_kind::variable_template) return meaning_of_argument(r, non_deduced_type, true, named.where);
-    const type_id pattern = named.entity ? r.types.derived(type_kind::template_name, no_type, named.entity) : named.type;
+    const type_id pattern =
+        named.entity ? r.types.derived(type_kind::template_name, no_type, named.entity) : named.type;
     return meaning_of_type(r.types.compound(type_kind::specialization, pattern, arguments), named.where);
   }
   type_id& known = r.known.substitutions[named.entity, pack];
@@ -140,7 +155,8 @@ constexpr meaning apply_template(reader& r, const meaning& named, const list<typ
   const entity_id instance = substitute(r, named.entity, arguments, named.where);
   if (!instance) {
     if (r.host.entities[named.entity].parent == library_namespace)
-      refuse(named.where, "a device has no " + entity_text(r, named.entity) + " with these arguments", "see the docs for the forms that it has");
+      refuse(named.where, "a device has no " + entity_text(r, named.entity) + " with these arguments",
+             "see the docs for the forms that it has");
     ill_formed(named.where, "these arguments do not suit " + entity_text(r, named.entity));
   }
   made = meaning_of_entity(r, instance);
@@ -163,7 +179,8 @@ constexpr void read_optional_arguments(reader& r, meaning& named, bool is_forced
     const entity& about = r.host.entities[facts.entity];
     if (facts.kind != type_kind::parameter && !(about.pattern && about.word == named.word)) return;
     named.entity = about.pattern;
-  } else if (named.kind == meaning_kind::value || named.kind == meaning_kind::field || named.kind == meaning_kind::name_space) {
+  } else if (named.kind == meaning_kind::value || named.kind == meaning_kind::field ||
+             named.kind == meaning_kind::name_space) {
     return;
   } else if (named.kind == meaning_kind::nothing && !after_angles(r.tokens, r.at)) {
     return;
@@ -210,8 +227,11 @@ constexpr meaning lookup_in(reader& r, const meaning& outer, const name_part& pa
   } else if (kind == type_kind::enumeration) {
     search_enumeration(r, s, outer.type);
   }
-  const bool is_standard = outer.entity == standard_namespace || r.host.entities[r.types[outer.type].entity].parent == library_namespace;
-  if (!s.found() && is_standard) refuse(part.where, "the standard library's " + text_at(r, part.where) + " is not available on a device", "see the docs for what is");
+  const bool is_standard =
+      outer.entity == standard_namespace || r.host.entities[r.types[outer.type].entity].parent == library_namespace;
+  if (!s.found() && is_standard)
+    refuse(part.where, "the standard library's " + text_at(r, part.where) + " is not available on a device",
+           "see the docs for what is");
   if (!s.found()) ill_formed(part.where, "Sheen cannot find " + text_at(r, part.where) + " here");
   return finish(r, s);
 }
@@ -229,7 +249,8 @@ constexpr meaning read_first_name(reader& r) {
     return member.kind != meaning_kind::nothing ? member : lookup(r, part.word, part.where, true, false);
   }
   const bool is_scope = r.tokens[r.at + 1].word == "::"_n;
-  meaning named = is_scope && r.word == "std"_n ? meaning_of_entity(r, standard_namespace) : lookup(r, r.word, here(r), false, is_scope);
+  meaning named = is_scope && r.word == "std"_n ? meaning_of_entity(r, standard_namespace)
+                                                : lookup(r, r.word, here(r), false, is_scope);
   named.word = r.word;
   advance(r);
   return named;
@@ -248,7 +269,8 @@ constexpr meaning read_name(reader& r) {
     read_optional_arguments(r, named, is_template);
   }
   if (is_type && named.kind == meaning_kind::dependent) named.kind = meaning_kind::type;
-  if (is_type && named.kind != meaning_kind::type && named.kind != meaning_kind::template_name) ill_formed(named.where, text_at(r, named.where) + " is not a type");
+  if (is_type && named.kind != meaning_kind::type && named.kind != meaning_kind::template_name)
+    ill_formed(named.where, text_at(r, named.where) + " is not a type");
   return named;
 }
 

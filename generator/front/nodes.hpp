@@ -6,17 +6,32 @@
 
 namespace sheen::generator {
 
-constexpr expression_id make(reader& r, op kind, type_id type, position where, expression_id a = {}, expression_id b = {},
-                             value_category category = value_category::value) {
-  return r.ir.expressions.add({kind, category, r.nodes[a].has_effects || r.nodes[b].has_effects, type, where, a, b, {}, 0, 0, {}, 0, op::none, {}});
+constexpr expression_id make(reader& r, op kind, type_id type, position where, expression_id a = {},
+                             expression_id b = {}, value_category category = value_category::value) {
+  return r.ir.expressions.add({kind,
+                               category,
+                               r.nodes[a].has_effects || r.nodes[b].has_effects,
+                               type,
+                               where,
+                               a,
+                               b,
+                               {},
+                               0,
+                               0,
+                               {},
+                               0,
+                               op::none,
+                               {}});
 }
 
-constexpr expression_id make_place(reader& r, op kind, type_id type, position where, expression_id a, expression_id b = {}) {
+constexpr expression_id make_place(reader& r, op kind, type_id type, position where, expression_id a,
+                                   expression_id b = {}) {
   return make(r, kind, type, where, a, b, value_category::lvalue);
 }
 
 constexpr expression_id make_constant(reader& r, type_id type, std::uint64_t bits, position where) {
-  return r.ir.expressions.add({op::constant, value_category::value, false, type, where, {}, {}, {}, 0, bits, {}, 0, op::none, {}});
+  return r.ir.expressions.add(
+      {op::constant, value_category::value, false, type, where, {}, {}, {}, 0, bits, {}, 0, op::none, {}});
 }
 
 /// The same expression under another type or category.
@@ -34,9 +49,15 @@ constexpr void set_operands(reader& r, expression_id to, const operands& items) 
   for (int i = 0; i < node.arguments.count; ++i) node.has_effects |= r.nodes[items[i]].has_effects;
 }
 
-constexpr expression_id operand_at(const reader& r, expression_id of, int i) { return r.ir.arguments[r.nodes[of].arguments.first + i]; }
-constexpr bool is_place(const reader& r, expression_id which) { return r.nodes[which].category != value_category::value; }
-constexpr bool is_scalar(const reader& r, type_id type) { return r.types[type].kind <= type_kind::null_pointer && type != no_type; }
+constexpr expression_id operand_at(const reader& r, expression_id of, int i) {
+  return r.ir.arguments[r.nodes[of].arguments.first + i];
+}
+constexpr bool is_place(const reader& r, expression_id which) {
+  return r.nodes[which].category != value_category::value;
+}
+constexpr bool is_scalar(const reader& r, type_id type) {
+  return r.types[type].kind <= type_kind::null_pointer && type != no_type;
+}
 
 constexpr variable_id new_variable(reader& r, type_id type, position named_at) {
   return r.ir.variables.add({type, named_at, false, r.body.function});
@@ -71,15 +92,20 @@ constexpr void mark_modified(reader& r, expression_id place) {
 
 /// Holds a value, or a place if `type` is a reference, in a new variable.
 constexpr expression_id make_temporary(reader& r, type_id type, expression_id initial) {
-  const expression_id made = make(r, op::temporary, r.types.referred(type), r.nodes[initial].where, initial, {}, value_category::xvalue);
+  const expression_id made =
+      make(r, op::temporary, r.types.referred(type), r.nodes[initial].where, initial, {}, value_category::xvalue);
   r.nodes[made].index = new_variable(r, type, {});
   return made;
 }
 
-constexpr expression_id materialize(reader& r, expression_id from) { return is_place(r, from) ? from : make_temporary(r, r.nodes[from].type, from); }
+constexpr expression_id materialize(reader& r, expression_id from) {
+  return is_place(r, from) ? from : make_temporary(r, r.nodes[from].type, from);
+}
 
 /// The variable of a temporary, for uses after its declaration.
-constexpr expression_id again(reader& r, expression_id temporary) { return place_of(r, variable_id(r.nodes[temporary].index), r.nodes[temporary].where); }
+constexpr expression_id again(reader& r, expression_id temporary) {
+  return place_of(r, variable_id(r.nodes[temporary].index), r.nodes[temporary].where);
+}
 
 constexpr expression_id make_sequence(reader& r, expression_id first, expression_id second) {
   if (!first || r.nodes[first].kind == op::constant) return second;
@@ -97,14 +123,16 @@ constexpr expression_id make_static(reader& r, type_id type, int first_word, pos
 constexpr std::uint64_t read_data(const reader& r, int byte, const type& of) {
   const std::uint32_t* words = &r.ir.data[byte / 4];
   std::uint64_t bits = 0;
-  for (int i = 0, start = byte % 4; i < of.size; ++i) bits |= std::uint64_t{(words[(start + i) / 4] >> ((start + i) % 4 * 8)) & 255} << (8 * i);
+  for (int i = 0, start = byte % 4; i < of.size; ++i)
+    bits |= std::uint64_t{(words[(start + i) / 4] >> ((start + i) % 4 * 8)) & 255} << (8 * i);
   return of.kind == type_kind::floating ? bits : wrapped(bits, of);
 }
 
 /// A constant scalar that has an address. Its value is kept in the node too, marked by `in_order`.
 constexpr expression_id make_static_scalar(reader& r, type_id type, std::uint64_t bits, position where) {
   const int size = r.types[type].size;
-  const expression_id made = make_static(r, type, r.ir.data.add(static_cast<std::uint32_t>(size < 4 ? bits & ((1U << (8 * size)) - 1) : bits)), where);
+  const expression_id made = make_static(
+      r, type, r.ir.data.add(static_cast<std::uint32_t>(size < 4 ? bits & ((1U << (8 * size)) - 1) : bits)), where);
   if (size == 8) r.ir.data.add(static_cast<std::uint32_t>(bits >> 32));
   r.nodes[made].bits = bits;
   r.nodes[made].in_order = 1;
@@ -124,7 +152,8 @@ constexpr int static_offset(reader& r, expression_id place) {
   return index < std::uint64_t(whole.length) ? start + (static_cast<int>(index) * size_of(r, node.type)) : -1;
 }
 
-constexpr expression_id make_choice(reader& r, expression_id test, expression_id first, expression_id second, position where) {
+constexpr expression_id make_choice(reader& r, expression_id test, expression_id first, expression_id second,
+                                    position where) {
   if (r.nodes[test].kind == op::constant) return r.nodes[test].bits ? first : second;
   const expression_id made = make(r, op::choose, r.nodes[first].type, where, test, first, r.nodes[first].category);
   r.nodes[made].c = second;
@@ -138,7 +167,8 @@ constexpr expression_id make_load(reader& r, expression_id place) {
   if (node.kind == op::choose) return make_choice(r, node.a, make_load(r, node.b), make_load(r, node.c), node.where);
   if (node.kind == op::static_data && node.in_order) return make_constant(r, plain(node.type), node.bits, node.where);
   if (is_const(node.type) && r.types[node.type].kind <= type_kind::floating) {
-    if (const int byte = static_offset(r, place); byte >= 0) return make_constant(r, plain(node.type), read_data(r, byte, r.types[node.type]), node.where);
+    if (const int byte = static_offset(r, place); byte >= 0)
+      return make_constant(r, plain(node.type), read_data(r, byte, r.types[node.type]), node.where);
   }
   return make(r, op::load, plain(node.type), node.where, place);
 }
@@ -154,7 +184,8 @@ constexpr expression_id make_address(reader& r, op kind, expression_id place, ty
 }
 
 constexpr expression_id make_dereference(reader& r, expression_id pointer, position where) {
-  if (r.nodes[pointer].kind == op::address) return recast(r, r.nodes[pointer].a, r.types[r.nodes[pointer].type].target, value_category::lvalue);
+  if (r.nodes[pointer].kind == op::address)
+    return recast(r, r.nodes[pointer].a, r.types[r.nodes[pointer].type].target, value_category::lvalue);
   return make_place(r, op::dereference, r.types[r.nodes[pointer].type].target, where, pointer);
 }
 
@@ -164,7 +195,8 @@ constexpr expression_id make_field(reader& r, expression_id object, int index, p
   const expression& whole = r.nodes[object];
   require_usable(r, whole.type, where);
   const type_id stored = r.types.fields[r.types[whole.type].fields.first + index].type;
-  const expression_id made = make(r, op::member, with_const(stored, is_const(whole.type)), where, object, {}, whole.category);
+  const expression_id made =
+      make(r, op::member, with_const(stored, is_const(whole.type)), where, object, {}, whole.category);
   r.nodes[made].index = index;
   return made;
 }
@@ -172,7 +204,9 @@ constexpr expression_id make_field(reader& r, expression_id object, int index, p
 constexpr expression_id make_member(reader& r, expression_id object, int index, position where) {
   const expression_id stored = make_field(r, object, index, where);
   if (r.types[r.nodes[stored].type].kind != type_kind::pointer) return stored;
-  return r.types.is_reference(part_of(r, r.nodes[object].type, index).type) ? make_dereference(r, make_load(r, stored), where) : stored;
+  return r.types.is_reference(part_of(r, r.nodes[object].type, index).type)
+             ? make_dereference(r, make_load(r, stored), where)
+             : stored;
 }
 
 constexpr expression_id make_element(reader& r, expression_id array, expression_id index, position where) {
@@ -197,10 +231,12 @@ constexpr expression_id make_store(reader& r, op kind, expression_id place, expr
 }
 
 /// `type` is the result's.
-constexpr expression_id make_operation(reader& r, op kind, type_id type, position where, expression_id a, expression_id b = {}) {
+constexpr expression_id make_operation(reader& r, op kind, type_id type, position where, expression_id a,
+                                       expression_id b = {}) {
   const expression& left = r.nodes[a];
   if (left.kind == op::constant && (!b || r.nodes[b].kind == op::constant)) {
-    if (const folded result = fold(kind, left.bits, r.nodes[b].bits, r.types[left.type]); result.known) return make_constant(r, type, result.bits, where);
+    if (const folded result = fold(kind, left.bits, r.nodes[b].bits, r.types[left.type]); result.known)
+      return make_constant(r, type, result.bits, where);
   }
   return make(r, kind, type, where, a, b);
 }
@@ -213,7 +249,8 @@ constexpr statement& emit(reader& r, statement_kind kind, position where, expres
 
 /// Gives the variable's place.
 constexpr expression_id emit_variable(reader& r, type_id type, position named_at, expression_id initial) {
-  const variable_id made = emit(r, statement_kind::declare, r.nodes[initial].where, initial).variable = new_variable(r, type, named_at);
+  const variable_id made = emit(r, statement_kind::declare, r.nodes[initial].where, initial).variable =
+      new_variable(r, type, named_at);
   return place_of(r, made, named_at ? named_at : r.nodes[initial].where);
 }
 

@@ -55,37 +55,51 @@ class contest {
     const operands& passed = with_object.empty() ? arguments : with_object;
     if (passed.size() < function.traits.required && !takes_earlier_defaults(function)) return;
     if (function.is_template) {
-      if (routine* instance = deduce_call(r_, function, passed, shape.template_arguments)) enter(*instance, entry.is_unsure, passed, shape);
+      if (routine* instance = deduce_call(r_, function, passed, shape.template_arguments))
+        enter(*instance, entry.is_unsure, passed, shape);
     } else if (function.entity || !function.head.trailing_requires || meets_constraints(r_, function, no_type)) {
       enter(routine_of(r_, function, where_), entry.is_unsure, passed, shape);
     }
   }
 
   /// False if the function is not viable.
-  constexpr bool enter(routine& target, bool is_unsure, const operands& arguments, const call_shape& shape, conversion result = {}) {
+  constexpr bool enter(routine& target, bool is_unsure, const operands& arguments, const call_shape& shape,
+                       conversion result = {}) {
     const function_traits& traits = target.source->traits;
     const int count = argument_count(r_, target.signature);
     const int first = conversions_.size();
-    if ((target.is_explicit && !shape.allows_explicit) || (arguments.size() > count && !traits.is_variadic)) return false;
+    if ((target.is_explicit && !shape.allows_explicit) || (arguments.size() > count && !traits.is_variadic))
+      return false;
     if (arguments.size() < count - optional_count(target)) return false;
     bool is_perfect = !target.source->is_template && !is_unsure && !shape.is_rewritten && !shape.is_inherited;
     if (shape.counts_object && !(traits.has_explicit_object && shape.object)) {
-      conversions_.push(traits.has_object && shape.object ? object_conversion(*target.source, shape.object) : conversion{rank::exact});
+      conversions_.push(traits.has_object && shape.object ? object_conversion(*target.source, shape.object)
+                                                          : conversion{rank::exact});
       is_perfect &= is_perfect_match(conversions_.back(), shape.object);
     }
-    for (int i = 0; i < arguments.size() && (conversions_.size() == first || conversions_.back().worst != rank::none); ++i) {
-      conversions_.push(i < count ? argument_conversion(target, i, arguments[i], shape) : conversion{rank::ellipsis, {}, void_type});
+    for (int i = 0; i < arguments.size() && (conversions_.size() == first || conversions_.back().worst != rank::none);
+         ++i) {
+      conversions_.push(i < count ? argument_conversion(target, i, arguments[i], shape)
+                                  : conversion{rank::ellipsis, {}, void_type});
       is_perfect &= is_perfect_match(conversions_.back(), arguments[i]);
     }
     if (conversions_.size() > first && conversions_.back().worst == rank::none) return false;
     if (shape.is_reversed) std::swap(conversions_[first], conversions_[first + 1]);
-    viable_.push({&target, is_unsure, shape.is_rewritten, shape.is_reversed, shape.is_inherited, result, {first, conversions_.size() - first}});
+    viable_.push({&target,
+                  is_unsure,
+                  shape.is_rewritten,
+                  shape.is_reversed,
+                  shape.is_inherited,
+                  result,
+                  {first, conversions_.size() - first}});
     has_perfect_match_ |= is_perfect;
     return true;
   }
 
   [[nodiscard]] constexpr bool empty() const { return viable_.empty(); }
-  [[nodiscard]] constexpr const conversion& conversion_of(const candidate& which, int i) const { return conversions_[which.conversions.first + i]; }
+  [[nodiscard]] constexpr const conversion& conversion_of(const candidate& which, int i) const {
+    return conversions_[which.conversions.first + i];
+  }
   [[nodiscard]] constexpr bool has_perfect_match() const { return has_perfect_match_; }
 
   /// None if no function is viable, or if none is better than all the others.
@@ -104,13 +118,15 @@ class contest {
   constexpr const candidate& winner(const std::string_view what) {
     if (const candidate* found = best()) return *found;
     if (viable_.empty()) ill_formed(where_, "Sheen finds no " + std::string(what) + " that takes these arguments");
-    refuse(where_, "Sheen cannot tell which " + std::string(what) + " this calls", "cast the arguments to the exact types of the one that is meant");
+    refuse(where_, "Sheen cannot tell which " + std::string(what) + " this calls",
+           "cast the arguments to the exact types of the one that is meant");
   }
 
  private:
   /// A template's defaults are on its first declaration, which need not be its definition.
   constexpr bool takes_earlier_defaults(callee& function) {
-    if (!function.is_template || !function.entity || r_.host.entities[function.entity].home != origin::user) return false;
+    if (!function.is_template || !function.entity || r_.host.entities[function.entity].home != origin::user)
+      return false;
     const callee* earlier = earlier_declaration(r_, function, function.head.name_at);
     if (!earlier || earlier->traits.required >= function.traits.required) return false;
     function.traits.required = earlier->traits.required;
@@ -120,7 +136,8 @@ class contest {
   constexpr int optional_count(const routine& target) {
     const function_traits& traits = target.source->traits;
     int written = 0;
-    for (int i = 0; i < argument_count(r_, traits.signature); ++i) written += r_.types[argument_at(r_, traits.signature, i)].kind != type_kind::expansion;
+    for (int i = 0; i < argument_count(r_, traits.signature); ++i)
+      written += r_.types[argument_at(r_, traits.signature, i)].kind != type_kind::expansion;
     return written - traits.required;
   }
 
@@ -135,14 +152,18 @@ class contest {
     return {rank::exact, {}, type, traits.rvalues_only, !traits.lvalues_only && !traits.rvalues_only};
   }
 
-  constexpr conversion argument_conversion(const routine& target, int i, expression_id argument, const call_shape& shape) {
+  constexpr conversion argument_conversion(const routine& target, int i, expression_id argument,
+                                           const call_shape& shape) {
     const type_id wanted = argument_at(r_, target.signature, i);
     const type_id bare = plain(r_.types.referred(wanted));
     const callee& function = *target.source;
-    if (function.is_template && i < argument_count(r_, function.traits.signature) && r_.nodes[argument].type && !shape.template_arguments) {
+    if (function.is_template && i < argument_count(r_, function.traits.signature) && r_.nodes[argument].type &&
+        !shape.template_arguments) {
       // Deduction passes over default template arguments, and what it deduces from must not need a conversion.
       const type& pattern = r_.types[bare_pattern(r_, argument_at(r_, function.traits.signature, i))];
-      if (pattern.kind == type_kind::specialization && pattern.mentions << 1 && find_base(r_, r_.nodes[argument].type, bare) < 0) return {};
+      if (pattern.kind == type_kind::specialization && pattern.mentions << 1 &&
+          find_base(r_, r_.nodes[argument].type, bare) < 0)
+        return {};
     }
     return find_conversion(r_, argument, wanted, shape.allows_user && (i > 0 || bare != shape.no_copy_of));
   }
@@ -151,7 +172,8 @@ class contest {
     if (found.worst != rank::exact || found.steps || r_.nodes[argument].kind == braced_list) return false;
     if (!r_.types.is_reference(found.target)) return true;
     const expression& node = r_.nodes[argument];
-    return r_.types[found.target].target == node.type && (found.is_object || found.binds_rvalue == (node.category != value_category::lvalue));
+    return r_.types[found.target].target == node.type &&
+           (found.is_object || found.binds_rvalue == (node.category != value_category::lvalue));
   }
 
   constexpr int compare(const candidate& first, const candidate& second) {
@@ -179,10 +201,13 @@ class contest {
 
   constexpr int order(const candidate& first, const candidate& second) {
     for (callee* function : {first.target->source, second.target->source}) {
-      const position name_at = function->entity && !function->head.name_at && !function->traits.is_defaulted ? position_of_entity(r_, function->entity) : position{};
+      const position name_at = function->entity && !function->head.name_at && !function->traits.is_defaulted
+                                   ? position_of_entity(r_, function->entity)
+                                   : position{};
       if (name_at) attach_text(r_, *function, name_at);
     }
-    return order_templates(r_, *first.target, *second.target, first.conversions.count, first.is_reversed != second.is_reversed);
+    return order_templates(r_, *first.target, *second.target, first.conversions.count,
+                           first.is_reversed != second.is_reversed);
   }
 
   reader& r_;

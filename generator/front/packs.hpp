@@ -13,7 +13,8 @@ constexpr int after_nested(const reader& r, int at) {
   const name prefix = r.tokens[at - 2].word;
   const bool is_member = prefix == "::"_n || prefix == "."_n || prefix == "->"_n || prefix == "template"_n;
   const scope* local = is_member ? nullptr : find_local(r.names, before.word);
-  if (local && local->kind != scope_kind::entity && r.types[local->type].kind != type_kind::template_name) return at + 1;
+  if (local && local->kind != scope_kind::entity && r.types[local->type].kind != type_kind::template_name)
+    return at + 1;
   const int after = after_angles(r.tokens, at);
   return after ? after : at + 1;
 }
@@ -22,9 +23,11 @@ constexpr int after_nested(const reader& r, int at) {
 /// after that, and `shares_closer` is set.
 constexpr int end_of_element(const reader& r, bool* shares_closer = nullptr) {
   int open_angles = 0;
-  for (int at = r.at;; ) {
+  for (int at = r.at;;) {
     const name word = r.tokens[at].word;
-    if (!word || word == ";"_n || closes_bracket(word) || (word == "{"_n && at > r.at && r.tokens[at - 1].word == "..."_n)) return at;
+    if (!word || word == ";"_n || closes_bracket(word) ||
+        (word == "{"_n && at > r.at && r.tokens[at - 1].word == "..."_n))
+      return at;
     if (word == ","_n && open_angles == 0) return at;
     if (word == ">"_n || word == ">>"_n) {
       const int closed = word == ">"_n ? 1 : 2;
@@ -46,12 +49,14 @@ constexpr void skip_element(reader& r) {
 }
 
 constexpr int pack_length(const reader& r, const scope& named) {
-  return named.kind != scope_kind::value && r.types[named.type].kind == type_kind::pack ? argument_count(r, named.type) : -1;
+  return named.kind != scope_kind::value && r.types[named.type].kind == type_kind::pack ? argument_count(r, named.type)
+                                                                                        : -1;
 }
 
 constexpr bool has_ellipsis(const reader& r, int first, int end) {
   for (; first < end; first = after_group(r.tokens, first))
-    if (r.tokens[first].word == "..."_n && r.tokens[first - 1].word != "sizeof"_n && r.tokens[first + 1].word != "["_n) return true;
+    if (r.tokens[first].word == "..."_n && r.tokens[first - 1].word != "sizeof"_n && r.tokens[first + 1].word != "["_n)
+      return true;
   return false;
 }
 
@@ -65,7 +70,8 @@ constexpr int expansion_length(reader& r, int first, int end) {
       for (int start = at + 1, i = start; i <= next.partner; i = after_nested(r, i)) {
         if (i < next.partner && r.tokens[i].word != ","_n) continue;
         const bool is_fold = r.tokens[i + 1].word == "..."_n || r.tokens[start - 2].word == "..."_n;
-        if (const int length = is_fold || has_ellipsis(r, start, i) ? -1 : expansion_length(r, start, i); length >= 0) return length;
+        if (const int length = is_fold || has_ellipsis(r, start, i) ? -1 : expansion_length(r, start, i); length >= 0)
+          return length;
         start = i + 1;
       }
       at = next.partner;
@@ -79,13 +85,15 @@ constexpr int expansion_length(reader& r, int first, int end) {
   return -1;
 }
 
-/// Calls `read` for the list element at the cursor: once, or for each element if it ends in "...". Its argument says which.
+/// Calls `read` for the list element at the cursor: once, or for each element if it ends in "...". Its argument says
+/// which.
 template <class Read> constexpr void read_expanding(reader& r, Read read) {
   const int end = r.names && r.names->has_packs ? end_of_element(r) : r.at;
   if (end == r.at || r.tokens[end - 1].word != "..."_n) return read(false);
   const int first = r.at;
   const int length = expansion_length(r, first, end - 1);
-  if (length < 0) refuse(position(r.base + end - 1), "Sheen cannot find the pack that this expands", "name the pack more directly");
+  if (length < 0)
+    refuse(position(r.base + end - 1), "Sheen cannot find the pack that this expands", "name the pack more directly");
   const scoped_value outer(r.pack_index);
   for (r.pack_index = 0; r.pack_index < length; ++r.pack_index) {
     move_to(r, first);

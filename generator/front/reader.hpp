@@ -73,7 +73,6 @@ struct knowledge {
   table<run> usings_of_unit;
   table<type_id> substitutions;
 
-  table<literal> literals;
   table<bool> has_pointers_to;
 
   list<unsequenced_operands> unsequenced;
@@ -94,7 +93,9 @@ struct reader : cursor {
 };
 
 constexpr position here(const reader& r) { return position(r.base + r.at); }
-constexpr name peek(const reader& r, int ahead = 1) { return r.tokens[r.at].kind == token_kind::end ? 0 : r.tokens[r.at + ahead].word; }
+constexpr name peek(const reader& r, int ahead = 1) {
+  return r.tokens[r.at].kind == token_kind::end ? 0 : r.tokens[r.at + ahead].word;
+}
 constexpr bool at_identifier(const reader& r) { return r.tokens[r.at].kind == token_kind::identifier; }
 
 constexpr void advance(reader& r) {
@@ -118,7 +119,8 @@ constexpr std::string text_at(reader& r, position where) { return quoted(to_stri
     refuse(here(r), "this #if depends on a macro whose definition Sheen cannot see",
            "define the macro in this file or with target_compile_definitions, or use 'if constexpr'");
   if (word == undecided_macro)
-    refuse(here(r), "Sheen cannot tell what this expands to", "define the macro unconditionally in this file, or use a constexpr value");
+    refuse(here(r), "Sheen cannot tell what this expands to",
+           "define the macro unconditionally in this file, or use a constexpr value");
   refuse(here(r), (word ? text_at(r, here(r)) : "the end of the file") + " is not something that Sheen can read here",
          "write this in a plainer way; if it comes from a macro of a header, name the header in sheen_device_headers");
 }
@@ -130,7 +132,9 @@ constexpr void expect(reader& r, name word) {
 
 /// The host compiler would find this invalid, which matters where a substitution may fail.
 [[noreturn]] constexpr void ill_formed(position where, std::string cause) {
-  throw refusal{where, std::move(cause), "a declaration or macro that Sheen cannot see may be involved: name its header in sheen_device_headers", true};
+  throw refusal{where, std::move(cause),
+                "a declaration or macro that Sheen cannot see may be involved: name its header in sheen_device_headers",
+                true};
 }
 
 constexpr bool at_closing_angle(const reader& r) {
@@ -144,7 +148,8 @@ constexpr void expect_closing_angle(reader& r) {
 }
 
 constexpr void skip_attributes(reader& r) {
-  while ((r.word == "["_n && r.tokens[r.at + 1].word == "["_n) || r.word == "__attribute__"_n || r.word == "alignas"_n) {
+  while ((r.word == "["_n && r.tokens[r.at + 1].word == "["_n) || r.word == "__attribute__"_n ||
+         r.word == "alignas"_n) {
     if (r.word != "["_n) advance(r);
     skip_group(r);
   }
@@ -175,7 +180,8 @@ class nesting {
  public:
   constexpr explicit nesting(reader& r) : depth_(r.depth) {
     if (depth_ >= nesting_limit)
-      refuse(here(r), "this is nested more than " + decimal(nesting_limit) + " levels deep", "move some of it into a function");
+      refuse(here(r), "this is nested more than " + decimal(nesting_limit) + " levels deep",
+             "move some of it into a function");
     ++depth_;
   }
   nesting(const nesting&) = delete;
@@ -204,7 +210,8 @@ class without_calls {
 
 constexpr scope& push_scope(reader& r, name word, scope_kind kind) {
   const scope* outer = r.names;
-  scope& made = r.known.scopes[r.known.scopes.add({word, kind, outer && outer->has_packs, outer && outer->in_template, outer, {}, {}, {}, {}, {}, {}})];
+  scope& made = r.known.scopes[r.known.scopes.add(
+      {word, kind, outer && outer->has_packs, outer && outer->in_template, outer, {}, {}, {}, {}, {}, {}})];
   r.names = &made;
   return made;
 }
@@ -241,7 +248,9 @@ constexpr const scope* find_local(const scope* names, name word) {
   return names;
 }
 
-constexpr type_id argument_at(const reader& r, type_id compound, int i) { return r.types.arguments[r.types[compound].arguments.first + i]; }
+constexpr type_id argument_at(const reader& r, type_id compound, int i) {
+  return r.types.arguments[r.types[compound].arguments.first + i];
+}
 constexpr int argument_count(const reader& r, type_id compound) { return r.types[compound].arguments.count; }
 constexpr bool is_pattern(const reader& r, type_id type) { return r.types[type].mentions != 0; }
 constexpr bool is_record(const reader& r, type_id type) { return r.types[type].kind == type_kind::record; }

@@ -15,7 +15,8 @@ constexpr meaning read_name(reader& r);
 constexpr type_id read_type(reader& r);
 constexpr type_id read_template_argument(reader& r);
 constexpr type_id read_parameter_types(reader& r, type_id result);
-constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>& arguments, run parameters, list<type_id>& values);
+constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>& arguments, run parameters,
+                                list<type_id>& values);
 constexpr bool is_concept_satisfied(reader& r, entity_id which, const list<type_id>& arguments, position where);
 
 constexpr callee* callee_of(reader& r, entity_id function);
@@ -41,8 +42,10 @@ constexpr conversion find_list_conversion(reader& r, expression_id braces, type_
 constexpr conversion find_user_conversion(reader& r, expression_id from, type_id to, initialization style);
 constexpr expression_id initialize(reader& r, type_id type, expression_id from, initialization style);
 constexpr expression_id initialize_from_list(reader& r, type_id type, expression_id braces, initialization style);
-constexpr expression_id call_routine(reader& r, routine& target, expression_id object, const operands& arguments, int in_order, position where);
-constexpr expression_id call_library(reader& r, const char* function, const operands& arguments, position where, type_id template_arguments = no_type);
+constexpr expression_id call_routine(reader& r, routine& target, expression_id object, const operands& arguments,
+                                     int in_order, position where);
+constexpr expression_id call_library(reader& r, const char* function, const operands& arguments, position where,
+                                     type_id template_arguments = no_type);
 constexpr expression_id apply_binary(reader& r, name symbol, expression_id left, expression_id right, position where);
 
 constexpr void read_statement(reader& r);

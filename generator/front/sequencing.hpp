@@ -40,7 +40,8 @@ class sequencing_check {
       const expression& passed = r_.nodes[argument];
       gather_changes(argument);
       if (node.kind != op::call && node.kind != op::construct) continue;
-      if (passed.category != value_category::value && !is_const(passed.type)) changes_.push({argument, function_id(node.index)});
+      if (passed.category != value_category::value && !is_const(passed.type))
+        changes_.push({argument, function_id(node.index)});
       if (r_.types[passed.type].holds_pointers) changes_.push({{}, function_id(node.index)});
     }
     for (const expression_id operand : {node.a, node.b, node.c}) gather_changes(operand);
@@ -54,7 +55,10 @@ class sequencing_check {
       if (!(next.place ? overlap(next.place, node.a) : is_reachable_by_pointer(node.a))) continue;
       list<function_id> seen;
       if (next.call && !may_store_to(next.call, node.a, seen)) continue;
-      refuse(node.where, "another part of this expression changes " + text_at(r_, node.where) + ", and C++ does not say which comes first", "put the change in a statement of its own");
+      refuse(node.where,
+             "another part of this expression changes " + text_at(r_, node.where) +
+                 ", and C++ does not say which comes first",
+             "put the change in a statement of its own");
     }
     for (int i = 0; i < node.arguments.count; ++i) check_reads(operand_at(r_, which, i));
     for (const expression_id operand : {node.a, node.b, node.c}) check_reads(operand);
@@ -78,7 +82,8 @@ class sequencing_check {
     while (!a.empty() && !b.empty()) {
       const expression& x = r_.nodes[a.pop()];
       const expression& y = r_.nodes[b.pop()];
-      const bool are_other_elements = r_.nodes[x.b].kind == op::constant && r_.nodes[y.b].kind == op::constant && r_.nodes[x.b].bits != r_.nodes[y.b].bits;
+      const bool are_other_elements = r_.nodes[x.b].kind == op::constant && r_.nodes[y.b].kind == op::constant &&
+                                      r_.nodes[x.b].bits != r_.nodes[y.b].bits;
       if (x.kind != y.kind || x.index != y.index || are_other_elements) return false;
     }
     for (const expression_id rest : a.empty() ? b : a)
@@ -89,7 +94,8 @@ class sequencing_check {
   [[nodiscard]] constexpr bool is_reachable_by_pointer(expression_id place) const {
     while (r_.nodes[place].kind == op::member || r_.nodes[place].kind == op::element) place = r_.nodes[place].a;
     const expression& root = r_.nodes[place];
-    return root.kind == op::variable ? r_.known.has_pointers_to[root.index] : root.kind == op::dereference && !is_const(root.type);
+    return root.kind == op::variable ? r_.known.has_pointers_to[root.index]
+                                     : root.kind == op::dereference && !is_const(root.type);
   }
 
   /// By the types and members that a function, and all that it calls, store to outside their own variables.
@@ -101,7 +107,8 @@ class sequencing_check {
       expression_id root = r_.known.stores[i].place;
       const expression& stored = r_.nodes[root];
       while (r_.nodes[root].kind == op::member || r_.nodes[root].kind == op::element) root = r_.nodes[root].a;
-      if (r_.nodes[root].kind == op::variable && !r_.types.is_reference(r_.ir.variables[r_.nodes[root].index].type)) continue;
+      if (r_.nodes[root].kind == op::variable && !r_.types.is_reference(r_.ir.variables[r_.nodes[root].index].type))
+        continue;
       if (!is_scalar(r_, stored.type) || !is_scalar(r_, read.type)) return true;
       const bool are_other_members = stored.kind == op::member && read.kind == op::member && stored.index != read.index;
       if (plain(stored.type) == plain(read.type) && !are_other_members) return true;

@@ -45,7 +45,8 @@ constexpr void read_if(reader& r) {
   const scoped_value names(r.names);
   advance(r);
   if (r.word == "consteval"_n || r.word == "!"_n)
-    refuse(where, "Sheen cannot tell which branch of 'if consteval' the compiler takes", "give each branch a function of its own");
+    refuse(where, "Sheen cannot tell which branch of 'if consteval' the compiler takes",
+           "give each branch a function of its own");
   const bool is_constant = accept(r, "constexpr"_n);
   const int needs = r.body.needs;
   const statement_id* start = r.body.tail;
@@ -80,12 +81,14 @@ constexpr void read_switch(reader& r) {
 // label: ("case" conditional | "default") ":"
 constexpr void read_label(reader& r) {
   const position where = here(r);
-  if (!r.body.takes_labels) refuse(where, "a device cannot jump into the middle of a loop or a branch", "put each case directly in its switch");
+  if (!r.body.takes_labels)
+    refuse(where, "a device cannot jump into the middle of a loop or a branch", "put each case directly in its switch");
   expression_id value{};
   if (!accept(r, "default"_n)) {
     advance(r);
     const without_calls quiet(r, false);
-    value = evaluate_constant(r, convert_scalar(r, built_in_operand(r, read_conditional(r)), r.body.selector_type), true);
+    value =
+        evaluate_constant(r, convert_scalar(r, built_in_operand(r, read_conditional(r)), r.body.selector_type), true);
   }
   expect(r, ":"_n);
   emit(r, statement_kind::label, where, value);
@@ -99,7 +102,8 @@ constexpr bool is_elided(reader& r, variable_id local) {
   for (int at = declared, depth = 0; depth >= 0 && r.tokens[at].word; ++at) {
     const name word = r.tokens[at].word;
     depth += (word == "{"_n) - (word == "}"_n);
-    if (word == "return"_n && (r.tokens[at + 1].word != r.tokens[declared].word || r.tokens[at + 2].word != ";"_n)) return false;
+    if (word == "return"_n && (r.tokens[at + 1].word != r.tokens[declared].word || r.tokens[at + 2].word != ";"_n))
+      return false;
   }
   return true;
 }
@@ -121,11 +125,21 @@ constexpr void read_return(reader& r) {
   const int first = r.at;
   type_id declared = void_type;
   int end = r.at;
-  while (result == non_deduced_type && r.tokens[end].word && r.tokens[end].word != ";"_n) end = after_group(r.tokens, end);
-  expression_id value = r.word == ";"_n ? expression_id{} : r.word == "{"_n ? read_initializer_clause(r) : end > first ? read_declared_expression(r, end, declared) : read_expression(r);
-  if (is_pattern(r, result)) set_result(r, result == non_deduced_type || !value || r.nodes[value].type == void_type ? declared : deduce_placeholder(r, result, value), where);
+  while (result == non_deduced_type && r.tokens[end].word && r.tokens[end].word != ";"_n)
+    end = after_group(r.tokens, end);
+  expression_id value = r.word == ";"_n   ? expression_id{}
+                        : r.word == "{"_n ? read_initializer_clause(r)
+                        : end > first     ? read_declared_expression(r, end, declared)
+                                          : read_expression(r);
+  if (is_pattern(r, result))
+    set_result(r,
+               result == non_deduced_type || !value || r.nodes[value].type == void_type
+                   ? declared
+                   : deduce_placeholder(r, result, value),
+               where);
   const expression& node = r.nodes[value];
-  const bool names_local = r.at == first + 1 && node.kind == op::variable && r.types[r.ir.variables[node.index].type].kind != type_kind::lvalue_reference;
+  const bool names_local = r.at == first + 1 && node.kind == op::variable &&
+                           r.types[r.ir.variables[node.index].type].kind != type_kind::lvalue_reference;
   expect(r, ";"_n);
   if (plain(result) == void_type) {
     if (value) emit(r, statement_kind::evaluate, where, value);
@@ -134,8 +148,11 @@ constexpr void read_return(reader& r) {
   }
   if (!value) ill_formed(where, "this needs a value");
   if (names_local && is_record(r, node.type) && !r.types.is_reference(result)) {
-    const bool elides = plain(node.type) == plain(result) && !copies_plainly(r, result, false) && is_elided(r, variable_id(node.index));
-    if (elides && r.types[result].holds_pointers) refuse(where, "Sheen cannot return this object, which may point into itself", "construct it in the return statement");
+    const bool elides =
+        plain(node.type) == plain(result) && !copies_plainly(r, result, false) && is_elided(r, variable_id(node.index));
+    if (elides && r.types[result].holds_pointers)
+      refuse(where, "Sheen cannot return this object, which may point into itself",
+             "construct it in the return statement");
     value = elides ? make_load(r, value) : recast(r, value, node.type, value_category::xvalue);
   }
   emit(r, statement_kind::give, where, initialize(r, result, value, initialization::copy));
@@ -153,7 +170,8 @@ constexpr void read_simple_statement(reader& r) {
   type_id known{};
   if (starts_declaration(r, known)) return read_declaration(r, known);
   const position where = here(r);
-  if (at_identifier(r) && peek(r) == ":"_n) refuse(where, "a device has no goto, and so no labels", "use a loop with break, or a function with return");
+  if (at_identifier(r) && peek(r) == ":"_n)
+    refuse(where, "a device has no goto, and so no labels", "use a loop with break, or a function with return");
   const expression_id value = read_expression(r);
   expect(r, ";"_n);
   if (r.nodes[value].type) emit(r, statement_kind::evaluate, where, value);

@@ -14,11 +14,14 @@ constexpr name invented_name(position where) { return "(auto)"_n + where; }
 
 constexpr int after_header(reader& r, int open) {
   const int after = after_angles(r.tokens, open);
-  if (!after) refuse(position(r.base + open), "Sheen cannot find the end of these template parameters", "put comparisons in parentheses");
+  if (!after)
+    refuse(position(r.base + open), "Sheen cannot find the end of these template parameters",
+           "put comparisons in parentheses");
   return after;
 }
 
-// template-parameter: ("class" | "typename" | constraint | type | template-header "class") ["..."] [name] ["=" argument]
+// template-parameter: ("class" | "typename" | constraint | type | template-header "class") ["..."] [name] ["="
+// argument]
 constexpr template_parameter read_template_parameter(reader& r, int end) {
   template_parameter made{};
   const int first = r.at;
@@ -35,7 +38,8 @@ constexpr template_parameter read_template_parameter(reader& r, int end) {
   made.value_type = here(r);
   if (!at_identifier(r) && r.word != "::"_n) return made;
   const meaning first_name = read_name(r);
-  if (first_name.kind == meaning_kind::template_name && r.host.entities[first_name.entity].kind == entity_kind::concept_name && r.word != "auto"_n) {
+  if (first_name.kind == meaning_kind::template_name &&
+      r.host.entities[first_name.entity].kind == entity_kind::concept_name && r.word != "auto"_n) {
     made.constraint = made.value_type;
     made.value_type = {};
   }
@@ -44,7 +48,8 @@ constexpr template_parameter read_template_parameter(reader& r, int end) {
 
 constexpr void bind_pattern(reader& r, const template_parameter& parameter, int index) {
   if (index >= template_parameter_limit)
-    refuse(here(r), "a template may have at most " + decimal(template_parameter_limit) + " parameters on a device", "group them in a class");
+    refuse(here(r), "a template may have at most " + decimal(template_parameter_limit) + " parameters on a device",
+           "group them in a class");
   type_id pattern = r.types.derived(type_kind::parameter, no_type, index);
   if (parameter.is_pack) {
     list<type_id> only;
@@ -100,7 +105,8 @@ constexpr void flatten_arguments(reader& r, type_id values, list<type_id>& flat)
 }
 
 constexpr void bind_template_arguments(reader& r, run parameters, const type_id* values) {
-  for (int i = 0; i < parameters.count; ++i) bind_template_argument(r, r.known.template_parameters[parameters.first + i].word, values[i]);
+  for (int i = 0; i < parameters.count; ++i)
+    bind_template_argument(r, r.known.template_parameters[parameters.first + i].word, values[i]);
 }
 
 constexpr void read_template_arguments(reader& r, list<type_id>& arguments);
@@ -125,10 +131,14 @@ constexpr type_id bind_instance(reader& r, entity_id instance, position name_at)
     } else if (parameters.count > 0) {
       list<type_id> patterns;
       read_template_arguments(r, patterns);
-      flat.truncate(r.types[patterns.back()].kind == type_kind::expansion || patterns.size() > flat.size() ? flat.size() : patterns.size());
+      flat.truncate(r.types[patterns.back()].kind == type_kind::expansion || patterns.size() > flat.size()
+                        ? flat.size()
+                        : patterns.size());
       deduce_arguments(r, r.types.compound(type_kind::pack, no_type, patterns), flat, parameters, values);
     }
-    if (values.size() != parameters.count) refuse(name_at, "Sheen cannot match this specialisation to its arguments", "use a simpler pattern, or 'if constexpr'");
+    if (values.size() != parameters.count)
+      refuse(name_at, "Sheen cannot match this specialisation to its arguments",
+             "use a simpler pattern, or 'if constexpr'");
   }
   bind_template_arguments(r, parameters, values.begin());
   return parameters.count ? r.types.compound(type_kind::pack, no_type, values) : no_type;
@@ -155,13 +165,16 @@ constexpr const scope* scope_of_class(reader& r, type_id record) {
 constexpr const scope* scope_of(reader& r, entity_id what) {
   if (!what) return nullptr;
   const entity& facts = r.host.entities[what];
-  if (facts.kind == entity_kind::type && is_record(r, r.host.type_of(what))) return scope_of_class(r, r.host.type_of(what));
+  if (facts.kind == entity_kind::type && is_record(r, r.host.type_of(what)))
+    return scope_of_class(r, r.host.type_of(what));
   if (facts.kind != entity_kind::name_space) return scope_of(r, facts.parent);
   const scope*& known = r.known.scope_of_namespace[what];
   if (known) return known;
   // Sheen's own device code needs nothing from the namespaces around it.
-  const scoped_value restore(r.names, what == library_namespace || what == sheen_namespace ? nullptr : scope_of(r, facts.parent));
-  if (what == library_namespace) bind_meaning(r, facts.word, {meaning_kind::name_space, {}, {}, what, {}, {}, 0, {}, false}, {});
+  const scoped_value restore(
+      r.names, what == library_namespace || what == sheen_namespace ? nullptr : scope_of(r, facts.parent));
+  if (what == library_namespace)
+    bind_meaning(r, facts.word, {meaning_kind::name_space, {}, {}, what, {}, {}, 0, {}, false}, {});
   push_scope(r, 0, scope_kind::name_space).entity = what;
   return known = r.names;
 }

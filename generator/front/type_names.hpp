@@ -30,20 +30,23 @@ constexpr type_id reference_to(reader& r, type_id target, bool is_lvalue) {
   const type& facts = r.types[target];
   if (facts.kind == type_kind::no_value) ill_formed(here(r), "this is a reference to void");
   const bool is_reference = r.types.is_reference(target);
-  return r.types.derived(is_lvalue || facts.kind == type_kind::lvalue_reference ? type_kind::lvalue_reference : type_kind::rvalue_reference,
+  return r.types.derived(is_lvalue || facts.kind == type_kind::lvalue_reference ? type_kind::lvalue_reference
+                                                                                : type_kind::rvalue_reference,
                          is_reference ? facts.target : target);
 }
 
 /// The type that `decltype` gives an expression that is not a plain name.
 constexpr type_id type_and_category(reader& r, expression_id value) {
   const expression& node = r.nodes[value];
-  return node.category == value_category::value ? node.type : reference_to(r, node.type, node.category == value_category::lvalue);
+  return node.category == value_category::value ? node.type
+                                                : reference_to(r, node.type, node.category == value_category::lvalue);
 }
 
 constexpr bool mentions_pattern(reader& r, int first, int end) {
   if (!r.names || !r.names->in_template) return false;
   for (; first < end; ++first) {
-    const scope* named = r.tokens[first].kind == token_kind::identifier ? find_local(r.names, r.tokens[first].word) : nullptr;
+    const scope* named =
+        r.tokens[first].kind == token_kind::identifier ? find_local(r.names, r.tokens[first].word) : nullptr;
     if (named && is_pattern(r, named->type)) return true;
   }
   return false;
@@ -58,16 +61,19 @@ constexpr expression_id read_declared_expression(reader& r, int end, type_id& de
   if (r.tokens[end - 1].kind != token_kind::identifier) return value;
   const name before = r.tokens[end - 2].word;
   const expression& node = r.nodes[value];
-  const expression& stored = node.kind == op::dereference && r.nodes[node.a].kind == op::load ? r.nodes[r.nodes[node.a].a] : node;
+  const expression& stored =
+      node.kind == op::dereference && r.nodes[node.a].kind == op::load ? r.nodes[r.nodes[node.a].a] : node;
   const bool is_access = before == "."_n || before == "->"_n;
   bool is_name = !is_access;
-  for (int i = first; is_name && i < end - 1; i = after_nested(r, i)) is_name = r.tokens[i].kind == token_kind::identifier || r.tokens[i].word == "::"_n || r.tokens[i].word == "<"_n;
+  for (int i = first; is_name && i < end - 1; i = after_nested(r, i))
+    is_name = r.tokens[i].kind == token_kind::identifier || r.tokens[i].word == "::"_n || r.tokens[i].word == "<"_n;
   const scope* local = end == first + 1 ? find_local(r.names, r.tokens[first].word) : nullptr;
   if (local && local->kind == scope_kind::value) {
     declared = local->type;
   } else if (local && local->kind == scope_kind::value_pack) {
     declared = argument_at(r, local->type, r.pack_index);
-  } else if (stored.kind == op::member && (is_name || (is_access && r.tokens[first].word != "*"_n && stored.where == r.base + end - 1))) {
+  } else if (stored.kind == op::member &&
+             (is_name || (is_access && r.tokens[first].word != "*"_n && stored.where == r.base + end - 1))) {
     declared = part_of(r, r.nodes[stored.a].type, stored.index).type;
   } else if (is_name || (is_access && node.kind == op::static_data)) {
     declared = node.type;
@@ -142,7 +148,9 @@ constexpr type_id type_named(reader& r, const meaning& named) {
   if (named.kind == meaning_kind::type || named.kind == meaning_kind::dependent) return named.type;
   if (named.kind == meaning_kind::nothing) refuse_unknown_name(r, named.where);
   if (named.kind != meaning_kind::template_name) ill_formed(named.where, text_at(r, named.where) + " is not a type");
-  return r.host.entities[named.entity].kind == entity_kind::concept_name ? no_type : r.types.derived(type_kind::template_name, no_type, named.entity);
+  return r.host.entities[named.entity].kind == entity_kind::concept_name
+             ? no_type
+             : r.types.derived(type_kind::template_name, no_type, named.entity);
 }
 
 constexpr void read_class_key(reader& r) {
@@ -172,7 +180,9 @@ constexpr bool read_keyword_specifier(reader& r, specifiers& made) {
     case "constinit"_n:
     case "register"_n: break;
     case "thread_local"_n:
-    case "extern"_n: refuse(here(r), "a device has no variables that outlive a stage", "use a plain local variable, or a constexpr one");
+    case "extern"_n:
+      refuse(here(r), "a device has no variables that outlive a stage",
+             "use a plain local variable, or a constexpr one");
     case "explicit"_n:
       if (peek(r) == "("_n) move_to(r, after_group(r.tokens, r.at + 1) - 1);
       break;
@@ -213,7 +223,8 @@ constexpr specifiers read_specifiers(reader& r, type_id known = no_type) {
       break;
     }
   }
-  if (keywords.any()) made.type = keywords.base == double_type && keywords.longs ? unsupported_type(r, "long double") : keywords.whole();
+  if (keywords.any())
+    made.type = keywords.base == double_type && keywords.longs ? unsupported_type(r, "long double") : keywords.whole();
   if (!made.type) refuse_token(r);
   if (made.is_volatile) made.type = unsupported_type(r, "volatile");
   if (made.is_const && !r.types.is_reference(made.type)) made.type = with_const(made.type);
@@ -241,8 +252,11 @@ constexpr int read_constant_index(reader& r) {
   const without_calls quiet(r, false);
   const scoped_value angles(r.in_angles, false);
   const position where = here(r);
-  const std::uint64_t bits = r.nodes[evaluate_constant(r, initialize(r, long_type, read_conditional(r), initialization::copy), true)].bits;
-  if (bits > pool_capacity) refuse(where, "an array on a device has at most " + decimal(pool_capacity) + " elements", "pass larger data as a sheen::array");
+  const std::uint64_t bits =
+      r.nodes[evaluate_constant(r, initialize(r, long_type, read_conditional(r), initialization::copy), true)].bits;
+  if (bits > pool_capacity)
+    refuse(where, "an array on a device has at most " + decimal(pool_capacity) + " elements",
+           "pass larger data as a sheen::array");
   return static_cast<int>(bits);
 }
 
@@ -260,7 +274,8 @@ constexpr type_id read_declarator_suffixes(reader& r, type_id type, bool takes_p
   const int length = r.at < close && bound.empty() ? read_constant_index(r) : 0;
   move_to(r, close + 1);
   const type_id element = read_declarator_suffixes(r, type, false);
-  return bound.empty() ? r.types.array_of(element, length) : with_const(r.types.compound(type_kind::sized_array, plain(element), bound), is_const(element));
+  return bound.empty() ? r.types.array_of(element, length)
+                       : with_const(r.types.compound(type_kind::sized_array, plain(element), bound), is_const(element));
 }
 
 struct declarator {
@@ -309,7 +324,8 @@ constexpr bool starts_type(reader& r, type_id& known) {
   if (local && local->kind == scope_kind::value && next != "::"_n) return false;
   const cursor start = r;
   const meaning named = read_name(r);
-  const bool is_concept = named.kind == meaning_kind::template_name && r.host.entities[named.entity].kind == entity_kind::concept_name;
+  const bool is_concept =
+      named.kind == meaning_kind::template_name && r.host.entities[named.entity].kind == entity_kind::concept_name;
   const bool is_class_template = named.kind == meaning_kind::template_name && !is_concept;
   if (named.kind == meaning_kind::type || is_class_template || (is_concept && r.word == "auto"_n)) {
     known = type_named(r, named);
@@ -329,7 +345,8 @@ constexpr type_id read_type_before(reader& r, name closer, name other_closer) {
   const name after = r.tokens[after_group(r.tokens, r.at)].word;
   const bool is_enclosed = (inner == "*"_n || inner == "&"_n || inner == "&&"_n) && (after == "("_n || after == "["_n);
   if (r.word != "("_n || is_enclosed) type = read_declarator(r, type, false).type;
-  if (r.word == closer || r.word == other_closer || (closer == ">"_n && (at_closing_angle(r) || r.word == "..."_n))) return type;
+  if (r.word == closer || r.word == other_closer || (closer == ">"_n && (at_closing_angle(r) || r.word == "..."_n)))
+    return type;
   static_cast<cursor&>(r) = start;
   return no_type;
 }

@@ -23,14 +23,16 @@ constexpr void find_constructor_bases(reader& r, type_id record, list<type_id>& 
     if (entry.parent != facts.entry || entry.kind != outline_kind::using_declaration) continue;
     const excursion trip(r, beside(facts.declared_at, entry.name_token + 1), names);
     const name last = r.tokens[entry.last - 1].word;
-    if (r.tokens[entry.last - 1].kind != token_kind::identifier || !mentions(r.tokens, r.at, entry.last - 1, last)) continue;
+    if (r.tokens[entry.last - 1].kind != token_kind::identifier || !mentions(r.tokens, r.at, entry.last - 1, last))
+      continue;
     // The name before the last "::" is the base. If it is an alias, the last one means nothing by itself.
     const meaning base = r.at + 3 == entry.last ? lookup(r, r.word, here(r), false, true) : read_name(r);
     if (base.kind == meaning_kind::type && find_base(r, record, base.type) > 0) bases.push(plain(base.type));
   }
 }
 
-constexpr void enter_constructors(reader& r, contest& among, type_id record, const operands& arguments, call_shape shape) {
+constexpr void enter_constructors(reader& r, contest& among, type_id record, const operands& arguments,
+                                  call_shape shape) {
   list<overload> constructors;
   own_functions(r, record, constructor_name, constructors);
   among.enter(constructors.begin(), constructors.size(), arguments, shape);
@@ -40,7 +42,8 @@ constexpr void enter_constructors(reader& r, contest& among, type_id record, con
   for (const type_id base : bases) {
     // Copying and moving are not inherited.
     shape.no_copy_of = base;
-    if (arguments.size() > 1 || find_base(r, r.nodes[arguments[0]].type, base) < 0) enter_constructors(r, among, base, arguments, shape);
+    if (arguments.size() > 1 || find_base(r, r.nodes[arguments[0]].type, base) < 0)
+      enter_constructors(r, among, base, arguments, shape);
   }
 }
 
@@ -52,30 +55,38 @@ constexpr void find_conversion_functions(reader& r, type_id record, list<overloa
     if (facts_of(r, record).is_foreign && next.function->is_template) continue;
     complete_callee(r, *next.function, here(r));
     bool is_hidden = false;
-    for (int i = 0; i < outer; ++i) is_hidden |= r.types[functions[i].function->traits.signature].target == r.types[next.function->traits.signature].target;
+    for (int i = 0; i < outer; ++i)
+      is_hidden |=
+          r.types[functions[i].function->traits.signature].target == r.types[next.function->traits.signature].target;
     if (!is_hidden) functions.push(next);
   }
   const run parts = facts_of(r, record).parts;
-  for (int i = 0; i < parts.count && is_base(r, record, r.known.parts[parts.first + i]); ++i) find_conversion_functions(r, r.known.parts[parts.first + i].type, functions);
+  for (int i = 0; i < parts.count && is_base(r, record, r.known.parts[parts.first + i]); ++i)
+    find_conversion_functions(r, r.known.parts[parts.first + i].type, functions);
 }
 
 /// An operand that only has a type, as `std::declval` gives.
 constexpr expression_id make_unevaluated(reader& r, type_id type, position where) {
   const type_kind kind = r.types[type].kind;
   return make(r, op::undefined, r.types.referred(type), where, {}, {},
-              kind == type_kind::lvalue_reference ? value_category::lvalue : kind == type_kind::rvalue_reference ? value_category::xvalue : value_category::value);
+              kind == type_kind::lvalue_reference   ? value_category::lvalue
+              : kind == type_kind::rvalue_reference ? value_category::xvalue
+                                                    : value_category::value);
 }
 
 constexpr type_id result_of(reader& r, routine& target, position where);
 
-constexpr void enter_conversion_functions(reader& r, contest& among, expression_id from, type_id to, initialization style) {
+constexpr void enter_conversion_functions(reader& r, contest& among, expression_id from, type_id to,
+                                          initialization style) {
   const position where = r.nodes[from].where;
   list<overload> functions;
   find_conversion_functions(r, r.nodes[from].type, functions);
   for (const overload& next : functions) {
     callee& function = *next.function;
     deduction found(r, function.template_parameters);
-    if (function.is_template && !deduce(r, bare_pattern(r, r.types[function.traits.signature].target), plain(r.types.referred(to)), found)) continue;
+    if (function.is_template &&
+        !deduce(r, bare_pattern(r, r.types[function.traits.signature].target), plain(r.types.referred(to)), found))
+      continue;
     routine* target = function.is_template ? instantiate(r, function, found) : &routine_of(r, function, where);
     if (!target) continue;
     const conversion result = find_conversion(r, make_unevaluated(r, result_of(r, *target, where), where), to, false);
@@ -88,8 +99,11 @@ constexpr conversion find_user_conversion(reader& r, expression_id from, type_id
   const expression& node = r.nodes[from];
   const conversion unknown{rank::user, rank::exact, to};
   const bool is_closure = is_record(r, node.type) && r.host.entities[r.types[node.type].entity].label.empty();
-  if (is_closure && r.types[to].kind == type_kind::pointer) return r.types[r.types[to].target].kind == type_kind::function ? unknown : conversion{};
-  if (is_record(r, to) && facts_of(r, to).is_foreign) return !holds_closure(r, node.type) && !r.host.is_convertible(type_and_category(r, from), to) ? conversion{} : unknown;
+  if (is_closure && r.types[to].kind == type_kind::pointer)
+    return r.types[r.types[to].target].kind == type_kind::function ? unknown : conversion{};
+  if (is_record(r, to) && facts_of(r, to).is_foreign)
+    return !holds_closure(r, node.type) && !r.host.is_convertible(type_and_category(r, from), to) ? conversion{}
+                                                                                                  : unknown;
   contest among(r, node.where);
   if (is_record(r, to) && !facts_of(r, to).traits.is_aggregate) {
     operands only;

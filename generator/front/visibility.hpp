@@ -11,7 +11,8 @@ enum class visibility : std::uint8_t { no, unsure, yes };
 constexpr entity_id namespace_of_entry(reader& r, position unit_of, int entry) {
   if (!entry) return global_namespace;
   const outline_entry& text = unit_at(r, unit_of).declarations.entries.items[entry];
-  const entity_id outer = text.kind == outline_kind::namespace_body ? namespace_of_entry(r, unit_of, text.parent) : entity_id{};
+  const entity_id outer =
+      text.kind == outline_kind::namespace_body ? namespace_of_entry(r, unit_of, text.parent) : entity_id{};
   if (!outer || !text.word) return outer;
   if (outer == global_namespace && text.word == "sheen"_n) return sheen_namespace;
   if (outer == global_namespace && text.word == "std"_n) return standard_namespace;
@@ -22,7 +23,9 @@ constexpr entity_id namespace_of_entry(reader& r, position unit_of, int entry) {
 
 /// Unnamed namespaces count as part of the one around them.
 constexpr entity_id named_scope(const reader& r, entity_id what) {
-  while (what != global_namespace && r.host.entities[what].kind == entity_kind::name_space && !r.host.entities[what].word) what = r.host.entities[what].parent;
+  while (what != global_namespace && r.host.entities[what].kind == entity_kind::name_space &&
+         !r.host.entities[what].word)
+    what = r.host.entities[what].parent;
   return what;
 }
 
@@ -50,11 +53,14 @@ constexpr callee* earlier_declaration(reader& r, callee& function, position befo
     if (owner ? entry.parent != owner->entry || root_of(owner->declared_at) != root_of(before)
               : namespace_of_entry(r, before, entry.parent) != named_scope(r, parent))
       continue;
-    callee* other = callee_in_text(r, beside(before, entry.name_token), is_member ? context : scope_of(r, parent), function.owner);
+    callee* other =
+        callee_in_text(r, beside(before, entry.name_token), is_member ? context : scope_of(r, parent), function.owner);
     if (other->is_template != function.is_template) continue;
     complete_callee(r, function, before);
     complete_callee(r, *other, before);
-    if (other->traits.is_const == function.traits.is_const && have_same_parameters(r, other->traits.signature, function.traits.signature)) return other;
+    if (other->traits.is_const == function.traits.is_const &&
+        have_same_parameters(r, other->traits.signature, function.traits.signature))
+      return other;
   }
   return nullptr;
 }
@@ -66,8 +72,10 @@ constexpr bool may_be_declared_before(reader& r, entity_id what, position use) {
   for (int i = index_of(use) - 1; i > 0; --i) {
     if (tokens[i].word != word) continue;
     const outline_entry& entry = entry_at(r, beside(use, i));
-    const bool declares = tokens[i - 1].word == "struct"_n || tokens[i - 1].word == "class"_n || tokens[entry.first].word == "extern"_n || tokens[entry.first].word == "enum"_n;
-    if (declares && namespace_of_entry(r, use, entry.parent) == named_scope(r, r.host.entities[what].parent)) return true;
+    const bool declares = tokens[i - 1].word == "struct"_n || tokens[i - 1].word == "class"_n ||
+                          tokens[entry.first].word == "extern"_n || tokens[entry.first].word == "enum"_n;
+    if (declares && namespace_of_entry(r, use, entry.parent) == named_scope(r, r.host.entities[what].parent))
+      return true;
   }
   return false;
 }
@@ -79,7 +87,9 @@ constexpr visibility visibility_of(reader& r, entity_id what, position use) {
   if (declared && root_of(declared) == root_of(use)) {
     if (declared <= use) return visibility::yes;
     const bool is_function = facts.kind == entity_kind::function || facts.kind == entity_kind::function_template;
-    if (is_function ? earlier_declaration(r, *callee_of(r, what), use) != nullptr : may_be_declared_before(r, what, use)) return visibility::yes;
+    if (is_function ? earlier_declaration(r, *callee_of(r, what), use) != nullptr
+                    : may_be_declared_before(r, what, use))
+      return visibility::yes;
     return has_unseen_header(r, use, true) ? visibility::unsure : visibility::no;
   }
   const location where = r.host.locate(what);
@@ -87,7 +97,8 @@ constexpr visibility visibility_of(reader& r, entity_id what, position use) {
     const token& at = r.texts.token_at(use);
     if (where.file == at.file) return where.line < at.line ? visibility::yes : visibility::unsure;
     const bool is_system = std::string_view(where.path).contains("/usr/include/");
-    return is_system || (root_of(use) == main_file && !has_unseen_header(r, use, false)) ? visibility::yes : visibility::unsure;
+    return is_system || (root_of(use) == main_file && !has_unseen_header(r, use, false)) ? visibility::yes
+                                                                                         : visibility::unsure;
   }
   const int seen = unit_at(r, use).stream.token_at(where.file, where.line, where.column);
   return seen && seen <= index_of(use) ? visibility::yes : visibility::unsure;

@@ -33,17 +33,17 @@ enum class op : std::uint8_t {
   update,       ///< Evaluates b, then the place a, and stores `arithmetic` of a and b, computed in type `working`.
 
   // Values.
-  constant,     ///< `bits`: an integer extended to 64 bits by its own sign, or the bits of a float.
-  zero,         ///< Every scalar is zero, and every pointer null.
-  undefined,    ///< An object that is not initialised.
-  load,         ///< Of the place a. Any type, arrays too.
-  post_update,  ///< Does as `update`, and gives the old value.
-  address,      ///< Of the place a.
-  decay,        ///< The address of the first element of the array place a.
+  constant,          ///< `bits`: an integer extended to 64 bits by its own sign, or the bits of a float.
+  zero,              ///< Every scalar is zero, and every pointer null.
+  undefined,         ///< An object that is not initialised.
+  load,              ///< Of the place a. Any type, arrays too.
+  post_update,       ///< Does as `update`, and gives the old value.
+  address,           ///< Of the place a.
+  decay,             ///< The address of the first element of the array place a.
   function_address,  ///< Of function `index`.
-  aggregate,    ///< `arguments` are the fields or elements, in order. An array's remaining ones are each a.
-  construct,    ///< Calls function `index` with a new object, which starts as a, and then `arguments`.
-  convert,      ///< Among bool, integers, enumerations and floats; a pointer to bool, or to one that differs in const.
+  aggregate,         ///< `arguments` are the fields or elements, in order. An array's remaining ones are each a.
+  construct,         ///< Calls function `index` with a new object, which starts as a, and then `arguments`.
+  convert,  ///< Among bool, integers, enumerations and floats; a pointer to bool, or to one that differs in const.
 
   // Both operands have the result's type, which is at least 32 bits wide, except that a shift's count is any integer,
   // and that `add` and `subtract` also take a pointer and then any integer.

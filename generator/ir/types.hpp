@@ -129,7 +129,8 @@ class type_table {
   /// The one type of this kind that has this target and these arguments.
   constexpr type_id compound(type_kind kind, type_id target, const list<type_id>& items) {
     std::uint64_t digest = 1;
-    for (int i = 0; i < items.size(); ++i) digest = (digest ^ (digest >> 29) ^ std::uint64_t(items[i])) * 0x9E3779B97F4A7C15;
+    for (int i = 0; i < items.size(); ++i)
+      digest = (digest ^ (digest >> 29) ^ std::uint64_t(items[i])) * 0x9E3779B97F4A7C15;
     const type_id made = derived(kind, target, digest);
     type& facts = (*this)[made];
     if (facts.arguments.first) return made;
@@ -144,7 +145,9 @@ class type_table {
     return with_const(derived(type_kind::array, plain(element), length), is_const(element));
   }
 
-  [[nodiscard]] constexpr type_id element_of(type_id array) const { return with_const((*this)[array].target, is_const(array)); }
+  [[nodiscard]] constexpr type_id element_of(type_id array) const {
+    return with_const((*this)[array].target, is_const(array));
+  }
 
   [[nodiscard]] constexpr bool is_reference(type_id id) const {
     const type_kind kind = types_[id >> 1].kind;
@@ -164,7 +167,9 @@ class type_table {
     made.is_signed = is_signed;
   }
 
-  template <class... T> constexpr void add_integers() { (add_scalar(type_kind::integer, sizeof(T), T(-1) < T(0)), ...); }
+  template <class... T> constexpr void add_integers() {
+    (add_scalar(type_kind::integer, sizeof(T), T(-1) < T(0)), ...);
+  }
 
   pool<type> types_;
   table<type_id> derived_;

@@ -16,8 +16,8 @@ template <class T> struct compile_time_only {
   T value;
 };
 
-template <std::meta::info Text>
-inline constexpr compile_time_only<source_file> user_file{{}, {[:Text:].path, [:Text:].bytes, sizeof [:Text:].bytes - 1}};
+template <std::meta::info Text> inline constexpr compile_time_only<source_file> user_file{
+    {}, {[:Text:].path, [:Text:].bytes, sizeof[:Text:].bytes - 1}};
 
 /// The user's files, then Sheen's own, which have their stems for paths.
 struct file_list {
@@ -27,34 +27,43 @@ struct file_list {
 
   consteval file_list(std::meta::info user_texts, std::meta::info own_texts) {
     for (const std::meta::info text : members_of(members_of(user_texts, all_access).back(), all_access))
-      items[count++] = extract<const compile_time_only<source_file>&>(substitute(^^user_file, {reflect_constant(text)})).value;
+      items[count++] = extract<const compile_time_only<source_file>&>(substitute(^^user_file,
+                                                                                 {
+                                                                                     reflect_constant(text)}))
+                           .value;
     user_count = count;
     add_own(^^embedded::index);
     for (const std::meta::info text : members_of(own_texts, all_access)) add_own(text);
   }
 
   consteval void add_own(std::meta::info text) {
-    items[count++] = {identifier_of(text).data(), extract<const unsigned char*>(text), static_cast<int>(size_of(type_of(text))) - 1};
+    items[count++] = {identifier_of(text).data(), extract<const unsigned char*>(text),
+                      static_cast<int>(size_of(type_of(text))) - 1};
   }
 };
 
 // Templates, so that a file without kernels pays nothing.
 template <std::meta::info Texts> inline constexpr compile_time_only<file_list> all_files{{}, {Texts, ^^library_texts}};
 
-template <std::meta::info Texts, int Root>
-inline constexpr compile_time_only<unit> kept_unit{{}, {{all_files<Texts>.value.items, all_files<Texts>.value.count}, Root}};
+template <std::meta::info Texts, int Root> inline constexpr compile_time_only<unit> kept_unit{
+    {}, {{all_files<Texts>.value.items, all_files<Texts>.value.count}, Root}};
 
 class embedded_files final : public source_texts {
  public:
   consteval embedded_files()
-      : listing(extract<const compile_time_only<file_list>&>(substitute(^^all_files, {reflect_constant(texts_)})).value) {}
+      : listing(extract<const compile_time_only<file_list>&>(substitute(^^all_files,
+                                                                        {
+                                                                            reflect_constant(texts_)}))
+                    .value) {}
   constexpr ~embedded_files() override = default;
 
   [[nodiscard]] consteval source_files files() const override { return {listing.items, listing.count}; }
 
   consteval const unit& unit_of(int root) override {
     if (!units_[root]) {
-      const std::meta::info kept = substitute(^^kept_unit, {reflect_constant(texts_), std::meta::reflect_constant(root)});
+      const std::meta::info kept =
+          substitute(^^kept_unit, {
+                                      reflect_constant(texts_), std::meta::reflect_constant(root)});
       units_[root] = &extract<const compile_time_only<unit>&>(kept).value;
     }
     return *units_[root];

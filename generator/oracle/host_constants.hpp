@@ -15,7 +15,8 @@ namespace sheen::generator {
 /// Whether every byte belongs to a number, so that `std::bit_cast` can read them all.
 consteval bool is_dense(std::meta::info type) {
   type = remove_all_extents(type);
-  if (is_pointer_type(type) || is_reference_type(type) || is_union_type(type) || is_member_pointer_type(type)) return false;
+  if (is_pointer_type(type) || is_reference_type(type) || is_union_type(type) || is_member_pointer_type(type))
+    return false;
   if (!is_class_type(type)) return !is_null_pointer_type(type);
   std::size_t size = 0;
   for (const std::meta::info part : subobjects_of(type, all_access)) {
@@ -33,7 +34,8 @@ template <class T, std::size_t Size> struct plain_array {
 template <class T> constexpr bool store_constant(const T& value, std::size_t offset, std::uint32_t* words) {
   if constexpr (is_dense(^^T)) {
     const auto bytes = std::bit_cast<plain_array<unsigned char, sizeof(T)>>(value);
-    for (std::size_t i = 0; i < sizeof(T); ++i, ++offset) words[offset / 4] |= std::uint32_t{bytes.items[i]} << (offset % 4 * 8);
+    for (std::size_t i = 0; i < sizeof(T); ++i, ++offset)
+      words[offset / 4] |= std::uint32_t{bytes.items[i]} << (offset % 4 * 8);
     return true;
   } else if constexpr (std::is_array_v<T>) {
     for (std::size_t i = 0; i < std::extent_v<T>; ++i)
@@ -47,7 +49,8 @@ template <class T> constexpr bool store_constant(const T& value, std::size_t off
       if constexpr (is_bit_field(part) || is_reference_type(type_of(part))) {
         stored = false;
       } else {
-        stored = stored && store_constant(value.[:part:], offset + static_cast<std::size_t>(offset_of(part).bytes), words);
+        stored =
+            stored && store_constant(value.[:part:], offset + static_cast<std::size_t>(offset_of(part).bytes), words);
       }
     }
     return stored;
@@ -90,11 +93,11 @@ concept constant_member_call = requires { typename is_constant<(words_of(Class{}
 
 template <std::meta::info What> inline constexpr host_words entity_words = view_of_words<words_of([:What:])>;
 
-template <std::meta::info Function, auto... Arguments>
-inline constexpr host_words static_call_words = view_of_words<words_of([:Function:](Arguments...))>;
+template <std::meta::info Function, auto... Arguments> inline constexpr host_words static_call_words =
+    view_of_words<words_of([:Function:](Arguments...))>;
 
-template <class Class, std::meta::info Function, auto... Arguments>
-inline constexpr host_words member_call_words = view_of_words<words_of(Class{}.[:Function:](Arguments...))>;
+template <class Class, std::meta::info Function, auto... Arguments> inline constexpr host_words member_call_words =
+    view_of_words<words_of(Class{}.[:Function:](Arguments...))>;
 
 template <class T, std::uint64_t Bits> consteval T from_bits() {
   if constexpr (std::is_floating_point_v<T>) {
@@ -109,16 +112,17 @@ template <class T, std::uint64_t Bits> inline constexpr T scalar_constant = from
 template <std::meta::info What>
 concept constant_function_pointer = requires { typename is_constant<([:What:] != nullptr)>; };
 
-template <std::meta::info What> inline constexpr std::meta::info pointed_function = std::meta::reflect_function(*[:What:]);
+template <std::meta::info What> inline constexpr std::meta::info pointed_function =
+    std::meta::reflect_function(*[:What:]);
 
 // Unary plus could be overloaded.
 template <class Enumeration> using promoted_enumeration = decltype(true ? Enumeration{} : 0);
 
-template <std::meta::info Template, class... Arguments>
-using deduced_from_braces = decltype(typename[:Template:]{std::declval<Arguments>()...});
+template <std::meta::info Template, class... Arguments> using deduced_from_braces =
+    decltype(typename[:Template:]{std::declval<Arguments>()...});
 
-template <std::meta::info Template, class... Arguments>
-using deduced_from_parentheses = decltype(typename[:Template:](std::declval<Arguments>()...));
+template <std::meta::info Template, class... Arguments> using deduced_from_parentheses =
+    decltype(typename[:Template:](std::declval<Arguments>()...));
 
 template <class Result, class... Parameters> using function_type = Result(Parameters...);
 

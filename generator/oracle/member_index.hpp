@@ -39,10 +39,24 @@ struct member_index {
         if (text[0] == '_' && text[1] == '_') continue;
         sketch = static_cast<unsigned char>(text[0]) + (static_cast<int>(label.size()) << 8);
       }
+      if (sketch == 0 && is_constructor_template(member) && is_listed(member)) continue;
       entries[size] = {member, sketch, chains[sketch % chain_count]};
       chains[sketch % chain_count] = size++;
       if (!is_function(member)) add_contents(member, sketch != 0);
     }
+  }
+
+  /// GCC lists a constructor template once more for each of the variants that it emits.
+  [[nodiscard]] consteval bool is_listed(std::meta::info constructor) const {
+    const std::source_location where = source_location_of(constructor);
+    for (int i = chains[0]; i != 0; i = entries[i].earlier) {
+      if (!is_constructor_template(entries[i].member)) continue;
+      const std::source_location other = source_location_of(entries[i].member);
+      if (other.line() == where.line() && other.column() == where.column() &&
+          display_string_of(entries[i].member) == display_string_of(constructor))
+        return true;
+    }
+    return false;
   }
 
   consteval void add_contents(std::meta::info member, bool is_named) {
@@ -50,7 +64,7 @@ struct member_index {
     if (!is_type(member) || !is_enum_type(member) || is_type_alias(member)) return;
     if (is_scoped_enum_type(member) || !is_enumerable_type(member)) return;
     const std::vector<std::meta::info> names = enumerators_of(member);
-    const bool is_reserved = !names.empty() && parent_of(member) == ^^:: && identifier_of(names[0])[0] == '_' &&
+    const bool is_reserved = !names.empty() && parent_of(member) == ^^::&&identifier_of(names[0])[0] == '_' &&
                              identifier_of(names[0])[1] >= 'A' && identifier_of(names[0])[1] <= 'Z';
     if (!is_reserved) add_all(names);
   }

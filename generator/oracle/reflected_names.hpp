@@ -24,11 +24,28 @@ struct host_half {};
 #endif
 
 /// In the order of their handles.
-inline constexpr std::meta::info fundamental_types[] = {
-    {},        ^^void,      ^^bool,     ^^char,          ^^signed char, ^^unsigned char,
-    ^^char8_t, ^^char16_t,  ^^char32_t, ^^wchar_t,       ^^short,       ^^unsigned short,
-    ^^int,     ^^unsigned,  ^^long,     ^^unsigned long, ^^long long,   ^^unsigned long long,
-    std::meta::dealias(^^host_half),    ^^float,         ^^double,      ^^decltype(nullptr)};
+inline constexpr std::meta::info fundamental_types[] = {{},
+                                                        ^^void,
+                                                        ^^bool,
+                                                        ^^char,
+                                                        ^^signed char,
+                                                        ^^unsigned char,
+                                                        ^^char8_t,
+                                                        ^^char16_t,
+                                                        ^^char32_t,
+                                                        ^^wchar_t,
+                                                        ^^short,
+                                                        ^^unsigned short,
+                                                        ^^int,
+                                                        ^^unsigned,
+                                                        ^^long,
+                                                        ^^unsigned long,
+                                                        ^^long long,
+                                                        ^^unsigned long long,
+                                                        std::meta::dealias(^^host_half),
+                                                        ^^float,
+                                                        ^^double,
+                                                        ^^decltype(nullptr)};
 
 /// Spares indexing `std` for its commonest names. Reflection does not list those that are using-declarations at all.
 consteval std::meta::info common_standard_name(name word) {
@@ -63,7 +80,8 @@ consteval std::meta::info common_standard_name(name word) {
 
 consteval name word_of(std::meta::info member) {
   if (has_identifier(member)) return name_of(identifier_of(member));
-  if (is_operator_function(member) || is_operator_function_template(member)) return name_of(symbol_of(operator_of(member)));
+  if (is_operator_function(member) || is_operator_function_template(member))
+    return name_of(symbol_of(operator_of(member)));
   if (is_constructor(member) || is_constructor_template(member)) return constructor_name;
   if (is_conversion_function(member) || is_conversion_function_template(member)) return conversion_name;
   return is_destructor(member) ? destructor_name : 0;
@@ -87,11 +105,16 @@ class reflected_names {
  public:
   using info = std::meta::info;
 
-  consteval reflected_names(oracle& owner, info cache_key) : entities_(owner.entities), types_(owner.types), cache_key_(cache_key) {
-    add(^^::, {entity_kind::name_space, origin::user, 0, "", {}, {}});
-    add(^^std, {entity_kind::name_space, origin::standard, "std"_n, "std", global_namespace, {}});
-    add(^^sheen, {entity_kind::name_space, origin::sheen, "sheen"_n, "sheen", global_namespace, {}});
-    add(^^library, {entity_kind::name_space, origin::sheen, "library"_n, "library", sheen_namespace, {}});
+  consteval reflected_names(oracle& owner, info cache_key)
+      : entities_(owner.entities), types_(owner.types), cache_key_(cache_key) {
+    add(^^::, {
+                  entity_kind::name_space, origin::user, 0, "", {}, {}});
+    add(^^std, {
+                   entity_kind::name_space, origin::standard, "std"_n, "std", global_namespace, {}});
+    add(^^sheen, {
+                     entity_kind::name_space, origin::sheen, "sheen"_n, "sheen", global_namespace, {}});
+    add(^^library, {
+                       entity_kind::name_space, origin::sheen, "library"_n, "library", sheen_namespace, {}});
   }
 
   [[nodiscard]] consteval info reflection(entity_id what) const { return details_[what].self; }
@@ -124,13 +147,15 @@ class reflected_names {
     type = dealias(type);
     if (type == ^^float) return float_type;
     if (type == ^^int) return int_type;
-    if (is_lvalue_reference_type(type)) return types_.derived(type_kind::lvalue_reference, type_from(remove_reference(type)));
+    if (is_lvalue_reference_type(type))
+      return types_.derived(type_kind::lvalue_reference, type_from(remove_reference(type)));
     if (is_volatile_type(type)) return opaque_type(type, type_kind::unsupported);
     if (is_const_type(type)) return with_const(type_from(remove_const(type)));
     if (is_class_type(type) || is_union_type(type)) return class_from(type);
     for (int i = 1; i < int(std::size(fundamental_types)); ++i)
       if (fundamental_types[i] == type) return type_id(2 * i);
-    if (is_rvalue_reference_type(type)) return types_.derived(type_kind::rvalue_reference, type_from(remove_reference(type)));
+    if (is_rvalue_reference_type(type))
+      return types_.derived(type_kind::rvalue_reference, type_from(remove_reference(type)));
     if (is_pointer_type(type)) return types_.pointer_to(type_from(remove_pointer(type)));
     if (is_array_type(type)) return types_.array_of(type_from(remove_extent(type)), static_cast<int>(extent(type)));
     if (is_enum_type(type)) return enumeration_from(type);
@@ -148,7 +173,8 @@ class reflected_names {
     const auto& facts = types_[type];
     if (facts.kind > type_kind::floating) return types_.derived(type_kind::constant, type, entity_of(argument));
     if (type == unsigned_long_type) return types_.derived(type_kind::constant, type, extract<unsigned long>(argument));
-    const host_words words = extract<host_words>(substitute(^^entity_words, {reflect_constant(argument)}));
+    const host_words words = extract<host_words>(substitute(^^entity_words, {
+                                                                                reflect_constant(argument)}));
     const std::uint64_t bits = words.first[0] | (facts.size == 8 ? std::uint64_t{words.first[1]} << 32 : 0);
     return types_.derived(type_kind::constant, type, facts.kind == type_kind::floating ? bits : wrapped(bits, facts));
   }
@@ -170,8 +196,11 @@ class reflected_names {
 
   consteval void introduce_closure(type_id closure, closure_traits traits) {
     using std::meta::reflect_constant;
-    const info stand_in = substitute(^^closure_stand_in, {reflect_constant(int{closure}), reflect_constant(traits.size),
-                                     reflect_constant(traits.alignment), traits.signature ? host_form(traits.signature) : ^^void});
+    const info stand_in =
+        substitute(^^closure_stand_in,
+                   {
+                       reflect_constant(int{closure}), reflect_constant(traits.size),
+                       reflect_constant(traits.alignment), traits.signature ? host_form(traits.signature) : ^^void});
     host_forms_[closure] = stand_in;
     details_[entity_of(stand_in)].type = closure;
   }
@@ -195,12 +224,15 @@ class reflected_names {
     if (!about.members) {
       const bool can_grow = entities_[scope].kind == entity_kind::name_space && entities_[scope].home != origin::sheen;
       const info key = reflect_constant(can_grow ? cache_key_ : ^^void);
-      about.members = &extract<const member_index&>(substitute(^^index_of_scope, {reflect_constant(about.self), key}));
+      about.members =
+          &extract<const member_index&>(substitute(^^index_of_scope, {
+                                                                         reflect_constant(about.self), key}));
     }
     const member_index& index = *about.members;
     list<info> latest_first;
     for (int i = index.chains[sketch % member_index::chain_count]; i != 0; i = index.entries[i].earlier)
-      if (index.entries[i].sketch == sketch && word_of(index.entries[i].member) == word) latest_first.push(index.entries[i].member);
+      if (index.entries[i].sketch == sketch && word_of(index.entries[i].member) == word)
+        latest_first.push(index.entries[i].member);
     while (!latest_first.empty()) found.push(entity_of(latest_first.pop()));
   }
 
@@ -250,7 +282,9 @@ class reflected_names {
     facts.target = type_from(underlying_type(type));
     facts.size = facts.alignment = types_[facts.target].size;
     facts.is_signed = types_[facts.target].is_signed;
-    facts.length = is_scoped_enum_type(type) ? no_type : type_from(substitute(^^promoted_enumeration, {type}));
+    facts.length = is_scoped_enum_type(type) ? no_type
+                                             : type_from(substitute(^^promoted_enumeration, {
+                                                                                                type}));
     return made;
   }
 
@@ -281,8 +315,11 @@ class reflected_names {
       case type_kind::rvalue_reference: return add_rvalue_reference(host_form(facts.target));
       case type_kind::template_name: return standard_twin(entity_id(facts.bits));
       case type_kind::array:
-        return dealias(facts.length ? substitute(^^bounded_array, {host_form(facts.target), reflect_constant(facts.length)})
-                                    : substitute(^^unbounded_array, {host_form(facts.target)}));
+        return dealias(facts.length ? substitute(^^bounded_array,
+                                                 {
+                                                     host_form(facts.target), reflect_constant(facts.length)})
+                                    : substitute(^^unbounded_array, {
+                                                                        host_form(facts.target)}));
       case type_kind::function: {
         std::vector<info> arguments{host_form(facts.target)};
         append_host_forms(&types_.arguments[facts.arguments.first], facts.arguments.count, arguments);
@@ -292,8 +329,10 @@ class reflected_names {
         if (facts.target == null_pointer_type) return reflect_constant(nullptr);
         if (facts.target == int_type) return reflect_constant(static_cast<int>(facts.bits));
         if (facts.target == unsigned_long_type) return reflect_constant(static_cast<unsigned long>(facts.bits));
-        if (types_[facts.target].kind > type_kind::floating) return constant_of(details_[static_cast<int>(facts.bits)].self);
-        return constant_of(substitute(^^scalar_constant, {host_form(facts.target), reflect_constant(facts.bits)}));
+        if (types_[facts.target].kind > type_kind::floating)
+          return constant_of(details_[static_cast<int>(facts.bits)].self);
+        return constant_of(substitute(^^scalar_constant, {
+                                                             host_form(facts.target), reflect_constant(facts.bits)}));
       default: break;
     }
     const entity& about = entities_[facts.entity];

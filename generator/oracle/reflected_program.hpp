@@ -16,11 +16,13 @@ class reflected_program {
       : host_(ir_.types, files_.listing, cache_key), front_(ir_, host_, files_) {}
 
   /// Reads a function and all that it calls.
-  consteval function_id read_stage(std::meta::info function) { return front_.read_stage(host_.names.entity_of(function)); }
+  consteval function_id read_stage(std::meta::info function) {
+    return front_.read_stage(host_.names.entity_of(function));
+  }
 
   consteval type_id type_of(std::meta::info type) { return front_.usable(host_.names.type_from(type)); }
-  constexpr program& ir() { return ir_; }
-  constexpr source_texts& texts() { return files_; }
+  consteval program& ir() { return ir_; }
+  consteval source_texts& texts() { return files_; }
   consteval std::string explain(const refusal& what) { return front_.explain(what); }
 
  private:

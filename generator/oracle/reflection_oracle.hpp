@@ -25,7 +25,8 @@ class reflection_oracle final : public oracle {
 
   consteval location locate(entity_id what) override {
     const std::source_location where = source_location_of(names.reflection(what));
-    const int file = entities[what].home == origin::standard ? no_file : file_at(where.file_name(), entities[what].home);
+    const int file =
+        entities[what].home == origin::standard ? no_file : file_at(where.file_name(), entities[what].home);
     return {file, static_cast<int>(where.line()), static_cast<int>(where.column()), where.file_name()};
   }
 
@@ -45,7 +46,8 @@ class reflection_oracle final : public oracle {
       parameters.push(plain(names.type_from(std::meta::type_of(parameter))));
     }
     const bool has_result = word != constructor_name && word != destructor_name;
-    traits.signature = types.compound(type_kind::function, has_result ? names.type_from(return_type_of(self)) : void_type, parameters);
+    traits.signature =
+        types.compound(type_kind::function, has_result ? names.type_from(return_type_of(self)) : void_type, parameters);
     traits.is_deleted = is_deleted(self);
     traits.is_defaulted = is_defaulted(self);
     traits.is_variadic = is_vararg_function(self);
@@ -74,24 +76,40 @@ class reflection_oracle final : public oracle {
     const entity_id what{types[type].entity};
     const info self = names.reflection(what);
     if (!is_complete_type(self)) return false;
-    traits = {static_cast<int>(size_of(self)), static_cast<int>(alignment_of(self)), is_aggregate_type(self), is_empty_type(self),
-              is_union_type(self), is_polymorphic_type(self), is_trivially_copyable_type(self),
-              is_trivially_default_constructible_type(self), is_trivially_destructible_type(self), record_role::plain, {}};
+    traits = {static_cast<int>(size_of(self)),
+              static_cast<int>(alignment_of(self)),
+              is_aggregate_type(self),
+              is_empty_type(self),
+              is_union_type(self),
+              is_polymorphic_type(self),
+              is_trivially_copyable_type(self),
+              is_trivially_default_constructible_type(self),
+              is_trivially_destructible_type(self),
+              record_role::plain,
+              {}};
     if (entities[what].home == origin::sheen) find_role(what, traits);
     if (traits.role == record_role::window) return true;
     for (const info base : bases_of(self, all_access)) {
       const bool is_shared = is_virtual(base);
-      parts.push({{}, names.type_from(std::meta::type_of(base)), is_shared ? 0 : offset(base), false, is_shared ? "a virtual base" : nullptr});
+      parts.push({{},
+                  names.type_from(std::meta::type_of(base)),
+                  is_shared ? 0 : offset(base),
+                  false,
+                  is_shared ? "a virtual base" : nullptr});
     }
     for (const info member : nonstatic_data_members_of(self, all_access)) {
-      parts.push({names.entity_of(member), names.type_from(std::meta::type_of(member)), offset(member), has_default_member_initializer(member),
-                  is_bit_field(member) ? "a bit-field" : is_mutable_member(member) ? "a mutable member" : nullptr});
+      parts.push({names.entity_of(member), names.type_from(std::meta::type_of(member)), offset(member),
+                  has_default_member_initializer(member),
+                  is_bit_field(member)        ? "a bit-field"
+                  : is_mutable_member(member) ? "a mutable member"
+                                              : nullptr});
     }
     return true;
   }
 
   consteval void template_arguments_of(entity_id instance, list<type_id>& arguments) override {
-    for (const info argument : std::meta::template_arguments_of(names.reflection(instance))) arguments.push(names.argument_from(argument));
+    for (const info argument : std::meta::template_arguments_of(names.reflection(instance)))
+      arguments.push(names.argument_from(argument));
   }
 
   consteval entity_id substitute(entity_id pattern, const list<type_id>& arguments) override {
@@ -123,8 +141,11 @@ class reflection_oracle final : public oracle {
   consteval entity_id function_in(entity_id constant) override {
     const info self = names.reflection(constant);
     if (is_function(self)) return constant;
-    if (!extract<bool>(std::meta::substitute(^^constant_function_pointer, {reflect_constant(self)}))) return {};
-    return names.entity_of(extract<info>(std::meta::substitute(^^pointed_function, {reflect_constant(self)})));
+    if (!extract<bool>(std::meta::substitute(^^constant_function_pointer, {
+                                                                              reflect_constant(self)})))
+      return {};
+    return names.entity_of(extract<info>(std::meta::substitute(^^pointed_function, {
+                                                                                       reflect_constant(self)})));
   }
 
   consteval bool is_convertible(type_id from, type_id to) override {
@@ -133,7 +154,11 @@ class reflection_oracle final : public oracle {
 
   consteval int tuple_size_of(type_id type) override {
     const info host = names.host_form(type);
-    return is_complete_type(std::meta::substitute(^^std::tuple_size, {host})) ? static_cast<int>(std::meta::tuple_size(host)) : -1;
+    return is_complete_type(std::meta::substitute(^^std::tuple_size,
+                                                  {
+                                                      host}))
+               ? static_cast<int>(std::meta::tuple_size(host))
+               : -1;
   }
 
   consteval type_id tuple_element_of(type_id type, int index) override {
@@ -147,7 +172,9 @@ class reflection_oracle final : public oracle {
     return can_substitute(deduction, forms) ? names.type_from(std::meta::substitute(deduction, forms)) : no_type;
   }
 
-  consteval void introduce_closure(type_id closure, closure_traits traits) override { names.introduce_closure(closure, traits); }
+  consteval void introduce_closure(type_id closure, closure_traits traits) override {
+    names.introduce_closure(closure, traits);
+  }
 
   reflected_names names;
 
@@ -164,7 +191,8 @@ class reflection_oracle final : public oracle {
     for (int i = paths_.size() - 1; i >= 0; --i)
       if (__builtin_strcmp(paths_[i].text, text) == 0) return paths_[i].file;
     const std::string_view file_name = file_name_of(text);
-    const int file = home == origin::user ? find_file({files_.items, files_.user_count}, path(text), file_name) : own_file(file_name);
+    const int file = home == origin::user ? find_file({files_.items, files_.user_count}, path(text), file_name)
+                                          : own_file(file_name);
     paths_.push({text, file});
     return file;
   }

@@ -36,6 +36,7 @@ constexpr std::string decimal(std::uint64_t number) {
   return digits;
 }
 
-constexpr std::string quoted(std::string_view text) { return "'" + std::string(text) + "'"; }
+/// An object, so that a `std::string` argument does not find `std::quoted`.
+inline constexpr auto quoted = [](std::string_view text) { return "'" + std::string(text) + "'"; };
 
 }  // namespace sheen::generator
