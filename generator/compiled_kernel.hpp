@@ -41,10 +41,11 @@ consteval int read_plan(reflected_program& source, std::meta::info type, plan& m
     made.nodes.push({.element = source.type_of(arguments[0]), .rank = std::meta::extract<int>(arguments[1])});
     return made.nodes.size() - 1;
   }
-  list<int> sources;
-  for (std::size_t i = 2; i < arguments.size(); ++i) sources.push(read_plan(source, arguments[i], made));
+  // The stage comes first, so that an element type is refused where a parameter names it.
   plan_node stage = read_stage(source, std::meta::extract<std::meta::info>(arguments[0]),
                                std::meta::extract<stage_options>(arguments[1]));
+  list<int> sources;
+  for (std::size_t i = 2; i < arguments.size(); ++i) sources.push(read_plan(source, arguments[i], made));
   stage.sources = {made.sources.size(), sources.size()};
   for (const int each : sources) made.sources.push(each);
   made.nodes.push(stage);

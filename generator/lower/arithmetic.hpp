@@ -28,7 +28,7 @@ class arithmetic {
 
   constexpr id unary(op kind, id a, const layout& form) {
     if (at_[a].is_constant) return constant(fold(kind, bits_of(a, form), 0, types_[form.type]).bits, form);
-    if (is_float(form)) return floating(SpvOpFNegate, form.held_as, a, {});
+    if (is_float(form)) return floating(SpvOpFNegate, form.held_as, a);
     return code_.emit(kind == op::negate       ? SpvOpSNegate
                       : kind == op::complement ? SpvOpNot
                                                : SpvOpLogicalNot,
@@ -152,8 +152,9 @@ class arithmetic {
   bool has_exact_floats = false, has_fast_floats = false, is_approximate = false;
 
  private:
-  // The library's sums recover their own rounding errors, which contraction would defeat.
-  constexpr id floating(SpvOp opcode, id type, id a, id b) {
+  // The library's sums recover their own rounding errors, which contraction would defeat. Conversions are marked too:
+  // Mesa would otherwise drop both of `double(float(x))`.
+  constexpr id floating(SpvOp opcode, id type, id a, id b = {}) {
     const id made = code_.emit(opcode, type, a, b);
     note_floats();
     if (opcode == SpvOpFDiv) is_approximate = true;
@@ -163,15 +164,14 @@ class arithmetic {
 
   constexpr id from_float(id value, const layout& to) {
     if (to.held_as == code_.single) {
-      note_floats();
-      return width.to_single(value);
+      const id made = width.without_double(value);
+      return made ? made : floating(SpvOpFConvert, code_.single, value);
     }
     if (to.held_as == code_.twofold) return width.widen(value, true);
     if (at_[value].type == code_.twofold) {
       if (const id source = width.narrow(value).value) value = source;
     }
-    return normalize(code_.emit(to.is_signed || to.size < 4 ? SpvOpConvertFToS : SpvOpConvertFToU, to.held_as, value),
-                     to);
+    return normalize(floating(to.is_signed || to.size < 4 ? SpvOpConvertFToS : SpvOpConvertFToU, to.held_as, value), to);
   }
 
   constexpr id to_float(id value, const layout& from, const layout& to) {
@@ -183,9 +183,8 @@ class arithmetic {
         is_signed = !source.by_zeros;
       }
     }
-    note_floats();
     is_signed = is_signed || from.size < 4 || at_[value].is_natural;
-    return code_.emit(is_signed ? SpvOpConvertSToF : SpvOpConvertUToF, to.held_as, value);
+    return floating(is_signed ? SpvOpConvertSToF : SpvOpConvertUToF, to.held_as, value);
   }
 
   // OpSRem is undefined for negative operands in Vulkan.

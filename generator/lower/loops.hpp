@@ -86,19 +86,19 @@ constexpr bool lowering::loop_in_32_bits(statement_id which) {
     flow_.begin_loop();
     const id count = code_.emit(SpvOpLoad, code_.word, counter);
     memory_.store(place, form, compute_.width.widen(count, false));
+    // Any store to the variable thaws it.
+    whole.is_frozen = true;
     const id condition = evaluate(it.value);
     const spirv::instruction& compared = at_[condition];
-    holds = !test.has_effects && compared.opcode == SpvOpULessThan && compared.a == count &&
+    holds = compared.opcode == SpvOpULessThan && compared.a == count &&
             (at_[compared.b].is_natural || stride.bits == 1);
     flow_.test(condition);
     if (holds) {
       at_[count].is_natural = at_[compared.b].is_natural;
-      // Any store to the variable thaws it.
-      whole.is_frozen = true;
       execute(it.body, by_continue);
       holds = whole.is_frozen;
-      whole.is_frozen = false;
     }
+    whole.is_frozen = false;
     flow_.begin_step();
     code_.emit(SpvOpStore, {}, counter, compute_.plus(count, static_cast<std::int64_t>(stride.bits)));
     if (!holds) flow_.spoil_loops(flow_.loop_start - 1, flow_.loop_start);

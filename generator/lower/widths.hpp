@@ -43,8 +43,9 @@ class widths {
     return has_narrow_roots(value, 4) ? recompute(value) : code_.emit(SpvOpUConvert, code_.word, value);
   }
 
-  /// Rounds a `double`. It has more than twice a float's digits, so one operation on floats rounds alike in either.
-  constexpr id to_single(id value) {
+  /// A `double` rounded to `float`, if that can be had without it. It has more than twice a float's digits, so one
+  /// operation on floats rounds alike in either.
+  constexpr id without_double(id value) {
     if (const id source = narrow(value).value) return source;
     const spirv::instruction& it = at_[value];
     if (it.opcode == SpvOpFAdd || it.opcode == SpvOpFSub || it.opcode == SpvOpFMul) {
@@ -56,7 +57,7 @@ class widths {
         return made;
       }
     }
-    return code_.emit(SpvOpFConvert, code_.single, value);
+    return {};
   }
 
  private:
