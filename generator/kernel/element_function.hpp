@@ -66,10 +66,11 @@ class fusion {
  private:
   constexpr const layout& result_of(int node) {
     const function& stage = ir_.functions[plan_.nodes[node].function];
-    return require_plain(memory_.forms[ir_.types.referred(stage.result)], stage.where, "this stage's result");
+    return plain_layout(ir_.types.referred(stage.result), stage.where, "this stage's result");
   }
 
-  static constexpr const layout& require_plain(const layout& form, position where, const char* what) {
+  constexpr const layout& plain_layout(type_id type, position where, const char* what) {
+    const layout& form = memory_.forms[type];
     if (form.holds_pointers) {
       refuse(where, std::string(what) + " holds a pointer, which cannot pass between the host and a device",
              "use an index, or make an array a std::span<const T> parameter of its own");
@@ -96,7 +97,7 @@ class fusion {
         slots_[object_slot + 1 + i] = add_array(stage, i, parameter_kind::input, source.element, source.rank);
     }
     if (node.state) {
-      const layout& form = require_plain(memory_.forms[node.state], stage.where, "this function object");
+      const layout& form = plain_layout(node.state, stage.where, "this function object");
       slots_[object_slot] = block_.add(parameter_kind::value, "this", form);
     }
     for (int i = first_bound; i < parameter_count(stage); ++i) {
@@ -118,7 +119,7 @@ class fusion {
 
   constexpr int add_array(const function& stage, int which, parameter_kind kind, type_id element, int rank) {
     const position where = parameter_of(stage, which).where;
-    const layout& form = require_plain(memory_.forms[element], where ? where : stage.where, "this parameter");
+    const layout& form = plain_layout(element, where ? where : stage.where, "this parameter");
     if (ir_.types[parameter_type(ir_, stage, which)].role == record_role::span) rank = 1;
     return block_.add(kind, where ? to_string(texts_.spell(where)) : "", form, rank);
   }

@@ -171,7 +171,8 @@ class arithmetic {
     if (at_[value].type == code_.twofold) {
       if (const id source = width.narrow(value).value) value = source;
     }
-    return normalize(floating(to.is_signed || to.size < 4 ? SpvOpConvertFToS : SpvOpConvertFToU, to.held_as, value), to);
+    return normalize(floating(to.is_signed || to.size < 4 ? SpvOpConvertFToS : SpvOpConvertFToU, to.held_as, value),
+                     to);
   }
 
   constexpr id to_float(id value, const layout& from, const layout& to) {

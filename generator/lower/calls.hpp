@@ -74,8 +74,10 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
   routine& state = examine(which);
   if (state.is_active) {
     const std::string spelled = to_string(texts_.spell(callee.where));
-    refuse(where, (spelled == "[" ? "this lambda" : generator::quoted(spelled)) + " calls itself, and a device has no call stack",
-           "write it as a loop, with an array for a stack if it needs one");
+    refuse(
+        where,
+        (spelled == "[" ? "this lambda" : generator::quoted(spelled)) + " calls itself, and a device has no call stack",
+        "write it as a loop, with an array for a stack if it needs one");
   }
   if (work_ > work_allowance + (work_factor * ir_.expressions.size())) {
     refuse(where,

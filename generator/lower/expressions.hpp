@@ -132,7 +132,9 @@ constexpr value lowering::declare(variable_id which, expression_id initial) {
 constexpr void lowering::finish_declaration(variable_id which, value place) {
   bound_[which] = place;
   object& made = places_.objects[places_.all[-place].root];
-  made.is_frozen = !ir_.variables[which].is_modified;
+  // A view is often bound to a reference, as by a range-for, and seldom changed.
+  const variable& it = ir_.variables[which];
+  made.is_frozen = !it.is_modified || ir_.types[it.type].role != record_role::plain;
   if (!made.named || !made.form->held_as) return;
   spirv::instruction& held = at_[memory_.local.cells[made.details].held];
   if (held.type && !held.is_constant && !held.named) held.named = made.named;

@@ -34,11 +34,11 @@ struct part {
 class layouts {
  public:
   constexpr layouts(const type_table& types, spirv::builder& code) : types_(types), code_(code) {
-    for (int i = 0; i < types.size(); ++i) known_.add(nullptr);
+    for (int i = 0; i < types.size(); ++i) known_.add({});
   }
 
   constexpr layout& operator[](type_id type) {
-    layout*& known = slots_[type >> 1];
+    layout*& known = slots_[type >> 1].form;
     return known ? *known : *(known = &layouts_[layouts_.add(measure(plain(type)))]);
   }
 
@@ -61,6 +61,10 @@ class layouts {
   }
 
  private:
+  struct slot {
+    layout* form = nullptr;
+  };
+
   constexpr layout measure(type_id which) {
     const type& it = types_[which];
     layout made{which, {}, it.size, it.alignment > 0 ? it.alignment : 1, 1, true};
@@ -113,8 +117,8 @@ class layouts {
   const type_table& types_;
   spirv::builder& code_;
   pool<layout> layouts_;
-  pool<layout*> known_;
-  layout** slots_ = &known_[0];
+  pool<slot> known_;
+  slot* slots_ = &known_[0];
   pool<part> parts_;
 };
 

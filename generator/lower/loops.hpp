@@ -90,8 +90,8 @@ constexpr bool lowering::loop_in_32_bits(statement_id which) {
     whole.is_frozen = true;
     const id condition = evaluate(it.value);
     const spirv::instruction& compared = at_[condition];
-    holds = compared.opcode == SpvOpULessThan && compared.a == count &&
-            (at_[compared.b].is_natural || stride.bits == 1);
+    holds =
+        compared.opcode == SpvOpULessThan && compared.a == count && (at_[compared.b].is_natural || stride.bits == 1);
     flow_.test(condition);
     if (holds) {
       at_[count].is_natural = at_[compared.b].is_natural;

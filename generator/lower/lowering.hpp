@@ -99,7 +99,8 @@ class lowering {
 
   /// Counts calls of the compiler's evaluator, which has a limit, until they are taken off `frames_` again.
   constexpr void descend(int frames, position where) {
-    if ((frames_ += frames) <= frame_limit) return;
+    frames_ += frames;
+    if (frames_ <= frame_limit) return;
     refuse(where, "calls, statements and operators are nested too deeply here",
            "keep parts of a long expression in variables, or call a long chain of functions from one place");
   }

@@ -108,9 +108,10 @@ constexpr void lowering::select(const statement& it) {
   for (statement_id at = it.body; at; at = statements_[at].next) {
     if (statements_[at].kind != statement_kind::label) {
       execute_case(at, flow_.has_left());
-    } else if (++seen == 1 || labels[seen - 1] != labels[seen - 2]) {
-      flow_.begin_case(labels[seen - 1]);
+      continue;
     }
+    if (seen == 0 || labels[seen] != labels[seen - 1]) flow_.begin_case(labels[seen]);
+    ++seen;
   }
   flow_.end_switch();
 }

@@ -68,7 +68,8 @@ class interpreter {
    public:
     explicit lifetime(interpreter& owner) : owner_(owner), outer_(owner.alive_.size()) {}
     ~lifetime() {
-      for (; owner_.alive_.size() > outer_; owner_.alive_.pop_back()) owner_.object_of(owner_.alive_.back()).has_ended = true;
+      for (; owner_.alive_.size() > outer_; owner_.alive_.pop_back())
+        owner_.object_of(owner_.alive_.back()).has_ended = true;
     }
 
    private:

@@ -22,7 +22,8 @@ class ir_builder {
  public:
   [[nodiscard]] bool is(type_kind kind, type_id which) const { return ir.types[which].kind == kind; }
   [[nodiscard]] bool is_scalar(type_id which) const {
-    return ir.types[which].role == record_role::window || (!is(type_kind::record, which) && !is(type_kind::array, which));
+    return ir.types[which].role == record_role::window ||
+           (!is(type_kind::record, which) && !is(type_kind::array, which));
   }
   [[nodiscard]] type_id type_of(expression_id which) const { return ir.expressions[which].type; }
   [[nodiscard]] const field& field_of(type_id record, int index) const {
@@ -91,7 +92,8 @@ class ir_builder {
     it.arguments = {ir.arguments.size(), static_cast<int>(items.size())};
     for (const expression_id each : items) {
       ir.arguments.add(each);
-      const bool may_be_written = (is_place(each) && !is_const(type_of(each))) || ir.types[type_of(each)].holds_pointers;
+      const bool may_be_written =
+          (is_place(each) && !is_const(type_of(each))) || ir.types[type_of(each)].holds_pointers;
       it.has_effects = it.has_effects || has_effects(each) || (it.kind != op::aggregate && may_be_written);
     }
     return to;
@@ -104,7 +106,9 @@ class ir_builder {
     return made;
   }
 
-  expression_id name(variable_id which) { return indexed(op::variable, ir.types.referred(ir.variables[which].type), which); }
+  expression_id name(variable_id which) {
+    return indexed(op::variable, ir.types.referred(ir.variables[which].type), which);
+  }
   expression_id load(expression_id place) { return node(op::load, type_of(place), place); }
   expression_id read(variable_id which) { return load(name(which)); }
   expression_id convert(type_id to, expression_id from) {
@@ -112,7 +116,8 @@ class ir_builder {
   }
 
   expression_id member(expression_id whole, int index) {
-    return indexed(op::member, with_const(field_of(type_of(whole), index).type, is_const(type_of(whole))), index, whole);
+    return indexed(op::member, with_const(field_of(type_of(whole), index).type, is_const(type_of(whole))), index,
+                   whole);
   }
 
   expression_id binary(op kind, expression_id a, expression_id b) {
@@ -163,13 +168,16 @@ class ir_builder {
   statement_id* tail = nullptr;
 
  private:
-  [[nodiscard]] bool is_place(expression_id which) const { return ir.expressions[which].category != value_category::value; }
+  [[nodiscard]] bool is_place(expression_id which) const {
+    return ir.expressions[which].category != value_category::value;
+  }
   [[nodiscard]] bool has_effects(expression_id which) const { return ir.expressions[which].has_effects; }
 
   void add_leaves(std::vector<leaf>& found, type_id which, int offset) const {
     const type& it = ir.types[which];
     if (is_scalar(which)) found.push_back({plain(which), offset});
-    for (int i = 0; i < it.fields.count; ++i) add_leaves(found, field_of(which, i).type, offset + field_of(which, i).offset);
+    for (int i = 0; i < it.fields.count; ++i)
+      add_leaves(found, field_of(which, i).type, offset + field_of(which, i).offset);
     for (int i = 0; it.kind == type_kind::array && i < it.length; ++i) {
       add_leaves(found, it.target, offset + (i * ir.types[it.target].size));
     }

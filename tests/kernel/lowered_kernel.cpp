@@ -37,7 +37,8 @@ std::vector<std::byte> lowered_kernel::run(const device& target, std::span<const
                                            const detail::shape& extents, std::span<const std::byte> argument) const {
   static const kernel_description* current = nullptr;
   current = &description_;
-  const detail::kernel_entry entry{[]() -> const kernel_description& { return *current; }, nullptr, parameters_[0].size, nullptr};
+  const detail::kernel_entry entry{[]() -> const kernel_description& { return *current; }, nullptr, parameters_[0].size,
+                                   nullptr};
   detail::backend& backend = *detail::access::unwrap(target);
 
   auto source = backend.allocate_host(input.size());
@@ -45,7 +46,8 @@ std::vector<std::byte> lowered_kernel::run(const device& target, std::span<const
   if (!backend.can_read(*source)) source = backend.upload(*source, input.size());
   const std::size_t size = extents.count() * entry.element_size;
   const auto output = backend.allocate(size);
-  const detail::launch_argument arguments[] = {{{}, source, extents, parameters_[1].size, {}}, {{}, {}, {}, 0, argument}};
+  const detail::launch_argument arguments[] = {{{}, source, extents, parameters_[1].size, {}},
+                                               {{}, {}, {}, 0, argument}};
   backend.dispatch({&entry, output.get(), extents, arguments});
 
   const auto result = output->download(size);

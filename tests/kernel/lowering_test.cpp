@@ -81,14 +81,16 @@ class trial {
     host.read_window = [=, this](std::span<const word> distances) {
       int index = 0;
       for (int axis = 0; axis < extents_.rank; ++axis) {
-        const int along = within(at[axis] + static_cast<int>(distances[axis]), extents_.extents[axis], made_.shape.edge);
+        const int along =
+            within(at[axis] + static_cast<int>(distances[axis]), extents_.extents[axis], made_.shape.edge);
         if (along < 0) return zeros;
         index = (index * extents_.extents[axis]) + along;
       }
       return input + (index * size);
     };
 
-    std::vector<word> arguments{made_.has_window ? host.allocate(long_type) : input + (element * size), host.new_object(argument_)};
+    std::vector<word> arguments{made_.has_window ? host.allocate(long_type) : input + (element * size),
+                                host.new_object(argument_)};
     if (made_.has_index) arguments.insert(arguments.begin(), host.new_object(std::as_bytes(std::span(at))));
     for (int i = made_.ir.functions[made_.stage].parameters.first; word& each : arguments) {
       const type_id taken = made_.ir.variables[i++].type;

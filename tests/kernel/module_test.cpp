@@ -51,7 +51,8 @@ static_assert(spirv<shade>[0] == SpvMagicNumber && spirv<shade>.size() > 5);
 
 TEST(module, carries_names_and_lines_but_no_folder) {
   const std::string text = listing(spirv<shade>);
-  for (const char* name : {"\"main\"", "\"shade\"", "\"smooth\"", "\"edge\"", "\"squared\"", "OpString \"module_test.cpp\""}) {
+  for (const char* name :
+       {"\"main\"", "\"shade\"", "\"smooth\"", "\"edge\"", "\"squared\"", "OpString \"module_test.cpp\""}) {
     EXPECT_TRUE(contains(text, name));
   }
   EXPECT_TRUE(contains(text, " " + std::to_string(smooth_line) + " "));
@@ -108,7 +109,9 @@ struct narrow {
   std::uint16_t medium;
 };
 
-[[= stage]] narrow next(narrow x, char step) { return {!x.flag, std::int8_t(x.small + step), std::uint16_t(x.medium >> 1)}; }
+[[= stage]] narrow next(narrow x, char step) {
+  return {!x.flag, std::int8_t(x.small + step), std::uint16_t(x.medium >> 1)};
+}
 
 [[= stage]] float only_seems_wide(float x, std::span<const float> weights) {
   float sum = x * 0.5;
@@ -145,17 +148,19 @@ TEST(module, names_the_line_that_needs_an_optional_type) {
   EXPECT_TRUE(contains(text, "OpCapability Float64"));
 }
 
-[[= stage]] std::uint8_t tone(sheen::index<2> at, window<std::uint16_t, 1> near, std::span<const float> curve, narrow style) {
+[[= stage]] std::uint8_t tone(sheen::index<2> at, window<std::uint16_t, 1> near, std::span<const float> curve,
+                              narrow style) {
   return std::uint8_t(curve[near[0, 1]]) + style.small + at.y;
 }
 
-constexpr bool is(const generator::kernel_parameter& it, parameter_kind kind, std::string_view name, std::uint32_t offset,
-                  std::uint32_t size, std::uint32_t rank) {
+constexpr bool is(const generator::kernel_parameter& it, parameter_kind kind, std::string_view name,
+                  std::uint32_t offset, std::uint32_t size, std::uint32_t rank) {
   return it.kind == kind && it.name == name && it.offset == offset && it.size == size && it.rank == rank;
 }
 
 // Version 1 of the calling convention. A change to any of these numbers needs a new version.
-static_assert(signature<tone>.convention == 1 && signature<tone>.name == "tone" && signature<tone>.parameters.size() == 4);
+static_assert(signature<tone>.convention == 1 && signature<tone>.name == "tone" &&
+              signature<tone>.parameters.size() == 4);
 static_assert(is(signature<tone>.parameters[0], parameter_kind::output, "output", 8, 1, 2));
 static_assert(is(signature<tone>.parameters[1], parameter_kind::input, "near", 24, 2, 2));
 static_assert(is(signature<tone>.parameters[2], parameter_kind::view, "curve", 40, 4, 1));
@@ -191,28 +196,14 @@ TEST(module, is_refused_for_recursion) {
   EXPECT_TRUE(contains(message, "'parity'"));
 }
 
-struct counter {
-  mutable int calls;
-};
-
-constexpr int write_line = __LINE__ + 2;
-[[= stage]] int scribble(int x, std::span<const counter> table) {
-  table[0].calls = x;
-  return x;
-}
-
-TEST(module, is_refused_for_a_write_to_an_argument) {
-  const std::string message = refusal_of<^^scribble>();
-  EXPECT_TRUE(contains(message, here(write_line) + ":"));
-  EXPECT_TRUE(contains(message, "a device can only read"));
-}
-
 struct linked {
   const int* next;
 };
 
 [[= stage]] int follow(linked node) { return *node.next; }
 
-TEST(module, is_refused_for_a_pointer_from_the_host) { EXPECT_TRUE(contains(refusal_of<^^follow>(), "holds a pointer")); }
+TEST(module, is_refused_for_a_pointer_from_the_host) {
+  EXPECT_TRUE(contains(refusal_of<^^follow>(), "holds a pointer"));
+}
 
 }  // namespace

@@ -17,7 +17,8 @@ class random_expressions : public ir_builder {
     integers = {any_of<type_id>({int_type, unsigned_type}), any_of<type_id>({int_type, long_type, unsigned_long_type})};
     numbers = integers;
     for (int i = below(4); i > 0; --i) {
-      numbers.push_back(any_of<type_id>({bool_type, signed_char_type, unsigned_char_type, short_type, unsigned_short_type, float_type, double_type}));
+      numbers.push_back(any_of<type_id>(
+          {bool_type, signed_char_type, unsigned_char_type, short_type, unsigned_short_type, float_type, double_type}));
     }
   }
 
@@ -67,7 +68,8 @@ class random_expressions : public ir_builder {
     }
     const bool is_number = is_scalar(type) && !is(type_kind::pointer, type);
     if (is_number && depth > 0 && !one_in(5)) return operation(type, depth - 1);
-    if (const expression_id source = one_in(4) ? expression_id{} : named_place(with_const(type), depth)) return load(source);
+    if (const expression_id source = one_in(4) ? expression_id{} : named_place(with_const(type), depth))
+      return load(source);
     if (is(type_kind::pointer, type)) return node(op::address, type, place(ir.types[type].target, depth));
     if (!is_number) return aggregate(type, [&](type_id part) { return value(part, depth > 1 ? 1 : 0); });
     const expression_id made = node(op::constant, type);
@@ -97,7 +99,8 @@ class random_expressions : public ir_builder {
     if (is(type_kind::integer, type) && one_in(2)) {
       const type_id working = ir.types[type].size < 4 ? int_type : type;
       const op kind = any_of(integer_operators_);
-      return update(kind, target, right_operand(kind, working, depth), working, one_in(2) ? op::update : op::post_update);
+      return update(kind, target, right_operand(kind, working, depth), working,
+                    one_in(2) ? op::update : op::post_update);
     }
     const scoped_value narrower(lasting, ir.types[type].holds_pointers ? last_root_ + 1 : lasting);
     return node(op::assign, type, target, value(type, depth));
@@ -152,7 +155,9 @@ class random_expressions : public ir_builder {
     const type& it = ir.types[which];
     if (it.kind == type_kind::boolean) return below(2);
     if (it.kind == type_kind::floating) return float_bits((below(65) - 32) / (one_in(4) ? 10.0 : 4.0), it);
-    const std::uint64_t near = one_in(2) ? 0 : one_in(2) ? std::uint64_t{1} << (any_of<int>({7, 15, 31, 32, 63})) : random_();
+    const std::uint64_t near = one_in(2)   ? 0
+                               : one_in(2) ? std::uint64_t{1} << (any_of<int>({7, 15, 31, 32, 63}))
+                                           : random_();
     return wrapped(near + below(7) - 2, it);
   }
 
@@ -229,7 +234,7 @@ class random_expressions : public ir_builder {
     }
     if (roots.empty()) return {};
     const std::size_t root = any_of(roots);
-    // The flag is missed for a `mutable` member, which the lowering has to survive.
+    // For a scalar the flag is only a hint, which the lowering checks.
     variable& chosen = ir.variables[scope[root].which];
     if (!is_const(wanted) && (!is_scalar(chosen.type) || !one_in(3))) chosen.is_modified = true;
     const expression_id made = part_of(indexed(op::variable, type_at(root), scope[root].which), wanted, depth);
@@ -262,16 +267,17 @@ class random_expressions : public ir_builder {
     const bool is_fixed = depth == 0 || !one_in(4);
     for (int axis = 0; axis < shape.rank; ++axis) {
       const int width = (2 * shape.radius[axis]) + 1;
-      const expression_id place = is_fixed ? constant(int_type, below(width)) : convert(int_type, index_below(width, 0));
+      const expression_id place =
+          is_fixed ? constant(int_type, below(width)) : convert(int_type, index_below(width, 0));
       arguments.push_back(binary(op::subtract, place, shape.radius[axis]));
     }
     return call(window_reader, arguments);
   }
 
   // The first three apply to floats too.
-  const std::vector<op> integer_operators_{op::add,       op::subtract,   op::multiply,    op::add,
-                                           op::divide,    op::remainder,  op::shift_left,  op::shift_right,
-                                           op::bit_and,   op::bit_or,     op::bit_xor};
+  const std::vector<op> integer_operators_{op::add,     op::subtract,  op::multiply,   op::add,
+                                           op::divide,  op::remainder, op::shift_left, op::shift_right,
+                                           op::bit_and, op::bit_or,    op::bit_xor};
   std::mt19937_64 random_;
   std::size_t last_root_ = 0;
 };

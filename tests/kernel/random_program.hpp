@@ -69,7 +69,9 @@ class random_program : public random_expressions {
     return record_of(members);
   }
 
-  type_id any_plain_type() { return one_in(2) ? any_of(plain_types_) : plain_types_[plain_types_.size() - 1 - below(3)]; }
+  type_id any_plain_type() {
+    return one_in(2) ? any_of(plain_types_) : plain_types_[plain_types_.size() - 1 - below(3)];
+  }
   type_id by_any_means(type_id type) { return one_in(2) ? type : reference_to(with_const(type)); }
 
   type_id window() {
@@ -98,7 +100,10 @@ class random_program : public random_expressions {
     }
     // A reference or a pointer can only be given back if one was taken.
     const bool gives_back = ir.types.is_reference(parameters[0]) || ir.types[parameters[0]].holds_pointers;
-    const type_id given = gives_back && one_in(2) ? parameters[0] : one_in(6) ? void_type : one_in(2) ? any_of(integers) : any_plain_type();
+    const type_id given = gives_back && one_in(2) ? parameters[0]
+                          : one_in(6)             ? void_type
+                          : one_in(2)             ? any_of(integers)
+                                                  : any_plain_type();
     const function_id made = new_function(given, parameters);
     define(made);
     helpers.push_back(made);
@@ -204,7 +209,9 @@ class random_program : public random_expressions {
       }
       case 8: return add_switch(depth - 1);
       case 9:
-      case 10: return within(emit(statement_kind::block).body, [&] { one_in(5) ? add_pointer_loop(depth - 1) : add_loop(depth - 1); });
+      case 10:
+        return within(emit(statement_kind::block).body,
+                      [&] { one_in(5) ? add_pointer_loop(depth - 1) : add_loop(depth - 1); });
       default: emit(statement_kind::evaluate, effect(2));
     }
   }
@@ -261,10 +268,13 @@ class random_program : public random_expressions {
     }
     const bool tests_inside = one_in(6);
     statement& made = emit(statement_kind::loop, tests_inside ? expression_id{} : test);
-    made.step = one_in(6) ? node(op::sequence, void_type, step, node(op::sequence, int_type, effect(1), constant(int_type, 0))) : step;
+    made.step =
+        one_in(6) ? node(op::sequence, void_type, step, node(op::sequence, int_type, effect(1), constant(int_type, 0)))
+                  : step;
     add_body(made, depth, [&] {
       if (tests_inside) within(emit(statement_kind::branch, test).other, [&] { emit(statement_kind::leave); });
-      if (one_in(4)) within(emit(statement_kind::branch, value(bool_type, 1)).body, [&] { emit(statement_kind::evaluate, step); });
+      if (one_in(4))
+        within(emit(statement_kind::branch, value(bool_type, 1)).body, [&] { emit(statement_kind::evaluate, step); });
     });
   }
 

@@ -38,7 +38,8 @@ constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 struct exactly {
   float value;
   bool operator==(const exactly& other) const {
-    return std::isnan(value) ? std::isnan(other.value) : value == other.value && std::signbit(value) == std::signbit(other.value);
+    return std::isnan(value) ? std::isnan(other.value)
+                             : value == other.value && std::signbit(value) == std::signbit(other.value);
   }
 };
 
@@ -58,7 +59,9 @@ TEST_F(results, division_truncates_and_stays_behind_its_guard) {
   return {x >> count, sum, product, std::uint32_t(std::int8_t(x)), std::int64_t(std::uint64_t(sum)), ~x};
 }
 
-TEST_F(results, narrow_types_are_promoted_and_cut) { check<narrow>(std::vector<std::uint8_t>{0, 1, 127, 128, 200, 255}, 9); }
+TEST_F(results, narrow_types_are_promoted_and_cut) {
+  check<narrow>(std::vector<std::uint8_t>{0, 1, 127, 128, 200, 255}, 9);
+}
 
 [[= stage]] std::array<std::uint64_t, 5> bits(std::uint64_t x) {
   const int count = int(x % 128) - 64;
@@ -67,23 +70,34 @@ TEST_F(results, narrow_types_are_promoted_and_cut) { check<narrow>(std::vector<s
 }
 
 TEST_F(results, bits_of_64_bit_values_are_counted_and_rotated) {
-  check<bits>(std::vector<std::uint64_t>{0, 32, 64, 96, 1ULL << 40, ~0ULL, 0x8000'0001'0000'0040, 0x1234'5678'9ABC'DEF1});
+  check<bits>(
+      std::vector<std::uint64_t>{0, 32, 64, 96, 1ULL << 40, ~0ULL, 0x8000'0001'0000'0040, 0x1234'5678'9ABC'DEF1});
 }
 
 [[= stage]] std::array<exactly, 9> floats(float x, float large, float zero) {
-  return {{{(x + large) - large}, {x * zero}, {x * 0}, {x + 0}, {x - x}, {x * x - 1}, {std::round(x)}, {std::fmod(x, 3.0f)},
+  return {{{(x + large) - large},
+           {x * zero},
+           {x * 0},
+           {x + 0},
+           {x - x},
+           {x * x - 1},
+           {std::round(x)},
+           {std::fmod(x, 3.0f)},
            {std::min(x, 1.0f)}}};
 }
 
 TEST_F(results, floats_are_not_reordered_or_contracted) {
-  check<floats>(std::vector{1.0f, 1.0000001f, -0.0f, -1.0f, 2.5f, -2.5f, 0.49999997f, 1e10f, infinity, not_a_number}, 1e10f, 0.0f);
+  check<floats>(std::vector{1.0f, 1.0000001f, -0.0f, -1.0f, 2.5f, -2.5f, 0.49999997f, 1e10f, infinity, not_a_number},
+                1e10f, 0.0f);
 }
 
 [[= stage]] std::array<bool, 9> compare(float x, float y) {
-  return {x == y, x != y, x < y, x <= y, x > y, x >= y, !(x < y), bool(x), x != x};
+  return {x == y, x != y, x<y, x <= y, x> y, x >= y, !(x < y), bool(x), x != x};
 }
 
-TEST_F(results, only_not_equal_holds_for_a_nan) { check<compare>(std::vector{0.0f, -0.0f, 0.5f, 1.0f, 2.0f, not_a_number}, 1.0f); }
+TEST_F(results, only_not_equal_holds_for_a_nan) {
+  check<compare>(std::vector{0.0f, -0.0f, 0.5f, 1.0f, 2.0f, not_a_number}, 1.0f);
+}
 
 [[= stage]] std::array<float, 4> functions(float x) {
   return {std::pow(-2.0f, std::floor(x) + 2), std::log(x), std::tanh(x - 1), std::sin(100 * x)};
@@ -99,10 +113,15 @@ TEST_F(results, functions_are_accurate_where_a_driver_is_not) {
 
 [[= stage]] std::array<exactly, 4> round_trips(int x) {
   const float small = float(x % 3) / 4;
-  return {{{float(int(float(x)) - x)}, {float(unsigned(float(unsigned(x))) - unsigned(x))}, {float(int(small))}, {float(long(small))}}};
+  return {{{float(int(float(x)) - x)},
+           {float(unsigned(float(unsigned(x))) - unsigned(x))},
+           {float(int(small))},
+           {float(long(small))}}};
 }
 
-TEST_F(results, conversions_there_and_back_still_round) { check<round_trips>(std::vector{16'777'217, 123'456'789, -16'777'219, -1001}); }
+TEST_F(results, conversions_there_and_back_still_round) {
+  check<round_trips>(std::vector{16'777'217, 123'456'789, -16'777'219, -1001});
+}
 
 [[= stage]] double wide(double x) { return x * 0.1 + float(x) * 0.1; }
 
@@ -147,7 +166,8 @@ struct record {
 TEST_F(results, structs_have_the_hosts_layout_and_bytes_keep_their_neighbours) {
   const auto colour = [](int at) { return pixel{std::uint8_t(at), std::uint8_t(3 * at), std::uint8_t(~at)}; };
   for (const int count : {1, 2, 3, 5, 1001}) check<rotate>(generated(count, colour));
-  const auto records = generated(9, [&](int at) { return record{{at / 3.0, at % 2 == 0}, colour(at), std::int16_t(-at)}; });
+  const auto records =
+      generated(9, [&](int at) { return record{{at / 3.0, at % 2 == 0}, colour(at), std::int16_t(-at)}; });
   check<change>(records, records[4]);
 }
 
@@ -203,12 +223,17 @@ const int* first_above(const int* from, const int* to, int limit) {
 
 TEST_F(results, a_pointer_may_lead_to_a_local_a_constant_or_a_buffer) {
   const array<int> table(counting);
-  EXPECT_EQ(values_of((table | step<pointers>(table)).run(target)), generated(67, [&](int x) { return pointers(x, counting); }));
+  EXPECT_EQ(values_of((table | step<pointers>(table)).run(target)),
+            generated(67, [&](int x) { return pointers(x, counting); }));
 }
 
 [[= stage]] std::uint8_t grey(pixel p) { return (p.r + 2 * p.g + p.b) / 4; }
-[[= stage]] std::uint8_t slope(window<std::uint8_t, 2, 2, mirror> near) { return near[-1, 2] - near[2, -1] + near[0, -2]; }
-[[= stage]] pixel tint(sheen::index<2> at, std::uint8_t x) { return {x, std::uint8_t(x + at.x), std::uint8_t(x + at.y)}; }
+[[= stage]] std::uint8_t slope(window<std::uint8_t, 2, 2, mirror> near) {
+  return near[-1, 2] - near[2, -1] + near[0, -2];
+}
+[[= stage]] pixel tint(sheen::index<2> at, std::uint8_t x) {
+  return {x, std::uint8_t(x + at.x), std::uint8_t(x + at.y)};
+}
 
 TEST_F(results, fused_stages_equal_separate_ones_at_the_borders) {
   for (const auto [rows, columns] : {std::array{1, 1}, {2, 3}, {3, 17}, {4, 64}, {5, 37}}) {
