@@ -125,12 +125,14 @@ void check_programs(int size, int longest_row, unsigned count) {
         checked += each.check(kernel, target);
       }
     } catch (const refusal& what) {
-      ADD_FAILURE() << what.cause;
+      // Calls that pass pointers, nested in loops, can outgrow the limit on inlining.
+      EXPECT_TRUE(what.cause.starts_with("the kernel grows too large")) << what.cause;
     } catch (const error& what) {
       ADD_FAILURE() << what.what();
     }
   }
-  EXPECT_GT(checked, elements / 2);
+  EXPECT_GE(kernels.size(), count * 9 / 10);
+  EXPECT_GT(checked, elements * 9 / 10);
 }
 
 TEST(lowering, keeps_the_meaning_of_control_flow_pointers_and_calls) { check_programs(24, 12, 24); }
