@@ -10,16 +10,18 @@ struct associates {
   list<entity_id> namespaces;
 };
 
-constexpr void associate_class(reader& r, type_id id, associates& found) {
-  id = plain(id);
-  if (found.classes.contains(id) || !r.types[id].entity) return;
-  found.classes.push(id);
-  entity_id space = r.host.entities[r.types[id].entity].parent;
+constexpr void associate_namespace(reader& r, entity_id space, associates& found) {
   while (space && r.host.entities[space].kind != entity_kind::name_space) space = r.host.entities[space].parent;
   if (space == standard_namespace) space = library_namespace;
-  const bool is_searched = space != sheen_namespace && r.host.entities[space].home != origin::standard;
+  const bool is_searched = space && space != sheen_namespace && r.host.entities[space].home != origin::standard;
   if (is_searched && !found.namespaces.contains(space)) found.namespaces.push(space);
-  if (!is_record(r, id)) return;
+}
+
+constexpr void associate_class(reader& r, type_id id, associates& found, bool with_bases = true) {
+  id = plain(id);
+  if (!found.classes.contains(id)) found.classes.push(id);
+  associate_namespace(r, entity_id(r.types[id].entity), found);
+  if (!is_record(r, id) || !with_bases) return;
   const run parts = facts_of(r, id).parts;
   for (int i = 0; i < parts.count && is_base(r, id, r.known.parts[parts.first + i]); ++i)
     associate_class(r, r.known.parts[parts.first + i].type, found);
@@ -29,10 +31,21 @@ constexpr void associate(reader& r, type_id id, associates& found) {
   const type& facts = r.types[id];
   if (facts.kind == type_kind::pointer || facts.kind == type_kind::array || r.types.is_reference(id))
     return associate(r, facts.target, found);
-  if ((facts.kind != type_kind::record && facts.kind != type_kind::enumeration) || !facts.entity) return;
+  if (facts.kind == type_kind::template_name) return associate_namespace(r, entity_id(facts.bits), found);
+  if (facts.kind == type_kind::function) {
+    for (int i = 0; i < facts.arguments.count; ++i) associate(r, argument_at(r, id, i), found);
+    return associate(r, facts.target, found);
+  }
+  if (facts.kind != type_kind::record && facts.kind != type_kind::enumeration) return;
+  if (!facts.entity) {
+    const scope* around = facts_of(r, id).call_operator->context;
+    while (around && around->kind != scope_kind::name_space) around = around->outer;
+    return around ? associate_namespace(r, around->entity, found) : void();
+  }
   associate_class(r, id, found);
   const entity& about = r.host.entities[facts.entity];
-  if (r.host.entities[about.parent].kind == entity_kind::type) associate_class(r, r.host.type_of(about.parent), found);
+  if (r.host.entities[about.parent].kind == entity_kind::type)
+    associate_class(r, r.host.type_of(about.parent), found, false);
   list<type_id> arguments;
   if (about.pattern) r.host.template_arguments_of(entity_id(facts.entity), arguments);
   for (const type_id argument : arguments) associate(r, argument, found);
@@ -74,9 +87,17 @@ constexpr type_id search_arguments(reader& r, search& s, const operands& argumen
     const entity_id what{r.types[record].entity};
     if (r.host.entities[what].home != origin::user) continue;
     const position declared = position_of_entity(r, what);
-    if (!declared) unseen = record;
+    if (!declared && !r.host.entities[what].label.empty()) unseen = record;
     // A call on a class that a template's text cannot know is looked up where the template is used.
     s.ignores_order |= r.names->in_template && (root_of(declared) != root_of(s.where) || declared > s.where);
+  }
+  const run usings = usings_of_unit(r, s.where);
+  for (int i = usings.count - 1; i >= 0; --i) {
+    namespace_using& next = r.known.usings[usings.first + i];
+    const bool is_inline =
+        unit_at(r, s.where).declarations.entries.items[next.entry].kind == outline_kind::namespace_body;
+    if (is_inline && found.namespaces.contains(directive_target(r, next, s.where)))
+      associate_namespace(r, next.owner, found);
   }
   for (const entity_id space : found.namespaces) {
     list<nominated> targets;

@@ -102,6 +102,8 @@ constexpr type_id composite_pointer(reader& r, expression_id left, expression_id
 
 constexpr expression_id pointer_operation(reader& r, op kind, expression_id left, expression_id right, position where) {
   if (kind >= op::equal || (kind == op::subtract && is_pointer(r, right))) {
+    if (kind != op::equal && kind != op::not_equal && !(is_pointer(r, left) && is_pointer(r, right)))
+      no_such_operator(where);
     const type_id common = composite_pointer(r, left, right, where);
     if (common == null_pointer_type) return make_constant(r, bool_type, kind == op::equal, where);
     return make(r, kind >= op::equal ? kind : op::difference, kind >= op::equal ? bool_type : long_type, where,
@@ -216,7 +218,7 @@ constexpr expression_id built_in_update(reader& r, op form, op kind, expression_
 
 constexpr expression_id built_in_unary(reader& r, name symbol, expression_id operand, bool is_postfix, position where) {
   if (symbol == "!"_n) return make_operation(r, op::logical_not, bool_type, where, make_condition(r, operand));
-  if (symbol == "++"_n || symbol == "--"_n)
+  if ((symbol == "++"_n || symbol == "--"_n) && r.nodes[operand].type != bool_type)
     return built_in_update(r, is_postfix ? op::post_update : op::update, symbol == "++"_n ? op::add : op::subtract,
                            operand, make_constant(r, int_type, 1, where), where);
   const expression& node = r.nodes[operand];
@@ -228,9 +230,11 @@ constexpr expression_id built_in_unary(reader& r, name symbol, expression_id ope
   const type_id type = r.nodes[value].type;
   if (is_pointer(r, value) && symbol != "-"_n && symbol != "~"_n)
     return symbol == "*"_n ? make_dereference(r, value, where) : value;
-  if (symbol == "*"_n || !is_arithmetic(r, type) || (symbol == "~"_n && !is_integral(r, type))) no_such_operator(where);
+  if (symbol == "*"_n || symbol == "++"_n || symbol == "--"_n || !is_arithmetic(r, type) ||
+      (symbol == "~"_n && !is_integral(r, type)))
+    no_such_operator(where);
   const type_id working = type == half_type ? float_type : promoted(r, type);
-  expression_id made = convert_scalar(r, value, working);
+  expression_id made = not_literal(r, convert_scalar(r, value, working));
   if (symbol != "+"_n) made = make_operation(r, symbol == "-"_n ? op::negate : op::complement, working, where, made);
   return type == half_type ? unrounded_half(r, made) : made;
 }

@@ -99,7 +99,7 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   made.parameters.count = r.ir.variables.size() - made.parameters.first;
 
   if (source.word == constructor_name) read_member_initializers(r, text, object);
-  move_to(r, index_of(text.head.body));
+  move_to(r, index_of(r.body.start = text.head.body));
   read_block(r);
   if (is_pattern(r, made.result)) set_result(r, void_type, made.where);
 }

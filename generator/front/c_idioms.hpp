@@ -54,7 +54,9 @@ constexpr built_in_function built_in_function_named(name word) {
 constexpr expression_id read_c_idiom(reader& r) {
   const position where = here(r);
   if (r.tokens[r.at + 1].word != "("_n) {
-    const literal value = r.word == "NULL"_n ? literal{literal_type::signed_long, 0} : standard_constant(r.word);
+    const literal value = r.word == "NULL"_n       ? literal_from(0L)
+                          : r.word == "__LINE__"_n ? literal_from(r.tokens[r.at].line)
+                                                   : standard_constant(r.word);
     if (value.type == literal_type::unsupported) return {};
     const expression_id made = make_literal(r, value, where);
     r.nodes[made].index = r.word == "NULL"_n;

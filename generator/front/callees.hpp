@@ -84,7 +84,10 @@ constexpr void attach_text(reader& r, callee& function, position name_at) {
     refuse(name_at, "Sheen cannot read this friend through a declaration outside its class",
            "remove that declaration, or move the definition to it");
   } else {
-    r.names = scope_of(r, parent);
+    // Reflection puts a function with C linkage in the global namespace, wherever it is written.
+    const entity_id around =
+        parent == global_namespace ? namespace_of_entry(r, name_at, entry_at(r, name_at).parent) : parent;
+    r.names = scope_of(r, around ? around : parent);
   }
   function.context = r.names;
   if (!function.traits.signature) function.traits = written;

@@ -56,7 +56,8 @@ inline constexpr bool host_starts_from_the_right = false;
 constexpr expression_id make_call(reader& r, op kind, type_id result, const operands& arguments, int in_order,
                                   position where) {
   require_usable(r, result, where);
-  const expression_id made = make_unevaluated(r, r.types.is_reference(result) ? result : plain(result), where);
+  const expression_id made =
+      make_unevaluated(r, r.types.is_reference(result) || is_record(r, result) ? result : plain(result), where);
   expression& node = r.nodes[made];
   node.kind = kind;
   node.in_order = in_order == right_to_left                                   ? 0
@@ -98,6 +99,16 @@ constexpr expression_id read_default_argument(reader& r, routine& target, int in
          "pass the argument, or name the declaration's header in sheen_device_headers");
 }
 
+/// Whether a function is `consteval`.
+constexpr bool is_immediate(reader& r, const callee& function) {
+  const position name_at = function.entity && r.host.entities[function.entity].home == origin::user
+                               ? position_of_entity(r, function.entity)
+                               : position{};
+  if (!name_at || function.is_lambda) return false;
+  return mentions(unit_at(r, name_at).stream.tokens.items, entry_at(r, name_at).first, index_of(name_at),
+                  "consteval"_n);
+}
+
 constexpr expression_id host_call(reader& r, routine& target, const operands& arguments, position where);
 constexpr expression_id call_defaulted(reader& r, routine& target, expression_id object, const operands& arguments,
                                        position where);
@@ -108,6 +119,7 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   const callee& source = *target.source;
   const function_traits& traits = source.traits;
   if (traits.is_deleted) ill_formed(where, "this function is deleted");
+  if (r.body.unevaluated) require_accessible(r, source.entity, where);
   if (traits.is_defaulted) return call_defaulted(r, target, object, arguments, where);
   if (traits.is_variadic && !r.body.unevaluated)
     refuse(where, entity_text(r, source.entity) + " takes C-style variable arguments, which a device cannot pass",
@@ -135,9 +147,17 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
             traits.has_object && r.nodes[object].has_effects ? expression_id{} : host_call(r, target, passed, where))
       return make_sequence(r, dropped, value);
   }
+  const int needs = r.body.needs;
   const type_id result = result_of(r, target, where);
   const expression_id made = make_call(r, op::call, result, passed, in_order - (drops_object && in_order > 0), where);
   r.nodes[made].index = function_for(r, target, where);
+  if (const expression_id value =
+          is_immediate(r, source) && source.word != constructor_name && !r.body.unevaluated && !is_place(r, made)
+              ? evaluate_constant(r, made, false)
+              : expression_id{}) {
+    r.body.needs = needs;
+    return make_sequence(r, dropped, value);
+  }
   if (r.nodes[made].has_effects && passed.size() > 1 && in_order != right_to_left)
     r.known.unsequenced.push({r.body.function, made});
   return make_sequence(r, dropped, made);

@@ -34,7 +34,7 @@ constexpr expression_id explicit_cast(reader& r, type_id type, expression_id fro
     return make_sequence(r, r.nodes[from].type ? from : expression_id{}, make_void(r, where));
   if (r.types.is_reference(type)) return cast_to_reference(r, type, from, where);
   require_usable(r, type, where);
-  return initialize(r, type, from, initialization::direct);
+  return not_literal(r, initialize(r, type, from, initialization::direct));
 }
 
 constexpr type_id deduce_class_arguments(reader& r, type_id template_name, const operands& arguments, bool is_braced,
@@ -100,15 +100,29 @@ constexpr expression_id read_functional_cast(reader& r, type_id type, position w
   return plain(type) == void_type ? make_void(r, where) : initialize_with(r, type, given);
 }
 
-// static-cast: "static_cast" "<" type ">" "(" expression ")"
-constexpr expression_id read_static_cast(reader& r) {
+/// Later phases trust `const`, so it may only be taken from what the function could change anyway: its own object.
+constexpr expression_id remove_const(reader& r, type_id type, expression_id from, bool mentions_this, position where) {
+  const scope* self = find_local(r.names, "this"_n);
+  const bool is_reference = r.types.is_reference(type);
+  const type_id source = is_reference ? r.nodes[from].type : r.types[r.nodes[from = value_of(r, from)].type].target;
+  if (!is_const(source) || is_const(r.types[type].target)) return explicit_cast(r, type, from, where);
+  if (!mentions_this || !self || is_const(r.nodes[self->value].type)) refuse_reinterpretation(where);
+  return is_reference ? recast(r, from, r.types[type].target, value_category::lvalue)
+                      : make(r, op::convert, plain(type), where, from);
+}
+
+// named-cast: ("static_cast" | "const_cast") "<" type ">" "(" expression ")"
+constexpr expression_id read_named_cast(reader& r) {
   const position where = here(r);
+  const bool is_static = r.word == "static_cast"_n;
   advance(r);
   expect(r, "<"_n);
   const type_id type = read_type(r);
   expect_closing_angle(r);
   if (r.word != "("_n) refuse_token(r);
-  return explicit_cast(r, type, read_parenthesized(r), where);
+  const bool mentions_this = !is_static && mentions(r.tokens, r.at, r.tokens[r.at].partner, "this"_n);
+  const expression_id from = read_parenthesized(r);
+  return is_static ? explicit_cast(r, type, from, where) : remove_const(r, type, from, mentions_this, where);
 }
 
 }  // namespace sheen::generator

@@ -134,6 +134,19 @@ constexpr bool is_empty_class(reader& r, type_id record) {
   return true;
 }
 
+/// Access matters only where it can make a substitution fail. Friends are not followed, so outside the class it is
+/// unsure.
+constexpr void require_inside(reader& r, type_id record, position where) {
+  for (const scope* names = r.names; names; names = names->outer)
+    if (names->kind == scope_kind::members && find_base(r, names->type, record) >= 0) return;
+  refuse(where, "Sheen cannot tell whether this may use what is not public in " + quoted(type_text(r, plain(record))),
+         "make the test a named concept or trait");
+}
+
+constexpr void require_accessible(reader& r, entity_id member, position where) {
+  if (r.host.entities[member].is_restricted) require_inside(r, r.host.type_of(r.host.entities[member].parent), where);
+}
+
 constexpr void require_usable(reader& r, type_id id, position where);
 constexpr void require_idle_destructor(reader& r, type_id record, position where);
 

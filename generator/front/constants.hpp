@@ -69,7 +69,9 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
       facts.kind == entity_kind::variable && facts.word && !is_const(type) && r.types[type].kind != type_kind::function;
   if (is_mutable && r.body.unevaluated) return make_unevaluated(r, reference_to(r, type, true), where);
   if (is_mutable && !(is_record(r, type) && is_empty_class(r, type))) {
-    const std::string label(facts.label);
+    const entity& owner = r.host.entities[facts.parent];
+    const std::string label =
+        (owner.kind == entity_kind::type ? std::string(owner.label) + "::" : "") + std::string(facts.label);
     const std::string stage = r.body.stage ? to_string(r.texts.spell(r.body.stage)) : "[";
     refuse(where, entity_text(r, what) + " is a mutable global, which a device cannot read",
            "make it constexpr, or pass it as an argument: step<" + (stage == "[" || stage == "operator" ? "f" : stage) +

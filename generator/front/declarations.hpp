@@ -86,14 +86,18 @@ constexpr expression_id fold_variable(reader& r, const specifiers& declared, typ
   return constant ? constant_place(r, constant) : constant;
 }
 
-/// Whether an expression reads a variable of the function that is not a constant.
-constexpr bool reads_variables(reader& r, expression_id which) {
+/// Whether an expression reads a variable from before `first_own` that is not a constant.
+constexpr bool reads_variables(reader& r, expression_id which, int first_own) {
   if (!which) return false;
   const expression& node = r.nodes[which];
-  if (node.kind == op::variable) return r.ir.variables[node.index].where && !r.known.initializers[node.index];
+  if (node.kind == op::variable) {
+    const expression_id initial = r.known.initializers[node.index];
+    return node.index <= first_own && (!initial || reads_variables(r, initial, node.index));
+  }
   for (int i = 0; i < node.arguments.count; ++i)
-    if (reads_variables(r, operand_at(r, which, i))) return true;
-  return reads_variables(r, node.a) || reads_variables(r, node.b) || reads_variables(r, node.c);
+    if (reads_variables(r, operand_at(r, which, i), first_own)) return true;
+  return reads_variables(r, node.a, first_own) || reads_variables(r, node.b, first_own) ||
+         reads_variables(r, node.c, first_own);
 }
 
 /// Declares one variable. `given` is its initialiser if that is not in the text, as in a range-for.
@@ -128,7 +132,7 @@ constexpr expression_id read_variable(reader& r, const specifiers& declared, ini
     bind_value(r, named.word, constant, type);
     return constant;
   }
-  if (declared.is_static && (!is_const(r.types.referred(type)) || reads_variables(r, initial)))
+  if (declared.is_static && (!is_const(r.types.referred(type)) || reads_variables(r, initial, which)))
     refuse(named.name_at,
            text_at(r, named.name_at) + " is a static variable, and a device keeps nothing from one element to the next",
            "make it constexpr, or a plain local variable");
@@ -200,7 +204,7 @@ constexpr bool starts_declaration(reader& r, type_id& known) {
   const token& second = r.tokens[r.at + 1];
   if (first.kind == token_kind::keyword) {
     for (const name word : {"constexpr"_n, "static"_n, "using"_n, "typedef"_n, "namespace"_n, "thread_local"_n,
-                            "extern"_n, "constinit"_n, "register"_n})
+                            "extern"_n, "constinit"_n, "register"_n, "enum"_n, "struct"_n, "class"_n, "union"_n})
       if (first.word == word) return true;
   } else if (second.kind == token_kind::punctuator && first.word != "::"_n) {
     const name next = second.word;

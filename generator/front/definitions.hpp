@@ -106,6 +106,13 @@ constexpr bool read_parameter_names(reader& r, type_id signature, parameter_list
       words += word != "const"_n && word != "struct"_n && word != "enum"_n;
     }
     const token& last = r.tokens[at - 1];
+    // An alias may hold a `const`.
+    const bool is_alias = r.tokens[at - 2].kind == token_kind::identifier && r.tokens[at - 4].word != "std"_n;
+    if (is_alias && r.types[type].kind < type_kind::record) {
+      to.written.truncate(0);
+      to.types.truncate(0);
+      return false;
+    }
     const bool is_named = words > 1 && last.kind == token_kind::identifier && r.tokens[at - 2].word != "::"_n;
     to.written.push({is_named ? last.word : 0, is_named ? position(r.base + at - 1) : position{}, {}, i, 1, false});
     to.types.push(with_const(type, is_constant && !r.types.is_reference(type)));

@@ -179,13 +179,13 @@ constexpr expression_id read_keyword_primary(reader& r) {
       advance(r);
       return make_address(r, op::address, object, r.nodes[object].type, where);
     }
-    case "static_cast"_n: return read_static_cast(r);
+    case "const_cast"_n:
+    case "static_cast"_n: return read_named_cast(r);
     case "requires"_n: return read_requires_expression(r);
     case "operator"_n:
     case "decltype"_n:
     case "typename"_n: return read_named_primary(r);
-    case "reinterpret_cast"_n:
-    case "const_cast"_n: refuse_reinterpretation(where);
+    case "reinterpret_cast"_n: refuse_reinterpretation(where);
     case "throw"_n:
       refuse(where, "a device cannot throw exceptions",
              "return a value that says what went wrong, such as a std::optional");

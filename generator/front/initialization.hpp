@@ -105,6 +105,7 @@ constexpr expression_id construct_with(reader& r, type_id type, routine& constru
   const callee& function = *constructor.source;
   require_usable(r, type, where);
   if (function.traits.is_deleted) ill_formed(where, "this constructor is deleted");
+  if (r.body.unevaluated) require_accessible(r, function.entity, where);
   if (function.owner != plain(type))
     return default_members(r, type, false, function.owner,
                            construct_with(r, function.owner, constructor, arguments, in_order, where), where);
@@ -123,7 +124,8 @@ constexpr expression_id construct_with(reader& r, type_id type, routine& constru
 }
 
 /// `type(arguments)`, for any number of arguments.
-constexpr expression_id construct(reader& r, type_id type, const operands& arguments, position where) {
+constexpr expression_id construct(reader& r, type_id type, const operands& arguments, position where,
+                                  initialization style = initialization::direct) {
   if (arguments.empty()) return default_value(r, type, true, where);
   if (!is_record(r, type)) {
     if (r.types[type].kind == type_kind::array) return initialize_aggregate(r, type, arguments, where);
@@ -134,11 +136,11 @@ constexpr expression_id construct(reader& r, type_id type, const operands& argum
   const expression& first = r.nodes[arguments[0]];
   if (arguments.size() == 1 && plain(first.type) == plain(type) && first.category == value_category::value)
     return arguments[0];
-  if (arguments.size() == 1 && find_base(r, first.type, type) >= 0 && copies_plainly(r, type, false) &&
-      (plain(first.type) == plain(type) || facts_of(r, type).traits.is_aggregate))
+  if (arguments.size() == 1 && !(r.body.unevaluated && r.types[type].entity) && find_base(r, first.type, type) >= 0 &&
+      copies_plainly(r, type, false) && (plain(first.type) == plain(type) || facts_of(r, type).traits.is_aggregate))
     return make_load(r, to_base(r, arguments[0], type));
   contest among(r, where);
-  enter_constructors(r, among, type, arguments, {});
+  enter_constructors(r, among, type, arguments, {.allows_explicit = style == initialization::direct});
   if (among.empty() && arguments.size() == 1 && is_record(r, first.type)) {
     const conversion found = find_user_conversion(r, arguments[0], plain(type), initialization::direct);
     if (found.user && found.user->source->word == conversion_name)
@@ -188,13 +190,31 @@ constexpr expression_id apply_user_conversion(reader& r, const conversion& found
   return call_routine(r, *found.user, from, {}, 1, node.where);
 }
 
+/// A reference prefers a conversion function that it can bind to directly.
+constexpr bool converts_to_lvalue(reader& r, expression_id from, type_id reference) {
+  list<overload> functions;
+  find_conversion_functions(r, r.nodes[from].type, functions);
+  for (const overload& next : functions) {
+    const type& result = r.types[r.types[next.function->traits.signature].target];
+    if (result.kind != type_kind::lvalue_reference || r.types[reference].kind != result.kind ||
+        next.function->is_template)
+      continue;
+    if (find_base(r, result.target, r.types[reference].target) >= 0 &&
+        (next.function->traits.is_const || !is_const(r.nodes[from].type)))
+      return true;
+  }
+  return false;
+}
+
 constexpr expression_id bind_reference(reader& r, type_id type, expression_id from, initialization style) {
   const type_id target = r.types[type].target;
   const bool takes_temporaries = is_const(target) || r.types[type].kind == type_kind::rvalue_reference;
   if (find_base(r, r.nodes[from].type, target) < 0 && is_record(r, r.nodes[from].type)) {
-    const type_id wanted = takes_temporaries ? plain(target) : type;
+    const type_id wanted = takes_temporaries && !converts_to_lvalue(r, from, type) ? plain(target) : type;
     from = apply_user_conversion(r, find_user_conversion(r, from, wanted, style), from, wanted);
   }
+  if (is_place(r, from) && r.types[target].kind == type_kind::pointer && adds_const(r, r.nodes[from].type, target))
+    from = recast(r, from, target, r.nodes[from].category);
   if (find_base(r, r.nodes[from].type, target) < 0) from = initialize(r, plain(target), from, initialization::copy);
   if (r.body.unevaluated && !is_const(target) &&
       (is_const(r.nodes[from].type) || (!takes_temporaries && r.nodes[from].category != value_category::lvalue)))
@@ -235,7 +255,7 @@ constexpr expression_id initialize(reader& r, type_id type, expression_id from, 
   if (kind == type_kind::array) return initialize_array(r, type, from);
   type = plain(type);
   if (kind == type_kind::record && (style == initialization::direct || find_base(r, node.type, type) >= 0))
-    return construct(r, type, operands_of(from), node.where);
+    return construct(r, type, operands_of(from), node.where, style);
   if (kind == type_kind::record || is_record(r, node.type))
     return initialize(r, type, apply_user_conversion(r, find_user_conversion(r, from, type, style), from, type),
                       initialization::direct);
@@ -245,6 +265,9 @@ constexpr expression_id initialize(reader& r, type_id type, expression_id from, 
 }
 
 constexpr expression_id make_condition(reader& r, expression_id from) {
+  const type& facts = r.types[r.nodes[from].type];
+  if (facts.kind == type_kind::enumeration && !facts.length)
+    ill_formed(r.nodes[from].where, "a scoped enumeration is not a condition");
   return r.nodes[from].type == bool_type && !is_place(r, from) ? from
                                                                : initialize(r, bool_type, from, initialization::direct);
 }

@@ -27,9 +27,10 @@ constexpr bool fit_argument(reader& r, const template_parameter& parameter, type
   if (r.types[wanted].kind == type_kind::enumeration ||
       (from == type_kind::enumeration && !r.types[facts.target].length))
     return false;
-  value = r.types.derived(type_kind::constant, wanted,
-                          fold_conversion(facts.bits, r.types[facts.target], r.types[wanted]).bits);
-  return true;
+  const std::uint64_t bits = fold_conversion(facts.bits, r.types[facts.target], r.types[wanted]).bits;
+  value = r.types.derived(type_kind::constant, wanted, bits);
+  if (from == type_kind::floating || r.types[wanted].kind == type_kind::floating) return from == r.types[wanted].kind;
+  return bits == facts.bits && (r.types[wanted].is_signed == r.types[facts.target].is_signed || !(bits >> 63));
 }
 
 /// Adds the defaults. Gives the values of all the parameters, or none.
@@ -123,6 +124,13 @@ constexpr routine* deduce_call(reader& r, callee& function, const operands& argu
       refuse(function.head.name_at, "Sheen cannot match arguments to a pack that is not the last parameter",
              "put the pack last");
     if (i + 1 < count) continue;
+    for (int k = 0; is_given && k < function.template_parameters.count; ++k) {
+      if (!((r.types[inner].mentions & found.packs) >> k & 1) ||
+          argument_count(r, found.values[k]) >= arguments.size() - next)
+        continue;
+      refuse(r.nodes[arguments.back()].where, "Sheen cannot deduce the rest of a pack that is partly written out",
+             "write all of its template arguments, or none");
+    }
     const auto each = [&](int item) { return deduce_from_argument(r, inner, arguments[next + item], found); };
     if (!is_given && !deduce_expansion(r, inner, arguments.size() - next, found, each)) return nullptr;
     next = arguments.size();

@@ -23,13 +23,14 @@ class closure_builder {
   }
 
   /// Captures each local that the text names. One that an inner declaration hides is captured in vain, and harmlessly.
-  constexpr void capture_mentioned(int end) {
+  constexpr void capture_mentioned(position parameters, int end) {
     for (int at = r_.at; at < end; ++at) {
       const token& next = r_.tokens[at];
       const name before = r_.tokens[at - 1].word;
       if (next.kind != token_kind::identifier || before == "."_n || before == "->"_n || before == "::"_n) continue;
       const scope* local = find_local(r_.names, next.word);
       if (!local || (local->kind != scope_kind::value && local->kind != scope_kind::value_pack)) continue;
+      if (is_parameter(parameters, next.word)) continue;
       const variable_id root = local->kind == scope_kind::value ? root_variable(r_, local->value) : variable_id{};
       if (local->kind == scope_kind::value && (!root || r_.ir.variables[root].owner != r_.body.function)) continue;
       // A constant needs no capture in C++, but one that is computed on the device does here.
@@ -55,6 +56,16 @@ class closure_builder {
   }
 
  private:
+  [[nodiscard]] constexpr bool is_parameter(position parameters, name word) const {
+    const token* tokens = r_.tokens;
+    for (int at = index_of(parameters) + 1; parameters && at < tokens[index_of(parameters)].partner;
+         at = after_nested(r_, at))
+      if (tokens[at].word == word)
+        return (tokens[at + 1].word == ","_n || tokens[at + 1].word == ")"_n) &&
+               !mentions(tokens, index_of(parameters), at, "="_n);
+    return false;
+  }
+
   constexpr void read_capture() {
     const bool is_reference = accept(r_, "&"_n);
     const bool copies_object = accept(r_, "*"_n);
@@ -95,7 +106,7 @@ class closure_builder {
   constexpr void add_field(type_id type, expression_id initial) {
     const int alignment = alignment_of(r_, type);
     size_ = (size_ + alignment - 1) / alignment * alignment;
-    parts_.push({{}, type, size_, false, nullptr});
+    parts_.push({{}, type, size_, false, false, nullptr});
     values_.push(stored_form(r_, type, initial));
     size_ += size_of(r_, type);
     if (alignment > alignment_) alignment_ = alignment;
@@ -121,7 +132,7 @@ constexpr expression_id read_lambda(reader& r) {
   const int end = after_group(r.tokens, index_of(function.head.body));
   closure_builder closure(r);
   closure.read_captures();
-  closure.capture_mentioned(end);
+  closure.capture_mentioned(function.head.parameters, end);
   {
     const excursion trip(r);
     read_own_parameters(r, function, 0);
@@ -155,7 +166,7 @@ constexpr void introduce_closures(reader& r, type_id id) {
   if (facts.entity || std::exchange(facts_of(r, id).is_introduced, true)) return;
   callee& function = *facts_of(r, id).call_operator;
   type_id signature{};
-  if (!function.is_template) {
+  if (has_plain_signature(r, function)) {
     routine& only = routine_of(r, function, here(r));
     result_of(r, only, function.head.name_at);
     introduce_closures(r, signature = only.signature);

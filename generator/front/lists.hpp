@@ -100,6 +100,31 @@ struct clauses {
   bool elides_braces;
 };
 
+/// Narrowing in braces makes a substitution fail, but does not count against an overload.
+constexpr void check_narrowing(reader& r, expression_id from, type_id to, initialization style) {
+  const type& source = r.types[r.nodes[from].type];
+  const type& target = r.types[to];
+  if (r.body.ranks_list || !r.nodes[from].type || plain(r.nodes[from].type) == plain(to) ||
+      source.kind > type_kind::pointer || target.kind > type_kind::half)
+    return;
+  const bool is_scoped = source.kind == type_kind::enumeration && !source.length;
+  const bool from_float = source.kind == type_kind::floating || source.kind == type_kind::half;
+  const bool to_float = target.kind >= type_kind::floating;
+  bool is_invalid = is_scoped || source.kind == type_kind::pointer || (from_float && !to_float) ||
+                    (target.kind == type_kind::enumeration && style == initialization::copy);
+  const expression& value = r.nodes[is_invalid ? expression_id{} : value_of(r, from)];
+  if (value.kind == op::constant) {
+    const std::uint64_t bits = fold_conversion(value.bits, source, target).bits;
+    is_invalid = !from_float && (fold_conversion(bits, target, source).bits != value.bits ||
+                                 (!to_float && source.is_signed != target.is_signed && bits >> 63));
+  } else if (!is_invalid && source.kind != type_kind::boolean) {
+    const bool is_wider = source.is_signed == target.is_signed ? target.size >= source.size
+                                                               : target.is_signed && target.size > source.size;
+    is_invalid = from_float != to_float || !is_wider || target.kind == type_kind::boolean;
+  }
+  if (is_invalid) ill_formed(r.nodes[from].where, "braces do not allow this conversion");
+}
+
 constexpr expression_id fill_aggregate(reader& r, type_id type, clauses& values);
 
 constexpr expression_id take_clause(reader& r, type_id type, clauses& values) {
@@ -112,6 +137,7 @@ constexpr expression_id take_clause(reader& r, type_id type, clauses& values) {
     if (!is_string && (!is_record(r, type) || find_conversion(r, *values.next, plain(type), true).worst == rank::none))
       return fill_aggregate(r, type, values);
   }
+  if (values.elides_braces && r.body.unevaluated) check_narrowing(r, *values.next, type, initialization::copy);
   return initialize(r, type, *values.next++, initialization::copy);
 }
 
@@ -234,6 +260,7 @@ constexpr expression_id initialize_from_list(reader& r, type_id type, expression
   if (is_library_class(r, type, "initializer_list"_n)) return make_initializer_list(r, type, braces);
   if (!is_record(r, type)) {
     if (count > 1) ill_formed(node.where, "a scalar takes one initialiser");
+    if (count && r.body.unevaluated) check_narrowing(r, *first, type, style);
     return count ? initialize(r, type, *first, style) : default_value(r, type, true, node.where);
   }
   require_usable(r, type, node.where);
@@ -243,7 +270,12 @@ constexpr expression_id initialize_from_list(reader& r, type_id type, expression
   if (count == 0 && (!among.empty() || !r.types[type].entity)) return default_value(r, type, true, node.where);
   enter_list_constructors(r, among, type, braces, arguments);
   if (related && arguments[0] == related) return construct(r, type, arguments, node.where);
-  return construct_with(r, type, *among.winner("constructor").target, arguments, arguments.size(), node.where);
+  routine& constructor = *among.winner("constructor").target;
+  if (r.body.unevaluated && constructor.is_explicit && style == initialization::copy && !r.body.ranks_list)
+    ill_formed(node.where, "this constructor is explicit");
+  for (int i = 0; r.body.unevaluated && i < arguments.size() && i < argument_count(r, constructor.signature); ++i)
+    check_narrowing(r, arguments[i], r.types.referred(argument_at(r, constructor.signature, i)), initialization::copy);
+  return construct_with(r, type, constructor, arguments, arguments.size(), node.where);
 }
 
 constexpr conversion worst_conversion(reader& r, expression_id braces, type_id element, type_id to) {
@@ -282,6 +314,7 @@ constexpr conversion find_list_conversion(reader& r, expression_id braces, type_
   if (facts_of(r, to).is_foreign) return {rank::user, {}, to};
   try {
     const without_calls quiet(r, true);
+    r.body.ranks_list = true;
     initialize_from_list(r, to, braces, initialization::copy);
   } catch (const refusal& failure) {
     if (!failure.ill_formed) throw;

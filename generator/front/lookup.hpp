@@ -178,6 +178,25 @@ constexpr void gather_directives(reader& r, const search& s, entity_id space, bo
   }
 }
 
+/// The device library stands in for a standard name, and so knows nothing of what a program has added to it.
+constexpr void require_unextended(reader& r, const search& s) {
+  position& is_searched = r.known.added_to_standard[0, main_file];
+  const unit& text = r.texts.unit_of(main_file);
+  const token* tokens = text.stream.tokens.items;
+  for (int i = 1; !is_searched && i < text.declarations.entries.size; ++i) {
+    const outline_entry& entry = text.declarations.entries.items[i];
+    const bool is_qualified = entry.name_token > 2 && tokens[entry.name_token - 2].word == "std"_n && !entry.is_friend;
+    if (entry.word && (is_qualified || text.declarations.entries.items[entry.parent].word == "std"_n))
+      r.known.added_to_standard[entry.word, main_file] = position_of(main_file, entry.name_token);
+  }
+  is_searched = s.where;
+  if (const position added = r.known.added_to_standard[s.word, main_file])
+    refuse(s.where,
+           "a device does not see what " + line_text(r.texts, added) + " adds to the standard library's " +
+               text_at(r, added),
+           "give that version a name in a namespace of your own, and use it here");
+}
+
 /// Adds a namespace's own members, and those of its using-declarations.
 constexpr void search_members(reader& r, search& s, entity_id space, bool is_unsure = false) {
   list<entity_id> found;
@@ -187,6 +206,8 @@ constexpr void search_members(reader& r, search& s, entity_id space, bool is_uns
     r.host.find(global_namespace, s.word, s.sketch, found);
     if (!found.empty() && r.host.locate(found[0]).file != no_file) return;
   }
+  if (space == standard_namespace && s.where && !found.empty() && r.host.entities[found[0]].parent == library_namespace)
+    require_unextended(r, s);
   for (const entity_id what : found) {
     const visibility seen = s.ignores_order ? visibility::yes : visibility_of(r, what, s.where);
     if (seen != visibility::no) add_entity(r, s, what, is_unsure || seen == visibility::unsure);
@@ -211,6 +232,14 @@ constexpr void search_namespace(reader& r, search& s, entity_id space) {
   }
 }
 
+constexpr bool is_member_of_template(reader& r, const scope* names, position word_at) {
+  list<entity_id> found;
+  for (; names && names->in_template; names = names->outer)
+    if (names->kind == scope_kind::members)
+      r.host.find(entity_id(r.types[names->type].entity), r.texts.token_at(word_at).word, sketch_at(r, word_at), found);
+  return !found.empty();
+}
+
 /// Whether base number `index` of a class is written with a template parameter, and so hidden from unqualified names.
 constexpr bool is_dependent_base(reader& r, type_id record, int index) {
   const scope* names = scope_of_class(r, record);
@@ -224,7 +253,9 @@ constexpr bool is_dependent_base(reader& r, type_id record, int index) {
     for (advance(r); r.at < end && r.word != ","_n;) move_to(r, after_nested(r, r.at));
   for (int at = r.at + 1; at < end && r.tokens[at].word != ","_n;) {
     for (const int next = after_nested(r, at); at < next; ++at)
-      if (r.tokens[at].kind == token_kind::identifier && find_local(names, r.tokens[at].word)) return true;
+      if (r.tokens[at].kind == token_kind::identifier &&
+          (find_local(names, r.tokens[at].word) || is_member_of_template(r, names->outer, position(r.base + at))))
+        return true;
   }
   return false;
 }
@@ -251,7 +282,8 @@ constexpr void search_class(reader& r, search& s, type_id record, bool skips_dep
       if (entry.parent == facts.entry && !is_being_read) search_using(r, s, facts.declared_at, entry, names);
     }
   }
-  for (int i = 0; has_bases && !s.found() && i < facts.parts.count; ++i) {
+  const bool is_own = s.found();
+  for (int i = 0; has_bases && !is_own && (!s.found() || r.body.unevaluated) && i < facts.parts.count; ++i) {
     const part& base = r.known.parts[facts.parts.first + i];
     if (is_base(r, record, base) && !(skips_dependent_bases && is_dependent_base(r, record, i)))
       search_class(r, s, base.type);

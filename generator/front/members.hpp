@@ -49,6 +49,7 @@ constexpr expression_id access_field(reader& r, expression_id object, const mean
 /// `object` is what stands before the dot, if anything.
 constexpr expression_id expression_of(reader& r, const meaning& named, expression_id object) {
   const position where = named.where;
+  if (r.body.unevaluated) require_accessible(r, named.entity, where);
   switch (named.kind) {
     case meaning_kind::field: return access_field(r, object ? object : implicit_object(r, where), named);
     case meaning_kind::value: {

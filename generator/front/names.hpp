@@ -70,15 +70,30 @@ constexpr void read_template_arguments(reader& r, list<type_id>& arguments) {
   expect_closing_angle(r);
 }
 
-/// A closure's stand-in has no generic call operator, so the host's answers about calling it would be wrong.
+constexpr bool has_plain_signature(reader& r, const callee& lambda) {
+  const token* tokens = unit_at(r, lambda.head.name_at).stream.tokens.items;
+  const int open = index_of(lambda.head.parameters);
+  return !lambda.is_template && lambda.traits.is_const && !mentions(tokens, open, tokens[open].partner, "="_n);
+}
+
+/// A closure's stand-in can only have a plain call operator, so the host's answers about calling others would be wrong.
 constexpr bool holds_generic_closure(reader& r, type_id id) {
   const type& facts = r.types[id];
-  if (facts.kind == type_kind::record) return !facts.entity && facts_of(r, id).call_operator->is_template;
+  if (facts.kind == type_kind::record) return !facts.entity && !has_plain_signature(r, *facts_of(r, id).call_operator);
   return facts.kind >= type_kind::pointer && facts.kind <= type_kind::rvalue_reference && facts.target &&
          holds_generic_closure(r, facts.target);
 }
 
 constexpr void introduce_closures(reader& r, type_id id);
+
+constexpr bool has_specializations(reader& r, entity_id pattern) {
+  const outline& declarations = r.texts.unit_of(main_file).declarations;
+  int count = 0;
+  for (int i = 1; i < declarations.entries.size; ++i)
+    count += declarations.entries.items[i].kind == outline_kind::class_body &&
+             declarations.entries.items[i].word == r.host.entities[pattern].word;
+  return r.host.entities[pattern].home == origin::user && count != 1;
+}
 
 constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>& arguments, position where) {
   const entity& facts = r.host.entities[pattern];
@@ -87,13 +102,25 @@ constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>
                                  ? facts.home != origin::standard
                                  : word == "decay_t"_n || word == "remove_reference_t"_n ||
                                        word == "remove_cvref_t"_n || word == "remove_cv_t"_n || word == "is_same_v"_n;
+  bool holds_generic = false;
   for (const type_id argument : arguments) {
     if (!ignores_calls && holds_generic_closure(r, argument))
-      refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to a generic lambda",
-             "write the types of the lambda's parameters");
+      refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to this lambda",
+             "write the types of the lambda's parameters, and do without defaults and 'mutable'");
+    const bool is_closure = is_record(r, r.types.referred(argument)) && !r.types[r.types.referred(argument)].entity;
+    for (const char* topic : {"empty", "default", "assignable", "nothrow", "aggregate", "trivial"})
+      if (is_closure && facts.home == origin::standard && facts.label.contains(topic))
+        refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to a lambda",
+               "use a class with a call operator");
+    holds_generic |= holds_generic_closure(r, argument);
     introduce_closures(r, argument);
   }
-  return r.host.substitute(pattern, arguments);
+  const entity_id instance = r.host.substitute(pattern, arguments);
+  // A class that holds nothing is a trait, and may ask about calls.
+  if (holds_generic && instance && facts.kind == entity_kind::class_template &&
+      facts_of(r, r.host.type_of(instance)).traits.is_empty && has_specializations(r, pattern))
+    refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to this lambda", "use a requires-expression");
+  return instance;
 }
 
 /// An alias is transparent to deduction, so its text is read with the patterns put in.

@@ -34,6 +34,12 @@ constexpr expression_id make_constant(reader& r, type_id type, std::uint64_t bit
       {op::constant, value_category::value, false, type, where, {}, {}, {}, 0, bits, {}, 0, op::none, {}});
 }
 
+/// Only a literal 0 converts to a pointer, and `index` marks it.
+constexpr expression_id not_literal(reader& r, expression_id value) {
+  const expression& node = r.nodes[value];
+  return node.kind == op::constant && node.index ? make_constant(r, node.type, node.bits, node.where) : value;
+}
+
 /// The same expression under another type or category.
 constexpr expression_id recast(reader& r, expression_id from, type_id type, value_category category) {
   if (r.nodes[from].type == type && r.nodes[from].category == category) return from;
@@ -108,7 +114,8 @@ constexpr expression_id again(reader& r, expression_id temporary) {
 }
 
 constexpr expression_id make_sequence(reader& r, expression_id first, expression_id second) {
-  if (!first || r.nodes[first].kind == op::constant) return second;
+  if (!first) return second;
+  if (r.nodes[first].kind == op::constant) return not_literal(r, second);
   return make(r, op::sequence, r.nodes[second].type, r.nodes[second].where, first, second, r.nodes[second].category);
 }
 
@@ -154,7 +161,7 @@ constexpr int static_offset(reader& r, expression_id place) {
 
 constexpr expression_id make_choice(reader& r, expression_id test, expression_id first, expression_id second,
                                     position where) {
-  if (r.nodes[test].kind == op::constant) return r.nodes[test].bits ? first : second;
+  if (r.nodes[test].kind == op::constant) return not_literal(r, r.nodes[test].bits ? first : second);
   const expression_id made = make(r, op::choose, r.nodes[first].type, where, test, first, r.nodes[first].category);
   r.nodes[made].c = second;
   r.nodes[made].has_effects |= r.nodes[second].has_effects;
@@ -218,7 +225,11 @@ constexpr expression_id to_base(reader& r, expression_id object, type_id base) {
   if (plain(r.nodes[object].type) == plain(base)) return object;
   list<int> route;
   find_base(r, r.nodes[object].type, base, &route);
-  while (!route.empty()) object = make_field(r, object, route.pop(), r.nodes[object].where);
+  for (; !route.empty(); object = make_field(r, object, route.pop(), r.nodes[object].where)) {
+    const type_id derived = r.nodes[object].type;
+    if (r.body.unevaluated && part_of(r, derived, route.back()).is_restricted)
+      require_inside(r, derived, r.nodes[object].where);
+  }
   return object;
 }
 

@@ -22,6 +22,25 @@ constexpr bool takes_enumeration(reader& r, callee& function, const operands& bo
   return false;
 }
 
+/// An `==` that has a matching `!=` beside it is never rewritten.
+constexpr bool has_inequality(reader& r, callee& equality, position where) {
+  if (equality.word != "=="_n) return false;
+  search s{"!="_n, 0, where};
+  equality.is_friend ? search_friends(r, s, equality.owner)
+  : equality.owner   ? search_class(r, s, equality.owner)
+                     : search_members(r, s, r.host.entities[equality.entity].parent);
+  for (const overload& next : s.functions) {
+    if (next.function->is_template != equality.is_template) continue;
+    complete_callee(r, equality, where);
+    complete_callee(r, *next.function, where);
+    const function_traits& other = next.function->traits;
+    if (other.is_const == equality.traits.is_const &&
+        have_same_parameters(r, other.signature, equality.traits.signature))
+      return true;
+  }
+  return false;
+}
+
 /// Enters the members of the first operand and the functions of namespaces. Gives a class whose friends are unseen.
 constexpr type_id enter_operators(reader& r, contest& among, name symbol, const operands& all, call_shape shape,
                                   position where) {
@@ -31,7 +50,12 @@ constexpr type_id enter_operators(reader& r, contest& among, name symbol, const 
     call_shape on_object = shape;
     on_object.object = all[0];
     on_object.counts_object = true;
-    among.enter(lookup_member(r, r.nodes[all[0]].type, symbol, 0, where), rest, on_object);
+    const run members = lookup_member(r, r.nodes[all[0]].type, symbol, 0, where).overloads;
+    list<overload> functions;
+    for (int i = members.first; i < members.first + members.count; ++i)
+      if (!shape.is_rewritten || !has_inequality(r, *r.known.overloads[i].function, where))
+        functions.push(r.known.overloads[i]);
+    among.enter(functions.begin(), functions.size(), rest, on_object);
   }
   if (among.has_perfect_match() || symbol == "="_n || symbol == "[]"_n || symbol == "->"_n) return no_type;
   search s{symbol, 0, where};
@@ -41,7 +65,9 @@ constexpr type_id enter_operators(reader& r, contest& among, name symbol, const 
   const bool has_class = is_record(r, r.nodes[all[0]].type) || is_record(r, r.nodes[all.back()].type);
   list<overload> functions;
   for (const overload& next : s.functions)
-    if (has_class || takes_enumeration(r, *next.function, all, where)) functions.push(next);
+    if ((has_class || takes_enumeration(r, *next.function, all, where)) &&
+        !(shape.is_rewritten && has_inequality(r, *next.function, where)))
+      functions.push(next);
   among.enter(functions.begin(), functions.size(), all, shape);
   return unseen;
 }
@@ -84,8 +110,11 @@ constexpr const candidate* choose_operator(reader& r, contest& among, name symbo
     call_shape shape;
     shape.is_rewritten = true;
     if (basis != symbol) enter_operators(r, among, basis, all, shape, where);
+    const int unreversed = among.size();
     shape.is_reversed = true;
     enter_operators(r, among, basis, operands_of(all[1], all[0]), shape, where);
+    // GCC settles a tie with a reversed function as C++17 did.
+    if (unreversed && !among.best()) among.keep_first(unreversed);
   }
   require_friends_seen(r, unseen, among, where);
   if (among.empty()) return nullptr;
@@ -150,7 +179,8 @@ constexpr expression_id apply_binary(reader& r, name symbol, expression_id left,
   const bool may_overload =
       a == type_kind::record || b == type_kind::record || a == type_kind::enumeration || b == type_kind::enumeration;
   if (may_overload && (symbol != "="_n || a == type_kind::record)) {
-    if (symbol == "="_n && plain(r.nodes[right].type) == plain(type) && copies_plainly(r, type, true))
+    if (symbol == "="_n && !r.body.unevaluated && plain(r.nodes[right].type) == plain(type) &&
+        copies_plainly(r, type, true))
       return assign_plainly(r, left, right, where);
     contest among(r, where);
     if (const candidate* best = choose_operator(r, among, symbol, operands_of(left, right), where))

@@ -97,6 +97,8 @@ class contest {
   }
 
   [[nodiscard]] constexpr bool empty() const { return viable_.empty(); }
+  [[nodiscard]] constexpr int size() const { return viable_.size(); }
+  constexpr void keep_first(int count) { viable_.truncate(count); }
   [[nodiscard]] constexpr const conversion& conversion_of(const candidate& which, int i) const {
     return conversions_[which.conversions.first + i];
   }

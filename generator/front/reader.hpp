@@ -29,9 +29,11 @@ struct frame {
   bool fast_math;
   bool unevaluated;
   bool is_constant;  ///< What is being read is needed for its type or its constant value alone.
+  bool ranks_list;   ///< A braced list is being tried for an overload.
   bool takes_labels;
   type_id selector_type;
-  position stage;
+  position stage;  ///< The name of the stage that first needed it.
+  position start;  ///< The brace of its body.
   int needs, stores;
   int uses_of_this;
   position block;      ///< The brace of the innermost block.
@@ -74,6 +76,7 @@ struct knowledge {
   table<type_id> substitutions;
 
   table<bool> has_pointers_to;
+  table<position> added_to_standard;  ///< By name and unit. The name 0 says that the unit has been searched.
 
   list<unsequenced_operands> unsequenced;
 };
@@ -151,6 +154,12 @@ constexpr void skip_attributes(reader& r) {
   while ((r.word == "["_n && r.tokens[r.at + 1].word == "["_n) || r.word == "__attribute__"_n ||
          r.word == "alignas"_n) {
     if (r.word != "["_n) advance(r);
+    for (int at = r.at; at < r.tokens[r.at].partner; ++at)
+      for (const name word :
+           {"mode"_n, "__mode__"_n, "vector_size"_n, "__vector_size__"_n, "cleanup"_n, "__cleanup__"_n})
+        if (r.tokens[at].word == word && r.tokens[at + 1].word == "("_n)
+          refuse(position(r.base + at), "a device does not have this attribute",
+                 "use a plain type, such as a std::array");
     skip_group(r);
   }
 }

@@ -18,8 +18,9 @@ constexpr bool meets_requirement(reader& r, int end) {
       const entity_id which = read_type_constraint(r, here(r), type, arguments);
       return is_concept_satisfied(r, which, arguments, here(r));
     }
-  } else {
-    read_expression(r);
+  } else if (const expression_id value = read_expression(r); !r.nodes[value].type) {
+    if (r.nodes[value].a) return false;
+    value_of(r, value);
   }
   if (r.at != end) refuse_token(r);
   return true;

@@ -97,12 +97,17 @@ constexpr expression_id convert_pointer(reader& r, expression_id value, type_id 
     if (adds_const(r, source, target)) return make(r, op::convert, to, node.where, value);
     const bool is_upward = find_base(r, source, target) > 0;
     if (is_upward || find_base(r, target, source) > 0) {
-      const expression_id object = make_dereference(r, value, node.where);
-      return make_address(r, op::address, is_upward ? to_base(r, object, target) : to_derived(r, object, target),
-                          target, node.where);
+      const expression_id held = node.kind == op::address ? expression_id{} : materialize(r, value);
+      const expression_id object = make_dereference(r, held ? make_load(r, again(r, held)) : value, node.where);
+      const expression_id moved = make_address(
+          r, op::address, is_upward ? to_base(r, object, target) : to_derived(r, object, target), target, node.where);
+      return held ? make_choice(r, make(r, op::convert, bool_type, node.where, make_load(r, held)), moved,
+                                make(r, op::zero, to, node.where), node.where)
+                  : moved;
     }
   }
-  if (r.body.unevaluated && plain(target) != void_type) ill_formed(node.where, "this is not a conversion");
+  if (r.body.unevaluated && plain(target) != void_type && plain(target) != plain(source))
+    ill_formed(node.where, "this is not a conversion");
   refuse(node.where, "a device cannot convert " + quoted(type_text(r, node.type)) + " to " + quoted(type_text(r, to)),
          "keep a pointer's type; to reinterpret bytes, use std::bit_cast");
 }
@@ -113,6 +118,8 @@ constexpr expression_id convert_scalar(reader& r, expression_id value, type_id t
   if (node.type == to) return to == half_type ? rounded(r, value) : value;
   const type& from = r.types[node.type];
   const type& wanted = r.types[to];
+  if (wanted.kind == type_kind::enumeration && wanted.target == bool_type && node.type != bool_type)
+    return convert_scalar(r, convert_scalar(r, value, bool_type), to);
   if (from.kind <= type_kind::floating && wanted.kind <= type_kind::floating && from.kind != type_kind::none) {
     const folded result = node.kind == op::constant ? fold_conversion(node.bits, from, wanted) : folded{};
     return result.known ? make_constant(r, to, result.bits, node.where) : make(r, op::convert, to, node.where, value);

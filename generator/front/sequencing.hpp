@@ -16,6 +16,7 @@ class sequencing_check {
     for (int i = node.in_order; i < node.arguments.count; ++i) all.push(operand_at(r_, which, i));
     if (node.b) all.push(node.a);
     if (node.b) all.push(node.b);
+    if (node.b && (r_.types[node.type].kind == type_kind::pointer || has_negated_term(node.a))) check_changes(node);
     for (int i = 0; i < all.size(); ++i) {
       changes_.truncate(0);
       gather_changes(all[i]);
@@ -30,6 +31,36 @@ class sequencing_check {
     expression_id place;
     function_id call;
   };
+
+  /// GCC turns `-a + b` into `b - a`, and the like, even if both have effects.
+  [[nodiscard]] constexpr bool has_negated_term(expression_id which) const {
+    const expression& node = r_.nodes[which];
+    if (node.kind == op::constant)
+      return r_.types[node.type].is_signed && (node.bits >> ((8 * r_.types[node.type].size) - 1) & 1);
+    if (node.kind == op::negate || node.kind == op::complement ||
+        (node.kind == op::subtract && r_.nodes[node.b].has_effects && node.type < half_type))
+      return true;
+    return node.kind >= op::convert && node.kind <= op::bit_xor &&
+           (has_negated_term(node.a) || has_negated_term(node.b));
+  }
+
+  constexpr void check_changes(const expression& node) {
+    changes_.truncate(0);
+    gather_changes(node.a);
+    const int first = changes_.size();
+    gather_changes(node.b);
+    for (int i = 0; i < first; ++i) {
+      for (int k = first; k < changes_.size(); ++k) {
+        const change& a = changes_[i];
+        const change& b = changes_[k];
+        list<function_id> seen;
+        if (a.place && b.place ? !overlap(a.place, b.place) : a.place || b.place) continue;
+        if (!a.call || may_store_to(a.call, a.place, seen))
+          refuse(node.where, "both operands change the same object, and C++ does not say which comes first",
+                 "put one of them in a statement of its own");
+      }
+    }
+  }
 
   constexpr void gather_changes(expression_id which) {
     const expression& node = r_.nodes[which];

@@ -11,6 +11,10 @@ constexpr void skip_statement(reader& r) {
   skip_attributes(r);
   const name word = r.word;
   if (word == "{"_n) return skip_group(r);
+  if (word == "case"_n || word == "default"_n) {
+    while (r.word && !accept(r, ":"_n)) skip_group(r);
+    return skip_statement(r);
+  }
   if (word == "if"_n || word == "for"_n || word == "while"_n || word == "switch"_n) {
     while (r.word && r.word != "("_n) advance(r);
     skip_group(r);
@@ -94,14 +98,14 @@ constexpr void read_label(reader& r) {
   emit(r, statement_kind::label, where, value);
 }
 
-/// The compiler builds a local in the place of the result if every `return` in its scope names it.
+/// The compiler builds a local in the place of the result if every `return` up to the end of its scope names it.
 constexpr bool is_elided(reader& r, variable_id local) {
   const run parameters = r.ir.functions[r.body.function].parameters;
   if (local < parameters.first + parameters.count || r.types.is_reference(r.ir.variables[local].type)) return false;
   const int declared = index_of(r.ir.variables[local].where);
-  for (int at = declared, depth = 0; depth >= 0 && r.tokens[at].word; ++at) {
+  for (int at = index_of(r.body.start), depth = 0; depth >= 0 && r.tokens[at].word; ++at) {
     const name word = r.tokens[at].word;
-    depth += (word == "{"_n) - (word == "}"_n);
+    if (at > declared) depth += (word == "{"_n) - (word == "}"_n);
     if (word == "return"_n && (r.tokens[at + 1].word != r.tokens[declared].word || r.tokens[at + 2].word != ";"_n))
       return false;
   }
@@ -138,7 +142,8 @@ constexpr void read_return(reader& r) {
                    : deduce_placeholder(r, result, value),
                where);
   const expression& node = r.nodes[value];
-  const bool names_local = r.at == first + 1 && node.kind == op::variable &&
+  const bool is_name = r.at == first + 1 || (r.at == first + 3 && r.tokens[first].word == "("_n);
+  const bool names_local = is_name && node.kind == op::variable &&
                            r.types[r.ir.variables[node.index].type].kind != type_kind::lvalue_reference;
   expect(r, ";"_n);
   if (plain(result) == void_type) {

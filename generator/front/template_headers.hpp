@@ -32,6 +32,10 @@ constexpr template_parameter read_template_parameter(reader& r, int end) {
   const name before_last = r.tokens[stop - 2].word;
   const bool is_named = stop - first > 1 && r.tokens[stop - 1].kind == token_kind::identifier && before_last != "::"_n;
   made.word = is_named ? r.tokens[stop - 1].word : invented_name(here(r));
+  for (int at = first; at + 3 < stop; ++at)
+    if (r.tokens[at].word == "("_n && r.tokens[at].partner == at + 3 &&
+        r.tokens[at + 1].kind == token_kind::punctuator && !is_named)
+      made.word = r.tokens[at + 2].word;
   made.is_pack = r.tokens[stop - 1 - is_named].word == "..."_n;
   const bool is_type = (r.word == "class"_n || r.word == "typename"_n) && stop - first == 1 + is_named + made.is_pack;
   if (is_type || r.word == "template"_n) return made;

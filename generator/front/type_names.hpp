@@ -335,6 +335,17 @@ constexpr bool starts_type(reader& r, type_id& known) {
   return false;
 }
 
+/// Tells `int(float)` from `int(3)`, with the cursor at the parenthesis.
+constexpr bool holds_parameters(reader& r) {
+  const excursion trip(r);
+  advance(r);
+  type_id known{};
+  if (r.word == ")"_n) return true;
+  if (!starts_type(r, known)) return false;
+  read_specifiers(r, known);
+  return r.word != "("_n && r.word != "{"_n;
+}
+
 /// Reads a type if one stands at the cursor and is followed by one of two closers. Otherwise the cursor stays.
 constexpr type_id read_type_before(reader& r, name closer, name other_closer) {
   const cursor start = r;
@@ -345,6 +356,7 @@ constexpr type_id read_type_before(reader& r, name closer, name other_closer) {
   const name after = r.tokens[after_group(r.tokens, r.at)].word;
   const bool is_enclosed = (inner == "*"_n || inner == "&"_n || inner == "&&"_n) && (after == "("_n || after == "["_n);
   if (r.word != "("_n || is_enclosed) type = read_declarator(r, type, false).type;
+  if (r.word == "("_n && closer == ">"_n && holds_parameters(r)) type = read_declarator_suffixes(r, type, true);
   if (r.word == closer || r.word == other_closer || (closer == ">"_n && (at_closing_angle(r) || r.word == "..."_n)))
     return type;
   static_cast<cursor&>(r) = start;

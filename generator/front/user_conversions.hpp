@@ -91,6 +91,8 @@ constexpr void enter_conversion_functions(reader& r, contest& among, expression_
     if (!target) continue;
     const conversion result = find_conversion(r, make_unevaluated(r, result_of(r, *target, where), where), to, false);
     const bool allows_explicit = style == initialization::direct && result.worst == rank::exact;
+    const bool needs_lvalue = r.types[to].kind == type_kind::lvalue_reference;
+    if (needs_lvalue && r.types[result_of(r, *target, where)].kind != type_kind::lvalue_reference) continue;
     if (result.worst != rank::none) among.enter(*target, false, {}, {from, true, {}, false, allows_explicit}, result);
   }
 }

@@ -80,6 +80,32 @@ constexpr bool may_be_declared_before(reader& r, entity_id what, position use) {
   return false;
 }
 
+/// Whether two declarations are written alike up to their names. Templates can differ in nothing else.
+constexpr bool begin_alike(reader& r, position first, position second) {
+  const token* tokens = unit_at(r, first).stream.tokens.items;
+  const int length = index_of(first) - entry_at(r, first).first;
+  if (length != index_of(second) - entry_at(r, second).first) return false;
+  for (int i = 1; i <= length; ++i)
+    if (tokens[index_of(first) - i].word != tokens[index_of(second) - i].word) return false;
+  return true;
+}
+
+/// Whether a function may have been declared as a friend, by a second declarator or through an alias of its type.
+constexpr bool has_odd_declaration(reader& r, name word, position before) {
+  const unit& text = unit_at(r, before);
+  const token* tokens = text.stream.tokens.items;
+  for (int i = 1; i < text.declarations.entries.size && text.declarations.entries.items[i].first < index_of(before);
+       ++i) {
+    const outline_entry& entry = text.declarations.entries.items[i];
+    if (entry.body ||
+        (!entry.is_friend && text.declarations.entries.items[entry.parent].kind == outline_kind::class_body))
+      continue;
+    for (int at = entry.first; at < entry.last && tokens[at].word != "="_n; at = after_group(tokens, at))
+      if ((at != entry.name_token || entry.is_friend) && spells(tokens, at, word)) return true;
+  }
+  return false;
+}
+
 constexpr visibility visibility_of(reader& r, entity_id what, position use) {
   const entity& facts = r.host.entities[what];
   if (facts.home != origin::user) return visibility::yes;
@@ -87,10 +113,13 @@ constexpr visibility visibility_of(reader& r, entity_id what, position use) {
   if (declared && root_of(declared) == root_of(use)) {
     if (declared <= use) return visibility::yes;
     const bool is_function = facts.kind == entity_kind::function || facts.kind == entity_kind::function_template;
-    if (is_function ? earlier_declaration(r, *callee_of(r, what), use) != nullptr
-                    : may_be_declared_before(r, what, use))
-      return visibility::yes;
-    return has_unseen_header(r, use, true) ? visibility::unsure : visibility::no;
+    if (const callee* earlier = is_function ? earlier_declaration(r, *callee_of(r, what), use) : nullptr)
+      return !earlier->is_template || begin_alike(r, declared, earlier->head.name_at) ? visibility::yes
+                                                                                      : visibility::unsure;
+    if (!is_function && may_be_declared_before(r, what, use)) return visibility::yes;
+    return has_unseen_header(r, use, true) || (is_function && has_odd_declaration(r, facts.word, use))
+               ? visibility::unsure
+               : visibility::no;
   }
   const location where = r.host.locate(what);
   if (where.file == no_file || root_of(use) == main_file) {

@@ -19,6 +19,9 @@ template <class T> struct compile_time_only {
 template <std::meta::info Text> inline constexpr compile_time_only<source_file> user_file{
     {}, {[:Text:].path, [:Text:].bytes, sizeof[:Text:].bytes - 1}};
 
+/// Extracting the array itself would put a copy into the global namespace, with the whole text in its name.
+template <std::meta::info Text> inline constexpr const unsigned char* first_byte = [:Text:];
+
 /// The user's files, then Sheen's own, which have their stems for paths.
 struct file_list {
   source_file items[file_limit]{};
@@ -37,8 +40,9 @@ struct file_list {
   }
 
   consteval void add_own(std::meta::info text) {
-    items[count++] = {identifier_of(text).data(), extract<const unsigned char*>(text),
-                      static_cast<int>(size_of(type_of(text))) - 1};
+    const auto* bytes = extract<const unsigned char*>(substitute(^^first_byte, {
+                                                                                   reflect_constant(text)}));
+    items[count++] = {identifier_of(text).data(), bytes, static_cast<int>(size_of(type_of(text))) - 1};
   }
 };
 

@@ -77,7 +77,7 @@ struct host_words {
   std::size_t count;
 };
 
-template <auto Words> inline constexpr host_words view_of_words{Words.items, sizeof Words / 4};
+template <class Words> constexpr host_words view_of(const Words& words) { return {words.items, sizeof words / 4}; }
 
 // Through these concepts, a value that is not constant is a failed substitution instead of an error.
 template <auto> struct is_constant {};
@@ -91,13 +91,18 @@ concept constant_static_call = requires { typename is_constant<(words_of([:Funct
 template <class Class, std::meta::info Function, auto... Arguments>
 concept constant_member_call = requires { typename is_constant<(words_of(Class{}.[:Function:](Arguments...)), 0)>; };
 
-template <std::meta::info What> inline constexpr host_words entity_words = view_of_words<words_of([:What:])>;
+template <std::meta::info What> inline constexpr auto entity_value = words_of([:What:]);
+template <std::meta::info What> inline constexpr host_words entity_words = view_of(entity_value<What>);
 
+template <std::meta::info Function, auto... Arguments> inline constexpr auto static_call_value =
+    words_of([:Function:](Arguments...));
 template <std::meta::info Function, auto... Arguments> inline constexpr host_words static_call_words =
-    view_of_words<words_of([:Function:](Arguments...))>;
+    view_of(static_call_value<Function, Arguments...>);
 
+template <class Class, std::meta::info Function, auto... Arguments> inline constexpr auto member_call_value =
+    words_of(Class{}.[:Function:](Arguments...));
 template <class Class, std::meta::info Function, auto... Arguments> inline constexpr host_words member_call_words =
-    view_of_words<words_of(Class{}.[:Function:](Arguments...))>;
+    view_of(member_call_value<Class, Function, Arguments...>);
 
 template <class T, std::uint64_t Bits> consteval T from_bits() {
   if constexpr (std::is_floating_point_v<T>) {

@@ -42,6 +42,8 @@ struct entity {
 
   /// For an instance of a template.
   entity_id pattern;
+
+  bool is_restricted = false;  ///< A member that is not public.
 };
 
 struct location {
@@ -75,6 +77,7 @@ struct part {
   type_id type;
   int offset;
   bool has_initializer;
+  bool is_restricted;    ///< A base that is not public.
   const char* obstacle;  ///< Why a device cannot have it, as in "a bit-field".
 };
 

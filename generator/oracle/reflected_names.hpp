@@ -64,6 +64,7 @@ consteval std::meta::info common_standard_name(name word) {
     case "span"_n: return ^^std::span;
     case "pair"_n: return ^^std::pair;
     case "initializer_list"_n: return ^^std::initializer_list;
+    case "ranges"_n: return ^^std::ranges;
     case "numbers"_n: return ^^std::numbers;
     case "numeric_limits"_n: return ^^std::numeric_limits;
     case "dynamic_extent"_n: return ^^std::dynamic_extent;
@@ -128,9 +129,16 @@ class reflected_names {
     const name word = is_constant ? 0 : word_of(named);
     for (entity_id known = chains_[word]; known; known = details_[known].namesake)
       if (details_[known].self == what) return known;
-    const entity_id parent = !is_constant && has_parent(what) ? entity_of(parent_of(what)) : entity_id{};
+    // What has C linkage has no parent.
+    const bool has_c_linkage =
+        !is_constant && (kind == entity_kind::function || kind == entity_kind::variable) && !has_parent(what);
+    const entity_id parent = has_c_linkage                      ? global_namespace
+                             : !is_constant && has_parent(what) ? entity_of(parent_of(what))
+                                                                : entity_id{};
+    const bool is_restricted = entities_[parent].kind == entity_kind::type && is_class_member(what) && !is_public(what);
     const std::string_view label = !is_constant && has_identifier(named) ? identifier_of(named) : "";
-    return add(what, {kind, entities_[parent].home, word, label, parent, is_instance ? entity_of(named) : entity_id{}});
+    return add(what, {kind, entities_[parent].home, word, label, parent, is_instance ? entity_of(named) : entity_id{},
+                      is_restricted});
   }
 
   consteval void find(entity_id scope, name word, int sketch, list<entity_id>& found) {
@@ -221,6 +229,13 @@ class reflected_names {
 
   consteval void search(entity_id scope, name word, int sketch, list<entity_id>& found) {
     detail& about = details_[scope];
+    if (about.self == ^^std::ranges) {
+      // The library's functions hide the host's, whose concepts and aliases stay in view.
+      list<entity_id> own;
+      find(library_namespace, "ranges"_n, sketch_of_label("ranges"), own);
+      if (!own.empty()) search(own[0], word, sketch, found);
+      if (!found.empty()) return;
+    }
     if (!about.members) {
       const bool can_grow = entities_[scope].kind == entity_kind::name_space && entities_[scope].home != origin::sheen;
       const info key = reflect_constant(can_grow ? cache_key_ : ^^void);

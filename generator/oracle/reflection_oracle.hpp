@@ -95,11 +95,12 @@ class reflection_oracle final : public oracle {
                   names.type_from(std::meta::type_of(base)),
                   is_shared ? 0 : offset(base),
                   false,
+                  !is_public(base),
                   is_shared ? "a virtual base" : nullptr});
     }
     for (const info member : nonstatic_data_members_of(self, all_access)) {
       parts.push({names.entity_of(member), names.type_from(std::meta::type_of(member)), offset(member),
-                  has_default_member_initializer(member),
+                  has_default_member_initializer(member), false,
                   is_bit_field(member)        ? "a bit-field"
                   : is_mutable_member(member) ? "a mutable member"
                                               : nullptr});
@@ -124,6 +125,7 @@ class reflection_oracle final : public oracle {
 
   consteval bool evaluate(entity_id what, const list<type_id>& arguments, pool<std::uint32_t>& words) override {
     const info self = names.reflection(what);
+    if (is_variable(self) && is_reference_type(std::meta::type_of(self))) return false;
     const bool is_call = entities[what].kind == entity_kind::function;
     const bool needs_object = is_call && is_class_member(self) && !is_static_member(self);
     std::vector<info> forms;
