@@ -1,13 +1,13 @@
 # Shared, so that a program needs none of the headers or libraries that the back ends are built from.
-set(vulkan_hpp_sources
-  vulkan/adapter.cpp vulkan/memory.cpp vulkan/pipelines.cpp vulkan/queues.cpp vulkan/timeline.cpp
-  vulkan/vulkan_backend.cpp)
-
-add_library(sheen SHARED
+set(host_sources
   runtime/device.cpp runtime/element_numbers.cpp runtime/evaluator.cpp runtime/host_memory.cpp runtime/recipe.cpp
   runtime/shape.cpp runtime/stream.cpp runtime/untyped_array.cpp runtime/verification.cpp
-  cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp
-  vulkan/allocator.cpp vulkan/argument_block.cpp vulkan/module.cpp vulkan/process_exit.cpp ${vulkan_hpp_sources})
+  cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp)
+set(vulkan_sources
+  vulkan/adapter.cpp vulkan/argument_block.cpp vulkan/memory.cpp vulkan/module.cpp vulkan/pipelines.cpp
+  vulkan/process_exit.cpp vulkan/queues.cpp vulkan/timeline.cpp vulkan/vulkan_backend.cpp)
+
+add_library(sheen SHARED ${host_sources} ${vulkan_sources} vulkan/allocator.cpp)
 add_library(sheen::sheen ALIAS sheen)
 
 target_include_directories(sheen PRIVATE .)
@@ -25,6 +25,7 @@ set_target_properties(sheen PROPERTIES
 # A program may have its own copy of the allocator, of another version.
 set_source_files_properties(vulkan/allocator.cpp PROPERTIES COMPILE_OPTIONS "-fvisibility=hidden")
 
-# Vulkan-Hpp takes ten times longer to parse than any of these files takes to compile.
+# Their headers, Vulkan-Hpp above all, take longer to parse than these files take to compile.
 set_target_properties(sheen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(${vulkan_hpp_sources} PROPERTIES UNITY_GROUP vulkan)
+set_source_files_properties(${host_sources} PROPERTIES UNITY_GROUP host)
+set_source_files_properties(${vulkan_sources} PROPERTIES UNITY_GROUP vulkan)

@@ -41,12 +41,17 @@ write_clang_commands() {
 
 # Clang 22 cannot parse reflection or annotations, so this leaves out what includes any.
 parsable_units() {
-  local words unit file own
+  local words unit file own wanted
   # shellcheck disable=SC2162 # Backslashes join lines and protect spaces here.
   clang-scan-deps -compilation-database "$build/lint/compile_commands.json" -j "$jobs" | while read -a words; do
     unit=${words[1]} own=()
-    [[ " ${sources[*]} " == *" $unit "* ]] || continue
-    for file in "${words[@]:1}"; do [[ $file != "$root"/* ]] || own+=("$file"); done
+    wanted=false
+    for file in "${words[@]:1}"; do
+      [[ $file != "$root"/* ]] || own+=("$file")
+      # A unity build's unit is none of the sources, but includes several.
+      if [[ $file == *.cpp && " ${sources[*]} " == *" $file "* ]]; then wanted=true; fi
+    done
+    $wanted || continue
     grep -qE '^[^/"]*(\^\^|\[\[ ?=|#include <meta>)' "${own[@]}" || echo "$unit"
   done | sort -u
 }

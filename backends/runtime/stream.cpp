@@ -27,6 +27,10 @@
 namespace sheen::detail {
 namespace {
 
+bool runs_on_host(const operation& step) { return step.kind == step_kind::host_stage || step.kind == step_kind::sink; }
+
+}  // namespace
+
 struct station {
   section steps;
   bool on_device = false;
@@ -39,10 +43,6 @@ struct station {
 
   [[nodiscard]] bool has_next() const { return !inbox.empty() && (!in_order || inbox.begin()->first == taken); }
 };
-
-bool runs_on_host(const operation& step) { return step.kind == step_kind::host_stage || step.kind == step_kind::sink; }
-
-}  // namespace
 
 class stream {
  public:

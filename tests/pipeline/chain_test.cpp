@@ -9,8 +9,11 @@
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 
-namespace sheen::test {
 namespace {
+
+using namespace sheen;
+using namespace sheen::test;
+using sheen::index;  // POSIX has a function of this name.
 
 class chains : public on_every_device {};
 INSTANTIATE_TEST_SUITE_P(, chains, every_setup(), setup_name);
@@ -219,4 +222,3 @@ TEST(chain, names_the_line_that_needs_a_missing_feature) {
 }
 
 }  // namespace
-}  // namespace sheen::test

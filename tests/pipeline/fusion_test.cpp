@@ -8,8 +8,11 @@
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 
-namespace sheen::test {
 namespace {
+
+using namespace sheen;
+using namespace sheen::test;
+using sheen::index;  // POSIX has a function of this name.
 
 class fusion : public on_every_device {
  protected:
@@ -98,4 +101,3 @@ TEST(repeat, refuses_a_negative_count) {
 }
 
 }  // namespace
-}  // namespace sheen::test

@@ -17,8 +17,10 @@
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 
-namespace sheen::test {
 namespace {
+
+using namespace sheen;
+using namespace sheen::test;
 
 using hook = std::function<void(int)>;
 using numbered = std::pair<array<int>, int>;
@@ -260,4 +262,3 @@ TEST(stream, reports_extents_that_do_not_fit_after_the_items_that_do) {
 }
 
 }  // namespace
-}  // namespace sheen::test

@@ -14,8 +14,11 @@
 [[maybe_unused]] constexpr int hidden_offset = 2;
 #include "unseen_macro.hpp"
 
-namespace sheen::test {
 namespace {
+
+using namespace sheen;
+using namespace sheen::test;
+using sheen::index;  // POSIX has a function of this name.
 
 device open_with(const char* value, const char* id = "vulkan") {
   struct restore {
@@ -120,4 +123,3 @@ TEST(verification_setting, is_0_or_1) {
 }
 
 }  // namespace
-}  // namespace sheen::test

@@ -8,8 +8,10 @@
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 
-namespace sheen::test {
 namespace {
+
+using namespace sheen;
+using namespace sheen::test;
 
 /// Walks back into the array one reflection or period at a time. -1 stands for a zero.
 int source_of(int at, int extent, border edge) {
@@ -122,4 +124,3 @@ TEST(window, refuses_an_offset_beyond_its_radius_on_the_host) {
 }
 
 }  // namespace
-}  // namespace sheen::test
