@@ -43,6 +43,7 @@ class preprocessor {
   }
 
   constexpr void finish() {
+    while (!brackets_.empty()) abandon_bracket();
     token last = stream_.tokens.items[stream_.tokens.size - 1];
     last.kind = token_kind::end;
     last.word = last.partner = 0;
@@ -75,11 +76,19 @@ class preprocessor {
   /// Unseen macros can leave brackets unbalanced. Braces win, so that the harm stays inside one body.
   constexpr void close_bracket(int index, name opener) {
     token* const tokens = stream_.tokens.items;
-    while (opener == "{"_n && !brackets_.empty() && tokens[brackets_.back()].word != opener) brackets_.pop();
+    while (opener == "{"_n && !brackets_.empty() && tokens[brackets_.back()].word != opener) abandon_bracket();
     if (brackets_.empty() || tokens[brackets_.back()].word != opener) return;
     const int opening = brackets_.pop();
     tokens[opening].partner = index;
     tokens[index].partner = opening;
+  }
+
+  /// Later phases may then rely on each "(" and "[" having a partner.
+  constexpr void abandon_bracket() {
+    token& unclosed = stream_.tokens.items[brackets_.pop()];
+    if (unclosed.word == "{"_n) return;
+    unclosed.kind = token_kind::undecided;
+    unclosed.word = undecided_spelling;
   }
 
   constexpr void emit_undecided(token directive, name word) {

@@ -47,7 +47,7 @@ constexpr std::string excerpt(source_texts& texts, position where) {
   for (int i = marked - reach > start ? marked - reach : start; i < file.size && i < marked + reach; ++i) {
     const unsigned c = file.bytes[i];
     if (c == '\n' || c == '\r') break;
-    if ((c & 0xC0) == 0x80) continue;
+    if ((c & 0xC0) == 0x80 && i != marked) continue;
     text += c > 126 ? '?' : c < ' ' ? ' ' : static_cast<char>(c);
     const bool is_spelled_here = at.spelled_in == at.file && at.offset == marked;
     if (i <= marked || (is_spelled_here && i < marked + at.length)) marks += i < marked ? ' ' : i == marked ? '^' : '~';

@@ -74,6 +74,10 @@ TEST(preprocessor, braces_pair_around_unbalanced_parentheses) {
   }
 }
 
+TEST(preprocessor, a_parenthesis_that_is_never_closed_is_undecided) {
+  EXPECT_EQ(preprocessed("{ ( a [ } ( ) ["), "{ <spelling> a <spelling> } ( ) <spelling>");
+}
+
 TEST(preprocessor, finds_embedded_headers) {
   memory_texts texts("#include \"a.hpp\"\n#include <lib/b.hpp>\n#include \"x/../sub dir/é.hpp\"\nm",
                      {{"/other/a.hpp", "wrong"},

@@ -27,6 +27,10 @@ TEST(refusal_text, the_caret_stays_under_its_token) {
     EXPECT_PRED_FORMAT2(::testing::IsSubstring, expected, refusal_at(before + "\t/*é*/ bad;\r\nmore", "bad"));
 }
 
+TEST(refusal_text, marks_a_byte_that_is_not_utf8) {
+  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "| a ?;\n      |   ^\n", refusal_at("a \xB5;", "\xB5"));
+}
+
 TEST(refusal_text, points_at_the_use_of_a_macro) {
   EXPECT_PRED_FORMAT2(::testing::IsSubstring, "    2 | 1 + M;\n      |     ^\n",
                       refusal_at("#define M bad\n1 + M;", "bad"));

@@ -45,6 +45,7 @@ void check_tokens(memory_texts& texts) {
     const bool is_final =
         each.kind != token_kind::end && each.kind != token_kind::line_end && each.kind != token_kind::macro_end;
     const bool is_paired = each.partner > 0 && each.partner < tokens.size && tokens.items[each.partner].partner == i;
+    ASSERT_TRUE(is_paired || (each.word != "("_n && each.word != "["_n)) << "token " << i;
     const int limit =
         each.spelled_in == pasted_text ? texts.stream().pasted.size : texts.files().items[each.spelled_in].size;
     ASSERT_TRUE(is_final && (each.partner == 0 || is_paired) && each.offset + each.length <= limit) << "token " << i;
