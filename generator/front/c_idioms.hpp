@@ -74,8 +74,8 @@ constexpr expression_id read_c_idiom(reader& r) {
   return found.function ? call_library(r, found.function, operands_of(value), where) : value;
 }
 
-/// `memcpy(&a, &b, sizeof a)` is how older code writes `std::bit_cast`.
-constexpr expression_id call_memcpy(reader& r, const operands& arguments, position where) {
+/// `memcpy(&a, &b, sizeof a)` is how older code writes `std::bit_cast`, and `memset` how it writes `a = {}`.
+constexpr expression_id call_memory_function(reader& r, name word, const operands& arguments, position where) {
   const auto whole_object = [&](expression_id argument) {
     const expression& node = r.nodes[argument];
     const expression_id object = node.kind == op::address                      ? node.a
@@ -85,13 +85,18 @@ constexpr expression_id call_memcpy(reader& r, const operands& arguments, positi
     if (!object || size.kind != op::constant ||
         size.bits != static_cast<std::uint64_t>(size_of(r, r.nodes[object].type)) ||
         r.types[r.nodes[object].type].holds_pointers)
-      refuse(where, "on a device, memcpy only copies one whole object to another of the same size",
-             "use std::bit_cast, or a loop");
+      refuse(where, "on a device, memcpy and memset work only on whole objects", "use std::bit_cast, or a loop");
     return object;
   };
   const expression_id target = whole_object(arguments[0]);
-  const expression_id source = whole_object(arguments[1]);
   const type_id type = r.nodes[target].type;
+  if (word == "memset"_n) {
+    if (!is_null_constant(r, arguments[1]))
+      refuse(where, "on a device, memset only writes zeros", "use std::fill, or a loop");
+    return make_sequence(r, make_store(r, op::assign, target, make(r, op::zero, type, where), where),
+                         make_void(r, where));
+  }
+  const expression_id source = whole_object(arguments[1]);
   if (plain(r.nodes[source].type) != type && r.types[type].kind == type_kind::array)
     refuse(where, "on a device, memcpy fills an array only from one of the same type",
            "use std::bit_cast to a std::array");
@@ -101,8 +106,9 @@ constexpr expression_id call_memcpy(reader& r, const operands& arguments, positi
   return make_sequence(r, make_store(r, op::assign, target, value, where), make_void(r, where));
 }
 
-constexpr bool is_memcpy(reader& r, const meaning& named, const operands& arguments) {
-  if (named.word != "memcpy"_n || named.overloads.count != 1 || arguments.size() != 3) return false;
+constexpr bool is_memory_function(reader& r, const meaning& named, const operands& arguments) {
+  if ((named.word != "memcpy"_n && named.word != "memset"_n) || named.overloads.count != 1 || arguments.size() != 3)
+    return false;
   const entity_id function = r.known.overloads[named.overloads.first].function->entity;
   return r.host.entities[function].parent == global_namespace && r.host.locate(function).file == no_file;
 }

@@ -97,7 +97,9 @@ constexpr expression_id read_functional_cast(reader& r, type_id type, position w
   given.where = where;
   type = deduce_from(r, type, given);
   if (given.is_parenthesized && given.values.size() == 1) return explicit_cast(r, type, given.values[0], where);
-  return plain(type) == void_type ? make_void(r, where) : initialize_with(r, type, given);
+  if (plain(type) == void_type) return make_void(r, where);
+  const expression_id made = initialize_with(r, type, given);
+  return is_record(r, type) ? recast(r, made, type, value_category::value) : made;
 }
 
 /// Later phases trust `const`, so it may only be taken from what the function could change anyway: its own object.

@@ -125,6 +125,14 @@ constexpr int find_base(reader& r, type_id derived, type_id base, list<int>* rou
   return -1;
 }
 
+constexpr int count_bases(reader& r, type_id derived, type_id base) {
+  int count = plain(derived) == plain(base);
+  const run parts = facts_of(r, derived).parts;
+  for (int i = 0; i < parts.count && is_base(r, derived, r.known.parts[parts.first + i]); ++i)
+    count += count_bases(r, r.known.parts[parts.first + i].type, base);
+  return count;
+}
+
 constexpr bool is_empty_class(reader& r, type_id record) {
   const run parts = facts_of(r, record).parts;
   for (int i = 0; i < parts.count; ++i) {

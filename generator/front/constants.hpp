@@ -54,8 +54,7 @@ constexpr expression_id evaluate_entity(reader& r, entity_id what, type_id type,
   if (facts.holds_pointers || !r.host.evaluate(what, {}, r.ir.data)) return {};
   expression_id made = host_object(r, type, first, where);
   if (r.host.entities[what].kind == entity_kind::enumerator) made = make_load(r, made);
-  // So that the object can be a template argument again.
-  if (facts.kind > type_kind::floating) r.nodes[made].bits = what;
+
   return r.known.constants[what] = made;
 }
 
@@ -78,12 +77,8 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
                ">(" + label + ")");
   }
   require_usable(r, type, where);
-  if (is_record(r, type) && is_empty_class(r, type) && facts.word) {
-    const expression_id made =
-        recast(r, make_temporary(r, type, make(r, op::zero, plain(type), where)), type, value_category::lvalue);
-    r.nodes[made].bits = what;
-    return made;
-  }
+  if (is_record(r, type) && is_empty_class(r, type))
+    return recast(r, make_temporary(r, type, make(r, op::zero, plain(type), where)), type, value_category::lvalue);
   if (const expression_id value = evaluate_entity(r, what, type, where)) return value;
   if (r.body.unevaluated) return make_unevaluated(r, reference_to(r, type, true), where);
   const int needs = r.body.needs;
@@ -98,16 +93,24 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
 
 constexpr expression_id built_in_operand(reader& r, expression_id operand);
 
+constexpr type_id object_argument(reader& r, expression_id value) {
+  const type_id type = plain(r.nodes[value].type);
+  const int first = 4 * r.nodes[r.nodes[evaluate_constant(r, value_of(r, value), true)].a].index;
+  list<std::uint32_t> bytes;
+  for (int i = 0; i < size_of(r, type); ++i)
+    bytes.push(static_cast<std::uint32_t>(read_data(r, first + i, r.types[unsigned_char_type])));
+  const entity_id object = holds_closure(r, type) ? entity_id{} : r.host.object_with(type, bytes);
+  if (!object)
+    refuse(r.nodes[value].where, "Sheen cannot pass this object as a template argument",
+           "pass it as an argument of the function");
+  return r.types.derived(type_kind::constant, type, object);
+}
+
 constexpr type_id constant_argument(reader& r, expression_id value) {
   const expression& node = r.nodes[value];
-  const bool is_class = is_record(r, node.type);
-  const bool is_named = is_class && node.bits && (node.kind == op::static_data || node.kind == op::temporary);
-  if (is_named) return r.types.derived(type_kind::constant, plain(node.type), node.bits);
   list<overload> conversions;
-  if (is_class) find_conversion_functions(r, node.type, conversions);
-  if (is_class && conversions.empty())
-    refuse(node.where, "Sheen cannot pass this object as a template argument",
-           "give it a name as a constexpr variable outside the function");
+  if (is_record(r, node.type) && is_empty_class(r, node.type)) find_conversion_functions(r, node.type, conversions);
+  if (is_record(r, node.type) && conversions.empty()) return object_argument(r, value);
   value = built_in_operand(r, value);
   const expression& result = r.nodes[value];
   if (result.type == null_pointer_type) return r.types.derived(type_kind::constant, null_pointer_type, 0);

@@ -28,6 +28,11 @@ constexpr bool is_same_argument(const reader& r, type_id first, type_id second) 
   return true;
 }
 
+/// Unlike other deduced constants, an array's bound suits a parameter of any integer type. Its `const` marks that.
+constexpr type_id bound_argument(reader& r, int length) {
+  return r.types.derived(type_kind::constant, with_const(unsigned_long_type), length);
+}
+
 constexpr bool assign_deduced(const reader& r, deduction& found, int index, type_id value) {
   if (!found.values[index]) found.values[index] = value;
   return is_same_argument(r, found.values[index], value);
@@ -110,9 +115,8 @@ constexpr bool deduce(reader& r, type_id pattern, type_id actual, deduction& fou
   if (wanted.kind == type_kind::array || wanted.kind == type_kind::sized_array) {
     if (given.kind != type_kind::array && given.kind != type_kind::sized_array) return false;
     const auto bound = [&](type_id array) {
-      return r.types[array].kind == type_kind::array
-                 ? r.types.derived(type_kind::constant, unsigned_long_type, r.types[array].length)
-                 : argument_at(r, array, 0);
+      return r.types[array].kind == type_kind::array ? bound_argument(r, r.types[array].length)
+                                                     : argument_at(r, array, 0);
     };
     return deduce(r, r.types.element_of(pattern), r.types.element_of(actual), found, leniency > 0) &&
            deduce(r, bound(pattern), bound(actual), found);
@@ -160,7 +164,7 @@ constexpr bool deduce_from_braces(reader& r, type_id pattern, expression_id brac
                               found))
       return false;
   return wanted.kind != type_kind::sized_array ||
-         deduce(r, argument_at(r, pattern, 0), r.types.derived(type_kind::constant, unsigned_long_type, count), found);
+         deduce(r, argument_at(r, pattern, 0), bound_argument(r, count), found);
 }
 
 constexpr bool deduce_from_argument(reader& r, type_id pattern, expression_id argument, deduction& found) {

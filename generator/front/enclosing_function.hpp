@@ -37,39 +37,69 @@ constexpr bool declares_constant_or_alias(const token* tokens, int start, int en
   return false;
 }
 
+constexpr bool is_one_of(name word, std::initializer_list<name> words) {
+  for (const name next : words)
+    if (next == word) return true;
+  return false;
+}
+
+/// False only where a name is plainly being used. `start` is the first token of its statement or parenthesis.
+constexpr bool may_be_declarator(const token* tokens, int first, int start, int at) {
+  const token& before = tokens[at - 1];
+  if (!is_one_of(tokens[at + 1].word, {","_n, ")"_n, ";"_n, "="_n, "["_n, "]"_n, "{"_n, "("_n, ":"_n, ">"_n}))
+    return false;
+  if (tokens[start].word == "using"_n || before.kind == token_kind::identifier || is_type_keyword(before.word))
+    return true;
+  const name opener = tokens[start - 1].word;
+  const name outer = start > 1 ? tokens[start - 2].word : 0;
+  if (opener == "["_n) return is_one_of(outer, {"auto"_n, "&"_n, "&&"_n, "const"_n});
+  if (before.word == "("_n)
+    return is_type_keyword(outer) && tokens[at + 1].word == ")"_n && is_one_of(tokens[at + 2].word, {";"_n, "="_n});
+  if (before.word == "}"_n)
+    return is_one_of(tokens[start_of_statement(tokens, first, before.partner)].word,
+                     {"typedef"_n, "struct"_n, "class"_n, "union"_n, "enum"_n, "const"_n, "constexpr"_n, "static"_n});
+  if (before.word == ")"_n) return tokens[before.partner - 1].word == "decltype"_n;
+  const bool holds_arguments =
+      opener == "("_n && !is_one_of(outer, {"if"_n, "for"_n, "while"_n, "switch"_n, "constexpr"_n, "]"_n});
+  if (before.word == ","_n) return !holds_arguments && tokens[at + 1].word != ">"_n;
+  const bool is_in_value = mentions(tokens, start, at, "="_n) || tokens[start].word == "return"_n;
+  return is_one_of(before.word, {">"_n, ">>"_n, "*"_n, "&"_n, "&&"_n, "..."_n, "namespace"_n}) &&
+         (!is_in_value || tokens[at - 2].word == ","_n) && (!holds_arguments || start <= first);
+}
+
 constexpr void search_enclosing_function(reader& r, search& s, const scope& function) {
   const token* tokens = unit_at(r, function.first).stream.tokens.items;
   const int first = index_of(function.first);
-  const int body = entry_at(r, function.first).body;
+  const outline_entry& entry = entry_at(r, function.first);
   const auto refuse_local = [&] {
     refuse(s.where, "Sheen cannot read the " + text_at(r, s.where) + " that the function around this lambda declares",
            "declare it outside that function, or make it an argument: step<f>(args)");
   };
-  for (int at = index_of(function.last) - 1; s.sketch && at >= first; --at) {
+  for (int at = index_of(function.last) - 1; at >= first; --at) {
     if (tokens[at].word == "}"_n && tokens[at].partner) {
       const int open = tokens[at].partner;
-      if (tokens[start_of_statement(tokens, first, open)].word == "enum"_n && mentions(tokens, open, at, s.word))
+      if (mentions(tokens, start_of_statement(tokens, first, open), open, "enum"_n) &&
+          mentions(tokens, open, at, s.word))
         refuse_local();
       at = open;
     }
-    if (tokens[at].word != s.word) continue;
-    const token& before = tokens[at - 1];
+    if (!s.sketch && tokens[at].word == "operator"_n && at > entry.body && spells(tokens, at, s.word)) refuse_local();
+    if (!s.sketch || tokens[at].word != s.word || at == entry.name_token) continue;
     const int start = start_of_statement(tokens, first, at);
-    const bool follows_type =
-        before.kind == token_kind::identifier || is_type_keyword(before.word) || before.word == "..."_n;
-    const bool may_declare = follows_type || before.word == ">"_n || before.word == "&"_n || before.word == "*"_n ||
-                             before.word == ","_n || tokens[start].word == "using"_n || before.word == "namespace"_n;
-    if (!may_declare || at == entry_at(r, function.first).name_token) continue;
-    const bool is_header_of_statement = tokens[start - 1].word == "("_n;
-    if (at < body || is_header_of_statement || !declares_constant_or_alias(tokens, start, at)) {
-      if (follows_type && !find_local(function.outer, s.word)) refuse_local();
+    if (!may_be_declarator(tokens, first, at < entry.body ? first : start, at)) continue;
+    if (at < entry.body || tokens[start - 1].word == "("_n || !declares_constant_or_alias(tokens, start, at)) {
+      if (at > entry.body || !find_local(function.outer, s.word)) refuse_local();
       continue;
     }
     const scope* found = find_local(read_host_declaration(r, function, start), s.word);
     if (!found || found == find_local(function.outer, s.word)) continue;
-    if (found->kind == scope_kind::entity) return add_meaning(r, s, r.known.meanings[found->values.first]);
-    s.result = meaning_of_local(r, *found, s.where);
-    return;
+    if (found->kind != scope_kind::entity) {
+      if (!s.found()) s.result = meaning_of_local(r, *found, s.where);
+      return;
+    }
+    // Using-declarations of functions add up.
+    add_meaning(r, s, r.known.meanings[found->values.first]);
+    if (s.functions.empty()) return;
   }
 }
 

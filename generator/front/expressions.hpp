@@ -209,8 +209,8 @@ constexpr expression_id read_call(reader& r, expression_id target) {
   operands arguments;
   read_operands(r, ")"_n, arguments);
   const expression& node = r.nodes[target];
-  if (node.kind == overload_set && is_memcpy(r, r.known.meanings[node.index], arguments))
-    return call_memcpy(r, arguments, node.where);
+  if (node.kind == overload_set && is_memory_function(r, r.known.meanings[node.index], arguments))
+    return call_memory_function(r, r.known.meanings[node.index].word, arguments, node.where);
   return call_value(r, target, arguments, where);
 }
 

@@ -176,12 +176,15 @@ constexpr expression_id default_value(reader& r, type_id type, bool is_zeroed, p
   return plain(type) == void_type ? make_void(r, where) : default_part(r, type, is_zeroed, false, where);
 }
 
+constexpr expression_id closure_as_pointer(reader& r, expression_id closure, type_id pointer);
+
 constexpr expression_id apply_user_conversion(reader& r, const conversion& found, expression_id from, type_id to) {
   const expression& node = r.nodes[from];
   if (found.worst == rank::none)
     ill_formed(node.where,
                "Sheen finds no conversion from " + quoted(type_text(r, node.type)) + " to " + quoted(type_text(r, to)));
   require_usable(r, to, node.where);
+  if (!found.user && r.types[to].kind == type_kind::pointer) return closure_as_pointer(r, from, to);
   if (!found.user)
     refuse(node.where, "Sheen cannot make a " + quoted(type_text(r, to)) + " from this on a device",
            "construct it explicitly, or make the parameter a template");

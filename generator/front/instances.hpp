@@ -6,13 +6,13 @@
 namespace sheen::generator {
 
 /// Gives a constant the type of its parameter. False if the argument is of the wrong kind.
-constexpr bool fit_argument(reader& r, const template_parameter& parameter, type_id& value) {
+constexpr bool fit_argument(reader& r, const template_parameter& parameter, bool is_deduced, type_id& value) {
   const type& facts = r.types[value];
   if (facts.kind == type_kind::pack) {
     list<type_id> elements;
     flatten_arguments(r, value, elements);
     for (type_id& element : elements)
-      if (!fit_argument(r, parameter, element)) return false;
+      if (!fit_argument(r, parameter, is_deduced, element)) return false;
     value = r.types.compound(type_kind::pack, no_type, elements);
     return true;
   }
@@ -21,8 +21,11 @@ constexpr bool fit_argument(reader& r, const template_parameter& parameter, type
   move_to(r, index_of(parameter.value_type));
   const type_id wanted = plain(read_pointer_operators(r, read_specifiers(r).type));
   if (r.types[wanted].kind > type_kind::floating || r.types[facts.target].kind > type_kind::floating ||
-      wanted == facts.target)
+      wanted == facts.target) {
+    value = r.types.derived(type_kind::constant, plain(facts.target), facts.bits);
     return true;
+  }
+  if (is_deduced && !is_const(facts.target)) return false;
   const type_kind from = r.types[facts.target].kind;
   if (r.types[wanted].kind == type_kind::enumeration ||
       (from == type_kind::enumeration && !r.types[facts.target].length))
@@ -47,7 +50,13 @@ constexpr type_id complete_arguments(reader& r, const callee& function, const de
       const scoped_value angles(r.in_angles, true);
       value = read_template_argument(r);
     }
-    if (!value || !fit_argument(r, parameter, value)) return no_type;
+    if (const callee* earlier = !value && function.entity && r.host.entities[function.entity].home == origin::user
+                                    ? earlier_declaration(r, *callee_of(r, function.entity), function.head.name_at)
+                                    : nullptr)
+      return earlier->template_parameters.count == function.template_parameters.count
+                 ? complete_arguments(r, *earlier, found)
+                 : no_type;
+    if (!value || !fit_argument(r, parameter, found.values[i] && !(found.given >> i & 1), value)) return no_type;
     bind_template_argument(r, parameter.word, value);
     values.push(value);
   }
@@ -225,6 +234,16 @@ constexpr bool holds_closure(reader& r, type_id id) {
   return false;
 }
 
+constexpr bool has_explicit_specialization(reader& r, const callee& function) {
+  const unit& text = unit_at(r, function.head.name_at);
+  const outline_entry* entries = text.declarations.entries.items;
+  for (int i = text.declarations.by_name[function.word % outline::chain_count]; i != 0; i = entries[i].namesake) {
+    const token* start = text.stream.tokens.items + entries[i].first;
+    if (entries[i].word == function.word && start[0].word == "template"_n && start[2].word == ">"_n) return true;
+  }
+  return false;
+}
+
 /// Has the host compiler make the instance that was chosen. That checks the choice, and finds an explicit
 /// specialisation. It is never done for a loser, whose body the host could find invalid.
 constexpr void confirm(reader& r, routine& target, position where) {
@@ -248,6 +267,10 @@ constexpr void confirm(reader& r, routine& target, position where) {
       refuse(where, "Sheen and the compiler disagree about the arguments of " + entity_text(r, function.entity),
              "write the template arguments out, or simplify the overloads");
   }
+  if (!target.entity && function.entity && r.host.entities[function.entity].home == origin::user &&
+      has_explicit_specialization(r, function))
+    refuse(where, "Sheen cannot tell whether a specialisation of " + entity_text(r, function.entity) + " applies here",
+           "use an overload in its place");
   target.is_confirmed = true;
 }
 

@@ -142,6 +142,28 @@ constexpr expression_id read_lambda(reader& r) {
   return closure.finish(function);
 }
 
+/// The lambda's text is read again, as a function that has no object.
+constexpr expression_id closure_as_pointer(reader& r, expression_id closure, type_id pointer) {
+  const position where = r.nodes[closure].where;
+  const meaning call = lookup_member(r, r.nodes[closure].type, "()"_n, 0, where);
+  if (call.overloads.count != 1)
+    refuse(where, "Sheen cannot tell which conversion applies here", "call the conversion function by name");
+  callee& original = *r.known.overloads[call.overloads.first].function;
+  complete_callee(r, original, where);
+  if (!original.head.name_at) attach_text(r, original, require_position(r, original.entity, "the body of", where));
+  callee& plain_function = r.known.callees[r.known.callees.add(original)];
+  plain_function.entity = {};
+  plain_function.traits.has_object = false;
+  plain_function.captures = {};
+  plain_function.only = nullptr;
+  search s{original.word, 0, where};
+  add_function(s, &plain_function, false);
+  const expression_id set = make(r, overload_set, no_type, where);
+  r.nodes[set].index = r.known.meanings.add(finish(r, s));
+  return make_sequence(r, r.nodes[closure].has_effects ? closure : expression_id{},
+                       initialize(r, pointer, set, initialization::copy));
+}
+
 /// Brings a closure's fields into scope under the names that they were captured by.
 constexpr void bind_captures(reader& r, const callee& function, expression_id closure) {
   for (int i = 0; i < function.captures.count; ++i) {

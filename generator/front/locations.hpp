@@ -37,29 +37,68 @@ constexpr int last_part(const token* tokens, int at) {
   return at;
 }
 
-/// The token that a location means. All the tokens of a macro's expansion have one location, so the name decides.
-constexpr int token_named(const token_stream& stream, const location& where, name word) {
-  const token* tokens = stream.tokens.items;
-  const int first = stream.token_at(where.file, where.line, where.column);
-  if (!first || stream.renumbered) return 0;
-  const token& start = tokens[first];
-  if (start.line != where.line || start.column != where.column) return 0;
-  if (start.spelled_in == start.file &&
-      (tokens[first + 1].column != start.column || tokens[first + 1].line != start.line)) {
-    const int last = last_part(tokens, first);
-    return !word || spells(tokens, last, word) || start.word == "["_n || tokens[last].word == "~"_n ? last : 0;
+/// Among the entities of one scope that have this one's name and location: how many come before it, and in all.
+constexpr run rank_among_namesakes(reader& r, entity_id what, const location& where) {
+  if (r.host.entities[what].pattern) what = r.host.entities[what].pattern;
+  const entity& facts = r.host.entities[what];
+  list<entity_id> found;
+  r.host.find(facts.parent, facts.word, facts.label.empty() ? 0 : sketch_of(facts.label[0], facts.label.size()), found);
+  run rank;
+  for (const entity_id other : found) {
+    const location there = r.host.locate(other);
+    if (other == what) rank.first = rank.count;
+    rank.count += there.file == where.file && there.line == where.line && there.column == where.column;
   }
-  int found = 0;
+  return rank;
+}
+
+/// All the tokens of a macro's expansion have one location, so the name, the scope and the order decide.
+constexpr int token_in_expansion(reader& r, const unit& text, int first, entity_id what, name word,
+                                 const location& where) {
+  const token* tokens = text.stream.tokens.items;
+  const outline_entry* entries = text.declarations.entries.items;
+  const entity& facts = r.host.entities[what];
+  const bool has_own_entry = facts.kind == entity_kind::function || facts.kind == entity_kind::function_template;
+  list<int> found;
   for (int i = first;
-       tokens[i].kind != token_kind::end && tokens[i].line == start.line && tokens[i].column == start.column;) {
-    if (spells(tokens, i, word)) {
-      if (found) return 0;
-      found = i;
-    }
-    // What a macro declares is not named in the parameters or the body of another of its declarations.
-    i = tokens[i].word == "("_n || found ? after_group(tokens, i) : i + 1;
+       tokens[i].word && tokens[i].line == tokens[first].line && tokens[i].column == tokens[first].column; ++i) {
+    const outline_entry& entry = entries[text.declarations.entry_at(i)];
+    if (!spells(tokens, i, word) || ((has_own_entry || entry.body) && entry.name_token != i)) continue;
+    const bool is_qualified = tokens[i - 1].word == "::"_n;
+    const bool is_member = entries[entry.parent].kind == outline_kind::class_body;
+    const name around = is_qualified ? tokens[i - 2].word : entries[entry.parent].word;
+    const name parent = r.host.entities[facts.parent].word;
+    if (around != parent && around != ">"_n && (is_member || around || !parent || entry.parent == 0)) continue;
+    if (has_own_entry || found.empty() || entry.first > found.back()) found.push(i);
   }
-  return found;
+  if (found.size() < 2) return found.empty() ? 0 : found[0];
+  const run rank = rank_among_namesakes(r, what, where);
+  return rank.count == found.size() ? found[rank.first] : 0;
+}
+
+/// The token that a location means, or 0.
+constexpr int token_named(reader& r, const unit& text, entity_id what, const location& where) {
+  const entity& facts = r.host.entities[what];
+  const name word =
+      facts.word == constructor_name || facts.word == destructor_name ? r.host.entities[facts.parent].word : facts.word;
+  const token* tokens = text.stream.tokens.items;
+  int first = text.stream.token_at(where.file, where.line, where.column);
+  if (text.stream.renumbered) return 0;
+  const auto share_location = [&](int a, int b) {
+    return tokens[a].line == tokens[b].line && tokens[a].column == tokens[b].column;
+  };
+  if (!first || tokens[first].line != where.line || tokens[first].column != where.column) {
+    // The location is among the arguments of a macro.
+    first = (first ? first : text.stream.tokens.size - 1) - 1;
+    if (first < 2 || tokens[first].file != where.file || !share_location(first - 1, first)) return 0;
+    while (share_location(first - 1, first)) --first;
+  }
+  const token& start = tokens[first];
+  if (start.spelled_in != start.file || share_location(first, first + 1))
+    return token_in_expansion(r, text, first, what, word, where);
+  const int last = last_part(tokens, first);
+  const bool is_nameless = !word || start.word == "["_n || (start.word == "{"_n && facts.kind == entity_kind::type);
+  return is_nameless || spells(tokens, last, word) || tokens[last].word == "~"_n ? last : 0;
 }
 
 /// Where an entity's name is, or nowhere if its text is not embedded. A header is read as the main file includes it.
@@ -70,20 +109,25 @@ constexpr position position_of_entity(reader& r, entity_id what) {
   const location where = r.host.locate(what);
   if (where.file == no_file) return {};
   const entity& facts = r.host.entities[what];
-  const name word =
-      facts.word == constructor_name || facts.word == destructor_name ? r.host.entities[facts.parent].word : facts.word;
   for (int root = facts.home == origin::user ? main_file : where.file;; root = where.file) {
     const unit& text = r.texts.unit_of(root);
     if (text.too_large)
       refuse(here(r), quoted(file_name_of(where.path)) + " is too large for Sheen to read",
              "a file and its device headers may have " + decimal(token_limit) + " tokens");
-    if (const int found = token_named(text.stream, where, word)) return known = position_of(root, found);
+    if (const int found = token_named(r, text, what, where)) return known = position_of(root, found);
     if (root == where.file) return {};
   }
 }
 
 /// The same, where the text is needed. `need` says what for, as in "the body of".
 constexpr position require_position(reader& r, entity_id what, const char* need, position used_at) {
+  for (entity_id inner = what; inner; inner = r.host.entities[inner].parent) {
+    const entity& facts = r.host.entities[inner];
+    if (facts.kind == entity_kind::type && !facts.label.empty() &&
+        r.host.entities[facts.parent].kind == entity_kind::function)
+      refuse(used_at, "Sheen cannot see into " + entity_text(r, inner) + ", which is declared inside a function",
+             "move it to namespace scope");
+  }
   if (const position found = position_of_entity(r, what)) return found;
   const location where = r.host.locate(what);
   const std::string subject = std::string(need) + " " + entity_text(r, what);

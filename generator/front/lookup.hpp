@@ -12,6 +12,7 @@ struct search {
   position where;
   bool ignores_order = false;
   bool wants_scope = false;  ///< Before "::", only types and namespaces count.
+  bool is_qualified = false;
 
   meaning result{};
   list<overload> functions{};
@@ -39,7 +40,10 @@ constexpr meaning meaning_of_entity(reader& r, entity_id what) {
   meaning made{};
   made.entity = what;
   switch (r.host.entities[what].kind) {
-    case entity_kind::name_space: made.kind = meaning_kind::name_space; break;
+    case entity_kind::name_space:
+      made.kind = meaning_kind::name_space;
+      if (r.host.entities[what].pattern) made.entity = r.host.entities[what].pattern;
+      break;
     case entity_kind::type:
       made.kind = meaning_kind::type;
       made.type = r.host.type_of(what);
@@ -64,7 +68,7 @@ constexpr void add_entity(reader& r, search& s, entity_id what, bool is_unsure) 
   const meaning next = meaning_of_entity(r, what);
   const meaning& known = s.result;
   if (known.kind != meaning_kind::nothing) {
-    if (known.entity == what ||
+    if (known.entity == next.entity ||
         (next.kind == meaning_kind::type && known.kind == meaning_kind::type && next.type == known.type))
       return;
     // A variable hides a class of its own scope.
@@ -208,7 +212,12 @@ constexpr void search_members(reader& r, search& s, entity_id space, bool is_uns
   }
   if (space == standard_namespace && s.where && !found.empty() && r.host.entities[found[0]].parent == library_namespace)
     require_unextended(r, s);
+  bool hides_unnamed = false;
+  for (const entity_id what : found)
+    hides_unnamed |= s.is_qualified && found.size() > 1 && r.host.entities[what].parent == space &&
+                     visibility_of(r, what, s.where) == visibility::yes;
   for (const entity_id what : found) {
+    if (hides_unnamed && named_scope(r, r.host.entities[what].parent) != r.host.entities[what].parent) continue;
     const visibility seen = s.ignores_order ? visibility::yes : visibility_of(r, what, s.where);
     if (seen != visibility::no) add_entity(r, s, what, is_unsure || seen == visibility::unsure);
   }
@@ -222,13 +231,26 @@ constexpr void search_members(reader& r, search& s, entity_id space, bool is_uns
   }
 }
 
-constexpr void search_namespace(reader& r, search& s, entity_id space) {
-  search_members(r, s, space);
-  for (const bool inline_only : {true, false}) {
-    if (!inline_only && s.found()) return;
-    list<nominated> targets;
-    gather_directives(r, s, space, inline_only, targets);
-    for (const nominated& next : targets) search_members(r, s, next.target, next.is_unsure);
+/// A qualified name. Directives are followed only as far as the first namespaces that have it.
+constexpr void search_namespace(reader& r, search& s, entity_id space, list<nominated>& visited,
+                                bool is_unsure = false) {
+  if (visited.contains({space, false})) return;
+  visited.push({space, false});
+  search own{s.word, s.sketch, s.where, s.ignores_order, s.wants_scope, true};
+  search_members(r, own, space, is_unsure);
+  list<nominated> targets;
+  gather_directives(r, s, space, true, targets);
+  for (const nominated& next : targets) search_members(r, own, next.target, is_unsure);
+  for (const overload& next : own.functions) add_function(s, next.function, next.is_unsure);
+  if (own.result.kind != meaning_kind::nothing) add_meaning(r, s, own.result);
+  const run usings = own.found() ? run{} : usings_of_unit(r, s.where);
+  for (int i = 0; i < usings.count; ++i) {
+    namespace_using& next = r.known.usings[usings.first + i];
+    const outline_entry& entry = unit_at(r, s.where).declarations.entries.items[next.entry];
+    const bool applies = (next.owner == space || targets.contains({next.owner, false})) &&
+                         entry.kind == outline_kind::using_directive && entry.last < index_of(s.where);
+    if (applies && directive_target(r, next, s.where))
+      search_namespace(r, s, next.target, visited, is_unsure || entry.undecided);
   }
 }
 

@@ -248,7 +248,8 @@ constexpr meaning lookup_in(reader& r, const meaning& outer, const name_part& pa
   const type_kind kind = outer.kind == meaning_kind::type ? r.types[outer.type].kind : type_kind::none;
   if (outer.kind == meaning_kind::name_space) {
     if (outer.entity == global_namespace && part.word == "std"_n) return meaning_of_entity(r, standard_namespace);
-    search_namespace(r, s, outer.entity);
+    list<nominated> visited;
+    search_namespace(r, s, outer.entity, visited);
   } else if (kind == type_kind::record) {
     search_class(r, s, outer.type);
   } else if (kind == type_kind::enumeration) {

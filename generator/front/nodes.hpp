@@ -223,6 +223,11 @@ constexpr expression_id make_element(reader& r, expression_id array, expression_
 
 constexpr expression_id to_base(reader& r, expression_id object, type_id base) {
   if (plain(r.nodes[object].type) == plain(base)) return object;
+  if (count_bases(r, r.nodes[object].type, base) > 1 && !is_empty_class(r, base))
+    refuse(r.nodes[object].where,
+           quoted(type_text(r, plain(r.nodes[object].type))) + " has more than one " +
+               quoted(type_text(r, plain(base))) + ", and Sheen cannot tell which this is",
+           "cast the object to the base in between");
   list<int> route;
   find_base(r, r.nodes[object].type, base, &route);
   for (; !route.empty(); object = make_field(r, object, route.pop(), r.nodes[object].where)) {

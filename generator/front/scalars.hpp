@@ -119,7 +119,8 @@ constexpr expression_id convert_scalar(reader& r, expression_id value, type_id t
   const type& from = r.types[node.type];
   const type& wanted = r.types[to];
   if (wanted.kind == type_kind::enumeration && wanted.target == bool_type && node.type != bool_type)
-    return convert_scalar(r, convert_scalar(r, value, bool_type), to);
+    refuse(node.where, "compilers disagree about this conversion to an enumeration that is based on bool",
+           "convert to bool first");
   if (from.kind <= type_kind::floating && wanted.kind <= type_kind::floating && from.kind != type_kind::none) {
     const folded result = node.kind == op::constant ? fold_conversion(node.bits, from, wanted) : folded{};
     return result.known ? make_constant(r, to, result.bits, node.where) : make(r, op::convert, to, node.where, value);

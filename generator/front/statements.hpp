@@ -106,7 +106,9 @@ constexpr bool is_elided(reader& r, variable_id local) {
   for (int at = index_of(r.body.start), depth = 0; depth >= 0 && r.tokens[at].word; ++at) {
     const name word = r.tokens[at].word;
     if (at > declared) depth += (word == "{"_n) - (word == "}"_n);
-    if (word == "return"_n && (r.tokens[at + 1].word != r.tokens[declared].word || r.tokens[at + 2].word != ";"_n))
+    const int parentheses = word == "return"_n && r.tokens[at + 1].word == "("_n;
+    if (word == "return"_n && (r.tokens[at + 1 + parentheses].word != r.tokens[declared].word ||
+                               r.tokens[at + 2 + (2 * parentheses)].word != ";"_n))
       return false;
   }
   return true;

@@ -263,6 +263,8 @@ constexpr int read_constant_index(reader& r) {
 constexpr type_id read_declarator_suffixes(reader& r, type_id type, bool takes_parameters) {
   if (r.word == "("_n && takes_parameters) {
     type = read_parameter_types(r, type);
+    if (r.word == "noexcept"_n && is_pattern(r, type))
+      refuse(here(r), "Sheen cannot deduce from 'noexcept'", "take the function as a plain template parameter");
     if (accept(r, "noexcept"_n) && r.word == "("_n) skip_group(r);
     return type;
   }

@@ -114,6 +114,9 @@ template <class T, std::uint64_t Bits> consteval T from_bits() {
 
 template <class T, std::uint64_t Bits> inline constexpr T scalar_constant = from_bits<T, Bits>();
 
+template <class T, std::uint32_t... Bytes> inline constexpr T object_constant =
+    std::bit_cast<T>(plain_array<unsigned char, sizeof(T)>{{Bytes...}});
+
 template <std::meta::info What>
 concept constant_function_pointer = requires { typename is_constant<([:What:] != nullptr)>; };
 
@@ -134,6 +137,7 @@ template <class Result, class... Parameters> using function_type = Result(Parame
 /// Stands for a closure of device code, which the host compiler has under a type that nothing names.
 template <int Id, int Size, int Alignment, class Signature> struct closure_stand_in {
   alignas(Alignment) unsigned char captures[Size];
+  void operator()(closure_stand_in*) const = delete;
 };
 
 template <int Id, int Size, int Alignment, class Result, class... Parameters>

@@ -35,8 +35,7 @@ struct member_index {
       if (has_identifier(member)) {
         const std::string_view label = identifier_of(member);
         const char* text = label.data();
-        // A third of the global namespace is the implementation's own.
-        if (text[0] == '_' && text[1] == '_') continue;
+
         sketch = static_cast<unsigned char>(text[0]) + (static_cast<int>(label.size()) << 8);
       }
       if (sketch == 0 && is_constructor_template(member) && is_listed(member)) continue;

@@ -40,7 +40,7 @@ struct entity {
   std::string_view label;
   entity_id parent;
 
-  /// For an instance of a template.
+  /// The template of an instance, or the namespace that an alias names.
   entity_id pattern;
 
   bool is_restricted = false;  ///< A member that is not public.
@@ -136,6 +136,9 @@ class oracle {
   /// Appends the bytes of a variable, enumerator or template argument, or of the result of calling a function with
   /// constant arguments. False if that is not a constant expression, or holds a pointer.
   constexpr virtual bool evaluate(entity_id what, const list<type_id>& arguments, pool<std::uint32_t>& words) = 0;
+
+  /// The template argument of a class type that has these bytes, or none.
+  constexpr virtual entity_id object_with(type_id type, const list<std::uint32_t>& bytes) = 0;
 
   /// The function that a constant pointer points to, or none.
   constexpr virtual entity_id function_in(entity_id constant) = 0;

@@ -122,7 +122,7 @@ class reflected_names {
 
   consteval entity_id entity_of(info what) {
     const entity_kind kind = kind_of(what);
-    if (kind == entity_kind::name_space) what = dealias(what);
+    const bool is_alias = kind == entity_kind::name_space && is_namespace_alias(what);
     const bool is_constant = kind == entity_kind::variable && !is_variable(what);
     const bool is_instance = !is_constant && has_template_arguments(what);
     const info named = is_instance ? template_of(what) : what;
@@ -137,8 +137,9 @@ class reflected_names {
                                                                 : entity_id{};
     const bool is_restricted = entities_[parent].kind == entity_kind::type && is_class_member(what) && !is_public(what);
     const std::string_view label = !is_constant && has_identifier(named) ? identifier_of(named) : "";
-    return add(what, {kind, entities_[parent].home, word, label, parent, is_instance ? entity_of(named) : entity_id{},
-                      is_restricted});
+    return add(what,
+               {kind, entities_[parent].home, word, label, parent,
+                is_instance || is_alias ? entity_of(is_alias ? dealias(what) : named) : entity_id{}, is_restricted});
   }
 
   consteval void find(entity_id scope, name word, int sketch, list<entity_id>& found) {

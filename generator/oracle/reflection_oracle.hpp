@@ -140,6 +140,13 @@ class reflection_oracle final : public oracle {
     return result.first[result.count - 1] != 0;
   }
 
+  consteval entity_id object_with(type_id type, const list<std::uint32_t>& bytes) override {
+    std::vector<info> forms{names.host_form(type)};
+    for (const std::uint32_t byte : bytes) forms.push_back(std::meta::reflect_constant(byte));
+    if (!is_trivially_copyable_type(forms[0]) || size_of(forms[0]) != forms.size() - 1) return {};
+    return names.entity_of(constant_of(std::meta::substitute(^^object_constant, forms)));
+  }
+
   consteval entity_id function_in(entity_id constant) override {
     const info self = names.reflection(constant);
     if (is_function(self)) return constant;
