@@ -59,6 +59,7 @@ template <class T, int Rank = 1> class array {
       : data_(detail::matching_shape(detail::shape_of(extents...), std::ranges::size(values)), sizeof(T)) {
     T* next = edit().data();
     if constexpr (std::ranges::contiguous_range<Range> && std::is_same_v<std::ranges::range_value_t<Range>, T>) {
+      // NOLINTNEXTLINE(bugprone-undefined-memory-manipulation): this constructs, and only assigning may not be trivial.
       if (!empty()) std::memcpy(static_cast<void*>(next), std::ranges::data(values), size() * sizeof(T));
     } else {
       for (auto&& value : values) std::construct_at(next++, static_cast<T>(value));

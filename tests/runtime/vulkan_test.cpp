@@ -178,6 +178,7 @@ TEST_P(vulkan_queues, a_small_copy_stays_with_the_kernels) {
   static const adding_kernel add;
   static std::vector<array<int>> results;
   static const device first = device::open("vulkan");
+  results.reserve(41);
   for (int run = 0; run < 40; ++run) results.push_back(add.run(first, array<int>(10), 1));
   results.push_back(add.run(device::open("vulkan"), array<int>(1 << 20), 1, 20));
   std::exit(0);  // NOLINT(concurrency-mt-unsafe)

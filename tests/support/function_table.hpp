@@ -3,14 +3,12 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include <bit>
-
 namespace sheen::test {
 
 template <class Function> PFN_vkVoidFunction untyped(Function* function) {
-  return std::bit_cast<PFN_vkVoidFunction>(function);
+  return reinterpret_cast<PFN_vkVoidFunction>(function);
 }
 
-template <class Pointer> Pointer typed(PFN_vkVoidFunction function) { return std::bit_cast<Pointer>(function); }
+template <class Pointer> Pointer typed(PFN_vkVoidFunction function) { return reinterpret_cast<Pointer>(function); }
 
 }  // namespace sheen::test

@@ -45,7 +45,7 @@ exposure expose(VkCommandBuffer commands, exposure now) {
 template <class Structure> Structure* find_in_chain(void* chain, VkStructureType type) {
   auto* link = static_cast<VkBaseOutStructure*>(chain);
   while (link != nullptr && link->sType != type) link = link->pNext;
-  return static_cast<Structure*>(static_cast<void*>(link));
+  return reinterpret_cast<Structure*>(link);
 }
 
 VkResult create_instance(const VkInstanceCreateInfo* wanted, const VkAllocationCallbacks* allocator,

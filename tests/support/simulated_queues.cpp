@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <bit>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -102,7 +101,7 @@ void get_queue(VkDevice device, std::uint32_t family, std::uint32_t index, VkQue
   vkGetDeviceQueue(device, simulated ? 0 : family, simulated ? 0 : index, queue);
   const std::scoped_lock lock(shared().mutex);
   shared().queues.push_back({device, *queue, family + index, VK_NULL_HANDLE, {}});
-  if (simulated) *queue = std::bit_cast<VkQueue>(&shared().queues.back());
+  if (simulated) *queue = reinterpret_cast<VkQueue>(&shared().queues.back());
 }
 
 VkResult create_pool(VkDevice device, const VkCommandPoolCreateInfo* wanted, const VkAllocationCallbacks* allocator,
@@ -163,7 +162,7 @@ bool only_copies(VkCommandBuffer commands) {
 VkResult submit(VkQueue queue, const VkSubmitInfo& batch) {
   if (copying_queues() == 0) return vkQueueSubmit(queue, 1, &batch, VK_NULL_HANDLE);
   const std::scoped_lock lock(shared().mutex);
-  auto& state = *std::bit_cast<queue_state*>(queue);
+  auto& state = *reinterpret_cast<queue_state*>(queue);
   const auto& values = *static_cast<const VkTimelineSemaphoreSubmitInfo*>(batch.pNext);
   const std::uint32_t waits = batch.waitSemaphoreCount;
   state.semaphore = batch.pSignalSemaphores[0];
