@@ -1,0 +1,33 @@
+# What a stage may contain. Each header holds the stages for one feature, whose assertions must give the same on Vulkan
+# as on the host.
+file(GLOB headers CONFIGURE_DEPENDS *.hpp)
+list(FILTER headers EXCLUDE REGEX "/not_named.hpp$")
+
+# The stages do on purpose what these warn of. The host's build is only the oracle, so it need not be fast.
+set(options -O0 -ffp-contract=off -Wno-dangling-else -Wno-missing-field-initializers -Wno-parentheses -Wno-reorder
+  -Wno-sequence-point -Wno-sign-compare -Wno-unused)
+
+sheen_add_test(language_test abstractions_test.cpp calls_test.cpp compare.cpp values_test.cpp)
+target_compile_options(language_test PRIVATE ${options})
+sheen_device_headers(language_test ${headers})
+
+# For work on one feature: ./dev build language_lambdas && ./dev exec language_lambdas
+foreach(header IN LISTS headers)
+  cmake_path(GET header STEM feature)
+  if(NOT feature MATCHES "^(compare|probe)$")
+    add_executable(language_${feature} EXCLUDE_FROM_ALL one_header.cpp compare.cpp)
+    target_include_directories(language_${feature} PRIVATE ..)
+    target_link_libraries(language_${feature} PRIVATE sheen::sheen)
+    target_compile_options(language_${feature} PRIVATE ${options})
+    target_compile_definitions(language_${feature} PRIVATE FEATURE=${feature} "FEATURE_HEADER=\"${header}\"")
+    sheen_device_headers(language_${feature} compare.hpp probe.hpp "${header}")
+  endif()
+endforeach()
+
+# Never built with the rest, since it must not compile.
+add_library(refusals OBJECT EXCLUDE_FROM_ALL refusals.cpp)
+target_link_libraries(refusals PRIVATE sheen::sheen)
+target_compile_options(refusals PRIVATE -w)
+add_test(NAME refusals_test COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" -DTARGET=refusals
+  "-DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/refusals.txt" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_messages.cmake")
+set_tests_properties(refusals_test PROPERTIES RUN_SERIAL ON)

@@ -1,0 +1,21 @@
+// Classes, templates and lambdas.
+#include "language/compare.hpp"
+
+#include "language/classes.hpp"
+#include "language/lambdas.hpp"
+#include "language/operators.hpp"
+#include "language/substitution.hpp"
+#include "language/templates.hpp"
+
+// Last, because the generator must assume that a header which it cannot read may declare anything.
+#include <gtest/gtest.h>
+
+namespace language_test {
+
+TEST(language, classes) { EXPECT_EQ(differences<^^classes>(), ""); }
+TEST(language, lambdas) { EXPECT_EQ(differences<^^lambdas>(), ""); }
+TEST(language, operators) { EXPECT_EQ(differences<^^operators>(), ""); }
+TEST(language, substitution) { EXPECT_EQ(differences<^^substitution>(), ""); }
+TEST(language, templates) { EXPECT_EQ(differences<^^templates>(), ""); }
+
+}  // namespace language_test

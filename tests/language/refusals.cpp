@@ -1,0 +1,120 @@
+// Each stage here gets exactly one error. refusals.txt has the whole text of each, so add new stages at the end.
+#include <sheen/sheen.hpp>
+
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "not_named.hpp"
+
+// clang-format off
+namespace refused {
+
+int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+[[=sheen::stage]] int recursion(int x) { return factorial(x); }
+
+bool is_odd(int n);
+bool is_even(int n) { return n == 0 || is_odd(n - 1); }
+bool is_odd(int n) { return n != 0 && is_even(n - 1); }
+[[=sheen::stage]] int mutual_recursion(int x) { return is_even(x); }
+
+[[=sheen::stage]] int allocation(int x) { return *new int(x); }
+[[=sheen::stage]] int container(int x) { return std::vector<int>(4, x)[0]; }
+[[=sheen::stage]] int text(int x) { std::string name; return x; }
+[[=sheen::stage]] int type_erasure(int x) { std::function<int(int)> f = factorial; return f(x); }
+
+[[=sheen::stage]] int throwing(int x) { if (x < 0) throw x; return x; }
+[[=sheen::stage]] int catching(int x) { try { return x; } catch (...) { return 0; } }
+
+struct shape { virtual int sides() const { return 0; } };
+[[=sheen::stage]] int virtual_call(int x) { return shape().sides() + x; }
+
+int scale = 2;
+struct filter { int operator()(int x) const { return x * scale; } };
+template <class F> int twice(F f, int x) { return f(f(x)); }
+[[=sheen::stage]] int mutable_global(int x) {
+  const auto apply = [](int y) { return twice(filter{}, y); };
+  return apply(x);
+}
+
+struct registry { static inline int count = 0; };
+[[=sheen::stage]] int mutable_static_member(int x) { return x + registry::count; }
+[[=sheen::stage]] int static_local(int x) { static int calls = 0; return x + calls++; }
+
+int elsewhere(int x);
+extern const int offset;
+[[=sheen::stage]] int no_body(int x) { return elsewhere(x); }
+[[=sheen::stage]] int no_value(int x) { return x + offset; }
+[[=sheen::stage]] int system_function(int x) { return x + std::rand(); }
+
+[[=sheen::stage]] int header_not_named(int x) { return unseen_helper(x); }
+[[=sheen::stage]] int unseen_macro(int x) { return x * UNSEEN_GAIN; }
+[[=sheen::stage]] int undecided_condition(int x) {
+#if UNSEEN_GAIN > 2
+  ++x;
+#endif
+  return x;
+}
+
+[[=sheen::stage]] int unqualified_abs(int x) { return abs(x * 0.5f) * 2; }
+
+int bucket(double) { return 1; }
+[[=sheen::stage]] int uncertain_overload(int x) { return bucket(x); }
+int bucket(int) { return 2; }
+
+int advance(int& x) { return ++x; }
+[[=sheen::stage]] int unspecified_order(int x) { return x + advance(x); }
+
+#define NEST_4(x) ((((x))))
+#define NEST_16(x) NEST_4(NEST_4(NEST_4(NEST_4(x))))
+#define NEST_64(x) NEST_16(NEST_16(NEST_16(NEST_16(x))))
+[[=sheen::stage]] int deep_nesting(int x) { return NEST_64(NEST_64(NEST_64(NEST_64(x)))); }
+
+#define SUM_8(x) x + x + x + x + x + x + x + x
+[[=sheen::stage]] int long_chain(int x) { return SUM_8(SUM_8(SUM_8(x))); }
+
+[[=sheen::stage]] int too_wide(int x) { long double wide = x; return wide; }
+[[=sheen::stage]] int reinterpretation(int x) { return *reinterpret_cast<char*>(&x); }
+[[=sheen::stage]] int jump(int x) { if (x < 0) goto out; ++x; out: return x; }
+[[=sheen::stage]] int case_in_loop(int x) { switch (x) { case 0: while (x < 9) { case 1: x += 2; } } return x; }
+
+struct guard { int& count; ~guard() { ++count; } };
+[[=sheen::stage]] int destructor(int x) { { guard counted{x}; } return x; }
+
+[[=sheen::stage]] int not_ascii(int x) { /* ± é */ return x * scale; }
+
+[[=sheen::stage]] int static_from_argument(int x) { const int copy = x; static const int first = copy; return first; }
+[[=sheen::stage]] int static_from_capture(int x) { return [x] { static const int first = x; return first; }(); }
+[[=sheen::stage]] int folded_order(int x) { return -advance(x) + advance(x); }
+
+class secret { int hidden = 0; };
+template <class T> bool has_hidden(T value) { return requires { value.hidden; }; }
+[[=sheen::stage]] int private_in_requirement(int) { return has_hidden(secret()); }
+
+template <class F> bool holds_nothing(F) { return std::is_empty_v<F>; }
+[[=sheen::stage]] int trait_of_lambda(int) { return holds_nothing([] {}); }
+
+struct key { int value; };
+}  // namespace refused
+template <> struct std::less<refused::key> { bool operator()(refused::key, refused::key) const { return true; } };
+namespace refused {
+[[=sheen::stage]] int specialised_in_std(int x) { return std::less<key>()(key{x}, key{0}); }
+
+[[=sheen::stage]] int local_type(int x) { struct pair { int a, b; }; return pair{x, x}.b; }
+[[=sheen::stage]] int declared_in_parentheses(int x) { { int(x) = 0; } return x; }
+
+}  // namespace refused
+// clang-format on
+
+consteval std::vector<std::meta::info> stages() {
+  auto members = members_of(^^refused, std::meta::access_context::unchecked());
+  std::erase_if(members, [](std::meta::info each) { return !is_function(each) || annotations_of(each).empty(); });
+  return members;
+}
+
+void generate_each() {
+  template for (constexpr std::meta::info stage : std::define_static_array(stages())) {
+    (sheen::array<int>() | sheen::step<&[:stage:]>()).run();
+  }
+}

@@ -1,0 +1,25 @@
+// Values, objects and statements.
+#include "language/compare.hpp"
+
+#include "language/aggregates.hpp"
+#include "language/arithmetic.hpp"
+#include "language/constants.hpp"
+#include "language/control_flow.hpp"
+#include "language/macros.hpp"
+#include "language/references.hpp"
+#include "language/sequencing.hpp"
+
+// Last, because the generator must assume that a header which it cannot read may declare anything.
+#include <gtest/gtest.h>
+
+namespace language_test {
+
+TEST(language, aggregates) { EXPECT_EQ(differences<^^aggregates>(), ""); }
+TEST(language, arithmetic) { EXPECT_EQ(differences<^^arithmetic>(), ""); }
+TEST(language, constants) { EXPECT_EQ(differences<^^constants>(), ""); }
+TEST(language, control_flow) { EXPECT_EQ(differences<^^control_flow>(), ""); }
+TEST(language, macros) { EXPECT_EQ(differences<^^macros>(), ""); }
+TEST(language, references) { EXPECT_EQ(differences<^^references>(), ""); }
+TEST(language, sequencing) { EXPECT_EQ(differences<^^sequencing>(), ""); }
+
+}  // namespace language_test
