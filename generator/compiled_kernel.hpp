@@ -52,6 +52,32 @@ consteval int read_plan(reflected_program& source, std::meta::info type, plan& m
   return made.nodes.size() - 1;
 }
 
+/// The checks that a step and its chain would make, for a stage that is a kernel by itself.
+consteval void check_alone(std::meta::info function, position where) {
+  using enum sheen::detail::parameter_form;
+  const std::size_t count = sheen::detail::parameter_count(function);
+  if (count == 0 || std::meta::is_void_type(sheen::detail::result_type(function))) {
+    refuse(where, "a stage must take an input or an index, and return its output element",
+           "see the forms of a stage in docs/pipelines.md");
+  }
+  const sheen::detail::parameter_facts first = sheen::detail::parameter_of(function, 0);
+  for (std::size_t i = 0; i < count; ++i) {
+    const sheen::detail::parameter_facts each = sheen::detail::parameter_of(function, i);
+    const std::string which = "parameter " + decimal(i + 1) + " of this stage ";
+    if (each.form == unsupported_view) {
+      refuse(where, which + "is a kind of view that an array cannot be bound to",
+             "use std::span<const T>, or std::mdspan<const T, std::dims<N, int>>");
+    }
+    if (i > 0 && (each.form == index || (each.form == window && (i > 1 || first.form != index)))) {
+      refuse(where, which + "cannot be an argument",
+             "put an index first, and then the one window that reads the input");
+    }
+    if (each.form == window && each.rank != first.rank) {
+      refuse(where, which + "has another rank than the index", "give the window and the index the same rank");
+    }
+  }
+}
+
 /// `subject` is a plan with an output of this rank, or a function, which is then a kernel by itself.
 consteval outcome generate(std::meta::info subject, int rank) {
   outcome made;
@@ -66,6 +92,7 @@ consteval outcome generate(std::meta::info subject, int rank) {
       build_kernel(source.ir(), source.texts(), stages, made.image);
     } else {
       const plan_node stage = read_stage(source, subject, {});
+      check_alone(subject, source.ir().functions[stage.function].where);
       build_kernel(source.ir(), source.texts(), plan_alone(source.ir(), stage), made.image);
     }
     made.is_built = true;

@@ -24,6 +24,7 @@ class argument_block {
     const bool is_value = kind == parameter_kind::value;
     const std::uint32_t alignment = is_value && form.alignment < 8 ? 4 : 8;
     const std::uint32_t offset = (image_.block_size + alignment - 1) / alignment * alignment;
+    parameters_.push({&form, static_cast<int>(offset)});
     image_.block_size = offset + (is_value ? (form.size + 3) / 4 * 4 : 8 + (4 * rank));
     return image_.parameters.add({kind, image_.add_text(label), offset, std::uint32_t(form.size), std::uint32_t(rank)});
   }
@@ -46,15 +47,16 @@ class argument_block {
     value& known = bases_[array * 8, code_.current.self];
     const int mode = array == output ? lower::memory::writable : 0;
     return known ? known
-                 : known = memory_.places.add_object({lower::storage::buffer, nullptr, 0, {}, mode, base(array)});
+                 : known = memory_.places.add_object(
+                       {lower::storage::buffer, parameters_[array].form, 0, {}, mode, base(array)});
   }
 
   /// The place of a parameter that is a value. Push constants are copied, as they may not be indexed freely.
   constexpr value place_of(int parameter, const layout& form) {
     lower::pointers& places = memory_.places;
     if (is_in_buffer()) {
-      const value block = places.add_object({lower::storage::buffer, nullptr, 0, {}, 0, spilled()});
-      return places.offset_by(block, image_.parameters.items[parameter].offset);
+      const value block = places.add_object({lower::storage::buffer, &form, 0, {}, 0, spilled()});
+      return places.offset_by(block, parameters_[parameter].offset);
     }
     list<id> bits;
     for (int byte = 0; byte < form.size; byte += 4) bits.push(word(first_word(parameter) + (byte / 4)));
@@ -70,9 +72,7 @@ class argument_block {
 
  private:
   [[nodiscard]] constexpr bool is_in_buffer() const { return image_.block_size > push_constant_limit; }
-  [[nodiscard]] constexpr int first_word(int parameter) const {
-    return static_cast<int>(image_.parameters.items[parameter].offset / 4);
-  }
+  [[nodiscard]] constexpr int first_word(int parameter) const { return parameters_[parameter].offset / 4; }
 
   constexpr id word(int index) {
     id& known = words_[index, code_.current.self];
@@ -105,6 +105,7 @@ class argument_block {
   lower::memory& memory_;
   spirv::builder& code_ = memory_.code;
   kernel_image& image_;
+  list<lower::part> parameters_;  ///< For an array, the form is that of an element.
   table<id> words_, bases_;
   id constants_{};
 };

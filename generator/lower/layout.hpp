@@ -12,6 +12,9 @@ using spirv::id;
 /// Objects with more scalars than this are filled and copied by loops, and never passed to a SPIR-V function.
 inline constexpr int small_object_limit = 64;
 
+/// Nothing is gained by knowing that an offset is a multiple of more bytes than the widest scalar has.
+inline constexpr int largest_unit = 8;
+
 struct layout {
   type_id type{};  ///< Without `const`; for an enumeration, its underlying type.
   id held_as{};    ///< The SPIR-V type of a scalar that is no pointer.
@@ -22,7 +25,9 @@ struct layout {
   bool is_signed = false;
   bool is_pointer = false;  ///< Or a reference, or a window.
   bool holds_pointers = false;
-  run parts{};  ///< See `layouts::parts_of`.
+  bool is_packed = false;  ///< A scalar in it may be less aligned than its type.
+  int unit = 1;            ///< A pointer of this type points at a multiple of so many bytes, unless to a packed object.
+  run parts{};             ///< See `layouts::parts_of`.
 };
 
 /// A scalar in an object.
@@ -54,10 +59,11 @@ class layouts {
 
   constexpr const layout& element_of(const layout& array) { return (*this)[types_[array.type].target]; }
 
-  /// The positions of a pointer of this type are multiples of this many bytes.
-  constexpr int unit_of(const layout& pointer) {
-    const type& it = types_[pointer.type];
-    return it.kind == type_kind::record || !it.target ? 1 : (*this)[it.target].alignment;
+  /// A pointer whose `unit` is 1, 2, 4 or 8.
+  constexpr const layout& pointer_in(int unit) {
+    layout& made = pointers_[unit] = (*this)[null_pointer_type];
+    made.unit = unit;
+    return made;
   }
 
  private:
@@ -80,23 +86,37 @@ class layouts {
       case type_kind::pointer:
       case type_kind::null_pointer:
       case type_kind::lvalue_reference:
-      case type_kind::rvalue_reference: made.is_pointer = made.holds_pointers = true; break;
+      case type_kind::rvalue_reference:
+        made.is_pointer = made.holds_pointers = true;
+        made.unit = unit_of(it.target);
+        break;
       case type_kind::array: {
         const layout& element = (*this)[it.target];
         made = {which, {}, element.size * it.length, element.alignment, element.scalars * it.length};
         made.holds_pointers = element.holds_pointers;
+        made.is_packed = element.is_packed;
         break;
       }
       default:
         made.is_scalar = made.is_pointer = made.holds_pointers = it.role == record_role::window;
         made.scalars = made.is_scalar ? 1 : 0;
         for (int i = 0; i < it.fields.count; ++i) {
-          const layout& member = (*this)[types_.fields[it.fields.first + i].type];
+          const field& declared = types_.fields[it.fields.first + i];
+          const layout& member = (*this)[declared.type];
+          made.is_packed =
+              made.is_packed || member.is_packed || (declared.offset | made.alignment) % member.alignment != 0;
           made.scalars += member.scalars;
           made.holds_pointers = made.holds_pointers || member.holds_pointers;
         }
     }
     return made;
+  }
+
+  // It measures nothing, because a record may point to its own type.
+  [[nodiscard]] constexpr int unit_of(type_id target) const {
+    const type& it = types_[target];
+    if (it.kind == type_kind::array || it.kind == type_kind::enumeration) return unit_of(it.target);
+    return it.alignment > largest_unit ? largest_unit : it.alignment > 0 ? it.alignment : 1;
   }
 
   constexpr void add_parts(const layout& form, int offset) {
@@ -120,6 +140,7 @@ class layouts {
   pool<slot> known_;
   slot* slots_ = &known_[0];
   pool<part> parts_;
+  layout pointers_[largest_unit + 1];
 };
 
 }  // namespace sheen::generator::lower

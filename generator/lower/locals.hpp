@@ -219,6 +219,11 @@ class locals {
   }
 
   constexpr value load_pointer(const pointer& from, const layout& form) {
+    // A parameter holds no pointers, so this lies beyond it, and the function will be inlined instead.
+    if (objects_[from.root].is_parameter) {
+      places_.copies_will_not_do = true;
+      return places_.null;
+    }
     cell* first = from.index ? nullptr : &cell_at(from.root, static_cast<int>(from.offset), word_, false);
     if (first && is_known(*first)) return first->held;
     indexing& state = indexing_of(from.root);
@@ -229,12 +234,12 @@ class locals {
       targets = places_.united(targets, cells[at].targets);
     }
     const id selector = first ? read(*first) : load(from, word_);
-    const value made = places_.from_words(targets, {selector, load(second_word(from), word_)}, forms_.unit_of(form));
+    const value made = places_.from_words(targets, {selector, load(second_word(from), word_)}, form.unit);
     return first ? remember(*first, made) : made;
   }
 
   constexpr void store_pointer(const pointer& to, const layout& form, value stored) {
-    const pointer_words words = places_.to_words(stored, forms_.unit_of(form));
+    const pointer_words words = places_.to_stored_words(stored, form.unit);
     store_scalar(second_word(to), word_, words.place);
     store_scalar(to, word_, words.selector);
     int* targets = nullptr;

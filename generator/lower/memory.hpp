@@ -98,7 +98,7 @@ class memory {
       return places.choose_compactly(open.condition, first, second);
     }
     // What an arm computed cannot be used after it.
-    const layout& form = forms[null_pointer_type];
+    const layout& form = forms.pointer_in(places.common_unit(first, second));
     const value kept = local.make(form);
     store(kept, form, second);
     {

@@ -24,7 +24,7 @@ enum class storage : std::uint8_t {
 
 struct object {
   storage kind = storage::nowhere;
-  const layout* form = nullptr;
+  const layout* form = nullptr;  ///< For a buffer, that of an element.
   int birth = 0;
   position named{};
   int number = 0;
@@ -102,8 +102,13 @@ class pointers {
   constexpr value choose_compactly(id condition, value first, value second) {
     const value made = choose(condition, first, second);
     if (all[-made].leaves <= leaf_limit) return made;
-    const int unit = static_cast<int>(unit_of(made, 8));
-    return from_words(with_targets(0, made), to_words(made, unit), unit);
+    const int unit = common_unit(first, second);
+    return from_words(with_targets(0, made), to_stored_words(made, unit), unit);
+  }
+
+  /// The largest divisor of `limit` that divides every offset that either pointer can have.
+  [[nodiscard]] constexpr int common_unit(value a, value b, int limit = largest_unit) const {
+    return static_cast<int>(unit_of(a, unit_of(b, limit)));
   }
 
   /// The offset of a pointer that is no choice, in units of `unit` bytes, rounded down.
@@ -115,20 +120,14 @@ class pointers {
     return compute_.binary(op::divide, place_of(it, 1), code_.number(unit), compute_.unsigned_word);
   }
 
-  constexpr pointer_words to_words(value which, int unit) {
-    const pointer& it = all[-which];
-    if (!it.condition) return {code_.number(it.root), place_of(it, unit)};
-    const pointer_words first = to_words(it.first, unit);
-    const pointer_words second = to_words(it.second, unit);
-    return {compute_.select(it.condition, first.selector, second.selector),
-            compute_.select(it.condition, first.place, second.place)};
-  }
+  /// What `from_words` takes.
+  constexpr pointer_words to_stored_words(value which, int unit) { return to_words(which, unit, 1); }
 
   /// `targets` is the set of objects that the selector may name.
   constexpr value from_words(int targets, pointer_words words, int unit) {
     if (!targets) return null;
     const target& head = targets_[targets];
-    const value leaf = head.root ? advance(make({head.root}), words.place, unit) : null;
+    const value leaf = head.root ? advance(make({head.root}), words.place, is_packed(head.root) ? 1 : unit) : null;
     if (!head.next) return leaf;
     const id is_this = compute_.equal(words.selector, code_.number(head.root));
     return choose(is_this, leaf, from_words(head.next, words, unit));
@@ -160,9 +159,9 @@ class pointers {
       depend_on_surroundings(a, 0);
       depend_on_surroundings(b, 0);
     }
-    const int unit = static_cast<int>(unit_of(a, unit_of(b, 8)));
-    const pointer_words x = to_words(a, unit);
-    const pointer_words y = to_words(b, unit);
+    const int unit = common_unit(a, b);
+    const pointer_words x = to_words(a, unit, unit);
+    const pointer_words y = to_words(b, unit, unit);
     const id same_object = compute_.equal(x.selector, y.selector);
     const id by_place = compute_.binary(kind, x.place, y.place, compute_.unsigned_word);
     return compute_.select(same_object, by_place,
@@ -175,9 +174,9 @@ class pointers {
       depend_on_surroundings(a, 0);
       depend_on_surroundings(b, 0);
     }
-    const int unit = static_cast<int>(unit_of(a, unit_of(b, size)));
-    const id from = to_words(b, unit).place;
-    const id units = compute_.subtract(to_words(a, unit).place, from);
+    const int unit = common_unit(a, b, size);
+    const id from = to_words(b, unit, unit).place;
+    const id units = compute_.subtract(to_words(a, unit, unit).place, from);
     return compute_.binary(op::divide, units, code_.number(size / unit), compute_.signed_word);
   }
 
@@ -207,6 +206,17 @@ class pointers {
     int root = 0, next = 0;
   };
 
+  [[nodiscard]] constexpr bool is_packed(int root) const { return objects[root].form && objects[root].form->is_packed; }
+
+  constexpr pointer_words to_words(value which, int unit, int packed_unit) {
+    const pointer& it = all[-which];
+    if (!it.condition) return {code_.number(it.root), place_of(it, is_packed(it.root) ? packed_unit : unit)};
+    const pointer_words first = to_words(it.first, unit, packed_unit);
+    const pointer_words second = to_words(it.second, unit, packed_unit);
+    return {compute_.select(it.condition, first.selector, second.selector),
+            compute_.select(it.condition, first.place, second.place)};
+  }
+
   constexpr int with_root(int set, int root) {
     for (int each = set; each; each = targets_[each].next) {
       if (targets_[each].root == root) return set;
@@ -214,7 +224,6 @@ class pointers {
     return targets_.add({root, set});
   }
 
-  /// The largest divisor of `unit` that divides every offset that the pointer can have.
   [[nodiscard]] constexpr std::int64_t unit_of(value which, std::int64_t unit) const {
     const pointer& it = all[-which];
     if (it.condition) return unit_of(it.first, unit_of(it.second, unit));

@@ -38,7 +38,7 @@ class ir_builder {
     return made;
   }
 
-  type_id record_of(const std::vector<type_id>& members) {
+  type_id record_of(const std::vector<type_id>& members, bool is_packed = false) {
     const type_id made = ir.types.add(type_kind::record);
     type& whole = ir.types[made];
     const auto round_up = [](int size, int alignment) { return (size + alignment - 1) / alignment * alignment; };
@@ -46,10 +46,11 @@ class ir_builder {
     whole.alignment = 1;
     for (const type_id each : members) {
       const type& member = ir.types[each];
-      whole.size = round_up(whole.size, member.alignment);
+      const int alignment = is_packed ? 1 : member.alignment;
+      whole.size = round_up(whole.size, alignment);
       ir.types.fields.add({each, whole.size, ""});
       whole.size += member.size;
-      whole.alignment = std::max(whole.alignment, member.alignment);
+      whole.alignment = std::max(whole.alignment, alignment);
       whole.holds_pointers = whole.holds_pointers || member.holds_pointers;
     }
     whole.size = round_up(std::max(whole.size, 1), whole.alignment);

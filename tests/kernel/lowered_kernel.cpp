@@ -12,9 +12,9 @@
 
 namespace sheen::generator::testing {
 
-lowered_kernel::lowered_kernel(program& ir, function_id stage, int rank) {
+lowered_kernel::lowered_kernel(program& ir, function_id stage, int rank, bool own_extents) {
   static memory_texts texts(repeated("name\n", token_count));
-  kernel::plan stages = kernel::plan_alone(ir, {stage, "stage"});
+  kernel::plan stages = kernel::plan_alone(ir, {.function = stage, .name = "stage", .own_extents = own_extents});
   stages.rank = stages.nodes[0].rank = rank;
   const auto image = std::make_unique<kernel::kernel_image>();
   kernel::build_kernel(ir, texts, stages, *image);
@@ -34,7 +34,8 @@ lowered_kernel::lowered_kernel(program& ir, function_id stage, int rank) {
 }
 
 std::vector<std::byte> lowered_kernel::run(const device& target, std::span<const std::byte> input,
-                                           const detail::shape& extents, std::span<const std::byte> argument) const {
+                                           const detail::shape& input_extents, const detail::shape& extents,
+                                           std::span<const std::byte> argument) const {
   static const kernel_description* current = nullptr;
   current = &description_;
   const detail::kernel_entry entry{[]() -> const kernel_description& { return *current; }, nullptr, parameters_[0].size,
@@ -46,7 +47,7 @@ std::vector<std::byte> lowered_kernel::run(const device& target, std::span<const
   if (!backend.can_read(*source)) source = backend.upload(*source, input.size());
   const std::size_t size = extents.count() * entry.element_size;
   const auto output = backend.allocate(size);
-  const detail::launch_argument arguments[] = {{{}, source, extents, parameters_[1].size, {}},
+  const detail::launch_argument arguments[] = {{{}, source, input_extents, parameters_[1].size, {}},
                                                {{}, {}, {}, 0, argument}};
   backend.dispatch({&entry, output.get(), extents, arguments});
 

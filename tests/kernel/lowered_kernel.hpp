@@ -17,13 +17,14 @@ namespace sheen::generator::testing {
 class lowered_kernel {
  public:
   /// A stage by itself, whose input has this rank. Throws `refusal`.
-  lowered_kernel(program& ir, function_id stage, int rank);
+  lowered_kernel(program& ir, function_id stage, int rank, bool own_extents);
   lowered_kernel(const lowered_kernel&) = delete;
   lowered_kernel& operator=(const lowered_kernel&) = delete;
 
   /// For a stage with one input and one argument.
   [[nodiscard]] std::vector<std::byte> run(const device& target, std::span<const std::byte> input,
-                                           const detail::shape& extents, std::span<const std::byte> argument) const;
+                                           const detail::shape& input_extents, const detail::shape& extents,
+                                           std::span<const std::byte> argument) const;
 
  private:
   std::vector<std::uint32_t> words_;

@@ -39,15 +39,19 @@ class trial {
     for (int axis = 0; axis < extents_.rank; ++axis) {
       extents_.extents[axis] = 1 + made.below(axis == extents_.rank - 1 ? longest_row : 3);
     }
-    input_ = made.any_bytes(made.element, count());
+    output_extents_ = extents_;
+    for (int axis = 0; axis < extents_.rank && made.is_cropped; ++axis) {
+      output_extents_.extents[axis] -= made.below(std::min(extents_.extents[axis], 4));
+    }
+    input_ = made.any_bytes(made.element, static_cast<int>(extents_.count()));
     argument_ = made.any_bytes(made.argument, 1);
   }
 
-  [[nodiscard]] int count() const { return static_cast<int>(extents_.count()); }
+  [[nodiscard]] int count() const { return static_cast<int>(output_extents_.count()); }
 
   /// Gives the number of elements that have a promised result.
   int check(const lowered_kernel& kernel, const device& target) {
-    const std::vector<std::byte> output = kernel.run(target, input_, extents_, argument_);
+    const std::vector<std::byte> output = kernel.run(target, input_, extents_, output_extents_, argument_);
     const std::size_t size = made_.ir.types[made_.result].size;
     int checked = 0;
     for (int i = 0; i < count(); ++i) {
@@ -72,8 +76,8 @@ class trial {
   /// Gives the place of the result.
   word compute(interpreter& host, int element) {
     std::array<int, 3> at{};
-    for (int axis = extents_.rank - 1, rest = element; axis >= 0; rest /= extents_.extents[axis--]) {
-      at[axis] = rest % extents_.extents[axis];
+    for (int axis = extents_.rank - 1, rest = element; axis >= 0; rest /= output_extents_.extents[axis--]) {
+      at[axis] = rest % output_extents_.extents[axis];
     }
     const word input = host.new_object(input_);
     const word zeros = host.allocate(made_.element);
@@ -89,7 +93,7 @@ class trial {
       return input + (index * size);
     };
 
-    std::vector<word> arguments{made_.has_window ? host.allocate(long_type) : input + (element * size),
+    std::vector<word> arguments{made_.has_window ? host.allocate(long_type) : host.read_window(std::array<word, 3>{}),
                                 host.new_object(argument_)};
     if (made_.has_index) arguments.insert(arguments.begin(), host.new_object(std::as_bytes(std::span(at))));
     for (int i = made_.ir.functions[made_.stage].parameters.first; word& each : arguments) {
@@ -102,7 +106,7 @@ class trial {
   }
 
   random_program& made_;
-  detail::shape extents_;
+  detail::shape extents_, output_extents_;
   std::vector<std::byte> input_, argument_;
 };
 
@@ -118,7 +122,7 @@ void check_programs(int size, int longest_row, unsigned count) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     random_program made(seed, size);
     try {
-      const lowered_kernel& kernel = kernels.emplace_back(made.ir, made.stage, made.shape.rank);
+      const lowered_kernel& kernel = kernels.emplace_back(made.ir, made.stage, made.shape.rank, made.is_cropped);
       for (const int row : {longest_row, 3}) {
         trial each(made, row);
         elements += each.count();

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <mdspan>
 #include <span>
 #include <string>
 
@@ -194,6 +195,18 @@ TEST(module, is_refused_for_recursion) {
   EXPECT_TRUE(contains(message, here(recursion_line) + ":"));
   EXPECT_TRUE(contains(message, "'is_even' calls itself"));
   EXPECT_TRUE(contains(message, "'parity'"));
+}
+
+[[= stage]] void no_result(int /*x*/) {}
+[[= stage]] int by_columns(std::mdspan<const int, std::dims<2>, std::layout_left> table) { return table[0, 1]; }
+[[= stage]] int late_index(int x, sheen::index<1> at) { return x + at.x; }
+[[= stage]] int two_ranks(sheen::index<2> at, window<int, 1, 1> near) { return near[1] + at.y; }
+
+TEST(module, is_refused_for_what_no_chain_could_run) {
+  EXPECT_TRUE(contains(refusal_of<^^no_result>(), "return its output element"));
+  EXPECT_TRUE(contains(refusal_of<^^by_columns>(), "parameter 1 of this stage is a kind of view"));
+  EXPECT_TRUE(contains(refusal_of<^^late_index>(), "parameter 2 of this stage cannot be an argument"));
+  EXPECT_TRUE(contains(refusal_of<^^two_ranks>(), "parameter 2 of this stage has another rank than the index"));
 }
 
 struct linked {

@@ -19,6 +19,7 @@ class random_program : public random_expressions {
     shape = {1 + below(3), {}, border(below(4))};
     for (int axis = 0; axis < shape.rank; ++axis) shape.radius[axis] = any_of<int>({0, 1, 1, 1, 2, 5});
     has_window = one_in(2);
+    is_cropped = one_in(4);
     for (int i = below(4); i >= 0 && size > 3; --i) add_helper();
 
     index = record_of(std::vector<type_id>(shape.rank, int_type));
@@ -36,6 +37,7 @@ class random_program : public random_expressions {
   type_id index{}, element{}, argument{}, result{};
   window_shape shape{};
   bool has_index = false, has_window = false;
+  bool is_cropped = false;  ///< The output may be smaller than the input.
 
  private:
   void add_types() {
@@ -66,7 +68,7 @@ class random_program : public random_expressions {
     if (one_in(2)) return array_of(part(), 1 + below(5));
     std::vector<type_id> members(1 + below(4));
     for (type_id& each : members) each = part();
-    return record_of(members);
+    return record_of(members, one_in(4));
   }
 
   type_id any_plain_type() {

@@ -171,6 +171,26 @@ TEST_F(results, structs_have_the_hosts_layout_and_bytes_keep_their_neighbours) {
   check<change>(records, records[4]);
 }
 
+#pragma pack(push, 1)
+struct packed {
+  char tag;
+  int low, high;
+};
+#pragma pack(pop)
+
+const int& odd_or_second(const int& first, const int& second) {
+  if (first > 9) {
+    if (first % 2 == 1) return first;
+  }
+  return second;
+}
+
+[[= stage]] int unaligned(const packed& p) { return odd_or_second(p.low, p.high); }
+
+TEST_F(results, a_reference_may_lead_into_a_packed_struct) {
+  check<unaligned>(generated(21, [](int at) { return packed{'x', at, -1000 * at}; }));
+}
+
 struct large {
   int values[40];
 };
@@ -197,6 +217,25 @@ void add_twice(int& to, const int& amount) {
 }
 
 TEST_F(results, two_references_may_be_one_object) { check<aliases>(counting); }
+
+template <class Derived> struct term {
+  int twice(int i) const {
+    const Derived& self = static_cast<const Derived&>(*this);
+    return self.at(i) + self.at(i + 1) * (i > 0 ? 3 : 1);
+  }
+};
+
+struct row : term<row> {
+  const int* start;
+  int at(int i) const { return start[i]; }
+};
+
+[[= stage]] int through_base(int x) {
+  const int values[] = {x, x * x, 7};
+  return row{{}, values}.twice(x % 2);
+}
+
+TEST_F(results, an_empty_base_leads_to_the_pointers_of_its_derived_class) { check<through_base>(counting); }
 
 constexpr int primes[] = {2, 3, 5, 7, 11, 13};
 
