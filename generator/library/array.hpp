@@ -1,6 +1,7 @@
 // The mirror of std::array.
 #pragma once
 
+#include <sheen/generator/library/reverse_iterator.hpp>
 #include <sheen/generator/library/swap.hpp>
 #include <sheen/generator/library/three_way.hpp>
 
@@ -37,6 +38,10 @@ template <class T, std::size_t N> struct array {
   T* end() { return elements + int(N); }
   const T* end() const { return elements + int(N); }
   const T* cend() const { return elements + int(N); }
+  auto rbegin() { return reverse_iterator<T*>(end()); }
+  auto rbegin() const { return reverse_iterator<const T*>(end()); }
+  auto rend() { return reverse_iterator<T*>(elements); }
+  auto rend() const { return reverse_iterator<const T*>(elements); }
   constexpr std::size_t size() const { return N; }
   constexpr std::size_t max_size() const { return N; }
   constexpr bool empty() const { return false; }

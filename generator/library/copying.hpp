@@ -1,6 +1,8 @@
 // The algorithms that write a range from another, or from a value.
 #pragma once
 
+#include <sheen/generator/library/forward.hpp>
+
 namespace sheen::generator::library {
 
 template <class Out, class T> void fill(Out first, Out last, const T& value) {
@@ -33,6 +35,10 @@ template <class In, class Out, class Test> Out copy_if(In first, In last, Out ou
 }
 template <class In, class Out> Out copy_backward(In first, In last, Out out) {
   while (first != last) *--out = *--last;
+  return out;
+}
+template <class In, class Out> Out move_backward(In first, In last, Out out) {
+  while (first != last) *--out = library::move(*--last);
   return out;
 }
 template <class In, class Out> Out reverse_copy(In first, In last, Out out) {

@@ -1,6 +1,8 @@
 // The free functions of <iterator>. Iterators are pointers.
 #pragma once
 
+#include <sheen/generator/library/reverse_iterator.hpp>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -30,6 +32,7 @@ template <class Range> auto cbegin(const Range& range) { return library::begin(r
 template <class Range> auto cend(const Range& range) { return library::end(range); }
 
 template <class T> std::ptrdiff_t distance(T* first, T* last) { return last - first; }
+template <class T> std::ptrdiff_t distance(reverse_iterator<T> first, reverse_iterator<T> last) { return last - first; }
 template <class T, class Count> void advance(T*& at, Count count) { at += static_cast<int>(count); }
 template <class T, class Count = int> T* next(T* at, Count count = 1) { return at + static_cast<int>(count); }
 template <class T, class Count = int> T* prev(T* at, Count count = 1) { return at - static_cast<int>(count); }

@@ -8,6 +8,7 @@
 #include <sheen/generator/library/array.hpp>
 #include <sheen/generator/library/bisection.hpp>
 #include <sheen/generator/library/bit.hpp>
+#include <sheen/generator/library/byte.hpp>
 #include <sheen/generator/library/c_names.hpp>
 #include <sheen/generator/library/classification.hpp>
 #include <sheen/generator/library/complex.hpp>
@@ -52,8 +53,13 @@
 #include <sheen/generator/library/power.hpp>
 #include <sheen/generator/library/promotion.hpp>
 #include <sheen/generator/library/range_comparison.hpp>
+#include <sheen/generator/library/ranges_basics.hpp>
+#include <sheen/generator/library/ranges_extremes.hpp>
+#include <sheen/generator/library/ranges_reading.hpp>
+#include <sheen/generator/library/ranges_writing.hpp>
 #include <sheen/generator/library/rearranging.hpp>
 #include <sheen/generator/library/remainders.hpp>
+#include <sheen/generator/library/reverse_iterator.hpp>
 #include <sheen/generator/library/roots.hpp>
 #include <sheen/generator/library/rounding.hpp>
 #include <sheen/generator/library/searching.hpp>
@@ -88,6 +94,9 @@ inline constexpr unsigned char bisection[] = {
 };
 inline constexpr unsigned char bit[] = {
 #embed "bit.hpp" suffix(, 0)
+};
+inline constexpr unsigned char byte[] = {
+#embed "byte.hpp" suffix(, 0)
 };
 inline constexpr unsigned char c_names[] = {
 #embed "c_names.hpp" suffix(, 0)
@@ -221,11 +230,26 @@ inline constexpr unsigned char promotion[] = {
 inline constexpr unsigned char range_comparison[] = {
 #embed "range_comparison.hpp" suffix(, 0)
 };
+inline constexpr unsigned char ranges_basics[] = {
+#embed "ranges_basics.hpp" suffix(, 0)
+};
+inline constexpr unsigned char ranges_extremes[] = {
+#embed "ranges_extremes.hpp" suffix(, 0)
+};
+inline constexpr unsigned char ranges_reading[] = {
+#embed "ranges_reading.hpp" suffix(, 0)
+};
+inline constexpr unsigned char ranges_writing[] = {
+#embed "ranges_writing.hpp" suffix(, 0)
+};
 inline constexpr unsigned char rearranging[] = {
 #embed "rearranging.hpp" suffix(, 0)
 };
 inline constexpr unsigned char remainders[] = {
 #embed "remainders.hpp" suffix(, 0)
+};
+inline constexpr unsigned char reverse_iterator[] = {
+#embed "reverse_iterator.hpp" suffix(, 0)
 };
 inline constexpr unsigned char roots[] = {
 #embed "roots.hpp" suffix(, 0)

@@ -57,4 +57,26 @@ template <class In, class Test> In partition(In first, In last, Test test) {
   return first;
 }
 
+template <class In, class Less> bool next_permutation(In first, In last, Less less) {
+  if (first == last) return false;
+  In tail = last - 1;
+  while (tail != first && !less(tail[-1], *tail)) --tail;
+  if (tail != first) {
+    In successor = last - 1;
+    while (!less(tail[-1], *successor)) --successor;
+    library::iter_swap(tail - 1, successor);
+  }
+  library::reverse(tail, last);
+  return tail != first;
+}
+template <class In, class Less> bool prev_permutation(In first, In last, Less less) {
+  return library::next_permutation(first, last, [&](auto& a, auto& b) { return bool(less(b, a)); });
+}
+template <class In> bool next_permutation(In first, In last) {
+  return library::next_permutation(first, last, detail::by_less{});
+}
+template <class In> bool prev_permutation(In first, In last) {
+  return library::prev_permutation(first, last, detail::by_less{});
+}
+
 }  // namespace sheen::generator::library

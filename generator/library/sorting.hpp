@@ -4,6 +4,8 @@
 
 #include <sheen/generator/library/heap.hpp>
 #include <sheen/generator/library/instructions.hpp>
+#include <sheen/generator/library/rearranging.hpp>
+#include <sheen/generator/library/reverse_iterator.hpp>
 #include <sheen/generator/library/swap.hpp>
 
 namespace sheen::generator::library {
@@ -90,7 +92,13 @@ template <class T, class Less> void nth_element(T* first, T* nth, T* last, Less 
   }
 }
 
-template <class T> void sort(T* first, T* last) { library::sort(first, last, detail::by_less{}); }
+template <class T, class Less> void sort(reverse_iterator<T*> first, reverse_iterator<T*> last, Less less) {
+  library::reverse(last.current, first.current);
+  library::sort(last.current, first.current, less);
+  library::reverse(last.current, first.current);
+}
+
+template <class In> void sort(In first, In last) { library::sort(first, last, detail::by_less{}); }
 template <class T> void stable_sort(T* first, T* last) { library::stable_sort(first, last, detail::by_less{}); }
 template <class T> void nth_element(T* first, T* nth, T* last) {
   library::nth_element(first, nth, last, detail::by_less{});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/generator/library/array.hpp>
+#include <sheen/generator/library/reverse_iterator.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -57,6 +58,10 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
   T* data() const { return start; }
   T* begin() const { return start; }
   T* end() const { return start + count; }
+  const T* cbegin() const { return start; }
+  const T* cend() const { return start + count; }
+  auto rbegin() const { return reverse_iterator<T*>(start + count); }
+  auto rend() const { return reverse_iterator<T*>(start); }
   std::size_t size() const { return count; }
   std::size_t size_bytes() const { return count * sizeof(T); }
   bool empty() const { return count == 0; }

@@ -125,6 +125,25 @@ struct by_quarter {
   return out;
 }
 
+[[= sheen::stage]] inline record backwards(sample s) {
+  record out;
+  const std::span<int> some(s.few, s.n);
+  std::array<int, 4> four{s.few[0], s.few[1], s.few[2], s.few[3]};
+  auto at = std::find(some.rbegin(), some.rend(), 3);
+  out(at.base() - some.begin(), std::distance(at, some.rend()), at < some.rend(), at >= some.rbegin() + s.k);
+  auto back = std::rbegin(four);
+  out(*back++);
+  out(back[1], *(back - 1), *(std::rend(s.few) - 1), *std::rbegin(s.few), back > four.rbegin(), back <= four.rend());
+  std::sort(some.rbegin(), some.rend(), by_quarter());
+  out(std::move_backward(s.few, s.few + s.k, s.few + s.n) - s.few, some.cend() - some.cbegin());
+  out.digest(s.few, sample_size);
+  out(std::next_permutation(four.begin(), four.end()));
+  out(std::prev_permutation(s.few, s.few + s.k));
+  out.digest(four.data(), 4);
+  out.digest(s.few, sample_size);
+  return out;
+}
+
 [[= sheen::stage]] inline record heaps(sample s) {
   record out;
   sample a = s;

@@ -7,11 +7,13 @@
 #include "algorithm_cases.hpp"
 #include "container_cases.hpp"
 #include "number_cases.hpp"
+#include "ranges_cases.hpp"
 
 namespace mirrored {
 #include "algorithm_cases.hpp"
 #include "container_cases.hpp"
 #include "number_cases.hpp"
+#include "ranges_cases.hpp"
 }  // namespace mirrored
 
 namespace library_test {
@@ -27,6 +29,7 @@ template <std::meta::info Standard, std::meta::info Mirrored> void compare_cases
 }
 
 TEST(cases_on_host, algorithms) { compare_cases<^^algorithm_cases, ^^mirrored::algorithm_cases>(); }
+TEST(cases_on_host, ranges) { compare_cases<^^ranges_cases, ^^mirrored::ranges_cases>(); }
 TEST(cases_on_host, containers) { compare_cases<^^container_cases, ^^mirrored::container_cases>(); }
 TEST(cases_on_host, numbers) { compare_cases<^^number_cases, ^^mirrored::number_cases>(); }
 

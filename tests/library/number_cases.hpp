@@ -44,6 +44,7 @@ template <class T> void note_arithmetic(record& out, T a, T b) {
       std::cmp_not_equal(std::int8_t(a), d));
   out(std::cmp_less_equal(c, int(b)), std::cmp_greater_equal(std::int64_t(c), b), std::gcd(-s.n, 12L));
   out(std::abs(s.k - 9), std::abs(std::int8_t(a)), std::abs(std::int64_t(c) / 2), std::labs(9 - s.n));
+  out(std::div(s.k - 20, 7).quot, std::div(s.k - 20, 7).rem, std::div(std::int64_t(c), 9L).rem);
   return out;
 }
 

@@ -1,0 +1,50 @@
+// The mirror of std::reverse_iterator, for pointers.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+namespace sheen::generator::library {
+
+template <class Pointer>
+  requires std::is_pointer_v<Pointer>
+struct reverse_iterator {
+  Pointer current;
+
+  explicit reverse_iterator(Pointer after) : current(after) {}
+
+  Pointer base() const { return current; }
+  auto& operator*() const { return current[-1]; }
+  Pointer operator->() const { return current - 1; }
+  template <class Index> auto& operator[](Index i) const { return current[-1 - int(i)]; }
+
+  reverse_iterator& operator++() { return *this += 1; }
+  reverse_iterator& operator--() { return *this -= 1; }
+  reverse_iterator operator++(int) { return reverse_iterator(current--); }
+  reverse_iterator operator--(int) { return reverse_iterator(current++); }
+  template <class Count> reverse_iterator& operator+=(Count count) {
+    current -= int(count);
+    return *this;
+  }
+  template <class Count> reverse_iterator& operator-=(Count count) { return *this += -int(count); }
+  template <class Count> reverse_iterator operator+(Count count) const {
+    return reverse_iterator(current - int(count));
+  }
+  template <class Count> reverse_iterator operator-(Count count) const {
+    return reverse_iterator(current + int(count));
+  }
+  std::ptrdiff_t operator-(reverse_iterator other) const { return other.current - current; }
+
+  bool operator==(reverse_iterator other) const { return current == other.current; }
+  bool operator<(reverse_iterator other) const { return current > other.current; }
+  bool operator>(reverse_iterator other) const { return current < other.current; }
+  bool operator<=(reverse_iterator other) const { return current >= other.current; }
+  bool operator>=(reverse_iterator other) const { return current <= other.current; }
+};
+
+template <class T, std::size_t N> auto rbegin(T (&elements)[N]) { return reverse_iterator<T*>(elements + int(N)); }
+template <class T, std::size_t N> auto rend(T (&elements)[N]) { return reverse_iterator<T*>(elements); }
+template <class Range> auto rbegin(Range& range) -> decltype(range.rbegin()) { return range.rbegin(); }
+template <class Range> auto rend(Range& range) -> decltype(range.rend()) { return range.rend(); }
+
+}  // namespace sheen::generator::library
