@@ -1,0 +1,70 @@
+// The sweeps of <cmath> and <complex> on the device.
+#include "complex_sweep.hpp"
+#include "run_on.hpp"
+#include "support/simulated_driver.hpp"
+
+namespace library_test {
+namespace {
+
+template <class T>[[= sheen::stage]] T real_stage(arguments<T> a, function which) {
+  return real_switch::evaluate(which, a.x, a.y, a.z);
+}
+
+template <class T>[[= sheen::stage]] point<T> complex_stage(operands<T> a, complex_function which) {
+  return complex_switch::evaluate(which, a.z, a.w);
+}
+
+/// The `float` functions run on a device that has neither `double` nor 64-bit integers.
+template <class T> struct device_for {
+  sheen::test::simulated_driver driver{{.wide_types = std::is_same_v<T, double>}};
+  sheen::device device = sheen::device::open("vulkan");
+};
+
+template <class T> void sweep_real() {
+  device_for<T> target;
+  sweep_every_function<T>(subnormals::may_flush, [&](function which, const auto& inputs) {
+    return run_on<real_stage<T>>(target.device, inputs, which);
+  });
+}
+
+template <class T> void sweep_complex() {
+  device_for<T> target;
+  sweep_complex_functions<T>([&](complex_function which, const auto& inputs) {
+    return run_on<complex_stage<T>>(target.device, inputs, which);
+  });
+}
+
+TEST(cmath_on_device, float_sweep) { sweep_real<float>(); }
+TEST(cmath_on_device, double_sweep) { sweep_real<double>(); }
+TEST(complex_on_device, float_sweep) { sweep_complex<float>(); }
+TEST(complex_on_device, double_sweep) { sweep_complex<double>(); }
+
+// The driver has instructions for the first four. The others keep the library's bodies, under the driver's rules.
+[[ = sheen::stage, = sheen::fast_math ]] std::array<float, 12> fast_functions(float x) {
+  return {std::sin(x),
+          std::exp(x),
+          std::pow(x, 1.5f),
+          std::fmin(x, 2.0f),
+          std::expm1(x),
+          std::log10(x + 1),
+          std::log1p(x),
+          std::erf(x),
+          std::cbrt(x),
+          std::hypot(x, 2.0f),
+          float(std::exp(0.5 * x)),
+          float(std::cos(3.0 * x))};
+}
+
+TEST(cmath_on_device, fast_math_stays_close) {
+  const auto inputs = sheen::test::generated(300, [](int i) { return 0.01f * float(i + 1); });
+  const auto results = run_on<fast_functions>(sheen::device::open("vulkan"), inputs);
+  ASSERT_EQ(results.size(), inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    for (int which = 0; const float want : fast_functions(inputs[i])) {
+      EXPECT_NEAR(results[i][which], want, 1e-3) << "function " << which << " of " << inputs[i];
+      ++which;
+    }
+}
+
+}  // namespace
+}  // namespace library_test
