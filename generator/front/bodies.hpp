@@ -2,59 +2,10 @@
 #pragma once
 
 #include <sheen/generator/front/definitions.hpp>
+#include <sheen/generator/front/member_initializers.hpp>
 #include <sheen/generator/front/statements.hpp>
 
 namespace sheen::generator {
-
-/// Reads the name of a constructor's initialiser. Gives its field, or -1 for the class itself.
-constexpr int read_initialized_field(reader& r, type_id record) {
-  const int count = part_count(r, record);
-  for (int i = 0; i < count && (peek(r) == "("_n || peek(r) == "{"_n); ++i) {
-    if (r.host.entities[part_of(r, record, i).member].word != r.word) continue;
-    advance(r);
-    return i;
-  }
-  const position where = here(r);
-  const type_id type = plain(type_named(r, read_name(r)));
-  for (int i = 0; i < count; ++i)
-    if (!part_of(r, record, i).member && part_of(r, record, i).type == type) return i;
-  if (type != record) refuse_unknown_name(r, where);
-  return -1;
-}
-
-// initializers: ":" name ("(" operands ")" | braced-list) ["..."] {"," ...}
-constexpr void read_member_initializers(reader& r, const callee& function, expression_id object) {
-  const type_id record = function.owner;
-  const position where = function.head.name_at;
-  const auto initialize_place = [&](expression_id place, expression_id value) {
-    if (r.nodes[value].kind != op::undefined)
-      emit(r, statement_kind::evaluate, r.nodes[value].where, make_store(r, op::initialize, place, value, where));
-  };
-  operands written;
-  for (int i = 0, count = part_count(r, record); i <= count; ++i) written.push({});
-  if (function.head.initializers) {
-    move_to(r, index_of(function.head.initializers));
-    do {
-      advance(r);
-      const auto read_one = [&](bool) {
-        const int index = read_initialized_field(r, record);
-        written[index + 1] = read_initializer(r, index < 0 ? record : part_of(r, record, index).type);
-      };
-      int group = r.at;
-      while (r.tokens[group].word && !opens_bracket(r.tokens[group].word)) group = after_nested(r, group);
-      r.tokens[after_group(r.tokens, group)].word == "..."_n ? read_expanding(r, read_one) : read_one(false);
-    } while (r.word == ","_n);
-    if (here(r) != function.head.body) refuse_token(r);
-  }
-  if (written[0]) return initialize_place(object, written[0]);
-  for (int i = 0; i + 1 < written.size(); ++i) {
-    const part& member = part_of(r, record, i);
-    const expression_id value = written[i + 1]           ? written[i + 1]
-                                : member.has_initializer ? read_member_default(r, record, member, object, where)
-                                                         : default_value(r, member.type, false, where);
-    initialize_place(make_field(r, object, i, where), stored_form(r, member.type, value));
-  }
-}
 
 /// An intrinsic or an instruction has parameters, and no body.
 constexpr void declare_parameters(reader& r, const routine& target, function& made) {
@@ -98,7 +49,7 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   bind_parameters(r, parameters);
   made.parameters.count = r.ir.variables.size() - made.parameters.first;
 
-  if (source.word == constructor_name) read_member_initializers(r, text, object);
+  if (source.word == constructor_name) member_initializers(r, text).emit_all(object);
   move_to(r, index_of(r.body.start = text.head.body));
   read_block(r);
   if (is_pattern(r, made.result)) set_result(r, void_type, made.where);

@@ -228,7 +228,7 @@ constexpr void add_math_overloads(reader& r, search& s, const operands& argument
   if (includes_before(r, s.where, "math.h"_n) ||
       ((s.word == "abs"_n || s.word == "div"_n) && includes_before(r, s.where, "stdlib.h"_n)))
     return add_meaning(r, s, standard);
-  if (!has_unseen_header(r, s.where, true)) return;
+  if (!has_unseen_header(r, s.where, true) || !r.host.may_have_global_overloads(s.word)) return;
   contest without(r, s.where);
   contest with(r, s.where);
   without.enter(s.functions.begin(), s.functions.size(), arguments, {});

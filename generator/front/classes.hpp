@@ -111,6 +111,11 @@ constexpr bool is_base(const reader& r, type_id record, const part& which) {
   return !which.member && r.types[record].entity;
 }
 
+/// A union or struct whose members count as those of the class around it.
+constexpr bool is_anonymous(const reader& r, const part& which) {
+  return which.member && !r.host.entities[which.member].word;
+}
+
 /// The number of steps from a class to one of its bases, or -1. `route` gets the field taken at each, last step first.
 constexpr int find_base(reader& r, type_id derived, type_id base, list<int>* route = nullptr) {
   if (plain(derived) == plain(base)) return 0;
@@ -158,6 +163,17 @@ constexpr void require_accessible(reader& r, entity_id member, position where) {
 constexpr void require_usable(reader& r, type_id id, position where);
 constexpr void require_idle_destructor(reader& r, type_id record, position where);
 
+/// Whether all of a type's scalars are numbers of one type. The members of such a union are just names for them.
+constexpr bool is_made_of(reader& r, type_id id, type_id& scalar) {
+  const type& facts = r.types[id];
+  if (facts.kind == type_kind::array) return is_made_of(r, facts.target, scalar);
+  if (facts.kind != type_kind::record)
+    return facts.kind <= type_kind::half && plain(id) == (scalar ? scalar : scalar = plain(id));
+  for (int i = 0; i < facts_of(r, id).parts.count; ++i)
+    if (!is_made_of(r, part_of(r, id, i).type, scalar)) return false;
+  return true;
+}
+
 constexpr void require_usable_class(reader& r, type_id record, position where) {
   class_facts& facts = facts_of(r, record);
   if (facts.is_checked) return;
@@ -172,7 +188,9 @@ constexpr void require_usable_class(reader& r, type_id record, position where) {
   if (facts.traits.is_polymorphic)
     refuse_class(" has virtual functions, and a device has no virtual calls",
                  "use a template, or a switch on an enumeration");
-  if (facts.traits.is_union) refuse_class(" is a union, which a device cannot hold", "use a struct, or std::bit_cast");
+  if (type_id scalar{}; facts.traits.is_union && !(facts.traits.is_trivially_copyable && is_made_of(r, record, scalar)))
+    refuse_class(" is a union of different types of number, which a device cannot hold",
+                 "use a struct, or std::bit_cast");
   facts.is_checked = true;
   type& shape = r.types[record];
   shape.holds_pointers = shape.role == record_role::window;

@@ -124,7 +124,8 @@ constexpr bool deduce(reader& r, type_id pattern, type_id actual, deduction& fou
   if (is_const(actual) && !is_const(pattern)) return false;
   if (wanted.kind == type_kind::specialization) return deduce_specialization(r, pattern, actual, found, leniency > 0);
   if (wanted.kind != given.kind ||
-      !deduce(r, wanted.target, given.target, found, wanted.kind == type_kind::pointer ? leniency - 1 : 0))
+      !deduce(r, wanted.target, given.target, found,
+              wanted.kind == type_kind::pointer ? leniency - !(leniency == 1 && is_const(pattern)) : 0))
     return false;
   if (wanted.kind != type_kind::function) return true;
   list<type_id> parameters;

@@ -28,7 +28,7 @@ constexpr expression_id read_member_default(reader& r, type_id record, const par
   const position name_at = require_position(r, member.member, "the default initialiser of", where);
   const excursion trip(r, position(name_at + 1), scope_of_class(r, record));
   const nesting level(r);
-  bind_value(r, "this"_n, object, plain(record));
+  if (object) bind_value(r, "this"_n, object, plain(record));
   while (r.word == "["_n || r.word == ")"_n || (r.word == "("_n && r.tokens[r.at - 1].word == ")"_n)) skip_group(r);
   const expression_id initial = read_initializer(r, member.type);
   if (r.word != ";"_n && r.word != ","_n) refuse_token(r);
@@ -73,9 +73,36 @@ class record_builder {
   bool needs_object_ = false;
 };
 
+constexpr expression_id make_union(reader& r, type_id type, int member, expression_id value, position where) {
+  const expression_id object = make_temporary(r, plain(type), make(r, op::zero, plain(type), where));
+  const expression_id store =
+      make_store(r, op::initialize, make_field(r, again(r, object), member, where), value, where);
+  return make_sequence(r, make_sequence(r, object, store), make_load(r, again(r, object)));
+}
+
+/// Whether a member, or one inside it if it is anonymous, has a default initialiser.
+constexpr bool has_default(reader& r, const part& member) {
+  for (int i = 0; is_anonymous(r, member) && i < part_count(r, member.type); ++i)
+    if (has_default(r, part_of(r, member.type, i))) return true;
+  return member.has_initializer;
+}
+
+constexpr expression_id default_union(reader& r, type_id type, position where) {
+  require_usable(r, type, where);
+  for (int i = 0; i < part_count(r, type); ++i) {
+    const part& member = part_of(r, type, i);
+    if (!has_default(r, member)) continue;
+    const expression_id value = member.has_initializer ? read_member_default(r, type, member, {}, where)
+                                                       : default_members(r, member.type, true, no_type, {}, where);
+    return make_union(r, type, i, value, where);
+  }
+  return make(r, op::zero, plain(type), where);
+}
+
 /// What a defaulted or inherited constructor does. The latter gives the value of one base.
 constexpr expression_id default_members(reader& r, type_id record, bool is_zeroed, type_id given_base,
                                         expression_id base_value, position where) {
+  if (facts_of(r, record).traits.is_union) return default_union(r, record, where);
   record_builder fields(r, record, where);
   for (int i = 0, count = part_count(r, record); i < count; ++i) {
     const part& member = part_of(r, record, i);
@@ -85,6 +112,8 @@ constexpr expression_id default_members(reader& r, type_id record, bool is_zeroe
                              : default_members(r, member.type, false, given_base, base_value, where));
     } else if (member.has_initializer) {
       fields.add_default(member);
+    } else if (is_anonymous(r, member)) {
+      fields.add(member, default_members(r, member.type, is_zeroed, no_type, {}, where));
     } else {
       fields.add(member, default_part(r, member.type, is_zeroed, is_zeroed, where));
     }
@@ -159,16 +188,38 @@ constexpr expression_id fill_array(reader& r, type_id type, clauses& values) {
                  : make_aggregate(r, type, elements, values.where, filler);
 }
 
+/// Whether a clause is for this member: it has no designator, or names the member or one inside it.
+constexpr bool takes_clause(reader& r, const part& member, const clauses& values) {
+  if (values.next == values.end) return false;
+  for (int i = 0; is_anonymous(r, member) && i < part_count(r, member.type); ++i)
+    if (takes_clause(r, part_of(r, member.type, i), values)) return true;
+  const expression& next = r.nodes[*values.next];
+  return next.kind != designated || (member.member && next.bits == r.host.entities[member.member].word);
+}
+
+constexpr expression_id take_member(reader& r, const part& member, clauses& values) {
+  return is_anonymous(r, member) && r.nodes[*values.next].kind == designated ? fill_aggregate(r, member.type, values)
+                                                                             : take_clause(r, member.type, values);
+}
+
+constexpr expression_id fill_union(reader& r, type_id type, clauses& values) {
+  require_usable(r, type, values.where);
+  for (int i = 0; i < part_count(r, type); ++i)
+    if (takes_clause(r, part_of(r, type, i), values))
+      return make_union(r, type, i, take_member(r, part_of(r, type, i), values), values.where);
+  return default_union(r, type, values.where);
+}
+
 constexpr expression_id fill_aggregate(reader& r, type_id type, clauses& values) {
   const nesting level(r);
   if (r.types[type].kind == type_kind::array) return fill_array(r, type, values);
+  if (facts_of(r, type).traits.is_union) return fill_union(r, type, values);
   record_builder fields(r, type, values.where);
   const run parts = facts_of(r, type).parts;
   for (int i = 0; i < parts.count; ++i) {
     const part& member = r.known.parts[parts.first + i];
-    const expression* next = values.next == values.end ? nullptr : &r.nodes[*values.next];
-    if (next && (next->kind != designated || (member.member && next->bits == r.host.entities[member.member].word))) {
-      fields.add(member, take_clause(r, member.type, values));
+    if (takes_clause(r, member, values)) {
+      fields.add(member, take_member(r, member, values));
     } else if (member.has_initializer) {
       fields.add_default(member);
     } else {

@@ -1,7 +1,7 @@
 // Literals, as expressions.
 #pragma once
 
-#include <sheen/generator/front/scalars.hpp>
+#include <sheen/generator/front/constants.hpp>
 #include <sheen/generator/text/standard_macros.hpp>
 
 namespace sheen::generator {
@@ -21,15 +21,51 @@ constexpr expression_id make_literal(reader& r, literal value, position where) {
   return unrounded_half(r, make_constant(r, float_type, value.bits, where));
 }
 
+/// The argument for a literal operator, as a constant for the host. A `long double` is its digits and a power of ten.
+constexpr type_id literal_argument(reader& r, spelling number, type_id parameter) {
+  const literal value = read_number(number);
+  if (value.type >= literal_type::signed_int && value.type < literal_type::half)
+    return parameter == unsigned_long_long_type ? r.types.derived(type_kind::constant, parameter, value.bits) : no_type;
+  if (value.type != literal_type::double_precision || r.types[parameter].kind != type_kind::unsupported ||
+      (number.bytes[1] | 32) == 'x')
+    return no_type;
+  // Within these bounds both factors are exact, so their product or quotient is rounded as the literal is.
+  const float_parts parts = split_float(number, 10);
+  if (parts.digits >> 53 || parts.scale < -22 || parts.scale > 22) return no_type;
+  return r.types.derived(type_kind::constant, parameter, (parts.digits << 8) | static_cast<std::uint8_t>(parts.scale));
+}
+
+/// The host compiler calls the operator, so it has to be `constexpr`.
+constexpr expression_id user_defined_literal(reader& r, position where) {
+  const spelling text = r.texts.spell(where);
+  int digits = 0;
+  while (digits < text.size && text.bytes[digits] != '_') ++digits;
+  const std::string suffix = to_string({text.bytes + digits, text.size - digits});
+  const bool is_number = r.texts.token_at(where).kind == token_kind::number;
+  const run functions = is_number && !suffix.empty()
+                            ? lookup(r, name_of(suffix), where, sketch_of('_', suffix.size()), false).overloads
+                            : run{};
+  for (int i = functions.first; i < functions.first + functions.count; ++i) {
+    if (r.known.overloads[i].function->is_template) continue;
+    const routine& target = routine_of(r, *r.known.overloads[i].function, where);
+    const type_id result = r.types[target.signature].target;
+    list<type_id> argument;
+    argument.push(literal_argument(r, {text.bytes, digits}, argument_at(r, target.signature, 0)));
+    if (!argument[0]) continue;
+    require_usable(r, result, where);
+    const int first = r.ir.data.size();
+    if (r.host.evaluate(target.entity, argument, r.ir.data)) return make_load(r, host_object(r, result, first, where));
+  }
+  refuse(where, "a device has no literal of the form " + text_at(r, where),
+         "use an integer, a float, a double, or a constexpr literal operator of your own that takes a number");
+}
+
 constexpr expression_id read_literal(reader& r) {
   const position where = here(r);
   const bool is_number = r.tokens[r.at].kind == token_kind::number;
   const literal value = is_number ? read_number(r.texts.spell(where)) : read_character(r.texts.spell(where));
-  if (value.type == literal_type::unsupported)
-    refuse(where, "a device has no literal of the form " + text_at(r, where),
-           "use a literal of an integer type, float or double; a user-defined one can initialise a constexpr variable "
-           "outside the function");
   advance(r);
+  if (value.type == literal_type::unsupported) return user_defined_literal(r, where);
   const expression_id made = make_literal(r, value, where);
   if (is_number && value.type < literal_type::half) r.nodes[made].index = 1;
   return made;

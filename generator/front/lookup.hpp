@@ -339,13 +339,13 @@ constexpr void search_scope(reader& r, search& s, const scope& names, list<nomin
 constexpr meaning meaning_of_local(reader& r, const scope& named, position where);
 
 /// An operator's search skips classes, as the search for a function that is no member does.
-constexpr meaning lookup(reader& r, name word, position where, bool is_operator, bool wants_scope) {
+constexpr meaning lookup(reader& r, name word, position where, int sketch, bool wants_scope) {
   const scope* names = r.names;
   while (names && names->word && names->word != word) names = names->outer;
   if (names && names->word && names->kind < scope_kind::entity && !(wants_scope && names->kind == scope_kind::value))
     return meaning_of_local(r, *names, where);
 
-  search s{word, is_operator ? 0 : sketch_at(r, where), where, false, wants_scope};
+  search s{word, sketch, where, false, wants_scope};
   list<nominated> directives;
   bool searches_arguments = true;
   for (; names; names = names->outer) {

@@ -31,13 +31,26 @@ constexpr expression_id implicit_object(reader& r, position where) {
   return self ? located(r, self->value, where) : expression_id{};
 }
 
+/// The base or anonymous member of an object that has this type, or none.
+constexpr expression_id holder_of(reader& r, expression_id object, type_id holder, position where) {
+  const type_id type = r.nodes[object].type;
+  if (find_base(r, type, holder) >= 0) return to_base(r, object, holder);
+  for (int i = 0, count = part_count(r, type); i < count; ++i) {
+    const part& next = part_of(r, type, i);
+    if (!is_anonymous(r, next) && !is_base(r, type, next)) continue;
+    if (const expression_id found = holder_of(r, make_field(r, object, i, where), holder, where)) return found;
+  }
+  return {};
+}
+
 constexpr expression_id access_field(reader& r, expression_id object, const meaning& named) {
-  if (!object || find_base(r, r.nodes[object].type, named.type) < 0) {
+  if (object) object = holder_of(r, object, named.type, named.where);
+  if (!object) {
     if (!r.body.unevaluated)
       refuse(named.where, "a device has no pointers to members", "use a lambda that reads the member");
     object = make_unevaluated(r, reference_to(r, named.type, true), named.where);
   }
-  object = to_base(r, object, named.type);
+
   const run parts = facts_of(r, named.type).parts;
   int index = 0;
   while (index < parts.count && r.known.parts[parts.first + index].member != named.entity) ++index;

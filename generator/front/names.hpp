@@ -274,11 +274,11 @@ constexpr meaning read_first_name(reader& r) {
     const scope* in_class = r.names;
     while (in_class && in_class->kind != scope_kind::members) in_class = in_class->outer;
     const meaning member = in_class ? lookup_member(r, in_class->type, part.word, 0, part.where) : meaning{};
-    return member.kind != meaning_kind::nothing ? member : lookup(r, part.word, part.where, true, false);
+    return member.kind != meaning_kind::nothing ? member : lookup(r, part.word, part.where, 0, false);
   }
   const bool is_scope = r.tokens[r.at + 1].word == "::"_n;
   meaning named = is_scope && r.word == "std"_n ? meaning_of_entity(r, standard_namespace)
-                                                : lookup(r, r.word, here(r), false, is_scope);
+                                                : lookup(r, r.word, here(r), sketch_at(r, here(r)), is_scope);
   named.word = r.word;
   advance(r);
   return named;

@@ -59,7 +59,7 @@ constexpr type_id enter_operators(reader& r, contest& among, name symbol, const 
   }
   if (among.has_perfect_match() || symbol == "="_n || symbol == "[]"_n || symbol == "->"_n) return no_type;
   search s{symbol, 0, where};
-  if (const meaning visible = lookup(r, symbol, where, true, false); visible.kind == meaning_kind::functions)
+  if (const meaning visible = lookup(r, symbol, where, 0, false); visible.kind == meaning_kind::functions)
     add_meaning(r, s, visible);
   const type_id unseen = search_arguments(r, s, all);
   const bool has_class = is_record(r, r.nodes[all[0]].type) || is_record(r, r.nodes[all.back()].type);

@@ -26,7 +26,8 @@ constexpr void find_constructor_bases(reader& r, type_id record, list<type_id>& 
     if (r.tokens[entry.last - 1].kind != token_kind::identifier || !mentions(r.tokens, r.at, entry.last - 1, last))
       continue;
     // The name before the last "::" is the base. If it is an alias, the last one means nothing by itself.
-    const meaning base = r.at + 3 == entry.last ? lookup(r, r.word, here(r), false, true) : read_name(r);
+    const meaning base =
+        r.at + 3 == entry.last ? lookup(r, r.word, here(r), sketch_at(r, here(r)), true) : read_name(r);
     if (base.kind == meaning_kind::type && find_base(r, record, base.type) > 0) bases.push(plain(base.type));
   }
 }

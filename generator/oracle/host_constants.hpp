@@ -114,6 +114,14 @@ template <class T, std::uint64_t Bits> consteval T from_bits() {
 
 template <class T, std::uint64_t Bits> inline constexpr T scalar_constant = from_bits<T, Bits>();
 
+/// Decimal digits, above a byte that holds the power of ten.
+template <std::uint64_t Bits> inline constexpr long double long_double_constant = [] {
+  const auto scale = static_cast<std::int8_t>(Bits);
+  long double power = 1;
+  for (int i = 0; i < (scale < 0 ? -scale : scale); ++i) power *= 10;
+  return scale < 0 ? (Bits >> 8) / power : (Bits >> 8) * power;
+}();
+
 template <class T, std::uint32_t... Bytes> inline constexpr T object_constant =
     std::bit_cast<T>(plain_array<unsigned char, sizeof(T)>{{Bytes...}});
 

@@ -34,9 +34,7 @@ struct member_index {
       int sketch = 0;
       if (has_identifier(member)) {
         const std::string_view label = identifier_of(member);
-        const char* text = label.data();
-
-        sketch = static_cast<unsigned char>(text[0]) + (static_cast<int>(label.size()) << 8);
+        sketch = static_cast<unsigned char>(*label.data()) + (static_cast<int>(label.size()) << 8);
       }
       if (sketch == 0 && is_constructor_template(member) && is_listed(member)) continue;
       entries[size] = {member, sketch, chains[sketch % chain_count]};
@@ -60,12 +58,15 @@ struct member_index {
 
   consteval void add_contents(std::meta::info member, bool is_named) {
     if (!is_named && is_namespace(member)) return add_all(members_of(member, all_access));
+    if (!is_named && is_nonstatic_data_member(member))
+      return add_all(nonstatic_data_members_of(type_of(member), all_access));
     if (!is_type(member) || !is_enum_type(member) || is_type_alias(member)) return;
     if (is_scoped_enum_type(member) || !is_enumerable_type(member)) return;
     const std::vector<std::meta::info> names = enumerators_of(member);
-    const bool is_reserved = !names.empty() && parent_of(member) == ^^::&&identifier_of(names[0])[0] == '_' &&
-                             identifier_of(names[0])[1] >= 'A' && identifier_of(names[0])[1] <= 'Z';
-    if (!is_reserved) add_all(names);
+    // The C library has hundreds of enumerators such as _SC_PAGESIZE.
+    const std::string_view first = names.empty() ? "" : identifier_of(names[0]);
+    const bool is_reserved = first.size() > 1 && first[0] == '_' && first[1] >= 'A' && first[1] <= 'Z';
+    if (!is_reserved || parent_of(member) != ^^::) add_all(names);
   }
 };
 

@@ -143,6 +143,9 @@ class oracle {
   /// The function that a constant pointer points to, or none.
   constexpr virtual entity_id function_in(entity_id constant) = 0;
 
+  /// False if a function of <cmath> is known to have none of C++'s overloads in the global namespace.
+  constexpr virtual bool may_have_global_overloads(name word) = 0;
+
   /// `from` is a reference for an lvalue.
   constexpr virtual bool is_convertible(type_id from, type_id to) = 0;
 

@@ -342,6 +342,9 @@ class reflected_names {
         return dealias(substitute(^^function_type, arguments));
       }
       case type_kind::constant:
+        if (types_[facts.target].kind == type_kind::unsupported)
+          return constant_of(substitute(^^long_double_constant, {
+                                                                    reflect_constant(facts.bits)}));
         if (facts.target == null_pointer_type) return reflect_constant(nullptr);
         if (facts.target == int_type) return reflect_constant(static_cast<int>(facts.bits));
         if (facts.target == unsigned_long_type) return reflect_constant(static_cast<unsigned long>(facts.bits));

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include <sheen/generator/oracle/embedded_files.hpp>
+#include <sheen/generator/oracle/global_overloads.hpp>
 #include <sheen/generator/oracle/reflected_names.hpp>
 #include <sheen/generator/text/path.hpp>
 #include <sheen/index.hpp>
@@ -16,7 +17,7 @@ class reflection_oracle final : public oracle {
   using info = std::meta::info;
 
   consteval reflection_oracle(type_table& table, const file_list& files, info cache_key)
-      : oracle(table), names(*this, cache_key), files_(files) {}
+      : oracle(table), names(*this, cache_key), files_(files), cache_key_(cache_key) {}
   constexpr ~reflection_oracle() override = default;
 
   consteval void find(entity_id scope, name word, int sketch, list<entity_id>& found) override {
@@ -157,6 +158,12 @@ class reflection_oracle final : public oracle {
                                                                                        reflect_constant(self)})));
   }
 
+  consteval bool may_have_global_overloads(name word) override {
+    return extract<bool>(std::meta::substitute(^^has_global_overloads,
+                                               {
+                                                   std::meta::reflect_constant(word), reflect_constant(cache_key_)}));
+  }
+
   consteval bool is_convertible(type_id from, type_id to) override {
     return is_convertible_type(names.host_form(from), names.host_form(to));
   }
@@ -229,6 +236,7 @@ class reflection_oracle final : public oracle {
   }
 
   const file_list& files_;
+  info cache_key_;
   list<known_path> paths_;
 };
 
