@@ -76,6 +76,23 @@ constexpr void search_friends(reader& r, search& s, type_id record) {
   }
 }
 
+/// Whether a class declares a function of a namespace as its friend, which lets arguments find it from then on.
+constexpr bool befriends(reader& r, type_id record, callee& function, position where) {
+  const class_facts& facts = facts_of(r, record);
+  if (!facts.entry || !function.entity) return false;
+  const outline& declarations = unit_at(r, facts.declared_at).declarations;
+  for (int i = 0; i < declarations.friends.size; ++i) {
+    const outline_entry& entry = declarations.entries.items[declarations.friends.items[i]];
+    if (entry.parent != facts.entry || entry.word != function.word) continue;
+    callee& declared = *callee_in_text(r, beside(facts.declared_at, entry.name_token), facts.names, record);
+    if (declared.is_template != function.is_template) continue;
+    complete_callee(r, declared, where);
+    complete_callee(r, function, where);
+    if (have_same_parameters(r, declared.traits.signature, function.traits.signature)) return true;
+  }
+  return false;
+}
+
 /// Adds to a search what the types of a call's arguments bring. Gives a class among them whose text is unseen.
 constexpr type_id search_arguments(reader& r, search& s, const operands& arguments) {
   associates found;
@@ -113,6 +130,9 @@ constexpr type_id search_arguments(reader& r, search& s, const operands& argumen
       for (const overload& function : later.functions) add_function(s, function.function, true);
     }
   }
+  for (overload& next : s.functions)
+    for (const type_id record : found.classes)
+      next.is_unsure = next.is_unsure && !(is_record(r, record) && befriends(r, record, *next.function, s.where));
   return unseen;
 }
 

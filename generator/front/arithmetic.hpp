@@ -67,6 +67,7 @@ constexpr type_id built_in_type(reader& r, expression_id operand) {
 
 constexpr expression_id built_in_operand(reader& r, expression_id operand) {
   const expression& node = r.nodes[operand];
+  if (r.types[node.type].kind == type_kind::unsupported) require_usable(r, node.type, node.where);
   if (!is_record(r, node.type)) return value_of(r, operand);
   const type_id type = built_in_type(r, operand);
   if (!type) no_such_operator(node.where);
@@ -222,6 +223,8 @@ constexpr expression_id built_in_unary(reader& r, name symbol, expression_id ope
     return built_in_update(r, is_postfix ? op::post_update : op::update, symbol == "++"_n ? op::add : op::subtract,
                            operand, make_constant(r, int_type, 1, where), where);
   const expression& node = r.nodes[operand];
+  if (symbol == "-"_n && node.kind == op::constant && r.types[node.type].kind == type_kind::unsupported)
+    return make_constant(r, node.type, node.bits ^ (1ULL << 63), where);
   if (symbol == "&"_n && node.type && r.types[node.type].kind != type_kind::function) {
     if (node.category != value_category::lvalue) no_such_operator(where);
     return make_address(r, op::address, operand, node.type, where);

@@ -50,6 +50,31 @@ constexpr built_in_function built_in_function_named(name word) {
   }
 }
 
+/// `__builtin_fabsf` is `fabsf`, and so on.
+constexpr expression_id read_built_in_maths(reader& r) {
+  constexpr std::string_view prefix = "__builtin_";
+  const position where = here(r);
+  const std::string text = to_string(r.texts.spell(where));
+  if (!text.starts_with(prefix) || text == prefix) return {};
+  const char* label = text.data() + prefix.size();
+  const meaning standard = library_name(r, label, where);
+  if (standard.kind != meaning_kind::functions)
+    refuse(where, "a device has no " + quoted(text), "use the standard library's function for it");
+  move_to(r, r.at + 2);
+  operands arguments;
+  read_operands(r, ")"_n, arguments);
+  // Without a suffix it is C's function on doubles, unless it classifies.
+  const bool takes_doubles =
+      standard.overloads.count > 1 && !text.starts_with("__builtin_is") && text != "__builtin_signbit";
+  for (expression_id& argument : arguments) {
+    if (text == "__builtin_abs")
+      argument = initialize(r, int_type, argument, initialization::copy);
+    else if (takes_doubles && plain(r.nodes[argument].type) == float_type)
+      argument = initialize(r, double_type, argument, initialization::copy);
+  }
+  return call_library(r, label, arguments, where);
+}
+
 /// Reads a standard macro or a built-in function, if the identifier at the cursor is one.
 constexpr expression_id read_c_idiom(reader& r) {
   const position where = here(r);
@@ -65,7 +90,7 @@ constexpr expression_id read_c_idiom(reader& r) {
   }
   if (r.word == "assert"_n) return read_assertion(r);
   const built_in_function found = built_in_function_named(r.word);
-  if (!found.type) return {};
+  if (!found.type) return r.texts.spell(where).bytes[0] == '_' ? read_built_in_maths(r) : expression_id{};
   move_to(r, r.at + 2);
   operands arguments;
   read_operands(r, ")"_n, arguments);

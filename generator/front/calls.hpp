@@ -99,14 +99,19 @@ constexpr expression_id read_default_argument(reader& r, routine& target, int in
          "pass the argument, or name the declaration's header in sheen_device_headers");
 }
 
-/// Whether a function is `consteval`.
-constexpr bool is_immediate(reader& r, const callee& function) {
+/// Whether a call has to be evaluated now: the function is `consteval`, or recursive and given constants.
+constexpr bool is_immediate(reader& r, const callee& function, const operands& arguments) {
   const position name_at = function.entity && r.host.entities[function.entity].home == origin::user
                                ? position_of_entity(r, function.entity)
                                : position{};
   if (!name_at || function.is_lambda) return false;
-  return mentions(unit_at(r, name_at).stream.tokens.items, entry_at(r, name_at).first, index_of(name_at),
-                  "consteval"_n);
+  const token* tokens = unit_at(r, name_at).stream.tokens.items;
+  const outline_entry& entry = entry_at(r, name_at);
+  if (mentions(tokens, entry.first, index_of(name_at), "consteval"_n)) return true;
+  for (const expression_id argument : arguments)
+    if (r.nodes[argument].kind != op::constant) return false;
+  return entry.body && mentions(tokens, entry.first, index_of(name_at), "constexpr"_n) &&
+         mentions(tokens, entry.body, entry.last, function.word);
 }
 
 constexpr expression_id host_call(reader& r, routine& target, const operands& arguments, position where);
@@ -143,6 +148,7 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   const bool drops_object = object && !traits.has_object && !skipped;
   const expression_id dropped = drops_object && r.nodes[object].has_effects ? object : expression_id{};
   if (r.host.entities[source.entity].home == origin::standard && !r.body.unevaluated) {
+    if (source.word == "is_constant_evaluated"_n) return make_is_constant_evaluated(r, where);
     if (const expression_id value =
             traits.has_object && r.nodes[object].has_effects ? expression_id{} : host_call(r, target, passed, where))
       return make_sequence(r, dropped, value);
@@ -151,10 +157,10 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   const type_id result = result_of(r, target, where);
   const expression_id made = make_call(r, op::call, result, passed, in_order - (drops_object && in_order > 0), where);
   r.nodes[made].index = function_for(r, target, where);
-  if (const expression_id value =
-          is_immediate(r, source) && source.word != constructor_name && !r.body.unevaluated && !is_place(r, made)
-              ? evaluate_constant(r, made, false)
-              : expression_id{}) {
+  if (const expression_id value = is_immediate(r, source, passed) && source.word != constructor_name &&
+                                          !r.body.unevaluated && !is_place(r, made)
+                                      ? evaluate_constant(r, made, false)
+                                      : expression_id{}) {
     r.body.needs = needs;
     return make_sequence(r, dropped, value);
   }
@@ -179,8 +185,13 @@ constexpr expression_id call_library(reader& r, const char* function, const oper
 }
 
 constexpr expression_id function_place(reader& r, routine& target, position where) {
-  if (target.source->traits.has_object || target.source->is_c_function)
-    refuse(where, "a device cannot take the address of this function", "wrap the call in a lambda");
+  if (target.source->traits.has_object)
+    refuse(where, "a device has no pointers to members", "wrap the call in a lambda");
+  if (target.source->is_c_function) {
+    const expression_id set = make(r, overload_set, no_type, where);
+    r.nodes[set].index = r.known.meanings.add(library_name(r, r.host.entities[target.entity].label.data(), where));
+    return initialize(r, reference_to(r, target.signature, true), set, initialization::copy);
+  }
   result_of(r, target, where);
   const expression_id address = make(r, op::function_address, r.types.pointer_to(target.signature), where);
   r.nodes[address].index = function_for(r, target, where);
@@ -207,7 +218,8 @@ constexpr expression_id function_named(reader& r, expression_id overloads, type_
         (!wanted || deduce_list(r, function.traits.signature, parameters, found)))
       target = instantiate(r, function, found);
     if (!target || (wanted && !have_same_parameters(r, target->signature, wanted))) continue;
-    if (best && best->source->is_template == function.is_template)
+    if (best && function.is_c_function) continue;
+    if (best && best->source->is_template == function.is_template && !best->source->is_c_function)
       refuse(named.where, "Sheen cannot tell which function this names", "wrap the call in a lambda");
     if (!best || !function.is_template) best = target;
   }
@@ -325,17 +337,17 @@ constexpr expression_id call_value(reader& r, expression_id target, const operan
   return made;
 }
 
-constexpr bool is_invocable(reader& r, const list<type_id>& arguments, position where) {
+constexpr type_id invocation_result(reader& r, const list<type_id>& arguments, position where) {
   const without_calls quiet(r, true);
   operands values;
   for (int i = 1; i < arguments.size(); ++i)
     values.push(make_unevaluated(r, reference_to(r, arguments[i], false), where));
   try {
-    call_value(r, make_unevaluated(r, reference_to(r, arguments[0], false), where), values, where);
-    return true;
+    return type_and_category(
+        r, call_value(r, make_unevaluated(r, reference_to(r, arguments[0], false), where), values, where));
   } catch (const refusal& failure) {
     if (!failure.ill_formed) throw;
-    return false;
+    return no_type;
   }
 }
 

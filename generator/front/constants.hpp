@@ -33,7 +33,7 @@ constexpr expression_id read_constant_initializer(reader& r, entity_id what, typ
   const nesting level(r);
   if (r.host.entities[what].pattern) bind_instance(r, what, name_at);
   if (r.word == "<"_n) move_to(r, after_header(r, r.at));
-  while (r.word == "["_n) skip_group(r);
+  skip_rest_of_declarator(r);
   if (r.word == ";"_n && mentions(r.tokens, entry_at(r, name_at).first, r.at, "extern"_n))
     refuse(where, "the value of " + entity_text(r, what) + " is in another file",
            "make it an inline constexpr variable in a header");

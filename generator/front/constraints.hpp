@@ -70,15 +70,13 @@ constexpr int enter_concept(reader& r, position name_at, const list<type_id>& ar
   return entry_at(r, name_at).last;
 }
 
-constexpr bool is_invocable(reader& r, const list<type_id>& arguments, position where);
-
 constexpr bool is_concept_satisfied(reader& r, entity_id which, const list<type_id>& arguments, position where) {
   bool is_generic = false;
   for (const type_id argument : arguments) is_generic |= holds_generic_closure(r, argument);
   const entity& facts = r.host.entities[which];
   if (is_generic && facts.home == origin::standard &&
       (facts.word == "invocable"_n || facts.word == "regular_invocable"_n || facts.word == "predicate"_n))
-    return is_invocable(r, arguments, where);
+    return invocation_result(r, arguments, where) != no_type;
   const position name_at = is_generic ? position_of_entity(r, which) : position{};
   if (!name_at) return substitute(r, which, arguments, where) != 0;
   const excursion trip(r, name_at, scope_of(r, facts.parent));

@@ -54,7 +54,8 @@ constexpr conversion standard_conversion(reader& r, type_id from, type_id to, bo
   if (from == to) return {rank::exact, {}, to};
   if (is_null && (r.types[to].kind == type_kind::pointer || to == null_pointer_type)) return {rank::conversion, {}, to};
   // Choosing such a function is refused, and passing over it would choose another.
-  if (r.types[to].kind == type_kind::unsupported) return {rank::conversion, {}, to};
+  if (r.types[to].kind == type_kind::unsupported || r.types[from].kind == type_kind::unsupported)
+    return {rank::conversion, {}, to};
   if (r.types[from].kind == type_kind::pointer) return pointer_conversion(r, from, to);
   if (!is_arithmetic(r, from) || !is_arithmetic(r, to) || r.types[to].kind == type_kind::enumeration) return {};
   if (to == half_type && r.types[from].kind == type_kind::floating) return {};

@@ -174,10 +174,30 @@ constexpr void read_using(reader& r) {
   }
 }
 
-// declaration: using | "namespace" name "=" name ";" | specifiers declarator [initializer] {"," ...} ";"
+// enumerators: "enum" "{" name ["=" conditional] {"," ...} "}"
+/// Those of an unnamed enumeration promote to `int` wherever they are used, so they are taken for such constants.
+constexpr void read_enumerators(reader& r) {
+  move_to(r, r.at + 2);
+  for (std::int64_t next = 0; !accept(r, "}"_n); accept(r, ","_n)) {
+    const position where = here(r);
+    const name word = r.word;
+    at_identifier(r) ? advance(r) : refuse_token(r);
+    const without_calls quiet(r, false);
+    if (accept(r, "="_n))
+      next =
+          r.nodes[evaluate_constant(r, initialize(r, long_type, read_conditional(r), initialization::copy), true)].bits;
+    if (next != static_cast<int>(next))
+      refuse(where, "an enumerator inside a function has to fit in an int", "make it a constexpr variable");
+    bind_value(r, word, make_constant(r, int_type, next++, where), int_type);
+  }
+}
+
+// declaration: using | enumerators | "namespace" name "=" name ";" | specifiers declarator [initializer] {"," ...} ";"
 constexpr void read_declaration(reader& r, type_id known) {
   if (!known && r.word == "using"_n) {
     read_using(r);
+  } else if (!known && r.word == "enum"_n && peek(r) == "{"_n) {
+    read_enumerators(r);
   } else if (!known && accept(r, "namespace"_n)) {
     const name word = r.word;
     advance(r);

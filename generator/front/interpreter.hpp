@@ -17,8 +17,7 @@ constexpr bool suits_host_call(reader& r, const routine& target) {
     if (r.types[r.types.referred(next)].kind > type_kind::floating) return false;
     if (r.types.is_reference(next) && !is_const(r.types[next].target)) return false;
   }
-  // The host would answer this for its own evaluation.
-  return target.source->word != "is_constant_evaluated"_n;
+  return true;
 }
 
 class interpreter {
@@ -187,7 +186,7 @@ class interpreter {
       case op::undefined:
       case op::aggregate:
         return is_object ? build(node, into) : node.category == value_category::value ? 0 : unknown * 2;
-      case op::convert: return convert(evaluate(node.a), r_.nodes[node.a].type, node.type);
+      case op::convert: return node.index ? 1 : convert(evaluate(node.a), r_.nodes[node.a].type, node.type);
       case op::logical_and: return evaluate(node.a) && evaluate(node.b);
       case op::logical_or: return evaluate(node.a) || evaluate(node.b);
       case op::choose: return evaluate(evaluate(node.a) ? node.b : node.c, into);

@@ -22,6 +22,11 @@ constexpr expression_id read_initializer(reader& r, type_id type) {
   return construct(r, type, arguments, where);
 }
 
+/// From just after the name to the initialiser.
+constexpr void skip_rest_of_declarator(reader& r) {
+  while (r.word == "["_n || r.word == ")"_n || (r.word == "("_n && r.tokens[r.at - 1].word == ")"_n)) skip_group(r);
+}
+
 /// The default initialiser of a data member, read with `object` as `this`.
 constexpr expression_id read_member_default(reader& r, type_id record, const part& member, expression_id object,
                                             position where) {
@@ -29,7 +34,7 @@ constexpr expression_id read_member_default(reader& r, type_id record, const par
   const excursion trip(r, position(name_at + 1), scope_of_class(r, record));
   const nesting level(r);
   if (object) bind_value(r, "this"_n, object, plain(record));
-  while (r.word == "["_n || r.word == ")"_n || (r.word == "("_n && r.tokens[r.at - 1].word == ")"_n)) skip_group(r);
+  skip_rest_of_declarator(r);
   const expression_id initial = read_initializer(r, member.type);
   if (r.word != ";"_n && r.word != ","_n) refuse_token(r);
   return initial;

@@ -15,6 +15,8 @@ constexpr type_id type_of_literal(literal_type type) {
 }
 
 constexpr expression_id make_literal(reader& r, literal value, position where) {
+  if (value.type == literal_type::extended)
+    return make_constant(r, unsupported_type(r, "long double"), value.bits, where);
   const type_id type = type_of_literal(value.type);
   if (type != half_type)
     return make_constant(r, type, type < half_type ? wrapped(value.bits, r.types[type]) : value.bits, where);

@@ -17,6 +17,9 @@ constexpr const outline_entry& entry_at(reader& r, position where) {
 constexpr std::string entity_text(reader& r, entity_id what) {
   const entity& facts = r.host.entities[what];
   if (facts.word == constructor_name) return "the constructor of " + entity_text(r, facts.parent);
+  if (facts.label.empty() && facts.kind != entity_kind::type && !r.host.entities[facts.parent].label.empty() &&
+      r.host.entities[facts.parent].kind == entity_kind::type)
+    return "this operator of " + entity_text(r, facts.parent);
   if (facts.label.empty()) return facts.kind == entity_kind::type ? "an unnamed class" : "this operator";
   const bool is_standard = facts.parent == standard_namespace || facts.parent == library_namespace;
   return quoted((is_standard ? "std::" : "") + std::string(facts.label));

@@ -104,6 +104,8 @@ constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>
                                        word == "remove_cvref_t"_n || word == "remove_cv_t"_n || word == "is_same_v"_n;
   bool holds_generic = false;
   for (const type_id argument : arguments) {
+    if (r.types[argument].kind == type_kind::unsupported && !r.types[argument].entity)
+      require_usable(r, argument, where);
     if (!ignores_calls && holds_generic_closure(r, argument))
       refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to this lambda",
              "write the types of the lambda's parameters, and do without defaults and 'mutable'");
@@ -176,6 +178,15 @@ constexpr meaning apply_template(reader& r, const meaning& named, const list<typ
     const type_id pattern =
         named.entity ? r.types.derived(type_kind::template_name, no_type, named.entity) : named.type;
     return meaning_of_type(r.types.compound(type_kind::specialization, pattern, arguments), named.where);
+  }
+  if (named.word == "invoke_result_t"_n || named.word == "is_invocable_v"_n) {
+    if (r.host.entities[named.entity].home == origin::standard && holds_generic_closure(r, arguments[0])) {
+      const type_id result = invocation_result(r, arguments, named.where);
+      if (named.word == "is_invocable_v"_n)
+        return meaning_of_value(make_constant(r, bool_type, result != no_type, named.where), bool_type, named.where);
+      if (!result) ill_formed(named.where, "this cannot be called so");
+      return meaning_of_type(result, named.where);
+    }
   }
   type_id& known = r.known.substitutions[named.entity, pack];
   if (known) return meaning_of_type(known, named.where);

@@ -19,6 +19,9 @@ constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>
                                 list<type_id>& values);
 constexpr bool is_concept_satisfied(reader& r, entity_id which, const list<type_id>& arguments, position where);
 
+/// The result of calling the first type with the others, or none if that is invalid.
+constexpr type_id invocation_result(reader& r, const list<type_id>& arguments, position where);
+
 constexpr callee* callee_of(reader& r, entity_id function);
 constexpr callee* callee_in_text(reader& r, position name_at, const scope* context, type_id owner);
 constexpr function_id function_for(reader& r, routine& target, position where);

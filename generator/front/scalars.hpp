@@ -125,6 +125,11 @@ constexpr expression_id convert_scalar(reader& r, expression_id value, type_id t
     const folded result = node.kind == op::constant ? fold_conversion(node.bits, from, wanted) : folded{};
     return result.known ? make_constant(r, to, result.bits, node.where) : make(r, op::convert, to, node.where, value);
   }
+  // A `long double` literal holds a double. That gives the right float unless it lies halfway between two.
+  const bool is_halfway = to == float_type && (node.bits & 0x1FFFFFFF) == 0x10000000;
+  if (from.kind == type_kind::unsupported && node.kind == op::constant && wanted.kind == type_kind::floating &&
+      !is_halfway)
+    return convert_scalar(r, make_constant(r, double_type, node.bits, node.where), to);
   require_usable(r, to, node.where);
   require_usable(r, node.type, node.where);
   if (wanted.kind == type_kind::pointer || wanted.kind == type_kind::null_pointer) return convert_pointer(r, value, to);

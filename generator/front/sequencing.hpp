@@ -62,6 +62,14 @@ class sequencing_check {
     }
   }
 
+  [[nodiscard]] constexpr bool can_store_through(type_id id) const {
+    const type& facts = r_.types[id];
+    if (facts.kind == type_kind::pointer) return !is_const(facts.target) || r_.types[facts.target].holds_pointers;
+    for (int i = 0; facts.holds_pointers && i < facts.fields.count; ++i)
+      if (can_store_through(r_.types.fields[facts.fields.first + i].type)) return true;
+    return facts.kind == type_kind::array && can_store_through(facts.target);
+  }
+
   constexpr void gather_changes(expression_id which) {
     const expression& node = r_.nodes[which];
     if (!node.has_effects) return;
@@ -73,7 +81,7 @@ class sequencing_check {
       if (node.kind != op::call && node.kind != op::construct) continue;
       if (passed.category != value_category::value && !is_const(passed.type))
         changes_.push({argument, function_id(node.index)});
-      if (r_.types[passed.type].holds_pointers) changes_.push({{}, function_id(node.index)});
+      if (can_store_through(passed.type)) changes_.push({{}, function_id(node.index)});
     }
     for (const expression_id operand : {node.a, node.b, node.c}) gather_changes(operand);
   }
@@ -86,8 +94,9 @@ class sequencing_check {
       if (!(next.place ? overlap(next.place, node.a) : is_reachable_by_pointer(node.a))) continue;
       list<function_id> seen;
       if (next.call && !may_store_to(next.call, node.a, seen)) continue;
+      const bool is_named = r_.texts.token_at(node.where).kind == token_kind::identifier;
       refuse(node.where,
-             "another part of this expression changes " + text_at(r_, node.where) +
+             "another part of this expression may change " + (is_named ? text_at(r_, node.where) : "this") +
                  ", and C++ does not say which comes first",
              "put the change in a statement of its own");
     }

@@ -5,7 +5,7 @@
 
 namespace sheen::generator {
 
-/// Passes over a statement that `if constexpr` discards.
+/// Passes over a statement that a constant condition discards.
 constexpr void skip_statement(reader& r) {
   const nesting level(r);
   skip_attributes(r);
@@ -16,8 +16,8 @@ constexpr void skip_statement(reader& r) {
     return skip_statement(r);
   }
   if (word == "if"_n || word == "for"_n || word == "while"_n || word == "switch"_n) {
-    while (r.word && r.word != "("_n) advance(r);
-    skip_group(r);
+    while (r.word && r.word != "("_n && r.word != "{"_n) advance(r);
+    if (r.word == "("_n) skip_group(r);
     skip_statement(r);
     if (word == "if"_n && accept(r, "else"_n)) skip_statement(r);
     return;
@@ -48,14 +48,15 @@ constexpr void read_if(reader& r) {
   const position where = here(r);
   const scoped_value names(r.names);
   advance(r);
-  if (r.word == "consteval"_n || r.word == "!"_n)
-    refuse(where, "Sheen cannot tell which branch of 'if consteval' the compiler takes",
-           "give each branch a function of its own");
+  const bool is_negated = accept(r, "!"_n);
+  const bool asks_evaluation = accept(r, "consteval"_n);
   const bool is_constant = accept(r, "constexpr"_n);
   const int needs = r.body.needs;
   const statement_id* start = r.body.tail;
-  const expression_id test = make_condition(r, read_header(r));
-  if (is_constant) {
+  expression_id test = asks_evaluation ? make_is_constant_evaluated(r, where) : make_condition(r, read_header(r));
+  if (is_negated) test = built_in_unary(r, "!"_n, test, false, where);
+  if (is_constant || (r.nodes[test].kind == op::constant && !r.body.selector_type &&
+                      !is_pattern(r, r.ir.functions[r.body.function].result))) {
     const bool holds = r.nodes[evaluate_constant(r, test, true)].bits != 0;
     if (start == r.body.tail) r.body.needs = needs;
     holds ? read_scoped_statement(r) : skip_statement(r);

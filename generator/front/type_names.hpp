@@ -139,6 +139,8 @@ constexpr type_id unsupported_type(reader& r, std::string_view label) {
 }
 
 [[noreturn]] constexpr void refuse_unknown_name(reader& r, position where) {
+  if (text_at(r, where).contains("int128"))
+    refuse(where, "a device has no 128-bit integers", "use two halves of 64 bits");
   refuse(where, "Sheen cannot find a declaration of " + text_at(r, where),
          "if it is a macro, or comes from a using-declaration in a header, name that header in sheen_device_headers");
 }
@@ -307,6 +309,7 @@ constexpr declarator read_declarator(reader& r, type_id type, bool may_be_named)
     made.name_at = here(r);
     made.word = r.word;
     advance(r);
+    if (r.word == "::"_n) refuse(here(r), "a device has no pointers to members", "use a lambda that reads the member");
   }
   if (r.word != "["_n && r.word != "__attribute__"_n) return made;
   skip_attributes(r);

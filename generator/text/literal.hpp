@@ -29,9 +29,10 @@ enum class literal_type : std::uint8_t {
   unsigned_long,
   signed_long_long,
   unsigned_long_long,
-  half,
+  half,  ///< Held as a `float`: the host compiler rounds it only when it is stored.
   single,
   double_precision,
+  extended,  ///< Held as the `double` that it converts to.
 };
 
 struct literal {
@@ -149,11 +150,13 @@ constexpr float_parts split_float(spelling text, unsigned base) {
 constexpr literal read_float(spelling text, unsigned base) {
   const float_parts parts = split_float(text, base);
   const name suffix = lower_case_suffix(text, parts.suffix);
-  if ((suffix != ""_n && suffix != "f"_n && suffix != "f16"_n) || parts.scale > 2000 || parts.scale < -2000) return {};
+  if ((suffix != ""_n && suffix != "f"_n && suffix != "f16"_n && suffix != "l"_n) || parts.scale > 2000 ||
+      parts.scale < -2000)
+    return {};
   const bool single = suffix == "f"_n;
 
   // Exact digits and an exact power of ten round correctly in one division.
-  if (base == 10 && suffix != "f16"_n && parts.scale <= 0 && parts.scale >= (single ? -10 : -22) &&
+  if (base == 10 && (single || suffix == ""_n) && parts.scale <= 0 && parts.scale >= (single ? -10 : -22) &&
       parts.digits >> (single ? 24 : 53) == 0) {
     double power = 1;
     for (int i = parts.scale; i < 0; ++i) power *= 10;
@@ -161,13 +164,16 @@ constexpr literal read_float(spelling text, unsigned base) {
     return {literal_type::double_precision, std::bit_cast<std::uint64_t>(double(parts.digits) / power)};
   }
 
-  big_number digits;
-  for (int at = base == 16 ? 2 : 0; at < parts.digits_end; ++at)
-    if (const unsigned digit = digit_value(text.bytes[at]); digit < base) digits.multiply_add(base, digit);
-  const int fives = base == 10 ? parts.scale : 0;
-  if (suffix == "f16"_n) return {literal_type::half, round_to_float(digits, parts.scale, fives, 10, 15)};
-  if (single) return {literal_type::single, round_to_float(digits, parts.scale, fives, 23, 127)};
-  return {literal_type::double_precision, round_to_float(digits, parts.scale, fives, 52, 1023)};
+  const auto rounded = [&](int fraction_bits, int bias) {
+    big_number digits;
+    for (int at = base == 16 ? 2 : 0; at < parts.digits_end; ++at)
+      if (const unsigned digit = digit_value(text.bytes[at]); digit < base) digits.multiply_add(base, digit);
+    return round_to_float(digits, parts.scale, base == 10 ? parts.scale : 0, fraction_bits, bias);
+  };
+  if (single || suffix == "f16"_n) return {single ? literal_type::single : literal_type::half, rounded(23, 127)};
+  if (suffix == ""_n) return {literal_type::double_precision, rounded(52, 1023)};
+  // Rounding twice could differ only close to the middle between two doubles.
+  return (rounded(60, 1023) & 255) == 128 ? literal{} : literal{literal_type::extended, rounded(52, 1023)};
 }
 
 constexpr literal_type integer_literal_type(std::uint64_t value, name suffix, bool is_decimal) {

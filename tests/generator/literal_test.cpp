@@ -21,10 +21,12 @@ literal host_literal(char16_t value) { return {literal_type::char16, value}; }
 literal host_literal(char32_t value) { return {literal_type::char32, value}; }
 literal host_literal(wchar_t value) { return {literal_type::wide_char, static_cast<std::uint64_t>(value)}; }
 literal host_literal(_Float16 value) { return {literal_type::half, std::bit_cast<std::uint16_t>(value)}; }
+literal host_literal(long double value) { return {literal_type::extended, literal_from(double(value)).bits}; }
 literal host_literal(auto value) { return literal_from(value); }
 
 void expect_literal(std::string_view text, literal expected) {
-  const literal found = read_literal(text);
+  literal found = read_literal(text);
+  if (found.type == literal_type::half) found = host_literal(_Float16(std::bit_cast<float>(std::uint32_t(found.bits))));
   EXPECT_EQ(found.type, expected.type) << text;
   EXPECT_EQ(found.bits, expected.bits) << text;
 }
@@ -49,6 +51,7 @@ TEST(literal, floats_have_the_hosts_type_and_value) {
   AS_HOST(1.7976931348623157e308); AS_HOST(2.2250738585072011e-308); AS_HOST(4.9e-324); AS_HOST(9007199254740993.0);
   AS_HOST(16777217.0f); AS_HOST(1.00000005960464477539062500000001f); AS_HOST(3.14159265358979323846264338327950288);
   AS_HOST(0.1f16); AS_HOST(65504.F16); AS_HOST(6e-8f16); AS_HOST(2049.0f16);
+  AS_HOST(0.5L); AS_HOST(0.1l); AS_HOST(3.14159265358979323846264338327950288L);
   // clang-format on
 }
 
@@ -62,8 +65,9 @@ TEST(literal, characters_have_the_hosts_type_and_value) {
 #undef AS_HOST
 
 TEST(literal, what_is_not_understood_is_unsupported) {
-  for (const char* text : {"1.0L", "1.0f128", "1.0bf16", "10_km", "1.5i", "3h", "2d", "18446744073709551616",
-                           "9223372036854775808", "1e99999", "'ab'", "'é'", "u'é'", R"('\u00e9')", R"('\x{41}')", "''"})
+  for (const char* text :
+       {"9007199254740993.0L", "1.0f128", "1.0bf16", "10_km", "1.5i", "3h", "2d", "18446744073709551616",
+        "9223372036854775808", "1e99999", "'ab'", "'é'", "u'é'", R"('\u00e9')", R"('\x{41}')", "''"})
     EXPECT_EQ(read_literal(text).type, literal_type::unsupported) << text;
 }
 
