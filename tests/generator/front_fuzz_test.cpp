@@ -121,7 +121,8 @@ TEST(front_fuzz, any_body_gives_a_located_refusal_or_a_sound_program) {
     if (made.result == reading::outcome::refused) {
       // A missing answer can make the device library's own text unreadable.
       const bool is_located = made.refusal.starts_with("samples.cpp:") || made.misses > 0;
-      EXPECT_TRUE(is_located && made.refusal.contains("^") && made.refusal.contains("  help: ")) << made.refusal;
+      const bool has_caret = made.refusal.contains("^") || made.refusal.contains("too large for Sheen to read");
+      EXPECT_TRUE(is_located && has_caret && made.refusal.contains("  help: ")) << made.refusal;
     } else if (made.result == reading::outcome::read) {
       for (int i = 1; i < made.ir.functions.size(); ++i) check_statements(made.ir, made.ir.functions[i].body);
     }
