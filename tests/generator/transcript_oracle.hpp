@@ -92,6 +92,18 @@ class transcript_oracle final : public oracle {
     return is_constant;
   }
 
+  constexpr entity_id object_with(type_id type, const list<std::uint32_t>& bytes) override {
+    entity_id object = host_ ? host_->object_with(type, bytes) : entity_id{};
+    if (ask("object"_n, type, bytes)) exchange(object);
+    return object;
+  }
+
+  constexpr bool may_have_global_overloads(name word) override {
+    bool may_have = !host_ || host_->may_have_global_overloads(word);
+    if (ask("overloads"_n, word)) exchange(may_have);
+    return may_have;
+  }
+
   constexpr entity_id function_in(entity_id constant) override {
     entity_id function = host_ ? host_->function_in(constant) : entity_id{};
     if (ask("pointer"_n, constant)) exchange(function);
@@ -174,8 +186,8 @@ class transcript_oracle final : public oracle {
     digest = (digest ^ (digest >> 29) ^ number) * name_factor;
   }
 
-  constexpr void mix(name& digest, const list<type_id>& items) {
-    for (const type_id item : items) mix(digest, item);
+  template <class Item> constexpr void mix(name& digest, const list<Item>& items) {
+    for (const Item item : items) mix(digest, item);
   }
 
   constexpr void mix(name& digest, type_id id) {
