@@ -6,12 +6,12 @@ function(sheen_add_library_test name)
   sheen_register_test(${name})
 endfunction()
 
-sheen_add_library_test(library_on_host cases_on_host.cpp cmath_on_host.cpp)
+sheen_add_library_test(library_on_host cases_on_host.cpp)
 file(GLOB library_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/generator/library/*.hpp")
 list(LENGTH library_files library_file_count)
 target_compile_definitions(library_on_host PRIVATE LIBRARY_FILE_COUNT=${library_file_count})
 
-sheen_add_library_test(library_on_rough_device cmath_on_host.cpp)
+sheen_add_library_test(library_on_rough_device cmath_on_rough_device.cpp)
 target_include_directories(library_on_rough_device BEFORE PRIVATE rough_device)
 
 # The same cases and sweeps in stages.

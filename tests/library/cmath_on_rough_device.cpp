@@ -1,5 +1,5 @@
-// The device's <cmath> as host code. It is built twice: as it is, and with the worst division and square root that
-// Vulkan permits, which no driver at hand has.
+// The device's <cmath> as host code, with the worst division and square root that Vulkan permits, which no driver at
+// hand has.
 #include "complex_sweep.hpp"
 #include "mirrored.hpp"
 
