@@ -85,6 +85,13 @@ TEST(module, leaves_floats_to_the_driver_only_under_fast_math) {
   EXPECT_EQ(signature<fast_decay>.promise, accuracy::fast_math);
 }
 
+[[= stage]] float rounded(float x, float y) { return std::fma(std::round(x), std::fmod(x, y), std::min(x, y)); }
+
+TEST(module, avoids_the_instructions_that_differ_from_their_namesakes) {
+  const std::string text = listing(spirv<rounded>);
+  for (const char* name : {" Round ", " Fma ", " FMin ", "OpFRem", "OpFMod"}) EXPECT_EQ(count(text, name), 0) << name;
+}
+
 [[= stage]] int remainders(int x, std::int64_t divisor) {
   x %= 768;
   return x + int(x % divisor);

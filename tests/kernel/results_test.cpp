@@ -11,9 +11,11 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "support/checks.hpp"
+#include "support/simulated_driver.hpp"
 
 namespace {
 
@@ -123,9 +125,18 @@ TEST_F(results, conversions_there_and_back_still_round) {
   check<round_trips>(std::vector{16'777'217, 123'456'789, -16'777'219, -1001});
 }
 
+constexpr int wide_line = __LINE__ + 1;
 [[= stage]] double wide(double x) { return x * 0.1 + float(x) * 0.1; }
 
 TEST_F(results, doubles_are_never_narrowed) { check<wide>(std::vector{1.0, 1 + 0x1p-40, -3e30}); }
+
+TEST(features, a_device_without_doubles_names_the_line_that_needs_them) {
+  const simulated_driver driver({.wide_types = false});
+  const device target = device::open("vulkan");
+  const auto run = [&] { return values_of((array<double>(std::vector{1.0}) | step<wide>()).run(target)); };
+  EXPECT_TRUE(
+      contains(message_of<error>(run), "double (shaderFloat64) at results_test.cpp:" + std::to_string(wide_line)));
+}
 
 [[= stage]] int fresh(int x) {
   int total = 0;
