@@ -89,6 +89,8 @@ node expression_writer::operation(int depth, effects changes) {
 }
 
 node expression_writer::condition(int depth, effects changes) {
+  if (const auto skipped = depth > 0 && changes == effects::allowed && roll_.one_in(4) ? change(0) : std::nullopt)
+    return binary(roll_, condition(depth - 1, changes), roll_.pick({"&&", "||"}), *skipped);
   switch (depth <= 0 ? 0 : roll_.below(7)) {
     case 1:
     case 2:
@@ -180,6 +182,8 @@ std::optional<node> expression_writer::change(int depth) {
     target = node{.pattern = "($ ? $ : $)",
                   .children = {operand(condition(0, effects::none), binding::logical_or), *target, *other},
                   .known = known};
+  // The right side comes first, so the left is read after it has changed.
+  if (roll_.one_in(10)) return assignment(roll_, *target, assignment(roll_, *target, leaf()));
   const bool may_count = known.type != scalar::boolean && known.type != scalar::i32 && known.type != scalar::i64;
   if (!may_count || !roll_.one_in(4)) return assignment(roll_, *target, any(depth, effects::allowed));
   const std::string pattern = roll_.pick({"++$", "--$", "$++", "$--"});
@@ -254,6 +258,7 @@ std::optional<node> expression_writer::call(const record* result, int depth, eff
   const scalar instance = roll_.pick({scalar::i8, scalar::u8, scalar::i16, scalar::u16});
 
   std::vector<node> arguments;
+  std::optional<std::pair<shape, node>> lent;
   bool deduced = false;
   for (parameter each : called.parameters) {
     if (each.has_default && roll_.one_in(2)) break;
@@ -261,6 +266,9 @@ std::optional<node> expression_writer::call(const record* result, int depth, eff
     each.form = instance_of(each.form, called, instance);
     std::optional<node> given = called.overloads.empty() ? argument(each, depth) : overloaded_argument(called, depth);
     if (!given) return std::nullopt;
+    // A callee must see its own stores through another reference to the same object.
+    if (each.mode != passing::value && lent && lent->first == each.form && !roll_.one_in(3)) given = lent->second;
+    if (each.mode == passing::reference) lent = {each.form, *given};
     arguments.push_back(
         deduces && each.form.is_scalar() && each.mode != passing::reference ? cast(roll_, instance, *given) : *given);
     deduced |= deduces;

@@ -33,7 +33,9 @@ callable any_signature(scope& names, int most_parameters, bool may_change) {
   made.result = any_shape(names, false);
   for (int count = roll.between(1, most_parameters); count > 0; --count) {
     parameter next{any_shape(names, false)};
-    if (roll.one_in(3)) next.mode = may_change ? passing::reference : passing::constant_reference;
+    if (roll.one_in(may_change ? 2 : 3)) next.mode = may_change ? passing::reference : passing::constant_reference;
+    if (made.changes_outside && roll.one_in(2))
+      next = {made.parameters.back().form, roll.pick({passing::reference, passing::constant_reference})};
     next.has_default = count == 1 && !made.parameters.empty() && next.mode == passing::value && next.form.is_scalar() &&
                        roll.one_in(3);
     made.changes_outside |= next.mode == passing::reference;
