@@ -23,6 +23,8 @@ target_compile_options(random_test PRIVATE -O0 -w -ffp-contract=off)
 # Lint runs before the build has written this source.
 set_target_properties(random_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 sheen_register_test(random_test)
+set_tests_properties(random_test PROPERTIES FAIL_REGULAR_EXPRESSION "Validation "
+  ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_KHRONOS_VALIDATION_VALIDATE_SYNC=1")
 
 add_executable(random_writer_test writer_test.cpp)
 target_link_libraries(random_writer_test PRIVATE random_writer GTest::gtest_main)
