@@ -14,7 +14,7 @@ sheen_device_headers(language_test ${headers})
 # For work on one feature: ./dev build language_lambdas && ./dev exec language_lambdas
 foreach(header IN LISTS headers)
   cmake_path(GET header STEM feature)
-  if(NOT feature MATCHES "^(compare|probe)$")
+  if(NOT feature MATCHES "^(compare|enclosing|probe)$")
     add_executable(language_${feature} EXCLUDE_FROM_ALL one_header.cpp compare.cpp)
     target_include_directories(language_${feature} PRIVATE ..)
     target_link_libraries(language_${feature} PRIVATE sheen::sheen)

@@ -1,6 +1,7 @@
 // Which function or object a name means.
 #include "language/compare.hpp"
 
+#include "language/enclosing.hpp"
 #include "language/names.hpp"
 #include "language/overloading.hpp"
 #include "language/scalar_functions.hpp"
@@ -11,6 +12,7 @@
 
 namespace language_test {
 
+TEST(language, enclosing) { EXPECT_EQ(enclosing::in_function() + enclosing::in_template<8>(), ""); }
 TEST(language, names) { EXPECT_EQ(differences<^^names>(), ""); }
 TEST(language, overloading) { EXPECT_EQ(differences<^^overloading>(), ""); }
 TEST(language, scalar_functions) { EXPECT_EQ(differences<^^scalar_functions>(), ""); }

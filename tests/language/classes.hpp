@@ -141,6 +141,12 @@ struct inheriting : weighted {
   int extra = 6;
 };
 
+struct left : named {};
+struct right : named {};
+struct diamond : left, right {
+  int both() const { return left::id * 10 + right::describe(); }
+};
+
 struct labelled : named {
   int label;
 };
@@ -171,6 +177,9 @@ struct concrete : named, doubling<concrete> {
   inheriting heir(p.x);
   SAME(heir.weight + heir.extra + heir.unit);
   SAME(labelled{{p.a}, p.b}.scale(2) + labelled{}.id + labelled{3, 4}.label);
+  diamond twice{{{p.a}}, {{p.b}}};
+  twice.right::id += 1;
+  SAME(twice.both());
   concrete thing{{}, {}, p.a};
   SAME(thing.doubled());
   thing.reset();

@@ -18,8 +18,10 @@ using on_device = sheen::array<probe> (*)(const sheen::array<probe>&, const shee
 /// A line for each source line on which the two differ, over a spread of inputs.
 std::string differences(std::string_view name, on_host host, on_device device);
 
-template <auto Stage> sheen::array<probe> run(const sheen::array<probe>& probes, const sheen::device& device) {
-  return (probes | sheen::step<Stage>()).run(device);
+template <auto Stage> std::string differences_of(std::string_view name) {
+  return differences(name, Stage, [](const sheen::array<probe>& probes, const sheen::device& device) {
+    return (probes | sheen::step<Stage>()).run(device);
+  });
 }
 
 consteval std::vector<std::meta::info> stages_in(std::meta::info space) {
@@ -35,7 +37,7 @@ template <std::meta::info Space> std::string differences() {
   static_assert(!stages_in(Space).empty());
   std::string report;
   template for (constexpr std::meta::info stage : std::define_static_array(stages_in(Space))) {
-    report += differences(identifier_of(stage), &[:stage:], run<&[:stage:]>);
+    report += differences_of<&[:stage:]>(identifier_of(stage));
   }
   return report;
 }

@@ -28,6 +28,20 @@ namespace language_test::macros {
 
 FORCE_INLINE int sum_of(int a, int b = 0) { return a + b; }
 
+#define OVERLOADS(first, second)                    \
+  inline int width(first) { return sizeof(first); } \
+  inline int width(second) { return sizeof(second); }
+OVERLOADS(char, long)
+
+#define TWINS(name)                 \
+  struct name##_one {               \
+    int get() const { return 1; }   \
+  };                                \
+  struct name##_two {               \
+    int get() const { return 2; }   \
+  };
+TWINS(twin)
+
 #define LEVEL 1
 inline int early_level() { return LEVEL; }
 #undef LEVEL
@@ -59,6 +73,8 @@ inline int before_macro() { return shadowed; }
   const int SQUARE = 5;
   SAME(SQUARE + SQUARE(2));
   SAME(early_level() * 10 + LEVEL + chosen() * 100);
+  SAME(width('c') * 10 + width(1l));
+  SAME(twin_one().get() * 10 + twin_two().get());
   SAME(before_macro() * 100 + shadowed);
 #if SCALE == 2
   SAME(1);

@@ -38,12 +38,25 @@ using namespace outer::inner;
 inline int both() { return pick(0) * 10 + pick(0.0) + depth; }
 }  // namespace gathered
 
+namespace near {
+using namespace outer;
+inline int pick(long) { return 6; }
+namespace {
+inline int pick(int) { return 7; }
+}  // namespace
+}  // namespace near
+
+namespace through {
+using namespace near;
+}
+
 namespace shortcut = outer::inner;
 
 [[= sheen::stage]] inline probe lookup(probe p) {
   SAME(value + outer::value + ::language_test::names::outer::inner::depth + unnamed);
   SAME(outer::hides()), SAME(shortcut::sees_outwards()), SAME(shortcut::reopened());
   SAME(outer::versioned() + outer::current::versioned());
+  SAME(near::pick(0)), SAME(through::pick(0.0));
   SAME(gathered::both()), SAME(gathered::pick(p.x)), SAME(gathered::depth);
   {
     using outer::pick, outer::value;

@@ -193,7 +193,8 @@ inline int through_alias(constant_int value) { return category(value); }
   SAME(bound);
   explicit_copy original, copied = original, direct(original);
   SAME(copied.way), SAME(direct.way);
-  SAME(constant_result().constness());
+  using constant_class = const explicit_copy;
+  SAME(constant_result().constness()), SAME(constant_class().constness());
   old_equality left{p.a}, right{1};
   SAME(left == right);
   SAME(null_or_user(0)), SAME(null_or_user(int(0))), SAME(null_or_user(+0)), SAME(null_or_user(true ? 0 : 0));

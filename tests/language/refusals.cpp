@@ -104,6 +104,28 @@ namespace refused {
 [[=sheen::stage]] int local_type(int x) { struct pair { int a, b; }; return pair{x, x}.b; }
 [[=sheen::stage]] int declared_in_parentheses(int x) { { int(x) = 0; } return x; }
 
+enum flag : bool { off, on };
+[[=sheen::stage]] int to_enumeration_of_bool(int x) { return flag(x); }
+
+struct boxed { boxed(int) {} };
+int widest(long double) { return 1; }
+int widest(boxed) { return 2; }
+[[=sheen::stage]] int unsupported_overload(int x) { return widest(x); }
+
+constexpr int gain = 1;
+void in_local_class() {
+  constexpr int gain = 2;
+  struct local { [[=sheen::stage]] static int amplify(int x) { return x * gain; } };
+  (sheen::array<int>() | sheen::step<local::amplify>()).run();
+}
+void hidden_by_local_enumeration() {
+  typedef enum { gain = 3 } gains;
+  (sheen::array<int>() | sheen::step<[] [[=sheen::stage]] (int x) { return x * gain; }>()).run();
+}
+void capturing(int amount) {
+  (sheen::array<int>() | sheen::step([amount] [[=sheen::stage]] (int x) { return x + amount; })).run();
+}
+
 }  // namespace refused
 // clang-format on
 

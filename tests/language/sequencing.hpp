@@ -67,4 +67,25 @@ inline point crossed(const point& from) {
   return p;
 }
 
+struct generator {
+  unsigned state;
+  int scale = 100;
+  int next() { return (state = state * 1664525 + 1013904223) >> 24; }
+  int jitter() { return scale * next() + scale; }
+};
+
+inline point operator+(point a, point b) { return {a.x + b.x * 3, a.y + b.y}; }
+
+/// C++ leaves these open, and code that draws random numbers is full of them.
+[[= sheen::stage]] inline probe draws(probe p) {
+  generator random{p.u};
+  SAME(random.next() - random.next());
+  SAME((2 * random.next() - 1) * (3 * random.next() - 1));
+  SAME(random.next() << 8 | random.next());
+  SAME(random.jitter());
+  SAME(braced(random.next(), random.next()).first);
+  SAME((point{random.next(), 0} + point{random.next(), 0}).x);
+  return p;
+}
+
 }  // namespace language_test::sequencing

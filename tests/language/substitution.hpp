@@ -67,6 +67,7 @@ template <int N> int fits(long) { return 2; }
 
 template <auto Value> struct constant {};
 template <int Value> int holds_int(constant<Value>) { return 1; }
+template <int N> int holds_int(std::array<int, N>) { return 3; }
 template <class T> int holds_int(T) { return 2; }
 
 template <class T> int ordered(const T&) { return 1; }
@@ -110,6 +111,7 @@ template <class... T> int nested(T... values) {
 [[= sheen::stage]] inline probe deduction(probe p) {
   const int cells[2] = {};
   SAME(holds_int(constant<1>{})), SAME(holds_int(constant<1l>{}));
+  SAME(holds_int(std::array<int, 2>{}));
   SAME(ordered(cells)), SAME(ordered(1, 1)), SAME(ordered(1, 1u));
   wrapped once{p.a};
   wrapped copied{once};

@@ -10,6 +10,8 @@ inline int bucket(double) { return 1; }
 inline int promised(double) { return 1; }
 inline int promised(int);
 
+template <class T> int promised(T*);
+
 namespace other {
 inline int bucket(int) { return 3; }
 struct tag {};
@@ -19,6 +21,8 @@ namespace nested {
 inline int before() { return limit * 10 + bucket(0); }
 constexpr int limit = 2;
 inline int bucket(long) { return 4; }
+inline int before_alias() { return other::bucket(0); }
+namespace other = visibility;
 inline int after() { return limit * 10 + bucket(0); }
 }  // namespace nested
 
@@ -63,8 +67,8 @@ struct complete_class {
 
 [[= sheen::stage]] inline probe declared_later(probe p) {
   SAME(bucket(p.a));
-  SAME(promised(p.a));
-  SAME(nested::before()), SAME(nested::after());
+  SAME(promised(p.a)), SAME(promised(&p.a));
+  SAME(nested::before()), SAME(nested::after()), SAME(nested::before_alias());
   SAME(two_phase(p.a));
   SAME(found_late(other::tag{}));
   SAME(derived<int>{}.unqualified()), SAME(derived<int>{}.qualified());
@@ -76,6 +80,7 @@ struct complete_class {
 
 inline int bucket(int) { return 2; }
 inline int promised(int) { return 2; }
+template <class T> int promised(T*) { return 3; }
 
 namespace directed {
 inline int before() { return bucket(short(0)); }

@@ -1,0 +1,50 @@
+// Stages inside a host function, whose local names hide those around it.
+#pragma once
+
+#include <array>
+#include <string>
+#include <utility>
+
+#include "language/compare.hpp"
+
+namespace language_test::enclosing {
+
+constexpr int scale = 1;
+constexpr int shift = 1;
+constexpr std::pair<int, std::array<int, 1>> nested{1, {1}};
+using real = double;
+inline int pick(long) { return 1; }
+
+namespace other {
+inline int pick(int) { return 2; }
+enum class mode { scale = 7 };
+}  // namespace other
+
+template <int shift> std::string in_template() {
+  using enum other::mode;
+  constexpr auto stage = [] [[= sheen::stage]] (probe p) {
+    SAME(int(scale) + shift);
+    return p;
+  };
+  return differences_of<stage>("in_template");
+}
+
+inline std::string in_function() {
+  constexpr int scale = 3;
+  constexpr std::pair<int, std::array<int, 1>> nested{4, {5}};
+  using real = float;
+  using other::pick;
+  {
+    constexpr int shift = 6;
+  }
+  constexpr auto stage = [] [[= sheen::stage]] (probe p) {
+    SAME(p.a * scale + shift);
+    SAME(nested.first);
+    SAME(real(p.a));
+    SAME(pick(0l));
+    return p;
+  };
+  return differences_of<stage>("in_function");
+}
+
+}  // namespace language_test::enclosing
