@@ -144,7 +144,7 @@ struct inheriting : weighted {
 struct left : named {};
 struct right : named {};
 struct diamond : left, right {
-  int both() const { return left::id * 10 + right::describe(); }
+  int both() const { return static_cast<const left&>(*this).id * 10 + static_cast<const right*>(this)->describe(); }
 };
 
 struct labelled : named {
@@ -178,7 +178,7 @@ struct concrete : named, doubling<concrete> {
   SAME(heir.weight + heir.extra + heir.unit);
   SAME(labelled{{p.a}, p.b}.scale(2) + labelled{}.id + labelled{3, 4}.label);
   diamond twice{{{p.a}}, {{p.b}}};
-  twice.right::id += 1;
+  static_cast<right&>(twice).id += 1;
   SAME(twice.both());
   concrete thing{{}, {}, p.a};
   SAME(thing.doubled());

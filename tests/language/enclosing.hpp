@@ -22,7 +22,7 @@ enum class mode { scale = 7 };
 
 template <int shift> std::string in_template() {
   using enum other::mode;
-  constexpr auto stage = [] [[= sheen::stage]] (probe p) {
+  constexpr auto stage = [][[= sheen::stage]](probe p) {
     SAME(int(scale) + shift);
     return p;
   };
@@ -37,7 +37,7 @@ inline std::string in_function() {
   {
     constexpr int shift = 6;
   }
-  constexpr auto stage = [] [[= sheen::stage]] (probe p) {
+  constexpr auto stage = [][[= sheen::stage]](probe p) {
     SAME(p.a * scale + shift);
     SAME(nested.first);
     SAME(real(p.a));

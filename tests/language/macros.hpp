@@ -33,12 +33,12 @@ FORCE_INLINE int sum_of(int a, int b = 0) { return a + b; }
   inline int width(second) { return sizeof(second); }
 OVERLOADS(char, long)
 
-#define TWINS(name)                 \
-  struct name##_one {               \
-    int get() const { return 1; }   \
-  };                                \
-  struct name##_two {               \
-    int get() const { return 2; }   \
+#define TWINS(name)               \
+  struct name##_one {             \
+    int get() const { return 1; } \
+  };                              \
+  struct name##_two {             \
+    int get() const { return 2; } \
   };
 TWINS(twin)
 

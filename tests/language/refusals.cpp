@@ -112,6 +112,11 @@ int widest(long double) { return 1; }
 int widest(boxed) { return 2; }
 [[=sheen::stage]] int unsupported_overload(int x) { return widest(x); }
 
+struct left : key {};
+struct right : key {};
+struct diamond : left, right {};
+[[=sheen::stage]] int repeated_base(int x) { return diamond{{x}, {0}}.right::value; }
+
 constexpr int gain = 1;
 void in_local_class() {
   constexpr int gain = 2;
@@ -121,9 +126,6 @@ void in_local_class() {
 void hidden_by_local_enumeration() {
   typedef enum { gain = 3 } gains;
   (sheen::array<int>() | sheen::step<[] [[=sheen::stage]] (int x) { return x * gain; }>()).run();
-}
-void capturing(int amount) {
-  (sheen::array<int>() | sheen::step([amount] [[=sheen::stage]] (int x) { return x + amount; })).run();
 }
 
 }  // namespace refused
