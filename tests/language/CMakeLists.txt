@@ -4,8 +4,8 @@ file(GLOB headers CONFIGURE_DEPENDS *.hpp)
 list(FILTER headers EXCLUDE REGEX "/not_named.hpp$")
 
 # The stages do on purpose what these warn of. The host's build is only the oracle, so it need not be fast.
-set(options -O0 -ffp-contract=off -Wno-dangling-else -Wno-missing-field-initializers -Wno-parentheses -Wno-reorder
-  -Wno-sequence-point -Wno-sign-compare -Wno-unused)
+set(options -O0 -ffp-contract=off -Wno-class-memaccess -Wno-dangling-else -Wno-missing-field-initializers
+  -Wno-parentheses -Wno-reorder -Wno-sequence-point -Wno-sign-compare -Wno-unused)
 
 sheen_add_test(language_test abstractions_test.cpp calls_test.cpp compare.cpp values_test.cpp)
 target_compile_options(language_test PRIVATE ${options})

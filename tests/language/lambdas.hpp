@@ -71,6 +71,10 @@ template <class F> void repeat(int count, F&& action) {
   for (int i = 0; i < count; ++i) std::forward<F>(action)(i);
 }
 template <int (*Function)(int)> int through_template(int value) { return Function(value); }
+inline int through_pointer(int (*function)(int), int value) { return function(value); }
+template <class... F> struct overloaded : F... {
+  using F::operator()...;
+};
 inline auto adder(int amount) {
   return [amount](int value) { return value + amount; };
 }
@@ -85,6 +89,10 @@ template <class F, class G> auto compose(F outer, G inner) {
   SAME(apply_twice(std::negate<>{}, p.a));
   SAME(apply_twice(adder(p.b), p.a));
   SAME(through_template<negated>(p.a));
+  SAME(through_pointer([](int value) { return value * 3; }, p.a));
+  SAME(through_pointer(p.n > 3 ? negated : through_template<negated>, p.a));
+  const overloaded either{[&](int value) { return value + p.n; }, [](auto value) { return -value; }};
+  SAME(either(p.a)), SAME(either(p.x));
   SAME(compose(adder(1), multiplier{3})(p.a));
   SAME(cubed(p.a)), SAME(cubed(p.x));
   auto sum = [total = 0](int value) mutable { return total += value; };

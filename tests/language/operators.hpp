@@ -27,6 +27,8 @@ struct money {
 inline money operator*(money a, int times) { return a.cents * times; }
 inline money& operator<<(money& to, int digit) { return to = to * 10 + digit; }
 inline bool operator&&(money a, money b) { return a.cents + b.cents > 0; }
+constexpr int operator""_dozen(unsigned long long count) { return int(count) * 12; }
+constexpr float operator""_dozen(long double count) { return float(count * 12); }
 
 struct handle {
   money held;
@@ -48,7 +50,8 @@ struct handle {
   SAME(a.cents);
   SAME(money(0) && ++b), SAME(b.cents);
   handle to{a};
-  to->cents += 24;
+  to->cents += 2_dozen;
+  SAME(0.1_dozen);
   SAME((*to += 1).cents);
   return p;
 }

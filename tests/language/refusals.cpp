@@ -117,6 +117,12 @@ struct right : key {};
 struct diamond : left, right {};
 [[=sheen::stage]] int repeated_base(int x) { return diamond{{x}, {0}}.right::value; }
 
+union pun { int bits; float real; };
+[[=sheen::stage]] int mixed_union(int x) { return pun{x}.real; }
+
+struct packed { unsigned low : 4; };
+[[=sheen::stage]] int bit_field(int x) { packed word{}; word.low = x; return word.low; }
+
 constexpr int gain = 1;
 void in_local_class() {
   constexpr int gain = 2;

@@ -21,6 +21,11 @@ template <class T> int forwarded(T&&) {
   return std::is_lvalue_reference_v<T> + 2 * std::is_const_v<std::remove_reference_t<T>>;
 }
 template <auto Value> auto constant() { return Value; }
+struct shape {
+  int count;
+  float gain;
+};
+template <shape Shape> float shaped(int value) { return value * Shape.count * Shape.gain; }
 template <int N> int power(int base) {
   if constexpr (N == 0) {
     return 1;
@@ -51,6 +56,7 @@ template <class T> constexpr int depth<T*> = 1 + depth<T>;
   SAME(blend(p.a, p.x));
   SAME(forwarded(p.a) * 100 + forwarded(fixed) * 10 + forwarded(1));
   SAME(constant<'c'>()), SAME(constant<3u>()), SAME(constant<0.5f>());
+  SAME(shaped<shape{2, 1.5f}>(p.a));
   SAME(power<3>(p.a));
   SAME(halved(p.a)), SAME(halved(1.0));
   front(cells) += 2;

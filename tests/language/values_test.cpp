@@ -5,6 +5,7 @@
 #include "language/arithmetic.hpp"
 #include "language/constants.hpp"
 #include "language/control_flow.hpp"
+#include "language/idioms.hpp"
 #include "language/macros.hpp"
 #include "language/references.hpp"
 #include "language/sequencing.hpp"
@@ -18,6 +19,7 @@ TEST(language, aggregates) { EXPECT_EQ(differences<^^aggregates>(), ""); }
 TEST(language, arithmetic) { EXPECT_EQ(differences<^^arithmetic>(), ""); }
 TEST(language, constants) { EXPECT_EQ(differences<^^constants>(), ""); }
 TEST(language, control_flow) { EXPECT_EQ(differences<^^control_flow>(), ""); }
+TEST(language, idioms) { EXPECT_EQ(differences<^^idioms>(), ""); }
 TEST(language, macros) { EXPECT_EQ(differences<^^macros>(), ""); }
 TEST(language, references) { EXPECT_EQ(differences<^^references>(), ""); }
 TEST(language, sequencing) { EXPECT_EQ(differences<^^sequencing>(), ""); }
