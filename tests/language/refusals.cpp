@@ -137,6 +137,9 @@ void hidden_by_local_enumeration() {
 }  // namespace refused
 // clang-format on
 
+// Too late for `unqualified_abs`, but not_named.hpp might have included it too.
+#include <math.h>
+
 consteval std::vector<std::meta::info> stages() {
   auto members = members_of(^^refused, std::meta::access_context::unchecked());
   std::erase_if(members, [](std::meta::info each) { return !is_function(each) || annotations_of(each).empty(); });

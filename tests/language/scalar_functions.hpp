@@ -29,6 +29,7 @@ template <class T> T magnitude(T value) {
   SAME(std::abs(p.a)), SAME(std::abs(p.x)), SAME(std::abs(short(p.a))), SAME(std::abs(long(p.a)));
   SAME(std::floor(p.x)), SAME(std::floor(p.a)), SAME(std::round(p.x)), SAME(std::lround(p.x));
   SAME(floorf(p.x)), SAME(::fabs(double(p.x))), SAME(abs(p.a));
+  SAME(abs(p.x)), SAME(floor(p.x));
   SAME(std::fmod(p.x, p.y)), SAME(std::copysign(p.a, p.x));
   NEAR(std::sqrt(float(p.u))), NEAR(std::sqrt(p.u));
   NEAR(std::exp(p.x)), NEAR(std::pow(p.x, 2));
