@@ -56,7 +56,7 @@ constexpr expression_id read_built_in_maths(reader& r) {
   const position where = here(r);
   const std::string text = to_string(r.texts.spell(where));
   if (!text.starts_with(prefix) || text == prefix) return {};
-  const char* label = text.data() + prefix.size();
+  const std::string_view label = std::string_view(text).substr(prefix.size());
   const meaning standard = library_name(r, label, where);
   if (standard.kind != meaning_kind::functions)
     refuse(where, "a device has no " + quoted(text), "use the standard library's function for it");

@@ -144,7 +144,7 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
     passed.push(i - skipped < arguments.size()
                     ? pass(r, argument_at(r, target.signature, i), arguments[i - skipped], where)
                     : read_default_argument(r, target, i, where));
-  if (source.is_c_function) return call_library(r, r.host.entities[source.entity].label.data(), passed, where);
+  if (source.is_c_function) return call_library(r, r.host.entities[source.entity].label, passed, where);
   const bool drops_object = object && !traits.has_object && !skipped;
   const expression_id dropped = drops_object && r.nodes[object].has_effects ? object : expression_id{};
   if (r.host.entities[source.entity].home == origin::standard && !r.body.unevaluated) {
@@ -169,15 +169,14 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   return make_sequence(r, dropped, made);
 }
 
-constexpr meaning library_name(reader& r, const char* text, position where) {
-  const std::string_view label = text;
+constexpr meaning library_name(reader& r, std::string_view label, position where) {
   search s{name_of(label), sketch_of(label[0], label.size()), {}, true};
   search_members(r, s, library_namespace);
   s.where = where;
   return finish(r, s);
 }
 
-constexpr expression_id call_library(reader& r, const char* function, const operands& arguments, position where,
+constexpr expression_id call_library(reader& r, std::string_view function, const operands& arguments, position where,
                                      type_id template_arguments) {
   contest among(r, where);
   among.enter(library_name(r, function, where), arguments, {{}, false, template_arguments});
@@ -189,7 +188,7 @@ constexpr expression_id function_place(reader& r, routine& target, position wher
     refuse(where, "a device has no pointers to members", "wrap the call in a lambda");
   if (target.source->is_c_function) {
     const expression_id set = make(r, overload_set, no_type, where);
-    r.nodes[set].index = r.known.meanings.add(library_name(r, r.host.entities[target.entity].label.data(), where));
+    r.nodes[set].index = r.known.meanings.add(library_name(r, r.host.entities[target.entity].label, where));
     return initialize(r, reference_to(r, target.signature, true), set, initialization::copy);
   }
   result_of(r, target, where);

@@ -61,7 +61,8 @@ struct initializer {
 constexpr void read_initializer(reader& r, initializer& read) {
   const scoped_value angles(r.in_angles, false);
   read.where = here(r);
-  if ((read.is_parenthesized = accept(r, "("_n))) return read_operands(r, ")"_n, read.values);
+  read.is_parenthesized = accept(r, "("_n);
+  if (read.is_parenthesized) return read_operands(r, ")"_n, read.values);
   if (accept(r, "="_n)) read.style = initialization::copy;
   if (read.style == initialization::copy || r.word == "{"_n) read.values.push(read_initializer_clause(r));
 }

@@ -149,16 +149,12 @@ constexpr expression_id read_size(reader& r) {
 constexpr expression_id read_named_primary(reader& r) {
   const position where = here(r);
   const name next = r.tokens[r.at + 1].word;
-  const scope* local = find_local(r.names, r.word);
-  if (local && local->kind == scope_kind::value && next != "::"_n) {
-    // Of the scopes that have no word, only `using enum` can hide a local.
-    const scope* inner = r.names;
-    while (inner != local && inner->kind != scope_kind::enumerators) inner = inner->outer;
-    if (inner == local) {
-      advance(r);
-      return use_local(r, local->value, where);
-    }
+  const scope* nearest = next_to_search(r.names, r.word);
+  if (nearest && nearest->word && nearest->kind == scope_kind::value && next != "::"_n) {
+    advance(r);
+    return use_local(r, nearest->value, where);
   }
+  const scope* local = next == "::"_n ? nullptr : find_local(nearest, r.word);
   if (const expression_id idiom = local || next == "::"_n ? expression_id{} : read_c_idiom(r)) return idiom;
   const meaning named = read_name(r);
   const bool is_type =

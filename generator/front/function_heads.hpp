@@ -181,7 +181,8 @@ constexpr void read_parameters(reader& r, parameter_list& to) {
   if (r.word == "void"_n && r.at + 1 == close) advance(r);
   to.has_explicit_object = accept(r, "this"_n);
   while (r.at < close) {
-    if ((to.is_variadic = accept(r, "..."_n))) break;
+    to.is_variadic = accept(r, "..."_n);
+    if (to.is_variadic) break;
     const int end = r.names && r.names->has_packs ? end_of_element(r) : r.at;
     parameter_text text{0, {}, {}, to.types.size(), 0, declares_pack(r, end)};
     text.is_pack ? read_parameter_pack(r, to, text, end) : read_parameter(r, to, text);

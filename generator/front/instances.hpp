@@ -124,7 +124,8 @@ constexpr routine* deduce_call(reader& r, callee& function, const operands& argu
   for (int i = 0; i < count; ++i) {
     const type_id pattern = argument_at(r, signature, i);
     if (r.types[pattern].kind != type_kind::expansion) {
-      if (next < arguments.size() && !deduce_from_argument(r, pattern, arguments[next++], found)) return nullptr;
+      if (next == arguments.size()) continue;
+      if (!deduce_from_argument(r, pattern, arguments[next++], found)) return nullptr;
       continue;
     }
     const type_id inner = r.types[pattern].target;

@@ -340,16 +340,14 @@ constexpr meaning meaning_of_local(reader& r, const scope& named, position where
 
 /// An operator's search skips classes, as the search for a function that is no member does.
 constexpr meaning lookup(reader& r, name word, position where, int sketch, bool wants_scope) {
-  const scope* names = r.names;
-  while (names && names->word && names->word != word) names = names->outer;
+  const scope* names = next_to_search(r.names, word);
   if (names && names->word && names->kind < scope_kind::entity && !(wants_scope && names->kind == scope_kind::value))
     return meaning_of_local(r, *names, where);
 
   search s{word, sketch, where, false, wants_scope};
   list<nominated> directives;
   bool searches_arguments = true;
-  for (; names; names = names->outer) {
-    if (names->word && names->word != word) continue;
+  for (; names; names = next_to_search(names->outer, word)) {
     if (names->word && names->kind == scope_kind::value && wants_scope) continue;
     if (names->word && names->kind != scope_kind::entity) {
       if (s.found()) break;

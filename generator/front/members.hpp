@@ -126,6 +126,10 @@ constexpr expression_id read_member_access(reader& r, expression_id object) {
     read_optional_arguments(r, named, names_template);
   }
   if (named.kind != meaning_kind::nothing) return expression_of(r, named, object);
+  const bool is_mirror = r.host.entities[r.types[record].entity].parent == library_namespace;
+  if (is_mirror && (part.word == "at"_n || part.word == "value"_n))
+    refuse(part.where, text_at(r, part.where) + " may throw, and a device cannot throw exceptions",
+           part.word == "at"_n ? "use [] in its place" : "use * or value_or in its place");
   if (r.host.entities[r.types[record].entity].home != origin::user && !r.body.unevaluated)
     refuse(part.where, quoted(type_text(r, plain(record))) + " has no " + text_at(r, part.where) + " on a device",
            "see the docs for what it has");

@@ -31,16 +31,27 @@ enum class scope_kind : std::uint8_t {
 /// One link of a chain that leads from the innermost name to the global namespace. Links never change, so a lambda
 /// or a template can keep the chain that it was written in.
 struct scope {
-  name word;
-  scope_kind kind;
-  bool has_packs;    ///< Here or further out.
-  bool in_template;  ///< Likewise.
-  const scope* outer;
-  type_id type;
-  expression_id value;
-  entity_id entity;
-  run values;
-  position first, last;
+  name word = 0;
+  scope_kind kind{};
+  bool has_packs = false;    ///< Here or further out.
+  bool in_template = false;  ///< Likewise.
+  const scope* outer = nullptr;
+  int depth = 0;
+  const struct scope_index* index = nullptr;
+  type_id type{};
+  expression_id value{};
+  entity_id entity{};
+  run values{};
+  position first{}, last{};
+};
+
+/// Shortcuts from a scope that lies deep in its chain.
+struct scope_index {
+  table<const scope*>* latest;  ///< The last indexed scope that was made for each word, in any chain.
+  const scope* namesake;        ///< The one before that.
+  const scope* jump;
+  const scope* wordless;
+  const scope* unindexed;
 };
 
 enum class meaning_kind : std::uint8_t {

@@ -218,9 +218,8 @@ constexpr void read_optional_arguments(reader& r, meaning& named, bool is_forced
     if (facts.kind != type_kind::parameter && !(about.pattern && about.word == named.word)) return;
     named.entity = about.pattern;
   } else if (named.kind == meaning_kind::value || named.kind == meaning_kind::field ||
-             named.kind == meaning_kind::name_space) {
-    return;
-  } else if (named.kind == meaning_kind::nothing && !after_angles(r.tokens, r.at)) {
+             named.kind == meaning_kind::name_space ||
+             (named.kind == meaning_kind::nothing && !after_angles(r.tokens, r.at))) {
     return;
   }
   list<type_id> arguments;

@@ -51,6 +51,7 @@ struct namespace_using {
 /// What has been worked out about entities, so that it is done once.
 struct knowledge {
   pool<scope> scopes;
+  pool<scope_index> scope_indices;
   pool<meaning> meanings;
   pool<callee> callees;
   pool<routine> routines;
@@ -64,6 +65,7 @@ struct knowledge {
   pool<need> needs;
   pool<namespace_using> usings;
 
+  table<const scope*> latest_scopes;
   table<class_facts*> class_of_type;
   table<const scope*> scope_of_namespace;
   table<callee*> callee_of_entity;
@@ -216,46 +218,6 @@ class without_calls {
   frame& body_;
   frame saved_;
 };
-
-constexpr scope& push_scope(reader& r, name word, scope_kind kind) {
-  const scope* outer = r.names;
-  scope& made = r.known.scopes[r.known.scopes.add(
-      {word, kind, outer && outer->has_packs, outer && outer->in_template, outer, {}, {}, {}, {}, {}, {}})];
-  r.names = &made;
-  return made;
-}
-
-constexpr void bind_value(reader& r, name word, expression_id value, type_id declared) {
-  scope& made = push_scope(r, word, scope_kind::value);
-  made.value = value;
-  made.type = declared;
-}
-
-constexpr void bind_value_pack(reader& r, name word, const list<expression_id>& places, type_id declared) {
-  scope& made = push_scope(r, word, scope_kind::value_pack);
-  made.values = add_all(r.ir.arguments, places);
-  made.type = declared;
-  made.has_packs = true;
-}
-
-constexpr void bind_meaning(reader& r, name word, const meaning& named, position block) {
-  scope& made = push_scope(r, word, scope_kind::entity);
-  made.values.first = r.known.meanings.add(named);
-  made.last = block;
-}
-
-constexpr void bind_template_argument(reader& r, name word, type_id argument) {
-  scope& made = push_scope(r, word, scope_kind::argument);
-  made.type = argument;
-  made.in_template = true;
-  made.has_packs |= r.types[argument].kind == type_kind::pack;
-}
-
-/// The innermost local name or template parameter that has this word.
-constexpr const scope* find_local(const scope* names, name word) {
-  while (names && names->word != word) names = names->outer;
-  return names;
-}
 
 constexpr type_id argument_at(const reader& r, type_id compound, int i) {
   return r.types.arguments[r.types[compound].arguments.first + i];

@@ -1,7 +1,7 @@
 // C++'s grammar and its rules of meaning refer to each other in circles. These declarations close them.
 #pragma once
 
-#include <sheen/generator/front/reader.hpp>
+#include <sheen/generator/front/scopes.hpp>
 
 namespace sheen::generator {
 
@@ -26,7 +26,7 @@ constexpr callee* callee_of(reader& r, entity_id function);
 constexpr callee* callee_in_text(reader& r, position name_at, const scope* context, type_id owner);
 constexpr function_id function_for(reader& r, routine& target, position where);
 constexpr routine& routine_of_entity(reader& r, entity_id function, position used_at);
-constexpr void read_body(reader& r, function_id function);
+constexpr void read_body(reader& r, function_id which);
 
 constexpr expression_id read_expression(reader& r);
 constexpr expression_id read_assignment(reader& r);
@@ -47,7 +47,7 @@ constexpr expression_id initialize(reader& r, type_id type, expression_id from, 
 constexpr expression_id initialize_from_list(reader& r, type_id type, expression_id braces, initialization style);
 constexpr expression_id call_routine(reader& r, routine& target, expression_id object, const operands& arguments,
                                      int in_order, position where);
-constexpr expression_id call_library(reader& r, const char* function, const operands& arguments, position where,
+constexpr expression_id call_library(reader& r, std::string_view function, const operands& arguments, position where,
                                      type_id template_arguments = no_type);
 constexpr expression_id apply_binary(reader& r, name symbol, expression_id left, expression_id right, position where);
 
