@@ -96,7 +96,17 @@ constexpr bool befriends(reader& r, type_id record, callee& function, position w
 /// Adds to a search what the types of a call's arguments bring. Gives a class among them whose text is unseen.
 constexpr type_id search_arguments(reader& r, search& s, const operands& arguments) {
   associates found;
-  for (const expression_id argument : arguments) associate(r, r.nodes[argument].type, found);
+  for (const expression_id argument : arguments) {
+    associate(r, r.nodes[argument].type, found);
+    const run functions =
+        r.nodes[argument].kind == overload_set ? r.known.meanings[r.nodes[argument].index].overloads : run{};
+    for (int i = functions.first; i < functions.first + functions.count; ++i) {
+      callee& function = *r.known.overloads[i].function;
+      if (function.is_template) continue;
+      complete_callee(r, function, s.where);
+      associate(r, function.traits.signature, found);
+    }
+  }
   type_id unseen{};
   for (const type_id record : found.classes) {
     if (!is_record(r, record)) continue;

@@ -229,6 +229,8 @@ constexpr expression_id built_in_unary(reader& r, name symbol, expression_id ope
     if (node.category != value_category::lvalue) no_such_operator(where);
     return make_address(r, op::address, operand, node.type, where);
   }
+  if (symbol == "+"_n && is_record(r, node.type) && !r.types[node.type].entity)
+    return closure_as_pointer(r, operand, no_type);
   const expression_id value = built_in_operand(r, operand);
   const type_id type = r.nodes[value].type;
   if (is_pointer(r, value) && symbol != "-"_n && symbol != "~"_n)

@@ -1,4 +1,4 @@
-// What C leaves to macros, to the compiler's built-in functions and to `memcpy`.
+// What C leaves to macros and to the compiler's built-in functions.
 #pragma once
 
 #include <sheen/generator/front/casts.hpp>
@@ -97,45 +97,6 @@ constexpr expression_id read_c_idiom(reader& r) {
   if (arguments.empty()) return make_void(r, where);
   const expression_id value = initialize(r, found.type, arguments[0], initialization::copy);
   return found.function ? call_library(r, found.function, operands_of(value), where) : value;
-}
-
-/// `memcpy(&a, &b, sizeof a)` is how older code writes `std::bit_cast`, and `memset` how it writes `a = {}`.
-constexpr expression_id call_memory_function(reader& r, name word, const operands& arguments, position where) {
-  const auto whole_object = [&](expression_id argument) {
-    const expression& node = r.nodes[argument];
-    const expression_id object = node.kind == op::address                      ? node.a
-                                 : r.types[node.type].kind == type_kind::array ? argument
-                                                                               : expression_id{};
-    const expression& size = r.nodes[value_of(r, arguments[2])];
-    if (!object || size.kind != op::constant ||
-        size.bits != static_cast<std::uint64_t>(size_of(r, r.nodes[object].type)) ||
-        r.types[r.nodes[object].type].holds_pointers)
-      refuse(where, "on a device, memcpy and memset work only on whole objects", "use std::bit_cast, or a loop");
-    return object;
-  };
-  const expression_id target = whole_object(arguments[0]);
-  const type_id type = r.nodes[target].type;
-  if (word == "memset"_n) {
-    if (!is_null_constant(r, arguments[1]))
-      refuse(where, "on a device, memset only writes zeros", "use std::fill, or a loop");
-    return make_sequence(r, make_store(r, op::assign, target, make(r, op::zero, type, where), where),
-                         make_void(r, where));
-  }
-  const expression_id source = whole_object(arguments[1]);
-  if (plain(r.nodes[source].type) != type && r.types[type].kind == type_kind::array)
-    refuse(where, "on a device, memcpy fills an array only from one of the same type",
-           "use std::bit_cast to a std::array");
-  const expression_id value = plain(r.nodes[source].type) == type
-                                  ? make_load(r, source)
-                                  : call_library(r, "bit_cast", operands_of(source), where, pack_of(r, type));
-  return make_sequence(r, make_store(r, op::assign, target, value, where), make_void(r, where));
-}
-
-constexpr bool is_memory_function(reader& r, const meaning& named, const operands& arguments) {
-  if ((named.word != "memcpy"_n && named.word != "memset"_n) || named.overloads.count != 1 || arguments.size() != 3)
-    return false;
-  const entity_id function = r.known.overloads[named.overloads.first].function->entity;
-  return r.host.entities[function].parent == global_namespace && r.host.locate(function).file == no_file;
 }
 
 }  // namespace sheen::generator

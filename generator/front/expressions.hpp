@@ -5,6 +5,7 @@
 #include <sheen/generator/front/conditional.hpp>
 #include <sheen/generator/front/defaulted.hpp>
 #include <sheen/generator/front/members.hpp>
+#include <sheen/generator/front/memory_functions.hpp>
 #include <sheen/generator/text/condition.hpp>
 
 namespace sheen::generator {

@@ -161,7 +161,7 @@ constexpr expression_id closure_as_pointer(reader& r, expression_id closure, typ
   const expression_id set = make(r, overload_set, no_type, where);
   r.nodes[set].index = r.known.meanings.add(finish(r, s));
   return make_sequence(r, r.nodes[closure].has_effects ? closure : expression_id{},
-                       initialize(r, pointer, set, initialization::copy));
+                       pointer ? initialize(r, pointer, set, initialization::copy) : value_of(r, set));
 }
 
 /// Brings a closure's fields into scope under the names that they were captured by.

@@ -80,14 +80,23 @@ constexpr bool may_be_declared_before(reader& r, entity_id what, position use) {
   return false;
 }
 
-/// Whether two declarations are written alike up to their names. Templates can differ in nothing else.
-constexpr bool begin_alike(reader& r, position first, position second) {
+/// Whether a definition and a declaration are written alike but for their parameters. Templates can differ in any part.
+constexpr bool are_written_alike(reader& r, position first, position second) {
   const token* tokens = unit_at(r, first).stream.tokens.items;
   const int length = index_of(first) - entry_at(r, first).first;
   if (length != index_of(second) - entry_at(r, second).first) return false;
+  const auto differ = [&](int a, int b) {
+    const bool is_literal = tokens[a].kind == token_kind::number || tokens[a].kind == token_kind::character;
+    return tokens[a].word != tokens[b].word ||
+           (is_literal && text_at(r, beside(first, a)) != text_at(r, beside(first, b)));
+  };
   for (int i = 1; i <= length; ++i)
-    if (tokens[index_of(first) - i].word != tokens[index_of(second) - i].word) return false;
-  return true;
+    if (differ(index_of(first) - i, index_of(second) - i)) return false;
+  int a = after_group(tokens, index_of(first) + 1);
+  int b = after_group(tokens, index_of(second) + 1);
+  for (; tokens[b].word && tokens[b].word != ";"_n; ++a, ++b)
+    if (differ(a, b)) return false;
+  return tokens[a].word == "{"_n;
 }
 
 /// Whether a function may have been declared as a friend, by a second declarator or through an alias of its type.
@@ -112,10 +121,14 @@ constexpr visibility visibility_of(reader& r, entity_id what, position use) {
   const position declared = position_of_entity(r, what);
   if (declared && root_of(declared) == root_of(use)) {
     if (declared <= use) return visibility::yes;
+    // These are located at their first declarations.
+    if (facts.kind == entity_kind::enumerator || facts.kind == entity_kind::concept_name ||
+        facts.kind == entity_kind::name_space)
+      return visibility::no;
     const bool is_function = facts.kind == entity_kind::function || facts.kind == entity_kind::function_template;
     if (const callee* earlier = is_function ? earlier_declaration(r, *callee_of(r, what), use) : nullptr)
-      return !earlier->is_template || begin_alike(r, declared, earlier->head.name_at) ? visibility::yes
-                                                                                      : visibility::unsure;
+      return !earlier->is_template || are_written_alike(r, declared, earlier->head.name_at) ? visibility::yes
+                                                                                            : visibility::unsure;
     if (!is_function && may_be_declared_before(r, what, use)) return visibility::yes;
     return has_unseen_header(r, use, true) || (is_function && has_odd_declaration(r, facts.word, use))
                ? visibility::unsure
