@@ -9,7 +9,7 @@ set(options -O0 -ffp-contract=off -Wno-class-memaccess -Wno-dangling-else -Wno-m
 
 sheen_add_test(language_test abstractions_test.cpp calls_test.cpp compare.cpp values_test.cpp)
 target_compile_options(language_test PRIVATE ${options})
-sheen_device_headers(language_test ${headers})
+sheen_device_headers(language_test ${headers} for_each_type.inl)
 
 # For work on one feature: ./dev build language_lambdas && ./dev exec language_lambdas
 foreach(header IN LISTS headers)
@@ -20,7 +20,7 @@ foreach(header IN LISTS headers)
     target_link_libraries(language_${feature} PRIVATE sheen::sheen)
     target_compile_options(language_${feature} PRIVATE ${options})
     target_compile_definitions(language_${feature} PRIVATE FEATURE=${feature} "FEATURE_HEADER=\"${header}\"")
-    sheen_device_headers(language_${feature} compare.hpp probe.hpp "${header}")
+    sheen_device_headers(language_${feature} compare.hpp for_each_type.inl probe.hpp "${header}")
   endif()
 endforeach()
 

@@ -27,6 +27,7 @@ namespace language_test::arithmetic {
   SAME(0.1);
   SAME(.5e1 + 1.E-2);
   SAME(0x1.8p-3f);
+  SAME(float(0.1L)), SAME(static_cast<double>(3.14159265358979323846L));
   SAME(float(1.5f16 * 3));
   SAME(16777217.0f);
   SAME(1.00000005960464477539062500001f);

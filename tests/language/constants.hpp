@@ -88,4 +88,25 @@ inline int language_test_with_c_linkage(int value) { return value * table[1]; }
 
 inline const float filled::gain = 2.5f;
 
+constexpr int by_statement(int value) {
+  if consteval {
+    return value + 1;
+  } else {
+    return value + 2;
+  }
+}
+constexpr int by_function(int value) { return value + (std::is_constant_evaluated() ? 1 : 2); }
+constexpr int power(int base, int exponent) { return exponent == 0 ? 1 : base * power(base, exponent - 1); }
+
+[[= sheen::stage]] inline probe evaluated(probe p) {
+  constexpr int required = by_statement(0) * 10 + by_function(0);
+  const int tried = by_statement(0) * 10 + by_function(0);
+  const int failed = by_statement(p.a) * 10 + by_function(0);
+  int plain = by_statement(0) * 10 + by_function(0);
+  SAME(required), SAME(tried), SAME(failed), SAME(plain);
+  SAME(by_statement(p.a)), SAME(by_function(p.a));
+  SAME(p.a * power(2, 5));
+  return p;
+}
+
 }  // namespace language_test::constants

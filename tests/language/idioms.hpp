@@ -64,6 +64,7 @@ struct matrix {
   float items[4];
   matrix() { std::memset(items, 0, sizeof items); }
   matrix(const matrix& from) { std::memcpy(items, from.items, sizeof items); }
+  explicit matrix(const float* from) { std::memcpy(items, from, 4 * sizeof(float)); }
   void clear() { std::memset(this, 0, sizeof *this); }
 };
 
@@ -80,6 +81,18 @@ struct matrix {
   const matrix copy = original;
   original.clear();
   SAME(copy.items[p.n & 3]), SAME(original.items[1]);
+  float reals[6] = {1, 2, p.x, 4, 5, 6};
+  const matrix part(reals + p.n % 3);
+  std::memset(reals + 1, 0, 8);
+  SAME(part.items[1]), SAME(reals[p.n % 6]);
+  std::uint8_t key[8] = {1, 2, 3};
+  std::memcpy(key + 4, &p.y, 4);
+  std::memcpy(&bits, key + p.n % 5, 4);
+  SAME(bits);
+  enum { rows = 2, columns = rows + 1, next };
+  int grid[rows * columns] = {};
+  SAME(sizeof grid + next * p.a);
+  SAME(__builtin_fabsf(p.x)), SAME(__builtin_floor(p.x));
   SAME(__builtin_popcount(p.u)), SAME(__builtin_clzll(p.w | 1)), SAME(__builtin_ctz(p.u | 256));
   SAME(__builtin_bswap32(p.u)), SAME(__builtin_expect(p.a > 0, 1));
   return p;

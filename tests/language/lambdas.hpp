@@ -91,6 +91,8 @@ template <class F, class G> auto compose(F outer, G inner) {
   SAME(through_template<negated>(p.a));
   SAME(through_pointer([](int value) { return value * 3; }, p.a));
   SAME(through_pointer(p.n > 3 ? negated : through_template<negated>, p.a));
+  const auto pointer = +[](int value) { return value - 1; };
+  SAME(pointer(p.a));
   const overloaded either{[&](int value) { return value + p.n; }, [](auto value) { return -value; }};
   SAME(either(p.a)), SAME(either(p.x));
   SAME(compose(adder(1), multiplier{3})(p.a));

@@ -42,6 +42,15 @@ OVERLOADS(char, long)
   };
 TWINS(twin)
 
+#define ELEMENT float
+#define BOX float_box
+#include "language/for_each_type.inl"
+#undef ELEMENT
+#undef BOX
+#define ELEMENT int
+#define BOX int_box
+#include "language/for_each_type.inl"
+
 #define LEVEL 1
 inline int early_level() { return LEVEL; }
 #undef LEVEL
@@ -75,6 +84,8 @@ inline int before_macro() { return shadowed; }
   SAME(early_level() * 10 + LEVEL + chosen() * 100);
   SAME(width('c') * 10 + width(1l));
   SAME(twin_one().get() * 10 + twin_two().get());
+  SAME(grown(p.x)), SAME(grown(p.a));
+  SAME(float_box{p.x}.half()), SAME(int_box{p.a}.half());
   SAME(before_macro() * 100 + shadowed);
 #if SCALE == 2
   SAME(1);

@@ -118,4 +118,34 @@ template <int N> constexpr int ladder = N * 2;
   return p;
 }
 
+#define FOUR_LOCALS(name) const int name##0 = p.a, name##1 = p.b, name##2 = p.n, name##3 = name##0 - name##1;
+#define SIXTEEN_LOCALS(name) FOUR_LOCALS(name##0) FOUR_LOCALS(name##1) FOUR_LOCALS(name##2) FOUR_LOCALS(name##3)
+
+enum class mode { early = 7 };
+
+/// Past some dozens of locals, names are found through an index.
+[[= sheen::stage]] inline probe many_locals(probe p) {
+  int early = p.a, hidden = 1;
+  SIXTEEN_LOCALS(first) SIXTEEN_LOCALS(second) SIXTEEN_LOCALS(third);
+  const auto before = [&](auto scale) { return hidden * scale + value; };
+  {
+    float hidden = p.x;
+    int value = 9;
+    SIXTEEN_LOCALS(first);
+    SAME(hidden + value + first23);
+    SAME(before(2));
+    SAME([=](int early) { return early + hidden + third33; }(4));
+  }
+  SAME(hidden + value + early + second13);
+  {
+    using namespace outer::inner;
+    using enum mode;
+    int between = depth;
+    SAME(between + int(early));
+  }
+  using outer::pick;
+  SAME(pick(early) + before(0.5));
+  return p;
+}
+
 }  // namespace language_test::names

@@ -141,6 +141,7 @@ struct inner {};
 }  // namespace versioned
 struct base {};
 template <class> struct family {};
+inline int takes_base(base) { return 0; }
 inline auto closure() {
   return [] {};
 }
@@ -185,6 +186,7 @@ inline int through_alias(constant_int value) { return category(value); }
 [[= sheen::stage]] inline probe corners(probe p) {
   SAME(found(far::inner{}, 0));
   SAME(found(far::closure(), 0));
+  SAME(found(far::takes_base, 0));
   SAME(found(of_family<far::family>{}, 0));
   SAME(found(enclosing{}, 0)), SAME(found(enclosing::nested{}, 0));
   two_ways source{p.a};

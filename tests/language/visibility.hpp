@@ -12,10 +12,22 @@ inline int promised(int);
 
 template <class T> int promised(T*);
 
+template <class T> std::enable_if_t<sizeof(T) == 1, int> twin(T);
+inline int twin(long) { return 1; }
+
 namespace other {
 inline int bucket(int) { return 3; }
 struct tag {};
 }  // namespace other
+
+struct factor {
+  int value;
+  friend factor operator*(const factor&, const factor&);
+  friend factor operator*(int, const factor&);
+  factor squared_twice() const { return 2 * (*this * *this); }
+};
+inline factor operator*(const factor& a, const factor& b) { return {a.value * b.value}; }
+inline factor operator*(int a, const factor& b) { return {a * b.value + 1}; }
 
 namespace nested {
 inline int before() { return limit * 10 + bucket(0); }
@@ -69,16 +81,19 @@ struct complete_class {
   SAME(bucket(p.a));
   SAME(promised(p.a)), SAME(promised(&p.a));
   SAME(nested::before()), SAME(nested::after()), SAME(nested::before_alias());
+  SAME(twin(p.a));
   SAME(two_phase(p.a));
   SAME(found_late(other::tag{}));
   SAME(derived<int>{}.unqualified()), SAME(derived<int>{}.qualified());
   SAME(family<int>::child{}.unqualified());
+  SAME(factor{p.a}.squared_twice().value);
   SAME(befriends{p.a}.twice().value);
   SAME(complete_class{}.early());
   return p;
 }
 
 inline int bucket(int) { return 2; }
+template <class T> std::enable_if_t<sizeof(T) == 4, int> twin(T) { return 2; }
 inline int promised(int) { return 2; }
 template <class T> int promised(T*) { return 3; }
 
