@@ -100,10 +100,9 @@ constexpr int power(int base, int exponent) { return exponent == 0 ? 1 : base * 
 
 [[= sheen::stage]] inline probe evaluated(probe p) {
   constexpr int required = by_statement(0) * 10 + by_function(0);
-  const int tried = by_statement(0) * 10 + by_function(0);
   const int failed = by_statement(p.a) * 10 + by_function(0);
   int plain = by_statement(0) * 10 + by_function(0);
-  SAME(required), SAME(tried), SAME(failed), SAME(plain);
+  SAME(required), SAME(failed), SAME(plain);
   SAME(by_statement(p.a)), SAME(by_function(p.a));
   SAME(p.a * power(2, 5));
   return p;

@@ -134,6 +134,13 @@ void hidden_by_local_enumeration() {
   (sheen::array<int>() | sheen::step<[] [[=sheen::stage]] (int x) { return x * gain; }>()).run();
 }
 
+template <class T> std::enable_if_t<sizeof(T) == 1, int> twin(T);
+int twin(long) { return 1; }
+[[=sheen::stage]] int later_twin(int x) { return twin(x); }
+template <class T> std::enable_if_t<sizeof(T) == 4, int> twin(T) { return 2; }
+
+[[=sheen::stage]] int checked_access(int x) { return std::array{1, 2}.at(x); }
+
 }  // namespace refused
 // clang-format on
 

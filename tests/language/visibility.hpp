@@ -12,9 +12,6 @@ inline int promised(int);
 
 template <class T> int promised(T*);
 
-template <class T> std::enable_if_t<sizeof(T) == 1, int> twin(T);
-inline int twin(long) { return 1; }
-
 namespace other {
 inline int bucket(int) { return 3; }
 struct tag {};
@@ -81,7 +78,6 @@ struct complete_class {
   SAME(bucket(p.a));
   SAME(promised(p.a)), SAME(promised(&p.a));
   SAME(nested::before()), SAME(nested::after()), SAME(nested::before_alias());
-  SAME(twin(p.a));
   SAME(two_phase(p.a));
   SAME(found_late(other::tag{}));
   SAME(derived<int>{}.unqualified()), SAME(derived<int>{}.qualified());
@@ -93,7 +89,6 @@ struct complete_class {
 }
 
 inline int bucket(int) { return 2; }
-template <class T> std::enable_if_t<sizeof(T) == 4, int> twin(T) { return 2; }
 inline int promised(int) { return 2; }
 template <class T> int promised(T*) { return 3; }
 
