@@ -47,9 +47,19 @@ class program_writer {
 
   node definition(const callable& made, const std::string& qualifier, int size) {
     const scope::block inner(names_);
-    function_writer writer(names_, made.result, false);
+    // References may refer to one object, which shows if the function stores through one and then looks at all.
+    const bool may_alias = made.changes_outside && !made.object && made.parameters.size() > 1;
+    function_writer writer(names_, made.result, may_alias);
+    const node list = writer.parameter_list(made.parameters);
+    std::vector<node> stores;
+    for (std::size_t i = 0; may_alias && i < made.parameters.size(); ++i) {
+      variable& each = names_.variables[names_.block_start() + i];
+      each.changed = true;
+      if (made.parameters[i].mode != passing::reference) continue;
+      stores.push_back(statement("$ = $;\n", {mention(each), expressions_.initializer(each.form, 2, effects::none)}));
+    }
     const node text{name_of(made.result) + " " + made.name + "($) " + qualifier + "$\n",
-                    {writer.parameter_list(made.parameters), writer.body(size)}};
+                    {list, writer.body(size, joined(stores))}};
     return using_record(text, made.result);
   }
 
@@ -59,11 +69,11 @@ class program_writer {
     {
       const scope::block inner(names_);
       names_.in_template = roll_.one_in(3);
-      made = any_signature(names_, 3, roll_.one_in(2));
+      made = any_signature(names_, 3, !roll_.one_in(3));
       made.is_template = names_.in_template;
       if (made.is_template)
         names_.variables.push_back({.name = "N", .form = {}, .writable = false, .known = {scalar::i32, 1, 6}});
-      text = definition(made, "", roll_.between(made.changes_outside, 3));
+      text = definition(made, "", roll_.below(made.changes_outside ? 2 : 4));
     }
     names_.callables.push_back(made);
     return declaring(statement(made.is_template ? "template <int N, class T> $" : "$", {text}), made.number);
@@ -214,7 +224,8 @@ class program_writer {
       for (const char* neighbour : {"w[-2]", "w[0]", "w[1]"}) offer(neighbour, input);
     } else {
       // An element converts to the type of the parameter.
-      if (input.is_scalar() && !is_float(input.type) && roll_.one_in(2)) input.type = expressions_.any_type();
+      if (input.is_scalar() && !is_float(input.type) && !roll_.one_in(4))
+        input.type = roll_.one_in(2) ? expressions_.any_type() : roll_.pick({scalar::i8, scalar::u8, scalar::i16});
       parameters.push_back({input, roll_.one_in(4) ? passing::constant_reference : passing::value});
     }
     std::vector<node> arguments;

@@ -25,7 +25,7 @@ struct program {
 };
 
 /// One seed in `chain_interval` gives a chain.
-inline constexpr int chain_interval = 40;
+inline constexpr int chain_interval = 30;
 
 program make_program(std::uint64_t seed);
 

@@ -150,6 +150,14 @@ node function_writer::jump() {
   return statement("if ($) $", {expressions_.condition(1, effects::allowed), leaving});
 }
 
+/// With a condition that never changes, `continue` would do the same as `break`.
+node function_writer::exit_on_some_trips(const variable& counter) {
+  const node varying = binary(roll_, value("$", {mention(counter)}, counter.known), "+", expressions_.any(0));
+  const node leaving =
+      roll_.one_in(3) ? using_name({"break;\n"}, break_target_) : using_name({"continue;\n"}, continue_target_);
+  return statement("if ($) $", {index_below(roll_, roll_.between(2, 3), varying), leaving});
+}
+
 node function_writer::declaration() {
   switch (roll_.below(8)) {
     case 0: return reference_declaration();
@@ -283,8 +291,10 @@ node function_writer::counting_loop(int size) {
   const node count = operand(roll_.one_in(2) ? node{"3"} : index_below(roll_, 5, expressions_.any(1)), binding::shift);
   counter.writable = false;
   counter.known = {counter.form.type, 0, 6};
+  counter.changed = true;
   node made = declared(statement(""), counter);
-  const node contents{"{\n$}", {statements(size)}, node_role::block};
+  const node guard = roll_.one_in(2) ? exit_on_some_trips(counter) : node{};
+  const node contents{"{\n$$}", {guard, statements(size)}, node_role::block};
   made.children = {count, contents};
   switch (roll_.below(4)) {
     case 0: made.pattern = "for (" + start + " = $; " + name + " > 0; " + name + " -= 1) $\n"; break;

@@ -27,6 +27,7 @@ class function_writer {
   node simple_statement();
   node give();
   node jump();
+  node exit_on_some_trips(const variable& counter);
   node observation(const node& whole, const shape& form);
 
   node declaration();
