@@ -235,7 +235,7 @@ constexpr void add_math_overloads(reader& r, search& s, const operands& argument
     if (next.function->is_c_function) plain_c = next.function;
   }
   if (!plain_c) return;
-  const meaning standard = library_name(r, r.host.entities[plain_c->entity].label.data(), s.where);
+  const meaning standard = library_name(r, r.host.entities[plain_c->entity].label, s.where);
   if (includes_before(r, s.where, "math.h"_n) ||
       ((s.word == "abs"_n || s.word == "div"_n) && includes_before(r, s.where, "stdlib.h"_n)))
     return add_meaning(r, s, standard);

@@ -50,7 +50,8 @@ constexpr int first_token_at(const token* tokens, int first, int end, const loca
                                                                                          : high = middle;
   }
   if (low < end && tokens[low].line == where.line && tokens[low].column == where.column) return low;
-  if (--low <= first || !share_location(tokens[low - 1], tokens[low])) return 0;
+  --low;
+  if (low <= first || !share_location(tokens[low - 1], tokens[low])) return 0;
   while (share_location(tokens[low - 1], tokens[low])) --low;
   return low;
 }

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdio>
+#include <iostream>
 #include <random>
 
 #include "mutator.hpp"
@@ -112,7 +112,7 @@ TEST(front_fuzz, any_body_gives_a_located_refusal_or_a_sound_program) {
     const fuzz_watch watch(seed);
     const auto [which, old] = bodies[std::mt19937_64(~seed)() % bodies.size()];
     const std::string body = damaged(sample_text().substr(old.offset, old.length), seed);
-    if (end - first == 1) std::fprintf(stderr, "in namespace %s: {%s}\n", which->space.data(), body.c_str());
+    if (end - first == 1) std::cerr << "in namespace " << which->space << ": {" << body << "}\n";
     SCOPED_TRACE("seed " + decimal(seed) + ": {" + body + "}");
 
     reading made;

@@ -236,7 +236,7 @@ class transcript_oracle final : public oracle {
 
   constexpr void exchange(const char*& text) {
     // The length is left out, since it is dear to find during compilation.
-    std::string_view start(text, 0);
+    std::string_view start(text, text);
     exchange(start);
     text = start.data();
   }
