@@ -21,10 +21,22 @@ inline constexpr std::uint32_t buffer_alignment = 16;
 inline constexpr std::uint64_t buffer_size_limit = (std::uint64_t{1} << 32) - (std::uint64_t{1} << 16);
 inline constexpr std::uint64_t element_count_limit = (std::uint64_t{1} << 31) - (std::uint64_t{1} << 16);
 
-/// The start of every argument block.
+/// The start of the argument block of stages.
 struct dispatch_header {
   std::uint32_t first_invocation;  ///< Added to the global invocation index, so that a dispatch can be split.
   std::uint32_t element_count;     ///< Of the whole output.
+};
+
+/// The start of the argument block of a workgroup kernel. The axes are x, y and z.
+struct group_header {
+  std::uint32_t first[3];  ///< Added to the workgroup's id, so that a dispatch can be split.
+  std::uint32_t count[3];  ///< Of the whole launch.
+};
+
+/// The specialisation constants of a kernel that uses subgroups.
+enum specialization : std::uint8_t {
+  subgroup_size_constant,
+  invocation_count_constant,  ///< The group's size, rounded up to whole subgroups.
 };
 
 enum class parameter_kind : std::uint8_t {
@@ -42,7 +54,7 @@ struct kernel_parameter {
   std::uint32_t rank;
 };
 
-enum class device_feature : std::uint8_t { int64, float64 };
+enum class device_feature : std::uint8_t { int64, float64, subgroups, int64_atomics, shared_int64_atomics };
 
 struct feature_use {
   device_feature feature;
@@ -54,6 +66,15 @@ enum class accuracy : std::uint8_t {
   exact,
   within_ulps,  ///< It divides floats, or takes a root or a transcendental function.
   fast_math,
+};
+
+/// What a workgroup kernel has that stages do not.
+struct workgroup_description {
+  bool is_workgroup_kernel = false;
+  bool uses_subgroups = false;
+  bool uses_atomics = false;
+  std::uint64_t shared_size = 0;               ///< In bytes.
+  std::uint64_t shared_size_per_subgroup = 0;  ///< So many more for each subgroup.
 };
 
 struct kernel_description {
@@ -74,6 +95,8 @@ struct kernel_description {
   /// for each float width that the module declares and the device has them for.
   bool exact_floats = false;
   accuracy promise = accuracy::within_ulps;
+
+  workgroup_description workgroup = {};
 
   /// If so, the push constants hold only the 64-bit address of the argument block.
   [[nodiscard]] constexpr bool block_in_buffer() const { return block_size > push_constant_limit; }

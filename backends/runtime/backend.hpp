@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <utility>
@@ -42,6 +43,13 @@ struct launch_argument {
   std::span<const std::byte> value;
 };
 
+/// What a workgroup kernel finds in its output.
+enum class output_start : std::uint8_t {
+  unset,  ///< The kernel writes all of it.
+  zeros,  ///< The back end fills it first.
+  kept,   ///< It holds an input, which is updated in place.
+};
+
 /// A kernel with its arguments, in the order of `kernel_description::parameters`. The output has elements, and
 /// overlaps no argument.
 struct launch {
@@ -50,6 +58,10 @@ struct launch {
   shape extents;
   std::span<const launch_argument> arguments;
   bool reads_index = false;
+
+  // Of a workgroup kernel. There may be no groups.
+  host_position groups = {};
+  output_start start = output_start::unset;
 };
 
 /// Work takes effect in the order in which it is enqueued.

@@ -43,6 +43,9 @@ struct kernel_entry {
   void (*host_loop)(void* output, const host_argument* arguments, host_position first, int count);
   std::size_t element_size;
   const element_field* element;
+
+  /// Of a workgroup kernel, in place of `host_loop`: runs one group. The output is the first argument.
+  void (*host_group)(const host_argument* arguments, host_position group, host_position groups) = nullptr;
 };
 
 enum class read_kind : std::uint8_t { element, window, gather };
