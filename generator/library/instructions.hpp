@@ -1,4 +1,4 @@
-// The functions of the device library that are single instructions, and right for every argument on every device.
+// The functions of the device library that are single instructions, wherever those are right for every argument.
 #pragma once
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -18,11 +18,26 @@ namespace sheen::generator::library {
 [[= instruction{GLSLstd450Ceil}]] inline float ceil(float x) { return std::ceil(x); }
 [[= instruction{GLSLstd450Ceil}]] inline double ceil(double x) { return std::ceil(x); }
 [[= instruction{GLSLstd450Trunc}]] inline float trunc(float x) { return std::trunc(x); }
-[[= instruction{GLSLstd450Trunc}]] inline double trunc(double x) { return std::trunc(x); }
 [[= instruction{GLSLstd450RoundEven}]] inline float rint(float x) { return std::rint(x); }
-[[= instruction{GLSLstd450RoundEven}]] inline double rint(double x) { return std::rint(x); }
 [[= instruction{GLSLstd450FAbs}]] inline float fabs(float x) { return std::fabs(x); }
 [[= instruction{GLSLstd450FAbs}]] inline double fabs(double x) { return std::fabs(x); }
+
+namespace detail {
+
+/// Needs no 64-bit integers, which a device with `double` may lack.
+inline double signed_as(double whole, double x) { return whole == 0 ? x * 0 : x < 0 ? -whole : whole; }
+
+}  // namespace detail
+
+// On a processor without AVX-512, lavapipe's Trunc ignores a `double` above 2^24, and its RoundEven breaks ties
+// wrongly.
+inline double trunc(double x) { return detail::signed_as(floor(fabs(x)), x); }
+inline double rint(double x) {
+  double whole = floor(fabs(x));
+  double rest = fabs(x) - whole;
+  bool is_odd = 2 * floor(whole * 0.5) != whole;
+  return detail::signed_as(rest > 0.5 || (rest == 0.5 && is_odd) ? whole + 1 : whole, x);
+}
 
 template <detail::number T> detail::promoted<T> sqrt(T x) { return detail::promoted<T>(sqrt(detail::working<T>(x))); }
 template <detail::number T> detail::promoted<T> floor(T x) { return detail::promoted<T>(floor(detail::working<T>(x))); }
