@@ -1,5 +1,7 @@
 #include "vulkan/process_exit.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
@@ -37,7 +39,11 @@ struct main_thread_guard {
   main_thread_guard() = default;
   main_thread_guard(const main_thread_guard&) = delete;
   main_thread_guard& operator=(const main_thread_guard&) = delete;
-  ~main_thread_guard() { drain(); }
+  ~main_thread_guard() {
+    drain();
+    // Another thread may have loaded the library, and then its end is not the program's.
+    if (gettid() == getpid()) registry().exiting = true;
+  }
 };
 
 [[maybe_unused]] const bool guarded = [] {

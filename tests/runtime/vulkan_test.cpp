@@ -184,9 +184,21 @@ TEST_P(vulkan_queues, a_small_copy_stays_with_the_kernels) {
   std::exit(0);  // NOLINT(concurrency-mt-unsafe)
 }
 
+// The device's destructor is registered after its own exit handler, and before what a layer makes on first use.
+[[noreturn]] void exit_with_only_a_static_device() {
+  static const device alone = device::open("vulkan");
+  static const adding_kernel add;
+  const bool is_right = [] {
+    const array<int> result = add.run(alone, array<int>(10), 1);
+    return result.host()[9] == 1;
+  }();
+  std::exit(is_right ? 0 : 1);  // NOLINT(concurrency-mt-unsafe)
+}
+
 TEST(vulkan_exit, is_clean_whatever_is_still_open_or_running) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(exit_with_static_objects_and_unread_work(), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(exit_with_only_a_static_device(), testing::ExitedWithCode(0), "");
 }
 
 TEST(vulkan_limits, a_long_dispatch_is_split_over_submissions) {
