@@ -19,7 +19,8 @@ add_custom_command(OUTPUT random_test.cpp DEPENDS random_programs
 add_executable(random_test "${CMAKE_CURRENT_BINARY_DIR}/random_test.cpp")
 target_include_directories(random_test PRIVATE .)
 target_link_libraries(random_test PRIVATE sheen::sheen)
-target_compile_options(random_test PRIVATE -O0 -w -ffp-contract=off)
+# Without -frounding-math, GCC turns `0 - float(n)` into a negation, and so gives -0 where C++ gives +0.
+target_compile_options(random_test PRIVATE -O0 -w -ffp-contract=off -frounding-math)
 # Lint runs before the build has written this source.
 set_target_properties(random_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 sheen_register_test(random_test)

@@ -73,7 +73,7 @@ class program_writer {
       made.is_template = names_.in_template;
       if (made.is_template)
         names_.variables.push_back({.name = "N", .form = {}, .writable = false, .known = {scalar::i32, 1, 6}});
-      text = definition(made, "", roll_.below(made.changes_outside ? 2 : 4));
+      text = definition(made, "", roll_.below(made.changes_outside ? 2 : 4) + (made.is_template ? 1 : 0));
     }
     names_.callables.push_back(made);
     return declaring(statement(made.is_template ? "template <int N, class T> $" : "$", {text}), made.number);

@@ -111,6 +111,8 @@ node function_writer::block(int size) {
 
 node function_writer::any_statement(int size) {
   if (size > 1) {
+    // Templates are few and short, and only they can hold `if constexpr`.
+    if (names_.in_template && roll_.one_in(2)) return branch(size - 1);
     switch (roll_.below(9)) {
       case 0:
       case 1: return branch(size - 1);
