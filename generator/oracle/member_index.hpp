@@ -29,8 +29,18 @@ struct member_index {
 
  private:
   consteval void add_all(const std::vector<std::meta::info>& members) {
+    std::meta::info result{};
+    bool is_unusable = false;
     for (const std::meta::info *at = members.data(), *end = at + members.size(); at != end; ++at) {
       const std::meta::info member = *at;
+      // Reading a name is the dear part, and half of the C library's functions are such as `sinf64x`.
+      if (has_c_language_linkage(member) && is_function(member)) {
+        try {
+          if (return_type_of(member) != result) is_unusable = is_extended_float(result = return_type_of(member));
+          if (is_unusable) continue;
+        } catch (const std::meta::exception&) {  // Its result is still to be deduced.
+        }
+      }
       int sketch = 0;
       if (has_identifier(member)) {
         const std::string_view label = identifier_of(member);
@@ -41,6 +51,12 @@ struct member_index {
       chains[sketch % chain_count] = size++;
       if (!is_function(member)) add_contents(member, sketch != 0);
     }
+  }
+
+  /// `_Float32` and its wider kin, which no device has.
+  static consteval bool is_extended_float(std::meta::info type) {
+    if (!is_floating_point_type(type) || size_of(type) < 4) return false;
+    return !is_same_type(type, ^^float) && !is_same_type(type, ^^double) && !is_same_type(type, ^^long double);
   }
 
   /// GCC lists a constructor template once more for each of the variants that it emits.
@@ -56,12 +72,21 @@ struct member_index {
     return false;
   }
 
+  /// Only the generator asked for these, and they have thousands of enumerators.
+  static consteval bool is_from_spirv_headers(std::meta::info enumeration) {
+    if (!has_identifier(enumeration)) return false;
+    const char* label = identifier_of(enumeration).data();
+    if (label[0] != 'S' || label[1] != 'p' || label[2] != 'v') return false;
+    return std::string_view(source_location_of(enumeration).file_name()).ends_with("/spirv.h");
+  }
+
   consteval void add_contents(std::meta::info member, bool is_named) {
     if (!is_named && is_namespace(member)) return add_all(members_of(member, all_access));
     if (!is_named && is_nonstatic_data_member(member))
       return add_all(nonstatic_data_members_of(type_of(member), all_access));
     if (!is_type(member) || !is_enum_type(member) || is_type_alias(member)) return;
     if (is_scoped_enum_type(member) || !is_enumerable_type(member)) return;
+    if (is_from_spirv_headers(member)) return;
     const std::vector<std::meta::info> names = enumerators_of(member);
     // The C library has hundreds of enumerators such as _SC_PAGESIZE.
     const std::string_view first = names.empty() ? "" : identifier_of(names[0]);
