@@ -2,9 +2,10 @@
 set(host_sources
   runtime/device.cpp runtime/element_numbers.cpp runtime/evaluator.cpp runtime/host_memory.cpp runtime/recipe.cpp
   runtime/shape.cpp runtime/stream.cpp runtime/untyped_array.cpp runtime/verification.cpp
-  cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp)
+  cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp cpu/workgroups.cpp
+  runtime/argument_block.cpp runtime/groups.cpp)
 set(vulkan_sources
-  vulkan/adapter.cpp vulkan/argument_block.cpp vulkan/memory.cpp vulkan/module.cpp vulkan/pipelines.cpp
+  vulkan/adapter.cpp vulkan/dispatches.cpp vulkan/memory.cpp vulkan/module.cpp vulkan/pipelines.cpp
   vulkan/process_exit.cpp vulkan/queues.cpp vulkan/timeline.cpp vulkan/vulkan_backend.cpp)
 
 add_library(sheen SHARED ${host_sources} ${vulkan_sources} vulkan/allocator.cpp)

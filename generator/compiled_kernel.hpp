@@ -11,6 +11,7 @@
 #include <sheen/generator/kernel/build_kernel.hpp>
 #include <sheen/generator/kernel_plan.hpp>
 #include <sheen/generator/oracle/reflected_program.hpp>
+#include <sheen/detail/kernel_signature.hpp>
 
 namespace sheen::generator {
 namespace kernel {
@@ -52,6 +53,17 @@ consteval int read_plan(reflected_program& source, std::meta::info type, plan& m
   return made.nodes.size() - 1;
 }
 
+consteval void build_workgroup_kernel(reflected_program& source, std::meta::info function, stage_options options, int inputs, kernel_image& image) {
+  workgroup_plan made{read_stage(source, function, options), {1, 1, 1}, inputs, {}};
+  if (const char* problem = sheen::detail::kernel_shape_problem(function)) {
+    refuse(source.ir().functions[made.call.function].where, std::string("this kernel ") + problem, "see the form of a kernel in docs/kernels.md");
+  }
+  const sheen::detail::parameter_facts group = sheen::detail::parameter_of(function, 0);
+  for (int axis = 0; axis < group.rank; ++axis) made.extents[group.rank - 1 - axis] = group.group_extents[axis];
+  for (const int number : sheen::detail::kernel_numbers(function, inputs)) made.numbers.push(number);
+  build_kernel(source.ir(), source.texts(), made, image);
+}
+
 /// The checks that a step and its chain would make, for a stage that is a kernel by itself.
 consteval void check_alone(std::meta::info function, position where) {
   using enum sheen::detail::parameter_form;
@@ -64,7 +76,7 @@ consteval void check_alone(std::meta::info function, position where) {
   for (std::size_t i = 0; i < count; ++i) {
     const sheen::detail::parameter_facts each = sheen::detail::parameter_of(function, i);
     const std::string which = "parameter " + decimal(i + 1) + " of this stage ";
-    if (each.form == unsupported_view) {
+    if (each.form == unsupported_view || each.is_writable) {
       refuse(where, which + "is a kind of view that an array cannot be bound to",
              "use std::span<const T>, or std::mdspan<const T, std::dims<N, int>>");
     }
@@ -85,7 +97,12 @@ consteval outcome generate(std::meta::info subject, int rank) {
   reflected_program source(is_plan ? ^^void : subject);
   std::string message;
   try {
-    if (is_plan) {
+    if (is_plan && std::meta::template_of(std::meta::dealias(subject)) == ^^workgroup_source) {
+      const auto arguments = std::meta::template_arguments_of(std::meta::dealias(subject));
+      build_workgroup_kernel(source, std::meta::extract<std::meta::info>(arguments[0]), std::meta::extract<stage_options>(arguments[1]), std::meta::extract<int>(arguments[2]), made.image);
+    } else if (!is_plan && sheen::detail::options_of(subject).kind == sheen::detail::role::kernel) {
+      build_workgroup_kernel(source, subject, {}, sheen::detail::read_only_views(subject) > 0 ? 1 : 0, made.image);
+    } else if (is_plan) {
       plan stages;
       stages.rank = rank;
       read_plan(source, subject, stages);
@@ -150,7 +167,8 @@ template <class Subject, int Rank> struct compiled {
       .group_size = made.image.group_size,
       .elements_per_invocation = made.image.elements_per_invocation,
       .exact_floats = made.image.exact_floats,
-      .promise = made.image.promise};
+      .promise = made.image.promise,
+ .workgroup = made.image.workgroup};
 };
 
 template <std::meta::info Kernel> struct subject {

@@ -23,4 +23,7 @@ struct stage_options {
 /// element, at the same position. An element converts implicitly from one arithmetic type to another.
 template <std::meta::info Function, stage_options Options, class... Sources> struct stage_source {};
 
+/// A workgroup kernel that has so many read-only inputs. It is a whole plan by itself.
+template <std::meta::info Function, stage_options Options, int Inputs> struct workgroup_source {};
+
 }  // namespace sheen::generator

@@ -89,6 +89,9 @@ class backend : public std::enable_shared_from_this<backend> {
   /// Enqueues a copy of the first `size` bytes of a buffer that the host can see.
   virtual std::shared_ptr<buffer> upload(buffer& from, std::size_t size) = 0;
 
+  /// Enqueues a copy of the first `size` bytes of a buffer that kernels can read, for a kernel to change.
+  virtual std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) { return from.download(size); }
+
   virtual void dispatch(const launch& work) = 0;
 
   /// Starts the enqueued work.

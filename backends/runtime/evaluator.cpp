@@ -10,6 +10,7 @@
 
 #include "runtime/shape.hpp"
 #include "runtime/verification.hpp"
+#include "runtime/groups.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -60,6 +61,14 @@ void check_has_value(const untyped_array& array) {
   if (array.extents().rank == 0 && array.count() == 0) only_element(array);
 }
 
+void add_bound_arguments(const step_state& state, std::vector<pending_argument>& arguments) {
+    for (const bound_argument& bound : state.bound) {
+      if (!bound.value) check_has_value(bound.array);
+      arguments.push_back(
+          {.read = {.kind = read_kind::gather}, .array = bound.array, .value = bound.value.get()});
+    }
+}
+
 class evaluator {
  public:
   explicit evaluator(backend& device) : device_(&device) {}
@@ -86,6 +95,7 @@ class evaluator {
         case step_kind::array: push(std::move(state.input)); break;
         case step_kind::indices: stack_.emplace_back().extents = state.extents; break;
         case step_kind::stage: add_stage(step, state); break;
+        case step_kind::kernel: launch_kernel(step, state); break;
         case step_kind::host_stage:
         case step_kind::sink: call_host(step, state); break;
         case step_kind::repeat:
@@ -115,11 +125,7 @@ class evaluator {
       if (inputs[input].pending) continue;
       result.arguments.push_back({.read = stage.readings[input], .array = std::move(inputs[input].array)});
     }
-    for (const bound_argument& bound : state.bound) {
-      if (!bound.value) check_has_value(bound.array);
-      result.arguments.push_back(
-          {.read = {.kind = read_kind::gather}, .array = bound.array, .value = bound.value.get()});
-    }
+    add_bound_arguments(state, result.arguments);
     stack_.resize(stack_.size() - inputs.size());
     stack_.push_back(std::move(result));
     compute(stage.kernel);
@@ -135,30 +141,50 @@ class evaluator {
     std::shared_ptr<buffer> output;
     if (const std::size_t count = stages.extents.count(); count != 0) {
       output = device_->allocate(count * kernel->element_size);
-      std::vector<launch_argument> arguments;
-      arguments.reserve(stages.arguments.size());
-      for (const pending_argument& argument : stages.arguments) arguments.push_back(resolve(argument));
+      const std::vector<launch_argument> arguments = resolve(stages.arguments);
       const launch work{.kernel = kernel,
                         .output = output.get(),
                         .extents = stages.extents,
                         .arguments = arguments,
                         .reads_index = stages.reads_index};
-      device_->dispatch(work);
-      if (device_->verifies) compare_with_host(work, output);
+      dispatch(work, output);
     }
     push(untyped_array(stages.extents, kernel->element_size, std::move(output)));
   }
 
-  void compare_with_host(launch work, const std::shared_ptr<buffer>& output) const {
-    const auto visible = [](const std::shared_ptr<buffer>& data, std::size_t size) {
-      return data->host_visible() ? data : size == 0 ? make_host_buffer(0) : data->download(size);
-    };
-    std::vector arguments(work.arguments.begin(), work.arguments.end());
-    for (launch_argument& argument : arguments) {
-      if (argument.array) argument.array = visible(argument.array, argument.extents.count() * argument.element_size);
+  void launch_kernel(const operation& step, const step_state& state) {
+    const std::span inputs = std::span(stack_).last(std::max(step.input_count, 1));
+    const shape extents = output_extents(step, state, inputs);
+    const host_position groups = count_groups(step, state, inputs[step.leading_input].extents, extents);
+    const std::size_t size = extents.count() * step.kernel->element_size;
+    std::vector<pending_argument> pending;
+    for (int input = 0; input < step.input_count; ++input) {
+      if (step.updates_input && input == step.leading_input) continue;
+      pending.push_back({.read = step.readings[input], .array = std::move(inputs[input].array)});
     }
-    work.arguments = arguments;
-    verify(work, visible(output, work.extents.count() * work.kernel->element_size)->read(), device_->info());
+    add_bound_arguments(state, pending);
+
+    std::shared_ptr<buffer> output;
+    if (size != 0) {
+      output = step.updates_input ? std::move(inputs[step.leading_input].array).give_up(*device_) : device_->allocate(size);
+      const std::vector<launch_argument> arguments = resolve(pending);
+      const bool writes_all = step.writes_all && groups.x != 0 && groups.y != 0 && groups.z != 0;
+      dispatch({.kernel = step.kernel, .output = output.get(), .extents = extents, .arguments = arguments, .groups = groups,
+                .start = step.updates_input ? output_start::kept : writes_all ? output_start::unset : output_start::zeros}, output);
+    }
+    stack_.resize(stack_.size() - inputs.size());
+    push(untyped_array(extents, step.kernel->element_size, std::move(output)));
+  }
+
+  void dispatch(const launch& work, const std::shared_ptr<buffer>& output) const {
+    device_->verifies ? dispatch_and_verify(work, output, *device_) : device_->dispatch(work);
+  }
+
+  [[nodiscard]] std::vector<launch_argument> resolve(const std::vector<pending_argument>& pending) const {
+    std::vector<launch_argument> arguments;
+    arguments.reserve(pending.size());
+    for (const pending_argument& argument : pending) arguments.push_back(resolve(argument));
+    return arguments;
   }
 
   [[nodiscard]] launch_argument resolve(const pending_argument& argument) const {

@@ -76,6 +76,10 @@ void recipe::set_extents(const shape& extents) { last().extents = extents; }
 
 void recipe::set_extents(box function) { last().function = std::make_shared<box>(std::move(function)); }
 
+void recipe::set_groups(const shape& counts) { last().groups = counts; }
+
+void recipe::set_groups(box function) { last().groups_function = std::make_shared<box>(std::move(function)); }
+
 void recipe::append(recipe next) {
   steps_.insert(steps_.end(), std::move_iterator(next.steps_.begin()), std::move_iterator(next.steps_.end()));
 }

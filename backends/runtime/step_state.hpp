@@ -20,6 +20,8 @@ struct step_state {
   untyped_array input;
   shape extents;                      ///< Of `indices`, or given to `over`.
   std::vector<bound_argument> bound;  ///< A stage's object, if it has state, and then its arguments.
+  shape groups;
+  std::shared_ptr<const box> groups_function;
   long long repetitions = 0;
   std::shared_ptr<const box> function;  ///< A host function with its arguments, or the one given to `over`.
   source_call produce = nullptr;

@@ -105,6 +105,15 @@ std::shared_ptr<buffer> untyped_array::buffer_on(backend& device) const {
   return storage_ ? storage_->obtain(&device) : device.allocate(0);
 }
 
+std::shared_ptr<buffer> untyped_array::give_up(backend& device) && {
+  const bool is_shared = storage_.use_count() > 1;
+  // As in `write`, the copy of the pointer is what synchronises.
+  const std::shared_ptr<storage> held = storage_;
+  storage_.reset();
+  const std::shared_ptr<buffer> contents = held->obtain(&device);
+  return is_shared ? device.duplicate(*contents, held->size()) : contents;
+}
+
 untyped_array untyped_array::uploaded(backend& device) const {
   auto copy = storage_ ? storage_->copy_unless_present(&device) : nullptr;
   return copy ? untyped_array(extents_, element_size_, std::move(copy)) : *this;

@@ -15,12 +15,14 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <cstring>
 
 #include <sheen/error.hpp>
 
 #include "cpu/sweep.hpp"
 #include "runtime/element_numbers.hpp"
 #include "runtime/host_memory.hpp"
+#include "cpu/workgroups.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -102,23 +104,16 @@ struct difference {
   std::uint64_t on_host;
 };
 
-}  // namespace
-
-bool verification_requested() {
-  const char* value = std::getenv("SHEEN_VERIFY");  // NOLINT(concurrency-mt-unsafe): there is no safe alternative.
-  const std::string_view text = value == nullptr ? "" : value;
-  if (text.empty() || text == "0" || text == "1") return text == "1";
-  throw error("sheen: SHEEN_VERIFY must be 0 or 1, not '" + std::string(text) + "'");
-}
-
-void verify(const launch& work, const std::byte* computed, const device_info& device) {
+/// The host can see the arrays of `work`. `whole` is the host's result, if that cannot be computed an element at a time.
+void verify(const launch& work, const std::byte* computed, const std::byte* whole, const device_info& device) {
   const generator::kernel_description& kernel = work.kernel->describe();
   const std::size_t size = work.kernel->element_size;
   const std::vector<std::size_t> positions = sample_positions(work.extents.count());
   const host_block expected(positions.size() * size);
-  const cpu::sweep host(work);
+  const auto host = whole == nullptr ? std::optional(cpu::sweep(work)) : std::nullopt;
   for (std::size_t sample = 0; sample < positions.size(); ++sample) {
-    host.compute(positions[sample], positions[sample] + 1, expected.data() + (sample * size));
+    std::byte* element = expected.data() + (sample * size);
+    host ? host->compute(positions[sample], positions[sample] + 1, element) : void(std::copy_n(whole + (positions[sample] * size), size, element));
   }
 
   const std::vector<element_number> numbers = numbers_of(*work.kernel->element);
@@ -150,6 +145,42 @@ void verify(const launch& work, const std::byte* computed, const device_info& de
     throw error(message + "; it has inexact operations, so this may also be rounding error that it magnifies");
   }
   warn_once(work.kernel, message + "; it has inexact operations, which can explain so few");
+}
+
+std::shared_ptr<buffer> host_copy(const std::shared_ptr<buffer>& data, std::size_t size) {
+  if (data->host_visible()) return data;
+  return size == 0 ? make_host_buffer(0) : data->download(size);
+}
+
+}  // namespace
+
+bool verification_requested() {
+  const char* value = std::getenv("SHEEN_VERIFY");  // NOLINT(concurrency-mt-unsafe): there is no safe alternative.
+  const std::string_view text = value == nullptr ? "" : value;
+  if (text.empty() || text == "0" || text == "1") return text == "1";
+  throw error("sheen: SHEEN_VERIFY must be 0 or 1, not '" + std::string(text) + "'");
+}
+
+void dispatch_and_verify(const launch& work, const std::shared_ptr<buffer>& output, backend& device) {
+  // The order of atomic operations and the size of subgroups may rightly change a result.
+  const generator::workgroup_description& workgroup = work.kernel->describe().workgroup;
+  if (workgroup.uses_atomics || workgroup.uses_subgroups) {
+    device.dispatch(work);
+    return;
+  }
+  const std::size_t size = work.extents.count() * work.kernel->element_size;
+  const host_block whole(workgroup.is_workgroup_kernel ? size : 0);
+  if (work.start == output_start::kept) std::memcpy(whole.data(), host_copy(output, size)->read(), size);
+  device.dispatch(work);
+
+  std::vector arguments(work.arguments.begin(), work.arguments.end());
+  for (launch_argument& argument : arguments) {
+    if (argument.array) argument.array = host_copy(argument.array, argument.extents.count() * argument.element_size);
+  }
+  launch visible = work;
+  visible.arguments = arguments;
+  if (workgroup.is_workgroup_kernel) cpu::run_groups(visible, whole.data());
+  verify(visible, host_copy(output, size)->read(), workgroup.is_workgroup_kernel ? whole.data() : nullptr, device.info());
 }
 
 }  // namespace sheen::detail

@@ -72,7 +72,8 @@ void read_properties(adapter& found) {
   const auto chain = found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
                                                    vk::PhysicalDeviceVulkan12Properties>();
   const vk::PhysicalDeviceLimits& limits = chain.get<vk::PhysicalDeviceProperties2>().properties.limits;
-  found.max_group_count = limits.maxComputeWorkGroupCount[0];
+  found.max_group_count = limits.maxComputeWorkGroupCount;
+  found.max_shared_size = limits.maxComputeSharedMemorySize;
   found.max_group_size = std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations);
   found.max_buffer_size = std::min<std::uint64_t>(
       chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize, generator::buffer_size_limit);
@@ -83,6 +84,18 @@ void read_properties(adapter& found) {
                              floats.shaderSignedZeroInfNanPreserveFloat64 != 0},
       .rounds_to_even = {floats.shaderRoundingModeRTEFloat32 != 0, floats.shaderRoundingModeRTEFloat64 != 0},
       .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone};
+}
+
+void read_subgroups(adapter& found) {
+  if (!lists(found.physical.enumerateDeviceExtensionProperties(), VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) return;
+  using control = vk::PhysicalDeviceSubgroupSizeControlFeatures;
+  const auto features = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, control>();
+  const auto properties = found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties>();
+  const auto& subgroups = properties.get<vk::PhysicalDeviceVulkan11Properties>();
+  const vk::SubgroupFeatureFlags needed = vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eShuffle;
+  if (features.get<control>().computeFullSubgroups != 0 && (subgroups.subgroupSupportedOperations & needed) == needed) {
+    found.subgroup_size = subgroups.subgroupSize;
+  }
 }
 
 void read_memory(adapter& found) {
@@ -129,7 +142,10 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
     found.portability_subset = lists(found.physical.enumerateDeviceExtensionProperties(), portability_subset);
     found.int64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderInt64 != 0;
     found.float64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderFloat64 != 0;
+    found.int64_atomics = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderBufferInt64Atomics != 0;
+    found.shared_int64_atomics = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderSharedInt64Atomics != 0;
     read_properties(found);
+    read_subgroups(found);
     read_memory(found);
     if (!found.shares_memory) add_copying_queues(found);
   }
@@ -137,6 +153,17 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
 }
 
 }  // namespace
+
+bool adapter::has(generator::device_feature feature) const {
+  switch (feature) {
+    case generator::device_feature::int64: return int64;
+    case generator::device_feature::float64: return float64;
+    case generator::device_feature::subgroups: return subgroup_size != 0;
+    case generator::device_feature::int64_atomics: return int64_atomics;
+    case generator::device_feature::shared_int64_atomics: return shared_int64_atomics;
+  }
+  return false;
+}
 
 PFN_vkGetInstanceProcAddr& entry_point() {
   static PFN_vkGetInstanceProcAddr current = &vkGetInstanceProcAddr;
@@ -176,14 +203,18 @@ vk::raii::Device create_device(const adapter& chosen) {
     const auto count = static_cast<std::uint32_t>(std::ranges::count(chosen.queues, family, &queue_address::family));
     queues.push_back({.queueFamilyIndex = family, .queueCount = count, .pQueuePriorities = priorities.data()});
   }
-  const vk::PhysicalDeviceVulkan12Features required{.timelineSemaphore = vk::True, .bufferDeviceAddress = vk::True};
+  std::vector<const char*> extensions;
+  if (chosen.portability_subset) extensions.push_back(portability_subset);
+  if (chosen.subgroup_size != 0) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+  vk::PhysicalDeviceSubgroupSizeControlFeatures subgroups{.computeFullSubgroups = vk::True};
+  const vk::PhysicalDeviceVulkan12Features required{.pNext = chosen.subgroup_size != 0 ? &subgroups : nullptr,
+  .shaderBufferInt64Atomics = chosen.int64_atomics ? vk::True : vk::False, .shaderSharedInt64Atomics = chosen.shared_int64_atomics ? vk::True : vk::False, .timelineSemaphore = vk::True, .bufferDeviceAddress = vk::True};
   const vk::PhysicalDeviceFeatures optional{.shaderFloat64 = chosen.float64 ? vk::True : vk::False,
                                             .shaderInt64 = chosen.int64 ? vk::True : vk::False};
   return {chosen.physical, vk::DeviceCreateInfo{.pNext = &required,
                                                 .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
                                                 .pQueueCreateInfos = queues.data(),
-                                                .enabledExtensionCount = chosen.portability_subset ? 1U : 0U,
-                                                .ppEnabledExtensionNames = &portability_subset,
+                                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()), .ppEnabledExtensionNames = extensions.data(),
                                                 .pEnabledFeatures = &optional}};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <array>
 
 #include <sheen/device.hpp>
 #include <sheen/generator/kernel_description.hpp>
@@ -31,9 +32,13 @@ struct adapter {
   bool portability_subset = false;
   bool int64 = false;
   bool float64 = false;
+  bool int64_atomics = false;
+  bool shared_int64_atomics = false;
+  std::uint32_t subgroup_size = 0;  ///< Zero unless kernels can have full subgroups, with ballots and shuffles.
   float_controls floats;
 
-  std::uint32_t max_group_count = 0;
+  std::array<std::uint32_t, 3> max_group_count = {};
+  std::uint32_t max_shared_size = 0;
   std::uint32_t max_group_size = 0;
   std::uint64_t max_buffer_size = 0;
   std::uint64_t device_heap_size = 0;
@@ -41,9 +46,7 @@ struct adapter {
   /// Whether the host and the device can both work on the same memory at full speed, so that nothing is staged.
   bool shares_memory = false;
 
-  [[nodiscard]] bool has(generator::device_feature feature) const {
-    return feature == generator::device_feature::int64 ? int64 : float64;
-  }
+  [[nodiscard]] bool has(generator::device_feature feature) const;
 };
 
 class instance {

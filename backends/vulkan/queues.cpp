@@ -22,15 +22,17 @@ lane queues::for_copy(lane direction, std::size_t size) const {
 
 const vk::raii::CommandBuffer& queues::begin(lane where, usage& output, std::span<usage* const> inputs) {
   const auto own = static_cast<std::size_t>(where);
-  for (const usage* input : inputs) {
+  const auto await = [&](const batches& needed) {
     for (std::size_t other = 0; other < timelines_.size(); ++other) {
-      const std::uint64_t written = input->writes[other];
-      if (other == own || written <= awaited_[own][other]) continue;
-      if (written > timelines_[other].submitted()) timelines_[other].submit();
-      at(where).await(timelines_[other], written);
-      awaited_[own][other] = written;
+      const std::uint64_t batch = needed[other];
+      if (other == own || batch <= awaited_[own][other]) continue;
+      if (batch > timelines_[other].submitted()) timelines_[other].submit();
+      at(where).await(timelines_[other], batch);
+      awaited_[own][other] = batch;
     }
-  }
+  };
+  for (const usage* input : inputs) await(input->writes);
+  if (!free_for(where, output)) await(output.uses);
   const vk::raii::CommandBuffer& commands = at(where).begin_command();
   const std::uint64_t batch = at(where).open_batch();
   for (usage* input : inputs) input->uses[own] = batch;

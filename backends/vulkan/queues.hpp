@@ -38,8 +38,8 @@ class queues {
   /// The lane that a copy of this size should take, given the one that is meant for its direction.
   [[nodiscard]] lane for_copy(lane direction, std::size_t size) const;
 
-  /// Calls `command` with a command buffer. It sees all that was recorded for its inputs, on any queue. The output must
-  /// have been `free_for` the lane.
+  /// Calls `command` with a command buffer. It sees all that was recorded for its inputs, on any queue, and
+  /// waits for what other queues still do with its output.
   template <class Command>
   void record(lane where, usage& output, std::span<usage* const> inputs, std::uint64_t elements, Command command) {
     const std::scoped_lock lock(mutex_);

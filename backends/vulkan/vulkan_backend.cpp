@@ -10,11 +10,12 @@
 #include <sheen/error.hpp>
 
 #include "vulkan/adapter.hpp"
-#include "vulkan/argument_block.hpp"
+#include "runtime/argument_block.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/pipelines.hpp"
 #include "vulkan/process_exit.hpp"
 #include "vulkan/queues.hpp"
+#include "vulkan/dispatches.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -40,6 +41,7 @@ class vulkan_backend final : public backend {
   std::shared_ptr<buffer> allocate_host(std::size_t size) override;
   [[nodiscard]] bool can_read(const buffer& candidate) const override;
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override;
+  std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) override;
   void dispatch(const launch& work) override;
   void submit() override { queues_.submit(); }
   void finish() override { queues_.finish(); }
@@ -52,7 +54,10 @@ class vulkan_backend final : public backend {
   }
   [[nodiscard]] const vulkan_buffer* own(const buffer& candidate) const;
   std::shared_ptr<vulkan_buffer> make_buffer(placement where, std::size_t size, std::optional<lane> writer);
-  std::shared_ptr<vulkan_buffer> copy(block& from, placement where, std::size_t size);
+  std::shared_ptr<vulkan_buffer> copy(block& from, placement where, std::size_t size, lane route);
+  std::shared_ptr<vulkan_buffer> transfer(block& from, placement where, std::size_t size) {
+    return copy(from, where, size, queues_.for_copy(where == placement::device ? lane::upload : lane::download, size));
+  }
   std::shared_ptr<vulkan_buffer> upload_bytes(std::span<const std::byte> bytes);
 
   std::unique_ptr<const instance> instance_;
@@ -76,7 +81,7 @@ class vulkan_buffer final : public buffer {
   [[nodiscard]] bool host_visible() const override { return block_->where() == placement::host; }
   const std::byte* read() override { return block_->read(); }
   std::byte* write() override { return block_->write(); }
-  std::shared_ptr<buffer> download(std::size_t size) override { return owner_->copy(*block_, placement::host, size); }
+  std::shared_ptr<buffer> download(std::size_t size) override { return owner_->transfer(*block_, placement::host, size); }
 
  private:
   std::shared_ptr<vulkan_backend> owner_;
@@ -109,18 +114,17 @@ bool vulkan_backend::can_read(const buffer& candidate) const {
 }
 
 std::shared_ptr<buffer> vulkan_backend::upload(buffer& from, std::size_t size) {
-  if (const vulkan_buffer* staged = own(from)) return copy(staged->contents(), working_memory(), size);
+  if (const vulkan_buffer* staged = own(from)) return transfer(staged->contents(), working_memory(), size);
   return upload_bytes({from.read(), size});
 }
 
 std::shared_ptr<vulkan_buffer> vulkan_backend::upload_bytes(std::span<const std::byte> bytes) {
   auto mapped = make_buffer(placement::host, bytes.size(), std::nullopt);
   std::memcpy(mapped->write(), bytes.data(), bytes.size());
-  return adapter_->shares_memory ? mapped : copy(mapped->contents(), placement::device, bytes.size());
+  return adapter_->shares_memory ? mapped : transfer(mapped->contents(), placement::device, bytes.size());
 }
 
-std::shared_ptr<vulkan_buffer> vulkan_backend::copy(block& from, placement where, std::size_t size) {
-  const lane route = queues_.for_copy(where == placement::device ? lane::upload : lane::download, size);
+std::shared_ptr<vulkan_buffer> vulkan_backend::copy(block& from, placement where, std::size_t size, lane route) {
   auto result = make_buffer(where, size, route);
   block& to = result->contents();
   queues_.record(route, to.as_output(), std::array{&from.as_input()}, 0, [&](const vk::raii::CommandBuffer& commands) {
@@ -128,6 +132,8 @@ std::shared_ptr<vulkan_buffer> vulkan_backend::copy(block& from, placement where
   });
   return result;
 }
+
+std::shared_ptr<buffer> vulkan_backend::duplicate(buffer& from, std::size_t size) { return copy(own(from)->contents(), working_memory(), size, lane::compute); }
 
 void vulkan_backend::dispatch(const launch& work) {
   const generator::kernel_description& kernel = work.kernel->describe();
@@ -143,31 +149,30 @@ void vulkan_backend::dispatch(const launch& work) {
   }
   argument_block arguments(kernel, work, addresses);
 
-  const std::uint64_t group_elements = std::uint64_t{kernel.group_size} * kernel.elements_per_invocation;
-  const auto record = [&](std::span<const std::byte> constants, std::uint32_t count) {
-    queues_.record(lane::compute, output.as_output(), inputs, count * group_elements,
-                   [&](const vk::raii::CommandBuffer& commands) {
-                     commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
-                     commands.pushConstants<std::byte>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0,
-                                                       constants);
-                     commands.dispatch(count, 1, 1);
-                   });
+  if (work.start == output_start::kept) inputs.push_back(&output.as_input());
+  if (work.start == output_start::zeros) {
+    queues_.record(lane::compute, output.as_output(), {}, 0, [&](const vk::raii::CommandBuffer& commands) {
+      commands.fillBuffer(output.handle(), 0, ((work.extents.count() * work.kernel->element_size) + 3) / 4 * 4, 0);
+    });
+  }
+  const auto record = [&](std::span<const std::byte> constants, const dispatch_part& part) {
+    queues_.record(lane::compute, output.as_output(), inputs, part.elements, [&](const vk::raii::CommandBuffer& commands) {
+      commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
+      commands.pushConstants<std::byte>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0, constants);
+      commands.dispatch(part.count[0], part.count[1], part.count[2]);
+    });
   };
 
-  const std::uint64_t groups = (work.extents.count() + group_elements - 1) / group_elements;
-  const std::uint64_t most_groups =
-      std::clamp<std::uint64_t>(timeline::elements_in_a_batch / group_elements, 1, adapter_->max_group_count);
-  for (std::uint64_t first = 0; first < groups; first += most_groups) {
-    const auto count = static_cast<std::uint32_t>(std::min(most_groups, groups - first));
-    arguments.set_first_invocation(static_cast<std::uint32_t>(first * kernel.group_size));
+  for (const dispatch_part& part : split_launch(kernel, work, adapter_->max_group_count)) {
+    kernel.workgroup.is_workgroup_kernel ? arguments.set_first_group(part.first) : arguments.set_first_invocation(part.first[0] * kernel.group_size);
     if (kernel.block_in_buffer()) {
       const auto spilled = upload_bytes(arguments.bytes());
       const vk::DeviceAddress address = spilled->contents().address();
       inputs.push_back(&spilled->contents().as_input());
-      record(std::as_bytes(std::span(&address, 1)), count);
+      record(std::as_bytes(std::span(&address, 1)), part);
       inputs.pop_back();
     } else {
-      record(arguments.bytes(), count);
+      record(arguments.bytes(), part);
     }
   }
 }

@@ -22,6 +22,7 @@ constexpr function_id function_for(reader& r, routine& target, position where) {
     made.is_library = is_library;
     made.instruction = r.body.fast_math && marks.fast_instruction ? marks.fast_instruction : marks.instruction;
     made.built_in = marks.built_in;
+    made.cooperates = marks.built_in >= intrinsic::thread_coordinate;
     made.caller = r.body.function;
     made.called_at = where;
     known = r.ir.functions.add(made);

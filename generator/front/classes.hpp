@@ -77,7 +77,7 @@ constexpr void set_role(reader& r, type_id record, const class_traits& traits) {
   type& shape = r.types[record];
   shape.role = traits.role;
   shape.window = traits.window;
-  if (traits.role == record_role::plain) return;
+  if (traits.role == record_role::plain || traits.role >= record_role::group_threads) return;
   list<type_id> arguments;
   r.host.template_arguments_of(entity_id(shape.entity), arguments);
   if (traits.role == record_role::index) {
@@ -204,7 +204,9 @@ constexpr void require_usable_class(reader& r, type_id record, position where) {
       require_usable(r, stored, where);
       shape.holds_pointers |= r.types[stored].holds_pointers;
     }
-    if (!facts.traits.is_trivially_destructible) require_idle_destructor(r, record, where);
+    // The destructors of Sheen's classes only free the host's memory.
+    const bool is_own = r.host.entities[shape.entity].home == origin::sheen;
+    if (!facts.traits.is_trivially_destructible && !is_own) require_idle_destructor(r, record, where);
   } catch (const refusal&) {
     facts.is_checked = false;
     throw;

@@ -63,6 +63,7 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
   if (!what) return make(r, op::zero, null_pointer_type, where);
   const entity& facts = r.host.entities[what];
   if (facts.kind == entity_kind::other) refuse_unknown_name(r, where);
+  if (facts.home == origin::sheen && facts.word == "on_device"_n) return make_constant(r, bool_type, 1, where);
   const type_id type = r.types.referred(r.host.type_of(what));
   const bool is_mutable =
       facts.kind == entity_kind::variable && facts.word && !is_const(type) && r.types[type].kind != type_kind::function;

@@ -19,10 +19,12 @@ class front_end {
     const function_id root = function_for(r_, routine_of_entity(r_, stage, {}), {});
     list<function_id> waiting;
     waiting.push(root);
+    bool cooperates = false;
     while (!waiting.empty()) {
       const function_id next = waiting.pop();
       if (std::exchange(r_.known.functions[next].is_reached, true)) continue;
       read_body(r_, next);
+      cooperates |= r_.ir.functions[next].cooperates;
       for (int i = r_.known.functions[next].needs; i != 0; i = r_.known.needs[i].next)
         waiting.push(r_.known.needs[i].function);
     }
@@ -33,6 +35,7 @@ class front_end {
         sequencing_check(r_).check(next.operation);
     }
     r_.ir.current = {};
+    if (cooperates) mark_cooperating_callers();
     return root;
   }
 
@@ -68,6 +71,16 @@ class front_end {
  private:
   static constexpr int call_limit = 32;
 
+  constexpr void mark_cooperating_callers() {
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+      for (int caller = r_.ir.functions.size() - 1; caller > 0; --caller) {
+        bool& cooperates = r_.ir.functions[caller].cooperates;
+        for (int i = r_.known.functions[caller].needs; i != 0 && !cooperates; i = r_.known.needs[i].next)
+          has_grown |= cooperates = r_.ir.functions[r_.known.needs[i].function].cooperates;
+      }
+    }
+  }
+
   constexpr std::string function_text(function_id which) {
     const function& facts = r_.ir.functions[which];
     const name word = facts.where ? r_.texts.token_at(facts.where).word : 0;
@@ -80,7 +93,7 @@ class front_end {
                   ? "[]"
                   : (symbol == conversion_name ? " " : "") + to_string(r_.texts.spell(position(facts.where + 1)));
     }
-    return (facts.caller ? "" : "stage ") + quoted(text);
+    return (facts.caller ? "" : facts.cooperates ? "kernel " : "stage ") + quoted(text);
   }
 
   reader r_;

@@ -283,6 +283,9 @@ class interpreter {
         case statement_kind::do_loop: how = loop(it, result); break;
         case statement_kind::select: how = select(it, result); break;
         case statement_kind::label: break;
+        case statement_kind::group_threads:
+        case statement_kind::subgroups:
+        case statement_kind::subgroup_threads: throw not_constant{};
         case statement_kind::leave: return exit::leave;
         case statement_kind::proceed: return exit::proceed;
         case statement_kind::give:

@@ -88,6 +88,29 @@ constexpr iteration iterate(reader& r, expression_id range, position where) {
           apply_unary(r, "*"_n, at, false, where)};
 }
 
+/// The threads of such a loop run at once, so none can stop the others.
+constexpr void require_no_exit(reader& r, statement_id first, bool catches_break) {
+  for (statement_id at = first; at; at = r.ir.statements[at].next) {
+    const statement& it = r.ir.statements[at];
+    if (it.kind == statement_kind::give || (it.kind == statement_kind::leave && !catches_break))
+      refuse(it.where, text_at(r, it.where) + " cannot leave a loop over threads or subgroups, which all run at once",
+             "use 'continue' to end this one's turn");
+    const bool is_plain = it.kind == statement_kind::block || it.kind == statement_kind::branch;
+    require_no_exit(r, it.body, catches_break || !is_plain);
+    require_no_exit(r, it.other, catches_break);
+  }
+}
+
+constexpr void emit_spread(reader& r, record_role members, statement_id body, position where) {
+  require_no_exit(r, body, false);
+  const statement_kind kind = members == record_role::group_threads ? statement_kind::group_threads
+                              : members == record_role::subgroups   ? statement_kind::subgroups
+                                                                    : statement_kind::subgroup_threads;
+  emit(r, kind, where).body = body;
+  r.ir.functions[r.body.function].cooperates = true;
+  if (members == record_role::subgroups && !r.ir.first_subgroup_loop) r.ir.first_subgroup_loop = where;
+}
+
 // range-for: "for" "(" [init-statement] specifiers declarator ":" clause ")" statement
 constexpr void read_range_for(reader& r, int colon, position where) {
   const int declaration = r.at;
@@ -100,7 +123,11 @@ constexpr void read_range_for(reader& r, int colon, position where) {
   require_usable(r, type, range.where);
   expect(r, ")"_n);
   const int after = r.at;
-  const iteration how = iterate(r, emit_variable(r, type, {}, initialize_with(r, type, range)), range.where);
+  const expression_id whole = emit_variable(r, type, {}, initialize_with(r, type, range));
+  const record_role role = r.types[r.nodes[whole].type].role;
+  const bool spreads = role >= record_role::group_threads;
+  const iteration how = spreads ? iteration{{}, {}, call_member_or_free(r, "own", whole, no_type, range.where)}
+                                : iterate(r, whole, range.where);
   const statement_id body = read_list(r, [&] {
     move_to(r, declaration);
     initializer element{operands_of(how.element), initialization::copy, false, range.where};
@@ -109,6 +136,7 @@ constexpr void read_range_for(reader& r, int colon, position where) {
     move_to(r, after);
     read_statement(r);
   });
+  if (spreads) return emit_spread(r, role, body, where);
   statement& loop = emit(r, statement_kind::loop, where, how.test);
   loop.body = body;
   loop.step = how.step;

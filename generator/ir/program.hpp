@@ -108,6 +108,11 @@ enum class statement_kind : std::uint8_t {
   leave,     ///< `break`
   proceed,   ///< `continue`
   give,      ///< `return`, with `value` if any: a place if the function returns a reference.
+
+  // `body`, for all of these at once. Nothing leaves it but `continue`.
+  group_threads,
+  subgroups,
+  subgroup_threads,
 };
 
 /// Statements form lists through `next`. `body` and `other` are the heads of lists, which may be empty.
@@ -144,6 +149,8 @@ struct function {
   /// The call that first needed it, for refusals. Both are zero for a stage.
   function_id caller;
   position called_at;
+
+  bool cooperates = false;  ///< It, or what it calls, does something that only a workgroup kernel can.
 };
 
 struct program {
@@ -154,6 +161,8 @@ struct program {
   pool<function, function_id> functions;
   pool<expression_id> arguments;
   pool<std::uint32_t> data;  ///< Little-endian, with zeros for padding.
+
+  position first_subgroup_loop{};
 
   /// The function being read or lowered. An exception leaves it alone, so that a refusal can list the calls.
   function_id current{};

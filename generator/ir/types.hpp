@@ -44,15 +44,6 @@ enum class type_kind : std::uint8_t {
   non_deduced,
 };
 
-/// What a kernel makes of a stage's parameter of this type. `target` is the element type, and `length` the rank.
-enum class record_role : std::uint8_t {
-  plain,
-  index,   ///< Its scalars are the coordinates.
-  window,  ///< It has no fields, and is only passed on and read through `intrinsic::window_read`.
-  span,    ///< Its scalars are a pointer, then a 32-bit count.
-  mdspan,  ///< Its scalars are a pointer, then a 32-bit extent for each axis.
-};
-
 /// A base class or a data member. A reference is stored as a pointer. An empty class may overlap other fields.
 struct field {
   type_id type;

@@ -15,8 +15,7 @@ class argument_block {
  public:
   static constexpr int output = 0;
 
-  constexpr argument_block(lower::memory& store, kernel_image& image) : memory_(store), image_(image) {
-    image.block_size = sizeof(dispatch_header);
+  constexpr argument_block(lower::memory& store, kernel_image& image, std::uint32_t header_size) : memory_(store), image_(image) { image.block_size = header_size;
   }
 
   /// Adds a parameter, and gives its number. All are added before any is read.
@@ -31,6 +30,8 @@ class argument_block {
 
   constexpr id first_invocation() { return word(0); }
   constexpr id element_count() { return memory_.compute.natural(word(1)); }
+  constexpr id first_group(int axis) { return word(axis); }
+  constexpr id group_count(int axis) { return memory_.compute.natural(word(3 + axis)); }
   constexpr id extent(int array, int axis) { return memory_.compute.natural(word(first_word(array) + 2 + axis)); }
 
   /// An array's buffer, as vectors of `width` words.
@@ -45,7 +46,7 @@ class argument_block {
   /// The place of an array's first element.
   constexpr value elements(int array) {
     value& known = bases_[array * 8, code_.current.self];
-    const int mode = array == output ? lower::memory::writable : 0;
+    const int mode = array == output ? lower::writable_buffer : 0;
     return known ? known
                  : known = memory_.places.add_object(
                        {lower::storage::buffer, parameters_[array].form, 0, {}, mode, base(array)});

@@ -4,8 +4,28 @@
 #include <string>
 
 #include <sheen/generator/kernel/entry_point.hpp>
+#include <sheen/generator/kernel/workgroup_entry.hpp>
 
 namespace sheen::generator::kernel {
+
+constexpr void record_feature(kernel_image& image, source_texts& texts, device_feature feature, position first_use) {
+  if (first_use) image.features.add({feature, image.add_text(line_text(texts, first_use))});
+}
+
+/// `whole` is blamed for a feature that no one line needs.
+constexpr void write_module(lower::memory& store, source_texts& texts, id entry, position whole, kernel_image& image) {
+  spirv::writer out(store.code, texts, image.words);
+  image.word_count = out.write(entry, image.group_size);
+  image.exact_floats = store.compute.has_exact_floats;
+  image.promise = store.compute.has_fast_floats  ? accuracy::fast_math
+                  : store.compute.is_approximate ? accuracy::within_ulps
+                                                 : accuracy::exact;
+  const auto record = [&](device_feature feature, spirv::type_use use) {
+    if (use.is_declared) record_feature(image, texts, feature, use.first ? store.code.at[use.first].where : whole);
+  };
+  record(device_feature::int64, out.integers);
+  record(device_feature::float64, out.floats);
+}
 
 /// Throws `refusal`, leaving `ir.current` at the function to blame, or `pool_exhausted`.
 constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages, kernel_image& image) {
@@ -17,30 +37,37 @@ constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages
 
   ir.current = {};
   lower::memory store(ir);
-  argument_block block(store, image);
+  argument_block block(store, image, sizeof(dispatch_header));
   inputs read(store, block);
   const element_function element = fusion(store, texts, stages, block, read).build(label);
   entry_point entry(store, block, read, element, stages.rank);
   store.code.where = {};
   const id start = entry.build();
 
-  spirv::writer out(store.code, texts, image.words);
-  image.word_count = out.write(start, group_size);
   image.group_size = group_size;
   image.elements_per_invocation = entry.length();
-  image.exact_floats = store.compute.has_exact_floats;
-  image.promise = store.compute.has_fast_floats  ? accuracy::fast_math
-                  : store.compute.is_approximate ? accuracy::within_ulps
-                                                 : accuracy::exact;
+  write_module(store, texts, start, ir.functions[stages.nodes.back().function].where, image);
+}
 
-  const auto record = [&](device_feature feature, spirv::type_use use) {
-    if (!use.is_declared) return;
-    const position where =
-        use.first ? store.code.at[use.first].where : ir.functions[stages.nodes.back().function].where;
-    image.features.add({feature, image.add_text(line_text(texts, where))});
-  };
-  record(device_feature::int64, out.integers);
-  record(device_feature::float64, out.floats);
+/// The same for a workgroup kernel.
+constexpr void build_kernel(program& ir, source_texts& texts, const workgroup_plan& wanted, kernel_image& image) {
+  image.name = image.add_text(wanted.call.name);
+  const position where = ir.functions[wanted.call.function].where;
+  ir.current = {};
+  lower::memory store(ir);
+  argument_block block(store, image, sizeof(group_header));
+  workgroup_entry entry(store, texts, wanted, block);
+  const lower::common_memory& common = entry.common;
+  image.group_size = common.workers.size();
+  write_module(store, texts, entry.build(), where, image);
+
+  image.workgroup = {true, ir.first_subgroup_loop != 0, common.uses_atomics, common.pieces.shared_size(lower::level::group),
+                     common.pieces.shared_size(lower::level::subgroup)};
+  // A loop in Sheen's own headers would not tell the user where to look.
+  const bool is_own = ir.first_subgroup_loop && root_of(ir.first_subgroup_loop) != root_of(where);
+  record_feature(image, texts, device_feature::subgroups, is_own ? where : ir.first_subgroup_loop);
+  record_feature(image, texts, device_feature::int64_atomics, common.first_long_atomic);
+  record_feature(image, texts, device_feature::shared_int64_atomics, common.first_shared_long_atomic);
 }
 
 }  // namespace sheen::generator::kernel

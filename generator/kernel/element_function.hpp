@@ -9,6 +9,8 @@
 #include <sheen/generator/lower/expressions.hpp>
 #include <sheen/generator/lower/loops.hpp>
 #include <sheen/generator/lower/statements.hpp>
+#include <sheen/generator/kernel/parameters.hpp>
+#include <sheen/generator/lower/cooperation.hpp>
 
 namespace sheen::generator::kernel {
 
@@ -24,7 +26,7 @@ struct element_function {
 class fusion {
  public:
   constexpr fusion(lower::memory& store, source_texts& texts, const plan& stages, argument_block& block, inputs& read)
-      : memory_(store), texts_(texts), plan_(stages), block_(block), inputs_(read), lowering_(store, texts) {}
+      : memory_(store), plan_(stages), block_(block), inputs_(read), binder_(store, texts, block), lowering_(store, texts) {}
 
   constexpr element_function build(std::string_view label) {
     const int root = plan_.nodes.size() - 1;
@@ -66,20 +68,7 @@ class fusion {
  private:
   constexpr const layout& result_of(int node) {
     const function& stage = ir_.functions[plan_.nodes[node].function];
-    return plain_layout(ir_.types.referred(stage.result), stage.where, "this stage's result");
-  }
-
-  constexpr const layout& plain_layout(type_id type, position where, const char* what) {
-    const layout& form = memory_.forms[type];
-    if (form.holds_pointers) {
-      refuse(where, std::string(what) + " holds a pointer, which cannot pass between the host and a device",
-             "use an index, or make an array a std::span<const T> parameter of its own");
-    }
-    return form;
-  }
-
-  constexpr const variable& parameter_of(const function& stage, int which) {
-    return ir_.variables[stage.parameters.first + (stage.has_object ? 1 : 0) + which];
+    return binder_.plain_layout(ir_.types.referred(stage.result), stage.where, "this stage's result");
   }
 
   /// Records, in `slots_`, the number in the block of the stage's object and then of each parameter.
@@ -94,34 +83,12 @@ class fusion {
     for (int i = first_input; i < first_bound; ++i) {
       const plan_node& source = plan_.nodes[plan_.sources[node.sources.first + i - first_input]];
       if (!source.function)
-        slots_[object_slot + 1 + i] = add_array(stage, i, parameter_kind::input, source.element, source.rank);
+        slots_[object_slot + 1 + i] = binder_.add(stage, i, parameter_kind::input, source.element, source.rank);
     }
-    if (node.state) {
-      const layout& form = plain_layout(node.state, stage.where, "this function object");
-      slots_[object_slot] = block_.add(parameter_kind::value, "this", form);
-    }
+    slots_[object_slot] = binder_.add_object(node);
     for (int i = first_bound; i < parameter_count(stage); ++i) {
-      const type_id taken = parameter_type(ir_, stage, i);
-      const type& it = ir_.types[taken];
-      int& slot = slots_[object_slot + 1 + i];
-      if (it.role == record_role::span || it.role == record_role::mdspan) {
-        slot = add_array(stage, i, parameter_kind::view, it.target, it.length);
-      } else {
-        slot = add_array(stage, i, is_resident(node, i - first_bound) ? parameter_kind::view : parameter_kind::value,
-                         taken, 0);
-      }
+      slots_[object_slot + 1 + i] = binder_.add_bound(stage, i, is_resident(node, i - first_bound));
     }
-  }
-
-  static constexpr bool is_resident(const plan_node& node, int bound) {
-    return bound < 64 && (node.resident_arguments >> bound & 1) != 0;
-  }
-
-  constexpr int add_array(const function& stage, int which, parameter_kind kind, type_id element, int rank) {
-    const position where = parameter_of(stage, which).where;
-    const layout& form = plain_layout(element, where ? where : stage.where, "this parameter");
-    if (ir_.types[parameter_type(ir_, stage, which)].role == record_role::span) rank = 1;
-    return block_.add(kind, where ? to_string(texts_.spell(where)) : "", form, rank);
   }
 
   /// A stage's result: a scalar, or the place of anything else.
@@ -132,27 +99,20 @@ class fusion {
     const int first_input = takes_index(ir_, stage) ? 1 : 0;
     code_.where = stage.where;
     list<lower::argument> arguments;
-    if (stage.has_object) {
-      const type_id taken = ir_.variables[stage.parameters.first].type;
-      const layout& form = memory_.forms[ir_.types.referred(taken)];
-      arguments.push({node.state ? block_.place_of(slots[0], form) : memory_.local.make(form), true});
-    }
+    if (stage.has_object) arguments.push(binder_.object(node, slots[0]));
     for (int i = 0; i < parameter_count(stage); ++i) {
       const type_id taken = parameter_type(ir_, stage, i);
-      const layout& form = memory_.forms[taken];
       const int source = i - first_input;
-      const record_role role = ir_.types[taken].role;
+      const int bound = source - node.sources.count;
       value place{};
-      if (source < 0 || role == record_role::span || role == record_role::mdspan) {
-        place = source < 0 ? index(form) : view(form, slots[1 + i]);
-      } else if (source < node.sources.count) {
-        place = read_source(node, plan_.sources[node.sources.first + source], slots[1 + i], taken);
+      if (source < 0) {
+        place = index(memory_.forms[taken]);
+      } else if (bound >= 0 || binder_.is_view(stage, i)) {
+        place = binder_.place_of(stage, i, slots[1 + i], bound >= 0 && is_resident(node, bound));
       } else {
-        const bool is_array = is_resident(node, source - node.sources.count);
-        place = is_array ? block_.elements(slots[1 + i]) : block_.place_of(slots[1 + i], form);
+        place = read_source(node, plan_.sources[node.sources.first + source], slots[1 + i], taken);
       }
-      const bool by_value = form.is_scalar && !ir_.types.is_reference(parameter_of(stage, i).type);
-      arguments.push({by_value ? memory_.load(place, form) : place, true});
+      arguments.push(binder_.pass(stage, i, place));
     }
     code_.where = stage.where;
     const value result = lowering_.call(node.function, arguments.begin(), {}, stage.where);
@@ -160,34 +120,12 @@ class fusion {
     return form.is_scalar && result < 0 ? memory_.load(result, form) : result;
   }
 
-  constexpr value holding(const layout& form, value scalar) {
-    const value place = memory_.local.make(form);
-    memory_.store(place, form, scalar);
-    return frozen(place);
-  }
-
-  constexpr value frozen(value place) {
-    places_.objects[places_[place].root].is_frozen = true;
-    return place;
-  }
+  constexpr value holding(const layout& form, value scalar) { return binder_.holding(form, &scalar); }
 
   constexpr value index(const layout& form) {
-    const value place = memory_.local.make(form);
-    const lower::part* parts = memory_.forms.parts_of(form);
-    for (int axis = 0; axis < form.scalars; ++axis) {
-      memory_.store(places_.offset_by(place, parts[axis].offset), *parts[axis].form, inputs_.own_coordinate(axis));
-    }
-    return frozen(place);
-  }
-
-  constexpr value view(const layout& form, int array) {
-    const value place = memory_.local.make(form);
-    const lower::part* parts = memory_.forms.parts_of(form);
-    for (int i = 0; i < form.scalars; ++i) {
-      const value scalar = i == 0 ? block_.elements(array) : block_.extent(array, i - 1);
-      memory_.store(places_.offset_by(place, parts[i].offset), *parts[i].form, scalar);
-    }
-    return frozen(place);
+    id coordinates[3]{};
+    for (int axis = 0; axis < form.scalars; ++axis) coordinates[axis] = inputs_.own_coordinate(axis);
+    return binder_.holding(form, coordinates);
   }
 
   /// The place of what a parameter of type `taken` reads from a source.
@@ -218,10 +156,11 @@ class fusion {
   program& ir_ = memory_.ir;
   spirv::builder& code_ = memory_.code;
   lower::pointers& places_ = memory_.places;
-  source_texts& texts_;
+  
   const plan& plan_;
   argument_block& block_;
   inputs& inputs_;
+  parameter_binder binder_;
   lower::lowering lowering_;
   list<int> slots_, first_slots_;
 };

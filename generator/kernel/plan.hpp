@@ -30,6 +30,13 @@ struct plan {
   int rank = 1;
 };
 
+struct workgroup_plan {
+  plan_node call;
+  int extents[3] = {1, 1, 1};  ///< Of x, y and z.
+  int input_count = 0;
+  list<int> numbers;  ///< For each parameter but the group: 0 for the result, then the inputs, then the arguments.
+};
+
 /// The type of a stage's parameter, counted without its object, and without a reference.
 constexpr type_id parameter_type(const program& ir, const function& stage, int which) {
   return plain(ir.types.referred(ir.variables[stage.parameters.first + (stage.has_object ? 1 : 0) + which].type));
@@ -80,10 +87,11 @@ struct kernel_image {
   bounded_list<char, 1 << 16> text;  ///< What the runs refer to.
   run name;
   bounded_list<parameter, parameter_limit> parameters;
-  bounded_list<feature, 2> features;
+  bounded_list<feature, 5> features;
   std::uint32_t block_size = 0, group_size = 0, elements_per_invocation = 0;
   bool exact_floats = false;
   accuracy promise{};
+  workgroup_description workgroup;
 
   constexpr run add_text(std::string_view added) {
     const run made{text.size, static_cast<int>(added.size())};

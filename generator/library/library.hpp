@@ -73,6 +73,7 @@
 #include <sheen/generator/library/tuple.hpp>
 #include <sheen/generator/library/tuple_cells.hpp>
 #include <sheen/generator/library/tuple_functions.hpp>
+#include <sheen/generator/library/atomic.hpp>
 
 /// The text of each file, under the file's stem, with a zero byte at the end.
 namespace sheen::generator::library_texts {
@@ -88,6 +89,9 @@ inline constexpr unsigned char arithmetic[] = {
 };
 inline constexpr unsigned char array[] = {
 #embed "array.hpp" suffix(, 0)
+};
+inline constexpr unsigned char atomic[] = {
+#embed "atomic.hpp" suffix(, 0)
 };
 inline constexpr unsigned char bisection[] = {
 #embed "bisection.hpp" suffix(, 0)

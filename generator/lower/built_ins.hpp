@@ -9,6 +9,12 @@ namespace sheen::generator::lower {
 
 constexpr value lowering::built_in(const function& callee, const argument* arguments, value into) {
   if (callee.built_in == intrinsic::bit_cast) return bit_cast(callee, arguments[0].given, into);
+  if (callee.cooperates) return cooperate(callee, arguments, into);
+  if (callee.built_in == intrinsic::load_block) return load_block(arguments[0].given, forms_[callee.result], into);
+  if (callee.built_in == intrinsic::store_block) {
+    store_block(arguments[0].given, forms_[ir_.types.referred(parameter(callee, 1).type)], arguments[1].given);
+    return {};
+  }
   id operands[4]{};
   for (int i = 0; i < callee.parameters.count; ++i) {
     const type_id type = parameter(callee, i).type;
@@ -54,6 +60,31 @@ constexpr value lowering::bit_cast(const function& callee, value source, value i
   if (from.is_scalar && to.is_scalar && from.size >= 4) {
     return compute_.bit_cast(source > 0 ? source : memory_.load(source, from), to.held_as);
   }
+  return from_bits(bits_of(source, from), to, into);
+}
+
+// Only a buffer has wider words than its scalars.
+constexpr value lowering::load_block(value from, const layout& form, value into) {
+  const pointer& it = places_[from];
+  if (!into) into = memory_.local.make(form);
+  if (it.condition || places_.objects[it.root].kind != storage::buffer) {
+    memory_.copy(into, from, form);
+    return into;
+  }
+  ++memory_.buffer_reads;
+  const bool is_common = memory_.common && memory_.common->holds(it);
+  const id block = is_common ? memory_.common->load_block(it, form.size) : memory_.packed.load_block(it, form.size);
+  return from_bits(memory_.packed.words_of(block, form.size), form, into);
+}
+
+constexpr void lowering::store_block(value to, const layout& form, value from) {
+  const pointer& it = places_[to];
+  if (it.condition || places_.objects[it.root].kind != storage::buffer || !memory_.common || !memory_.common->holds(it)) return memory_.copy(to, from, form);
+  memory_.common->store_block(it, bits_of(from, form));
+}
+
+/// The words of a scalar, or of the object at a place.
+constexpr list<id> lowering::bits_of(value source, const layout& from) {
   list<id> bits;
   for (int byte = 0; byte < from.size; byte += 4) bits.push(code_.number(0));
   const part* parts = forms_.parts_of(from);
@@ -61,9 +92,13 @@ constexpr value lowering::bit_cast(const function& callee, value source, value i
     const id scalar = source > 0 ? source : memory_.load(places_.offset_by(source, parts[i].offset), *parts[i].form);
     memory_.packed.pack(bits.begin(), parts[i].offset, *parts[i].form, scalar);
   }
+  return bits;
+}
+
+constexpr value lowering::from_bits(const list<id>& bits, const layout& to, value into) {
   if (to.is_scalar) return memory_.packed.unpack(bits.begin(), 0, to);
   if (!into) into = memory_.local.make(to);
-  parts = forms_.parts_of(to);
+  const part* parts = forms_.parts_of(to);
   for (int i = 0; i < to.scalars; ++i) {
     const id scalar = memory_.packed.unpack(bits.begin(), parts[i].offset, *parts[i].form);
     memory_.store(places_.offset_by(into, parts[i].offset), *parts[i].form, scalar);

@@ -85,7 +85,7 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
            "is copied into each of its callers",
            "call such functions from fewer places, for example from a loop");
   }
-  if (!state.must_inline && !prefers_inline(callee, arguments)) {
+  if (!state.must_inline && !prefers_inline(callee, arguments) && !refers_to_common_memory(callee, arguments)) {
     if (!state.code) compile(which);
     if (state.code && copies_suffice(callee, state, arguments)) return real_call(callee, state, arguments, into);
   }
@@ -104,7 +104,7 @@ constexpr lowering::routine& lowering::examine(function_id which) {
     const bool is_function = ir_.types[form.type].kind == type_kind::function;
     if (form.holds_pointers || form.scalars > small_object_limit || is_function) state.must_inline = true;
   }
-  if (callee.size <= tiny_function_limit || scalars > passed_scalar_limit) state.must_inline = true;
+  if (callee.cooperates || callee.size <= tiny_function_limit || scalars > passed_scalar_limit) state.must_inline = true;
   return state;
 }
 
@@ -135,7 +135,7 @@ constexpr value lowering::inline_call(function_id which, const argument* argumen
     } else if (arguments[i].is_shared) {
       // A large object that nothing can change is read where it is.
       const storage kind = places_.objects[places_[place].root].kind;
-      const bool is_read_only = kind != storage::local && kind != storage::nowhere;
+      const bool is_read_only = kind != storage::local && kind != storage::nowhere && !(memory_.common && memory_.common->holds(places_[place]));
       if (is_read_only && !it.is_modified && form.scalars > small_object_limit) continue;
       place = memory_.local.make(form, callee.is_library ? position{} : it.where);
       memory_.copy(place, arguments[i].given, form);
@@ -158,6 +158,7 @@ constexpr value lowering::run_body(function_id which, value into) {
   if (!callee.is_library) compute_.fast_math = callee.fast_math;
   compute_.in_library = callee.is_library;
   routines_[which].is_active = true;
+  const int start = flow_.time;
 
   const statement* only = &statements_[callee.body];
   while (only->kind == statement_kind::block && !only->next) only = &statements_[only->body];
@@ -175,6 +176,7 @@ constexpr value lowering::run_body(function_id which, value into) {
     result = form.is_scalar ? memory_.load(result_, form) : result_;
   }
 
+  if (callee.cooperates && !form.holds_pointers) memory_.common->pieces.release(start);
   routines_[which].is_active = false;
   ir_.current = outer;
   compute_.fast_math = outer_is_fast;

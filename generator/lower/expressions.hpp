@@ -134,7 +134,8 @@ constexpr void lowering::finish_declaration(variable_id which, value place) {
   object& made = places_.objects[places_.all[-place].root];
   // A view is often bound to a reference, as by a range-for, and seldom changed.
   const variable& it = ir_.variables[which];
-  made.is_frozen = !it.is_modified || ir_.types[it.type].role != record_role::plain;
+  const bool is_handle = memory_.common && made.form->holds_pointers && !made.form->is_scalar;
+  made.is_frozen = !it.is_modified || ir_.types[it.type].role != record_role::plain || is_handle;
   if (!made.named || !made.form->held_as) return;
   spirv::instruction& held = at_[memory_.local.cells[made.details].held];
   if (held.type && !held.is_constant && !held.named) held.named = made.named;

@@ -6,6 +6,11 @@
 namespace sheen::generator::lower {
 
 constexpr void lowering::loop(statement_id which) {
+  if (!memory_.common || memory_.common->workers.current == level::thread) return repeat(which);
+  memory_.common->workers.in_phase(phase_kind::loop, [&] { repeat(which); });
+}
+
+constexpr void lowering::repeat(statement_id which) {
   const statement& it = statements_[which];
   const bool tests_first = it.kind == statement_kind::loop;
   if (tests_first && (unroll(which) || loop_in_32_bits(which))) return;
@@ -31,9 +36,11 @@ constexpr bool lowering::unroll(statement_id which) {
     const spirv::instruction& condition = at_[evaluate(it.value)];
     if (condition.is_constant && !condition.bits) return true;
     if (!condition.is_constant || trips < 0) return false;
+    const int start = flow_.time;
     flow_.begin_wrapper(by_continue);
     execute(it.body, by_continue);
     flow_.end_wrapper();
+    if (memory_.common) memory_.common->pieces.release(start);
     evaluate(it.step);
   }
 }

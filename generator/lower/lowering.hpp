@@ -23,6 +23,12 @@ class lowering {
   /// Gives a scalar, or else the place of the result, which is `into` if there is one.
   constexpr value call(function_id which, const argument* arguments, value into, position where);
 
+ /// For a function with no result.
+  constexpr void call_inline(function_id which, const argument* arguments, position where) {
+    memory_.blamed = where;
+    inline_call(which, arguments, {});
+  }
+
  private:
   /// A scalar that a SPIR-V function takes from one of the IR's parameters, or gives back to it.
   struct passed {
@@ -70,6 +76,7 @@ class lowering {
 
   // loops.hpp
   constexpr void loop(statement_id which);
+  constexpr void repeat(statement_id which);
   constexpr bool unroll(statement_id which);
   constexpr std::int64_t trip_count(const statement& it);
   constexpr bool loop_in_32_bits(statement_id which);
@@ -92,6 +99,17 @@ class lowering {
   constexpr value built_in(const function& callee, const argument* arguments, value into);
   constexpr value bit_cast(const function& callee, value source, value into);
   constexpr value read_window(value window, const id* distances);
+  constexpr value load_block(value from, const layout& form, value into);
+ constexpr void store_block(value to, const layout& form, value from);
+ constexpr list<id> bits_of(value source, const layout& form);
+  constexpr value from_bits(const list<id>& bits, const layout& form, value into);
+
+  // cooperation.hpp
+  constexpr common_memory& cooperation(position where);
+  constexpr void spread(const statement& it);
+  constexpr value cooperate(const function& callee, const argument* arguments, value into);
+  constexpr value atomic(value target, const layout& form, const argument* arguments);
+  constexpr bool refers_to_common_memory(const function& callee, const argument* arguments);
 
   constexpr const variable& parameter(const function& callee, int which) {
     return ir_.variables[callee.parameters.first + which];

@@ -4,6 +4,7 @@
 #include <sheen/generator/lower/locals.hpp>
 #include <sheen/generator/lower/words.hpp>
 #include <sheen/generator/text/refusal.hpp>
+#include <sheen/generator/lower/common_memory.hpp>
 
 namespace sheen::generator::lower {
 
@@ -36,6 +37,7 @@ class memory {
       refuse(blamed, "this reads a pointer that was made on the host, which a device cannot follow",
              "store an index instead of the pointer");
     }
+    if (common && common->holds(it)) return common->load(it, form);
     if (kind == storage::neighbour) return inputs->read(it, form);
     if (kind == storage::buffer) ++buffer_reads;
     if (kind == storage::table && it.index && places.objects[it.root].form->size > table_size_limit) {
@@ -55,9 +57,11 @@ class memory {
       return;
     }
     const object& whole = places.objects[it.root];
+    if (common && whole.kind == storage::local) check_local_store(whole, stored);
     if (whole.kind == storage::local) return local.store(it, form, stored);
+    if (common && common->holds(it)) return common->store(it, form, stored);
     if (whole.kind == storage::nowhere) return;
-    if (whole.kind == storage::buffer && whole.number == writable) return packed.write(it, form, stored);
+    if (whole.kind == storage::buffer && whole.number == writable_buffer) return packed.write(it, form, stored);
     refuse(blamed, "this may write to a constant, an input or an argument, which a device can only read",
            "copy it to a local variable first");
   }
@@ -119,9 +123,6 @@ class memory {
     return end_choice(open, first, use(it.second));
   }
 
-  /// The `number` of the one buffer that may be written.
-  static constexpr int writable = 1;
-
   /// An instruction has at most 65,535 words.
   static constexpr int table_size_limit = 255 * 1024;
 
@@ -134,11 +135,20 @@ class memory {
   locals local{code, forms, compute, control, places};
   words packed{ir, code, compute, places};
   surroundings* inputs = nullptr;
+  common_memory* common = nullptr;  ///< Of a workgroup kernel.
 
   position blamed{};     ///< For a refusal.
   int buffer_reads = 0;  ///< Those that stages make for themselves.
 
  private:
+  constexpr void check_local_store(const object& whole, value stored) const {
+    if (whole.birth < common->workers.spread_start && !whole.is_per_thread) {
+      refuse(blamed, "this changes a variable that is declared outside the loop over threads or subgroups, which all run at once",
+             "give each thread its own with sheen::per_thread, or use sheen::shared and std::atomic_ref");
+    }
+    if (stored < 0) common->pieces.note_holder(stored, whole, blamed);
+  }
+
   [[nodiscard]] constexpr bool is_null(value which) const { return !places[which].condition && !places[which].root; }
   [[nodiscard]] constexpr bool is_fixed(value which) const { return !places[which].condition && !places[which].index; }
 };

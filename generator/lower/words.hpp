@@ -13,15 +13,13 @@ class words {
 
   /// Views the device address in two words as an array of vectors, each of `width` words.
   constexpr id view(id low, id high, int width, bool is_writable) {
-    id& type = view_types_[width][is_writable ? 1 : 0];
-    if (!type) {
-      const id array = code_.declare(SpvOpTypeRuntimeArray, {}, code_.vector_type(width));
-      code_.decorate(SpvOpDecorate, array, {SpvDecorationArrayStride, 4U * width});
-      const id block = block_of(array);
-      if (!is_writable) code_.decorate(SpvOpMemberDecorate, block, {0, SpvDecorationNonWritable});
-      type = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, block);
-    }
+    const id type = view_type(view_types_[width][is_writable ? 1 : 0], code_.vector_type(width), 4U * width, is_writable);
     return code_.emit(SpvOpBitcast, type, code_.emit(SpvOpCompositeConstruct, code_.vector_type(2), low, high));
+  }
+
+  /// Lets the threads of a group see each other's stores to the result after a barrier.
+  constexpr void make_writes_coherent() {
+    for (const id block : writable_blocks_) code_.decorate(SpvOpMemberDecorate, block, {0, SpvDecorationCoherent});
   }
 
   /// An interface block of one member.
@@ -33,11 +31,11 @@ class words {
   }
 
   constexpr id load(id base, id index, int width = 1) {
-    return code_.emit(SpvOpLoad, code_.vector_type(width), address(base, index, width), {}, {}, aligned(width));
+    return code_.emit(SpvOpLoad, code_.vector_type(width), address(base, index, code_.vector_type(width)), {}, {}, aligned(width));
   }
 
   constexpr void store(id base, id index, id stored, int width = 1) {
-    code_.emit(SpvOpStore, {}, address(base, index, width), stored, {}, aligned(width));
+    code_.emit(SpvOpStore, {}, address(base, index, code_.vector_type(width)), stored, {}, aligned(width));
   }
 
   /// From a buffer or a table.
@@ -71,20 +69,72 @@ class words {
     const id base = places_.objects[to.root].base;
     id packed[2]{};
     pack(packed, 0, form, stored);
-    const int piece = form.size >= 4 && is_aligned(to, 4) ? 4 : form.size == 2 && is_aligned(to, 2) ? 2 : 1;
+    const int piece = piece_size(to, form);
     for (int byte = 0; byte < form.size; byte += piece) {
       const pointer at{to.root, to.index, to.scale, to.offset + byte};
       const id index = places_.place_of(at, 4);
       id merged = packed[byte / 4];
       if (piece < 4) {
-        const std::uint32_t ones = (1U << (8 * piece)) - 1;
-        const id shift = shift_of(places_.place_of(at, 1));
-        const id gap = compute_.unary(op::complement, shifted(code_.number(ones), shift), compute_.unsigned_word);
-        const id kept = compute_.binary(op::bit_and, load(base, index), gap, compute_.unsigned_word);
-        merged = compute_.merge(kept, shifted(compute_.mask(compute_.shift_right(merged, byte % 4 * 8), ones), shift));
+        const splice change = splice_in(at, piece, compute_.shift_right(merged, byte % 4 * 8));
+        merged = compute_.merge(compute_.binary(op::bit_and, load(base, index), change.kept, compute_.unsigned_word), change.added);
       }
       store(base, index, merged);
     }
+  }
+
+    static constexpr bool is_aligned(const pointer& it, int size) {
+    return it.scale % size == 0 && it.offset % size == 0;
+  }
+
+  /// The most bytes of a scalar that are sure to lie in one word.
+  static constexpr int piece_size(const pointer& it, const layout& form) {
+    return form.size >= 4 && is_aligned(it, 4) ? 4 : form.size == 2 && is_aligned(it, 2) ? 2 : 1;
+  }
+
+  /// What replaces some bytes of a word: a mask of the others, and the new ones in their place.
+  struct splice {
+    id kept, added;
+  };
+
+  constexpr splice splice_in(const pointer& at, int size, id bits) {
+    const std::uint32_t ones = (1U << (8 * size)) - 1;
+    const id shift = shift_of(places_.place_of(at, 1));
+    const id kept = compute_.unary(op::complement, shifted(code_.number(ones), shift), compute_.unsigned_word);
+    return {kept, shifted(compute_.mask(bits, ones), shift)};
+  }
+
+  // A block is 4, 8 or 16 bytes of a buffer, aligned to that, as a word, a 64-bit word or a vector.
+
+  constexpr id block_address(const pointer& at, int size) {
+    const object& whole = places_.objects[at.root];
+    const bool is_writable = whole.number == writable_buffer;
+    id base = whole.base;
+    if (size > 4) {
+      id& known = size == 8 ? long_view_types_[is_writable] : view_types_[4][is_writable];
+      base = code_.emit(SpvOpBitcast, view_type(known, block_type(size), size, is_writable), code_.at[base].a);
+    }
+    return address(base, places_.place_of(at, size), block_type(size));
+  }
+
+  constexpr id load_block(const pointer& from, int size) {
+    return code_.emit(SpvOpLoad, block_type(size), block_address(from, size), {}, {}, aligned(size / 4));
+  }
+
+  constexpr list<id> words_of(id block, int size) {
+    list<id> found;
+    for (int i = 0; 4 * i < size; ++i) found.push(size == 4 ? block : size == 8 ? half_of(block, i) : code_.extract(block, code_.word, i));
+    return found;
+  }
+
+  constexpr void store_block(const pointer& to, const list<id>& bits) {
+    const int count = bits.size();
+    const id block = count == 1 ? bits[0] : count == 2 ? join(bits[0], bits[1], code_.long_word) : code_.construct(code_.vector_type(4), bits.begin(), 4);
+    code_.emit(SpvOpStore, {}, block_address(to, 4 * count), block, {}, aligned(count));
+  }
+
+  constexpr int aligned(int width) {
+    int& known = alignments_[width];
+    return known ? known : known = code_.literals({SpvMemoryAccessAlignedMask, 4U * width});
   }
 
   /// The number of bits by which a byte offset is past the start of its word.
@@ -122,25 +172,27 @@ class words {
   }
 
  private:
-  static constexpr bool is_aligned(const pointer& it, int size) {
-    return it.scale % size == 0 && it.offset % size == 0;
-  }
-
   constexpr id shifted(id bits, id shift) {
     return compute_.binary(op::shift_left, bits, shift, compute_.unsigned_word);
   }
 
-  constexpr id address(id base, id index, int width) {
+  constexpr id view_type(id& known, id element, std::uint32_t stride, bool is_writable) {
+    if (known) return known;
+    const id array = code_.declare(SpvOpTypeRuntimeArray, {}, element);
+    code_.decorate(SpvOpDecorate, array, {SpvDecorationArrayStride, stride});
+    const id block = block_of(array);
+    is_writable ? writable_blocks_.push(block) : code_.decorate(SpvOpMemberDecorate, block, {0, SpvDecorationNonWritable});
+    return known = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, block);
+  }
+
+  constexpr id block_type(int size) { return size == 8 ? code_.long_word : code_.vector_type(size / 4); }
+
+ constexpr id address(id base, id index, id element) {
     ++code_.hazards;
-    const id type = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, code_.vector_type(width));
+    const id type = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, element);
     const id made = code_.emit(SpvOpAccessChain, type, base, code_.number(0), index);
     code_.at[made].is_watched = true;
     return made;
-  }
-
-  constexpr int aligned(int width) {
-    int& known = alignments_[width];
-    return known ? known : known = code_.literals({SpvMemoryAccessAlignedMask, 4U * width});
   }
 
   constexpr id word_of(object& whole, id index) {
@@ -202,7 +254,8 @@ class words {
   spirv::builder& code_;
   arithmetic& compute_;
   pointers& places_;
-  id view_types_[5][2]{};
+  id view_types_[5][2]{}, long_view_types_[2]{};
+  list<id> writable_blocks_;
   int alignments_[5]{};
 };
 

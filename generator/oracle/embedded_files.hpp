@@ -35,7 +35,7 @@ struct file_list {
                                                                                      reflect_constant(text)}))
                            .value;
     user_count = count;
-    add_own(^^embedded::index);
+    for (const std::meta::info text : members_of(^^embedded::own, all_access)) add_own(text);
     for (const std::meta::info text : members_of(own_texts, all_access)) add_own(text);
   }
 

@@ -10,6 +10,8 @@
 #include <numbers>
 #include <span>
 #include <utility>
+#include <atomic>
+#include <functional>
 
 #include <sheen/generator/ir/folding.hpp>
 #include <sheen/generator/library/library.hpp>
@@ -63,6 +65,10 @@ consteval std::meta::info common_standard_name(name word) {
     case "array"_n: return ^^std::array;
     case "span"_n: return ^^std::span;
     case "pair"_n: return ^^std::pair;
+    case "atomic_ref"_n: return ^^std::atomic_ref;
+    case "memory_order"_n: return ^^std::memory_order;
+    case "memory_order_relaxed"_n: return ^^std::memory_order_relaxed;
+    case "plus"_n: return ^^std::plus;
     case "initializer_list"_n: return ^^std::initializer_list;
     case "ranges"_n: return ^^std::ranges;
     case "numbers"_n: return ^^std::numbers;

@@ -29,6 +29,7 @@ struct instruction {
   bool is_exact = false;    ///< The driver must not contract or reorder it.
   bool is_natural = false;  ///< An integer known to be below 2^31.
   bool is_watched = false;  ///< A pointer whose stores matter even if no later instruction loads from it.
+  bool has_effects = false;  ///< It is written even if its result is not used.
   bool is_live = false;
 };
 
@@ -43,6 +44,12 @@ struct function_code {
   id self{}, parameters{}, variables{}, addresses{}, prologue{};
   id last{};
   std::string_view label;  ///< For a function that has no name in the source.
+};
+
+/// A name that is not in the source.
+struct label_for {
+  id target{};
+  std::string_view text;
 };
 
 class builder {
@@ -84,6 +91,10 @@ class builder {
 
   constexpr void decorate(SpvOp opcode, id target, std::initializer_list<std::uint32_t> operands) {
     decorations.push(instructions_.add({opcode, {}, target, {}, {}, {}, {}, literals(operands)}));
+  }
+
+  constexpr void require(SpvCapability capability) {
+    if (!capabilities.contains(capability)) capabilities.push(capability);
   }
 
   constexpr int literals(std::initializer_list<std::uint32_t> operands) {
@@ -240,6 +251,8 @@ class builder {
   pool<std::uint32_t> words;
   pool<tail> tails;
   list<id> decorations;
+  list<SpvCapability> capabilities;  ///< Beyond those that the types show.
+  list<label_for> labels;
   list<function_code> functions;  ///< Each comes after those that it calls.
   function_code current;
   id last{}, last_global{}, inserting_at{};

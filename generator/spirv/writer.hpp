@@ -22,12 +22,17 @@ class writer {
   constexpr writer(builder& code, source_texts& texts, std::uint32_t* out)
       : code_(code), at_(code.at), texts_(texts), out_(out) {}
 
-  /// Returns the number of words. Throws `pool_exhausted` if there are too many.
-  constexpr int write(id entry, std::uint32_t group_size) {
+  /// Marks the instructions whose results are used.
+  constexpr void find_needed(id entry) {
     at_[entry].is_live = true;
     for (int i = code_.functions.size() - 1; i >= 0; --i) {
       if (at_[code_.functions[i].self].is_live) keep_needed(code_.functions[i].last, true);
     }
+  }
+
+  /// Returns the number of words. Throws `pool_exhausted` if there are too many.
+  constexpr int write(id entry, std::uint32_t group_size) {
+    find_needed(entry);
     const int code_count = kept_.size();
     keep_needed(code_.last_global, false);
     integers.is_declared = at_[code_.long_word].is_live;
@@ -52,7 +57,7 @@ class writer {
   constexpr void keep_needed(id last, bool is_code) {
     for (id each = last; each; each = at_[each].previous) {
       const instruction& it = at_[each];
-      if (!it.is_live) {
+      if (!it.is_live && !it.has_effects) {
         if (!is_code || it.type || it.opcode == SpvOpNop) continue;
         if (it.opcode == SpvOpStore && !at_[it.a].is_live && !at_[it.a].is_watched) continue;
       }
@@ -80,6 +85,7 @@ class writer {
     put(head(SpvOpCapability, 2), SpvCapabilityPhysicalStorageBufferAddresses);
     if (integers.is_declared) put(head(SpvOpCapability, 2), SpvCapabilityInt64);
     if (floats.is_declared) put(head(SpvOpCapability, 2), SpvCapabilityFloat64);
+    for (const SpvCapability each : code_.capabilities) put(head(SpvOpCapability, 2), each);
     write_text(SpvOpExtInstImport, code_.extended_set, "GLSL.std.450");
     put(head(SpvOpMemoryModel, 3), SpvAddressingModelPhysicalStorageBuffer64, SpvMemoryModelGLSL450);
 
@@ -100,6 +106,9 @@ class writer {
     }
     for (const function_code& each : code_.functions) {
       if (at_[each.self].is_live && !each.label.empty()) write_text(SpvOpName, each.self, each.label);
+    }
+    for (const label_for& each : code_.labels) {
+      if (at_[each.target].is_live) write_text(SpvOpName, each.target, each.text);
     }
     for (const id each : named_) {
       const spelling text = texts_.spell(at_[each].named);
@@ -137,7 +146,7 @@ class writer {
   // A line applies until the end of its block, and must not part a merge instruction from its branch.
   constexpr void locate(const instruction& it) {
     if (it.opcode == SpvOpLabel) where_ = {};
-    if (!it.where || (!it.type && it.opcode != SpvOpStore)) return;
+    if (!it.where || (!it.type && it.opcode != SpvOpStore && !it.has_effects)) return;
     where_ = it.where;
     const token& place = texts_.token_at(where_);
     put(head(SpvOpLine, 4), file_id(place.file), place.line, place.column);

@@ -8,8 +8,9 @@
 namespace sheen {
 
 namespace detail {
-enum class role : std::uint8_t { none, source, stage, host_stage, sink };
+enum class role : std::uint8_t { none, source, stage, host_stage, sink, kernel };
 struct unordered_mark {};
+struct no_init_mark {};
 }  // namespace detail
 
 /// Runs on the host, and returns an input range of items: arrays, or pairs of an array and a tag.
@@ -18,13 +19,19 @@ inline constexpr detail::role source = detail::role::source;
 /// Runs on the device, and returns one output element.
 inline constexpr detail::role stage = detail::role::stage;
 
+/// Runs on the device, for each group of threads, and writes its result through a view.
+inline constexpr detail::role kernel = detail::role::kernel;
+
 /// Runs on the host: takes an item and returns one.
 inline constexpr detail::role host_stage = detail::role::host_stage;
 
 /// Runs on the host, and takes each item in source order.
 inline constexpr detail::role sink = detail::role::sink;
 
-/// On a stage: its floating-point arithmetic follows the driver's rules and instructions, as in GLSL.
+/// On a kernel: it writes every element of its result, which then need not be set to zero first.
+inline constexpr detail::no_init_mark no_init;
+
+/// On a stage or a kernel: its floating-point arithmetic follows the driver's rules and instructions, as in GLSL.
 inline constexpr generator::fast_math_mark fast_math;
 
 /// On a host stage, or on an unordered sink: how many threads call it at once.

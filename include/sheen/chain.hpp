@@ -35,31 +35,47 @@ template <class... Steps> class [[nodiscard]] chain {
     }
   }
 
-  /// Gives a stage's output these extents instead of its input's: an integer for each axis, or a `std::array`.
+  /// Gives the output of a stage or a kernel these extents instead of its input's: an integer for each axis, or a `std::array`.
   template <class... Extents>
     requires detail::extent_list<Extents...>
   auto over(const Extents&... extents) const {
-    return resized<detail::over_extents_step<Steps...[0], detail::rank_of<Extents...>>>(detail::shape_of(extents...));
+    return resized<detail::extents_of::result, detail::rank_of<Extents...>, void>(detail::shape_of(extents...));
   }
 
   /// Gives it the extents that `resize` returns, as an integer or a `std::array`, for an `int` for each input axis.
   template <class Resize>
     requires(!detail::extent_list<Resize>)
   auto over(Resize resize) const {
-    return resized<detail::over_function_step<Steps...[0], Resize>>(detail::box::of(std::move(resize)));
+    return resized<detail::extents_of::result, 0, Resize>(detail::box::of(std::move(resize)));
   }
+
+  /// Launches a kernel with so many groups along each axis, instead of one thread for each element of its result. Takes
+  /// what `over` takes.
+  template <class... Counts> requires detail::extent_list<Counts...>
+  auto groups(const Counts&... counts) const {
+    return resized<detail::extents_of::groups, detail::rank_of<Counts...>, void>(detail::shape_of(counts...));
+  }
+
+  template <class Count> requires(!detail::extent_list<Count>)
+  auto groups(Count count) const { return resized<detail::extents_of::groups, 0, Count>(detail::box::of(std::move(count))); }
 
  private:
   friend detail::access;
   explicit chain(detail::recipe&& steps) : data_(std::move(steps)) {}
 
-  template <class Step, class Extents> chain<Step> resized(Extents extents) const {
-    static_assert(sizeof...(Steps) == 1 &&
-                      (Step::facts.kind == detail::step_kind::stage || Step::facts.kind == detail::step_kind::refused),
-                  "sheen: over() applies to a single stage, as in step<f>().over(rows, columns)");
+  template <detail::extents_of What, int Rank, class Resize, class Extents> auto resized(Extents extents) const {
+    using enum detail::step_kind;
+    constexpr detail::step_kind kind = sizeof...(Steps) == 1 ? Steps...[0]::facts.kind : zip;
     detail::recipe steps = data_;
-    steps.set_extents(std::move(extents));
-    return detail::access::wrap<chain<Step>>(std::move(steps));
+    if constexpr (What == detail::extents_of::result) {
+      static_assert(kind == stage || kind == kernel || kind == refused,
+                    "sheen: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)");
+      steps.set_extents(std::move(extents));
+    } else {
+      static_assert(kind == kernel || kind == refused, "sheen: groups() applies to a single kernel, as in step<k>().groups(count)");
+      steps.set_groups(std::move(extents));
+    }
+    return detail::access::wrap<chain<detail::sized_step<Steps...[0], What, Rank, Resize>>>(std::move(steps));
   }
 
   detail::recipe data_;
@@ -150,7 +166,7 @@ chain<detail::indices_step<detail::rank_of<Extents...>>> indices(const Extents&.
 /// A fragment that applies `body` `count` times on the device. Throws `error` if `count` is negative.
 template <class... Steps> auto repeat(long long count, chain<Steps...> body) {
   using enum detail::step_kind;
-  static_assert(((Steps::facts.kind == stage || Steps::facts.kind == repeat || Steps::facts.kind == refused) && ...),
+  static_assert(((Steps::facts.kind == stage || Steps::facts.kind == kernel || Steps::facts.kind == repeat || Steps::facts.kind == refused) && ...),
                 "sheen: the body of repeat is a fragment of device stages, with no input, host stage or sink");
   return detail::join(
       detail::access::wrap<chain<detail::repeat_step<sizeof...(Steps)>>>(detail::recipe::of_repeat(count)),

@@ -17,9 +17,46 @@ template <std::size_t Size> struct embedded_text {
 using byte_list = unsigned char[];
 
 // clang-format off
+/// Sheen's headers that hold device code, each under its file's stem.
+namespace own {
+
+inline constexpr unsigned char aligned[] = {
+#embed "aligned.hpp" suffix(, 0)
+};
+
+inline constexpr unsigned char primitives[] = {
+#embed "detail/primitives.hpp" suffix(, 0)
+};
+inline constexpr unsigned char group[] = {
+#embed "group.hpp" suffix(, 0)
+};
 inline constexpr unsigned char index[] = {
 #embed "index.hpp" suffix(, 0)
 };
+inline constexpr unsigned char shared[] = {
+#embed "shared.hpp" suffix(, 0)
+};
+inline constexpr unsigned char subgroup[] = {
+#embed "subgroup.hpp" suffix(, 0)
+};
+inline constexpr unsigned char thread[] = {
+#embed "thread.hpp" suffix(, 0)
+};
+
+inline constexpr unsigned char force[] = {
+#embed "compose/force.hpp" suffix(, 0)
+};
+inline constexpr unsigned char levels[] = {
+#embed "compose/levels.hpp" suffix(, 0)
+};
+inline constexpr unsigned char pull[] = {
+#embed "compose/pull.hpp" suffix(, 0)
+};
+inline constexpr unsigned char push[] = {
+#embed "compose/push.hpp" suffix(, 0)
+};
+
+}  // namespace own
 
 namespace {
 

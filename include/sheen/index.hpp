@@ -10,7 +10,7 @@ template <int Rank = 1> struct index;
 template <> struct index<1> {
   std::int32_t x;
   constexpr std::int32_t operator[](int /*axis*/) const { return x; }
-  constexpr operator std::int32_t() const { return x; }
+  constexpr operator std::int32_t() const noexcept { return x; }
 };
 
 template <> struct index<2> {

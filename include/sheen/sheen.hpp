@@ -12,6 +12,7 @@
 #include <generator>
 #include <mdspan>
 #include <span>
+#include <atomic>
 
 #include <sheen/annotations.hpp>
 #include <sheen/array.hpp>
@@ -22,3 +23,6 @@
 #include <sheen/spirv.hpp>
 #include <sheen/step.hpp>
 #include <sheen/window.hpp>
+#include <sheen/group.hpp>
+#include <sheen/compose.hpp>
+#include <sheen/aligned.hpp>

@@ -38,16 +38,16 @@ template <class T> inline constexpr bool is_scalar_array<array<T, 0>> = true;
 template <std::meta::info Function, std::size_t... Bound, class Callable, class... Arguments>
 auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] const Callable& callable,
                 Arguments&&... arguments) {
-  [[maybe_unused]] constexpr std::size_t first = parameter_count(Function) - sizeof...(Bound);
+  constexpr step_kind kind = options_of(Function).kind == role::kernel ? step_kind::kernel : step_kind::stage;
   constexpr std::uint64_t resident =
       (std::uint64_t{0} | ... |
        (std::uint64_t{is_scalar_array<std::remove_cvref_t<Arguments>> &&
-                      facts_of<parameter_value<Function, first + Bound>>.form == parameter_form::value}
+                      facts_of<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>.form == parameter_form::value}
         << Bound));
   recipe stage = recipe::of_stage();
   if constexpr (has_state(Function)) stage.bind(std::addressof(callable), sizeof callable);
-  (detail::bind_argument<parameter_value<Function, first + Bound>>(stage, std::forward<Arguments>(arguments)), ...);
-  return access::wrap<chain<stage_step<Function, sizeof...(Bound), resident>>>(std::move(stage));
+  (detail::bind_argument<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>(stage, std::forward<Arguments>(arguments)), ...);
+  return access::wrap<chain<device_step<kind, Function, sizeof...(Bound), resident>>>(std::move(stage));
 }
 
 /// What a host step keeps of an argument. Converting to a view, such as a `std::string_view`, would not own anything.
@@ -110,7 +110,7 @@ auto make_step([[maybe_unused]] Callable callable, [[maybe_unused]] Arguments&&.
   static_assert(problem.none(), problem);
   if constexpr (!problem.none()) {
     return access::wrap<chain<refused_step>>(recipe::of_stage());
-  } else if constexpr (constexpr role kind = options_of(Function).kind; kind == role::stage) {
+  } else if constexpr (constexpr role kind = options_of(Function).kind; kind == role::stage || kind == role::kernel) {
     return detail::make_stage<Function>(std::index_sequence_for<Arguments...>(), callable,
                                         std::forward<Arguments>(arguments)...);
   } else {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <span>
 #include <vector>
+#include <stdexcept>
 
 #include "ir_builder.hpp"
 
@@ -221,6 +222,9 @@ class interpreter {
       case statement_kind::loop:
       case statement_kind::do_loop: return loop(it);
       case statement_kind::select: return select(it);
+      case statement_kind::group_threads:
+      case statement_kind::subgroups:
+      case statement_kind::subgroup_threads: throw std::logic_error("a stage has no thread loops");
       case statement_kind::label: return statement_kind::block;
       default: result_ = it.value ? evaluate_fully(it.value) : 0; return it.kind;
     }

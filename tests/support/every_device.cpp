@@ -1,4 +1,5 @@
 #include "support/every_device.hpp"
+#include <algorithm>
 
 namespace sheen::test {
 namespace {
@@ -9,10 +10,16 @@ driver_options options_for(const std::string& setup) {
   return {};
 }
 
+/// A test's name cannot hold the colon of "checked:4".
+std::string device_for(std::string setup) {
+  std::ranges::replace(setup, '_', ':');
+  return setup == "cpu" || setup.starts_with("checked") ? setup : "vulkan";
+}
+
 }  // namespace
 
 on_every_device::on_every_device()
-    : driver(options_for(GetParam())), target(device::open(GetParam() == "cpu" ? "cpu" : "vulkan")) {}
+    : driver(options_for(GetParam())), target(device::open(device_for(GetParam()))) {}
 
 std::string setup_name(const testing::TestParamInfo<std::string>& setup) { return setup.param; }
 

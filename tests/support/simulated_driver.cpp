@@ -61,7 +61,7 @@ void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* prope
   if (options.memory == memory_model::shared_non_coherent) {
     properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
   }
-  std::uint32_t& groups = properties->limits.maxComputeWorkGroupCount[0];
+  for (std::uint32_t& groups : properties->limits.maxComputeWorkGroupCount)
   groups = std::min(groups, options.max_group_count);
 }
 
@@ -108,7 +108,7 @@ VkResult begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo* usage) 
 void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
   ++active().dispatches;
   EXPECT_FALSE(queues::only_copies(commands)) << "a dispatch on a copying queue";
-  EXPECT_LE(x, active().options.max_group_count);
+  EXPECT_LE(std::max({x, y, z}), active().options.max_group_count);
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
   vkCmdDispatch(commands, x, y, z);
 }
@@ -117,6 +117,11 @@ void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t co
   ++active().copies;
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a copy";
   vkCmdCopyBuffer(commands, from, to, count, regions);
+}
+
+void fill(VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, std::uint32_t word) {
+  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a fill";
+  vkCmdFillBuffer(commands, to, offset, size, word);
 }
 
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineStageFlags after, VkDependencyFlags flags,
@@ -175,7 +180,7 @@ PFN_vkVoidFunction stand_in(std::string_view name) {
       {"vkCreateComputePipelines", untyped(create_pipelines)},
       {"vkBeginCommandBuffer", untyped(begin)},
       {"vkCmdDispatch", untyped(dispatch)},
-      {"vkCmdCopyBuffer", untyped(copy)},
+      {"vkCmdCopyBuffer", untyped(copy)}, {"vkCmdFillBuffer", untyped(fill)},
       {"vkCmdPipelineBarrier", untyped(barrier)},
       {"vkQueueSubmit", untyped(submit)},
       {"vkWaitSemaphores", untyped(wait)},

@@ -13,7 +13,8 @@
 namespace sheen::detail {
 
 template <class View> View view_of(const host_argument& argument) {
-  const auto* data = static_cast<View::element_type*>(argument.data);
+  // Only a kernel's result is viewed as writable, and that is not const.
+  auto* data = static_cast<View::element_type*>(const_cast<void*>(argument.data));
   if constexpr (facts_of<View>.form == parameter_form::span) {
     return View(data, argument.count);
   } else if constexpr (View::rank() == 1) {

@@ -55,9 +55,11 @@ struct reading {
   generator::window_shape window = {};
 };
 
-enum class step_kind : std::uint8_t { refused, array, indices, zip, stage, repeat, source, host_stage, sink };
+enum class step_kind : std::uint8_t { refused, array, indices, zip, stage, kernel, repeat, source, host_stage, sink };
 
 enum class extents_from : std::uint8_t { input, fixed, function };
+
+using resize_call = shape (*)(const void* function, const shape& input);
 
 /// `repeat(n, a | b)` as `a, (b | a) x (n - 1), b`. Unused if `a` is empty.
 struct rotation {
@@ -71,14 +73,21 @@ struct operation {
   step_kind kind = step_kind::refused;
   const char* name = "";
 
-  // A stage.
+  // A stage or a workgroup kernel.
   int input_count = 0;
   int leading_input = 0;  ///< The one whose extents the output's follow.
   reading readings[max_inputs] = {};
   bool reads_index = false;
   extents_from extents = extents_from::input;
-  shape (*resize)(const void* function, const shape& input) = nullptr;
+  resize_call resize = nullptr;
   const kernel_entry* kernel = nullptr;  ///< Ends with this stage. Null if the stage fuses into a later one.
+
+  // A workgroup kernel.
+  shape group;
+  extents_from groups = extents_from::input;
+  resize_call count_groups = nullptr;
+  bool updates_input = false;  ///< The leading one, in place.
+  bool writes_all = false;
 
   // A repeat, which is followed by its body.
   int body_length = 0;

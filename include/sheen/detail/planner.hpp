@@ -18,13 +18,9 @@
 #include <sheen/detail/steps.hpp>
 #include <sheen/generator/compiled_kernel.hpp>
 #include <sheen/generator/kernel_plan.hpp>
+#include <sheen/detail/kernel_planner.hpp>
 
 namespace sheen::detail {
-
-// An ordinary function, so that the generator runs at the end of the translation unit and sees all its declarations.
-template <class Plan, int Rank> const generator::kernel_description& describe() {
-  return generator::compiled_kernel<Plan, Rank>();
-}
 
 template <class Plan, int Rank, class Element = host_code<Plan>::result> inline constexpr kernel_entry kernel_of{
     &describe<Plan, Rank>, &host_loop<Plan>, sizeof(Element), layout_of<Element>.fields};
@@ -68,6 +64,7 @@ class planner {
         case step_kind::source: push({items_of_source(step.function)}); break;
         case step_kind::zip: joined_ = step.count; break;
         case step_kind::stage: plan_stage(at); break;
+        case step_kind::kernel: plan_kernel(at); break;
         case step_kind::host_stage:
         case step_kind::sink: plan_host_step(at); break;
         case step_kind::repeat:
@@ -85,10 +82,10 @@ class planner {
     planned_value* inputs = stack_ + depth_ - joined_;
     planned.input_count = inputs[0].type.element == std::meta::info{} ? 0 : joined_;
     planned.reads_index = parameter_of(step.function, 0).form == parameter_form::index;
-    planned.extents = step.extents;
+    planned.extents = step.extents.from;
     check_parameter_count(step, planned);
 
-    const generator::stage_options options{step.resident_arguments, step.extents != extents_from::input};
+    const generator::stage_options options{step.resident_arguments, step.extents.from != extents_from::input};
     std::vector<std::meta::info> arguments{std::meta::reflect_constant(step.function),
                                            std::meta::reflect_constant(options)};
     for (int input = 0; input < planned.input_count; ++input) {
@@ -101,11 +98,22 @@ class planner {
       if (planned.readings[input].kind != read_kind::gather) planned.leading_input = input;
     }
 
-    const int rank = output_rank(step, planned, inputs[planned.leading_input].type.rank);
+    const int rank = resolve_extents(step.extents, "over() for stage ", step.function, inputs[planned.leading_input].type.rank, planned.resize);
     check_ranks(step, planned, inputs, rank);
     const item_facts result{result_type(step.function), rank, inputs[0].type.tag};
     depth_ -= joined_;
     push({result, std::meta::substitute(^^generator::stage_source, arguments), at});
+  }
+
+  // Its threads read any element, so nothing fuses with it.
+  consteval void plan_kernel(int at) {
+    std::vector<item_facts> inputs;
+    for (int input = depth_ - joined_; input < depth_; ++input) {
+      store(stack_[input]);
+      inputs.push_back(stack_[input].type);
+    }
+    depth_ -= joined_;
+    push({plan_workgroup_kernel(steps_[at], inputs, operations_[at])});
   }
 
   static consteval void check_parameter_count(const step_facts& step, const operation& planned) {
@@ -144,20 +152,6 @@ class planner {
     }
     if (parameter.form == parameter_form::window) return {read_kind::window, parameter.window};
     return {is_element ? read_kind::element : read_kind::gather};
-  }
-
-  static consteval int output_rank(const step_facts& step, operation& planned, int input_rank) {
-    if (step.extents == extents_from::input) return input_rank;
-    if (step.extents == extents_from::fixed) return step.output.rank;
-    const auto resize = std::meta::extract<resize_facts>(
-        std::meta::substitute(^^resize_facts_of, {
-                                                     step.resize, std::meta::reflect_constant(input_rank)}));
-    if (resize.rank == 0) {
-      refuse({"the function given to over() for stage ", step.function, " must take the input's ", input_rank,
-              " extent(s) as ints, and return an integer or a std::array of them"});
-    }
-    planned.resize = resize.call;
-    return resize.rank;
   }
 
   static consteval void check_ranks(const step_facts& step, const operation& planned, const planned_value* inputs,
@@ -233,7 +227,7 @@ class planner {
   }
 
   static consteval bool is_element_wise(const step_facts& step) {
-    if (step.kind != step_kind::stage || step.extents != extents_from::input) return false;
+    if (step.kind != step_kind::stage || step.extents.from != extents_from::input) return false;
     const std::size_t position = parameter_of(step.function, 0).form == parameter_form::index ? 1 : 0;
     return position < parameter_count(step.function) &&
            parameter_of(step.function, position).form == parameter_form::value;

@@ -74,11 +74,13 @@ class recipe {
   static recipe of_source(box function, source_call call);
   static recipe of_host_step(box function, item_call call);
 
-  // These change the last step, which is a stage.
+  // These change the last step, which is a stage or a kernel.
   void bind(const void* value, std::size_t size);
   void bind(untyped_array argument);
   void set_extents(const shape& extents);
   void set_extents(box function);
+  void set_groups(const shape& counts);
+  void set_groups(box function);
 
   void append(recipe next);
 

@@ -13,16 +13,21 @@
 #include <sheen/detail/operation.hpp>
 #include <sheen/index.hpp>
 #include <sheen/window.hpp>
+#include <sheen/group.hpp>
 
 namespace sheen::detail {
 
-enum class parameter_form : std::uint8_t { value, index, window, span, mdspan, unsupported_view };
+enum class parameter_form : std::uint8_t { value, index, window, span, mdspan, unsupported_view, group };
 
 struct parameter_facts {
   parameter_form form;
   std::meta::info element;
   int rank = 0;
   generator::window_shape window = {};
+  bool is_writable = false;
+  int group_extents[max_rank] = {};
+
+  [[nodiscard]] consteval bool is_view() const { return form == parameter_form::span || form == parameter_form::mdspan; }
 };
 
 template <class T> inline constexpr parameter_facts facts_of{parameter_form::value, std::meta::dealias(^^T)};
@@ -34,18 +39,20 @@ inline constexpr parameter_facts facts_of<window<T, Radius, Rank, Border>>{
     parameter_form::window, std::meta::dealias(^^T), Rank, window<T, Radius, Rank, Border>::shape};
 
 template <class T, std::size_t Extent> inline constexpr parameter_facts facts_of<std::span<T, Extent>>{
-    std::is_const_v<T> && Extent == std::dynamic_extent ? parameter_form::span : parameter_form::unsupported_view,
-    std::meta::remove_const(^^T)};
+    Extent == std::dynamic_extent ? parameter_form::span : parameter_form::unsupported_view,
+    std::meta::remove_const(^^T), 0, {}, !std::is_const_v<T>};
 
 template <class T, class Extents, class Layout, class Accessor>
 inline constexpr parameter_facts facts_of<std::mdspan<T, Extents, Layout, Accessor>>{
-    std::is_const_v<T> && Extents::rank() > 0 && Extents::rank() == Extents::rank_dynamic() &&
+    Extents::rank() > 0 && Extents::rank() == Extents::rank_dynamic() &&
             std::is_same_v<Layout, std::layout_right>&& std::is_same_v<Accessor, std::default_accessor<T>> &&
             (std::is_same_v<typename Extents::index_type, int> ||
              std::is_same_v<typename Extents::index_type, std::size_t>)
         ? parameter_form::mdspan
         : parameter_form::unsupported_view,
-    std::meta::remove_const(^^T), static_cast<int>(Extents::rank())};
+    std::meta::remove_const(^^T), static_cast<int>(Extents::rank()), {}, !std::is_const_v<T>};
+
+template <int... Extents> inline constexpr parameter_facts facts_of<group<Extents...>>{parameter_form::group, ^^void, sizeof...(Extents), {}, false, {Extents...}};
 
 consteval std::size_t parameter_count(std::meta::info function) { return std::meta::parameters_of(function).size(); }
 
@@ -102,6 +109,7 @@ struct step_options {
   bool has_two_roles = false;
   int workers = 1;
   bool unordered = false;
+  bool no_init = false;
 };
 
 consteval step_options options_of(std::meta::info function) {
@@ -116,7 +124,8 @@ consteval step_options options_of(std::meta::info function) {
       options.workers = std::meta::extract<workers>(annotation).count;
     } else if (type == ^^unordered_mark) {
       options.unordered = true;
-    }
+    } else if (type == ^^no_init_mark) {
+ options.no_init = true; }
   }
   return options;
 }

@@ -11,6 +11,7 @@
 #include <sheen/detail/items.hpp>
 #include <sheen/detail/refusal.hpp>
 #include <sheen/detail/signature.hpp>
+#include <sheen/detail/kernel_signature.hpp>
 
 namespace sheen::detail {
 
@@ -25,14 +26,16 @@ consteval bool holds(std::meta::info predicate, std::meta::info type) {
   return std::meta::extract<bool>(std::meta::substitute(predicate, {type}));
 }
 
+consteval const char* kind_of_step(std::meta::info function) { return options_of(function).kind == role::kernel ? "kernel " : "stage "; }
+
 consteval void check_device_type(std::meta::info function, std::meta::info type) {
   if (holds_pointer(type)) {
-    refuse({"stage ", function, " uses ", type,
+    refuse({kind_of_step(function), function, " uses ", type,
             ", which is or holds a host pointer that a device cannot follow; pass the data as a sheen::array, to a "
             "std::span<const T> parameter"});
   }
   if (!holds(^^is_plain, type)) {
-    refuse({"stage ", function, " uses ", type,
+    refuse({kind_of_step(function), function, " uses ", type,
             ", which is not plain data: it must be trivial to copy and to destroy, and aligned to at most 64 bytes"});
   }
 }
@@ -50,15 +53,15 @@ consteval void check_bound_argument(std::meta::info function, std::size_t positi
   const std::meta::info given = std::meta::remove_cvref(argument);
   const item_facts data = holds(^^is_array, given) ? item_of(given) : item_facts{};
   if (holds(^^is_chain, given)) {
-    refuse({"a chain cannot be an argument of stage ", function, "; run it, and pass the array that it gives"});
+    refuse({"a chain cannot be an argument of ", kind_of_step(function), function, "; run it, and pass the array that it gives"});
   }
   if (parameter.form == parameter_form::window || (parameter.form == parameter_form::index && position == 0)) {
-    refuse({"stage ", function, " is given too many arguments: parameter ", position + 1, " cannot be bound"});
+    refuse({kind_of_step(function), function, " is given too many arguments: parameter ", position + 1, " cannot be bound"});
   }
   if (parameter.form == parameter_form::span || parameter.form == parameter_form::mdspan) {
     if (data.element != parameter.element ||
         (parameter.form == parameter_form::mdspan && data.rank != parameter.rank)) {
-      refuse({"parameter ", position + 1, " of stage ", function, " takes a sheen::array of ", parameter.element,
+      refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a sheen::array of ", parameter.element,
               parameter.form == parameter_form::mdspan ? " of its own rank" : "", ", not ", given,
               "; a device cannot follow a host pointer"});
     }
@@ -71,9 +74,27 @@ consteval void check_bound_argument(std::meta::info function, std::size_t positi
   if (data.element == std::meta::info{}) {
     check_conversion(function, position, argument);
   } else if (data.element != type || data.rank != 0) {
-    refuse({"parameter ", position + 1, " of stage ", function, " takes a value of type ", type,
+    refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a value of type ", type,
             ", or a sheen::array of that type with rank 0, not ", given});
   }
+}
+
+consteval void check_state(std::meta::info function) {
+  if (has_state(function)) {
+    const std::meta::info object = std::meta::parent_of(function);
+    if (!std::meta::has_identifier(object) && !std::meta::has_template_arguments(object)) {
+      refuse({"a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)"});
+    }
+    check_device_type(function, object);
+  }
+}
+
+consteval void check_bound_arguments(std::meta::info function, type_list arguments) {
+  if (arguments.size() > max_bound_arguments) {
+    refuse({kind_of_step(function), function, " has more than ", max_bound_arguments, " bound arguments; group them in a struct"});
+  }
+  std::size_t which = 0;
+  for (const std::meta::info argument : arguments) check_bound_argument(function, bound_position(function, arguments.size(), which++), argument);
 }
 
 consteval void check_stage(std::meta::info function, type_list arguments) {
@@ -82,31 +103,37 @@ consteval void check_stage(std::meta::info function, type_list arguments) {
     refuse({"stage ", function, " has ", parameters, " parameter(s) and is given ", arguments.size(),
             " bound argument(s), which leaves none for an input or an index"});
   }
-  if (arguments.size() > max_bound_arguments) {
-    refuse({"stage ", function, " has more than ", max_bound_arguments, " bound arguments; group them in a struct"});
-  }
   if (std::meta::is_void_type(result_type(function))) refuse({"stage ", function, " must return its output element"});
   check_device_type(function, result_type(function));
 
-  if (has_state(function)) {
-    const std::meta::info object = std::meta::parent_of(function);
-    if (!std::meta::has_identifier(object) && !std::meta::has_template_arguments(object)) {
-      refuse({"a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)"});
-    }
-    check_device_type(function, object);
-  }
+  check_state(function);
   for (std::size_t position = 0; position < parameters; ++position) {
     if (is_mutable_reference(parameter_type(function, position))) {
       refuse({"parameter ", position + 1, " of stage ", function, " must be a value or a const reference"});
     }
-    if (parameter_of(function, position).form == parameter_form::unsupported_view) {
+    const parameter_facts parameter = parameter_of(function, position);
+    if (parameter.form == parameter_form::group) refuse({function, " takes a sheen::group, so annotate it with [[=sheen::kernel]]"});
+    if (parameter.form == parameter_form::unsupported_view || parameter.is_writable) {
       refuse(
           {"parameter ", position + 1, " of stage ", function,
            " must be a std::span<const T>, or a std::mdspan<const T, std::dims<N>> or <const T, std::dims<N, int>>"});
     }
   }
-  std::size_t position = parameters - arguments.size();
-  for (const std::meta::info argument : arguments) check_bound_argument(function, position++, argument);
+  check_bound_arguments(function, arguments);
+}
+
+consteval void check_kernel(std::meta::info function, type_list arguments) {
+  if (const char* problem = kernel_shape_problem(function)) refuse({"kernel ", function, " ", problem});
+  const std::size_t others = parameter_count(function) - 2;
+  const std::size_t values = others - static_cast<std::size_t>(read_only_views(function));
+  if (arguments.size() > others || arguments.size() < values) {
+    refuse({"kernel ", function, " takes ", values, " value(s) and ", others - values, " read-only view(s), but is given ", arguments.size(), " bound argument(s)"});
+  }
+  check_state(function);
+  for (std::size_t position = 1; position < parameter_count(function); ++position) {
+    if (parameter_of(function, position).is_view()) check_device_type(function, parameter_of(function, position).element);
+  }
+  check_bound_arguments(function, arguments);
 }
 
 consteval bool is_reference_wrapper(std::meta::info type) {
@@ -144,13 +171,13 @@ consteval void check_host_function(std::meta::info function, role kind, type_lis
 consteval void check_options(std::meta::info function, const step_options& options) {
   if (options.kind == role::none) {
     refuse({function,
-            " has no role; annotate it with [[=sheen::stage]], [[=sheen::source]], [[=sheen::host_stage]] or "
-            "[[=sheen::sink]]"});
+            " has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]], " "[[=sheen::host_stage]] or [[=sheen::sink]]"});
   }
   if (options.has_two_roles) refuse({function, " is annotated with more than one role"});
   if ((options.workers != 1 || options.unordered) && options.kind != role::host_stage && options.kind != role::sink) {
     refuse({"sheen::workers and sheen::unordered are for host stages and sinks, which ", function, " is not"});
   }
+  if (options.no_init && options.kind != role::kernel) refuse({"sheen::no_init is for kernels, which ", function, " is not"});
   if (options.workers < 1 || options.workers > max_workers) {
     refuse({function, " must have 1 to ", max_workers, " workers"});
   }
@@ -175,7 +202,7 @@ consteval refusal check_step(std::meta::info function, type_list arguments) {
     }
     if (options.kind == role::stage) {
       check_stage(function, arguments);
-    } else {
+    } else if (options.kind == role::kernel) { check_kernel(function, arguments); } else {
       check_host_function(function, options.kind, arguments);
     }
   } catch (const refusal& problem) {

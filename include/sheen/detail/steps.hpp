@@ -19,14 +19,20 @@ struct item_facts {
   std::meta::info tag = ^^void;
 };
 
+/// What `over` or `groups` was given.
+struct given_extents {
+  extents_from from = extents_from::input;
+  int rank = 0;                   ///< Of fixed ones.
+  std::meta::info function = {};  ///< Its type.
+};
+
 struct step_facts {
   step_kind kind = step_kind::refused;
   std::meta::info function = {};
-  item_facts output = {};  ///< Of an array or `indices`; and the rank that a stage's fixed extents have.
+  item_facts output = {};  ///< Of an array or `indices`.
   int count = 0;           ///< A zip's inputs, a repeat's steps, or a stage's bound arguments.
   std::uint64_t resident_arguments = 0;
-  extents_from extents = extents_from::input;
-  std::meta::info resize = {};  ///< The type of the function given to `over`.
+  given_extents extents = {}, groups = {};
 };
 
 /// Stands in for a step that has had its error, so that no more follow from it.
@@ -56,29 +62,23 @@ template <step_kind Kind, std::meta::info Function> struct host_step {
   static constexpr step_facts facts{.kind = Kind, .function = Function};
 };
 
-template <std::meta::info Function, int Bound, std::uint64_t Resident> struct stage_step {
-  static constexpr step_facts facts{
-      .kind = step_kind::stage, .function = Function, .count = Bound, .resident_arguments = Resident};
+template <step_kind Kind, std::meta::info Function, int Bound, std::uint64_t Resident> struct device_step { static constexpr step_facts facts{ .kind = Kind, .function = Function, .count = Bound, .resident_arguments = Resident};
 };
 
-consteval step_facts with_extents(step_facts stage, extents_from extents, int rank, std::meta::info resize) {
-  stage.extents = extents;
-  stage.output.rank = rank;
-  stage.resize = resize;
-  return stage;
-}
+enum class extents_of : std::uint8_t { result, groups };
 
-template <class Stage, int Rank> struct over_extents_step {
-  static constexpr step_facts facts = with_extents(Stage::facts, extents_from::fixed, Rank, {});
-};
-
-template <class Stage, class Resize> struct over_function_step {
-  static constexpr step_facts facts = with_extents(Stage::facts, extents_from::function, 0, ^^Resize);
+/// A device step after `over` or `groups`. `Resize` is `void` for fixed extents.
+template <class Step, extents_of What, int Rank, class Resize> struct sized_step {
+  static constexpr step_facts facts = [] consteval {
+    step_facts sized = Step::facts;
+    (What == extents_of::result ? sized.extents : sized.groups) = {Rank > 0 ? extents_from::fixed : extents_from::function, Rank, ^^Resize};
+    return sized;
+  }();
 };
 
 struct resize_facts {
   int rank = 0;  ///< Of the result. Zero if the function does not map these extents to others.
-  shape (*call)(const void* function, const shape& input) = nullptr;
+  resize_call call = nullptr;
 };
 
 template <class Resize, std::size_t... Axes> consteval resize_facts resize_facts_for(std::index_sequence<Axes...>) {

@@ -49,6 +49,9 @@ class untyped_array {
   /// A buffer that the device's kernels can read. The array remembers it.
   [[nodiscard]] std::shared_ptr<buffer> buffer_on(backend& device) const;
 
+  /// Such a buffer for a kernel to change: this array's own if nothing shares it, or else a copy.
+  [[nodiscard]] std::shared_ptr<buffer> give_up(backend& device) &&;
+
   /// An equal array that is on the device, or on its way to the host. This one gains no copy, which is what keeps the
   /// memory of a stream flat when the user holds on to its items.
   [[nodiscard]] untyped_array uploaded(backend& device) const;

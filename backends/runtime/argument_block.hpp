@@ -5,12 +5,13 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+#include <array>
 
 #include <sheen/generator/kernel_description.hpp>
 
 #include "runtime/backend.hpp"
 
-namespace sheen::detail::vulkan {
+namespace sheen::detail {
 
 class argument_block {
  public:
@@ -20,6 +21,7 @@ class argument_block {
                  std::span<const std::uint64_t> addresses);
 
   void set_first_invocation(std::uint32_t invocation);
+  void set_first_group(const std::array<std::uint32_t, 3>& group);
 
   /// A whole number of 32-bit words.
   [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
@@ -31,4 +33,4 @@ class argument_block {
   std::vector<std::byte> bytes_;
 };
 
-}  // namespace sheen::detail::vulkan
+}  // namespace sheen::detail

@@ -1,0 +1,180 @@
+// Whether two accesses can reach one byte from different threads. An offset is seen as a sum: a constant, a multiple
+// of each of the thread's coordinates, and multiples of values that are not looked into.
+#pragma once
+
+#include <sheen/generator/lower/team.hpp>
+
+namespace sheen::generator::lower {
+
+class footprints {
+ public:
+  constexpr footprints(const spirv::builder& code, const team& workers) : at_(code.at), team_(workers) {
+    for (int i = 1; i < workers.accesses.size(); ++i) sums_.add({});
+  }
+
+  /// Of two accesses to one object. `on_later_trip` says that a loop may have gone round between them.
+  constexpr bool may_collide(int first, int second, bool on_later_trip) {
+    if (--budget_ < 0) return true;
+    const sum& a = sum_of(first);
+    const sum& b = sum_of(second);
+    if (!a.is_known || !b.is_known) return true;
+    const std::int64_t period = period_of(a, b, on_later_trip);
+    const int a_size = team_.accesses[first].size;
+    const int b_size = team_.accesses[second].size;
+    if (period == 0 && (highest(a) + a_size <= lowest(b) || highest(b) + b_size <= lowest(a))) return false;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (a.strides[axis] != b.strides[axis]) return true;
+    }
+
+    // Each thread may have a slot of its own, in a pattern that repeats with the period.
+    const slots own = slots_of(a);
+    if (own.size == 0 || (period != 0 && own.span > period)) return true;
+    std::int64_t distance = b.constant - a.constant;
+    if (period != 0) distance = ((distance % period) + period) % period;
+    if (period != 0 && distance >= own.size) distance -= period;
+    const std::int64_t end = distance + b_size > a_size ? distance + b_size : a_size;
+    return end - (distance < 0 ? distance : 0) > own.size;
+  }
+
+ private:
+  static constexpr int term_limit = 6, depth_limit = 12;
+  static constexpr std::int64_t factor_limit = std::int64_t{1} << 30;
+
+  struct term {
+    std::int64_t factor = 0;
+    /// Equal digests are equal values, in all threads: within a trip of every loop, and across trips. Zero is unknown.
+    name digests[2]{};
+  };
+
+  /// In bytes.
+  struct sum {
+    bool is_examined = false, is_known = true;
+    std::int64_t constant = 0;
+    std::int64_t strides[3]{};
+    term terms[term_limit]{};
+    int term_count = 0;
+  };
+
+  struct slots {
+    std::int64_t size = 0, span = 0;
+  };
+
+  static constexpr std::int64_t magnitude(std::int64_t x) { return x < 0 ? -x : x; }
+
+  constexpr const sum& sum_of(int which) {
+    sum& found = sums_[which];
+    if (found.is_examined) return found;
+    found.is_examined = true;
+    const pointer& place = team_.accesses[which].place;
+    found.constant = place.offset;
+    if (place.index) add(found, place.index, place.scale, depth_limit);
+    // Sums that are this large may have wrapped around.
+    found.is_known = found.is_known && highest(found) < factor_limit && lowest(found) > -factor_limit;
+    return found;
+  }
+
+  [[nodiscard]] constexpr std::int64_t known(id constant) const { return static_cast<std::int32_t>(at_[constant].bits); }
+
+  constexpr void add(sum& to, id value, std::int64_t factor, int depth) const {
+    const spirv::instruction& it = at_[value];
+    if (magnitude(factor) > factor_limit || magnitude(to.constant) > factor_limit) to.is_known = false;
+    if (!to.is_known) return;
+    if (it.is_constant) return void(to.constant += factor * known(value));
+    if (add_position(to, value, factor)) return;
+    const SpvOp opcode = depth > 0 ? it.opcode : SpvOpNop;
+    if (opcode == SpvOpIAdd || opcode == SpvOpISub) {
+      add(to, it.a, factor, depth - 1);
+      add(to, it.b, opcode == SpvOpIAdd ? factor : -factor, depth - 1);
+    } else if (opcode == SpvOpIMul && (at_[it.a].is_constant || at_[it.b].is_constant)) {
+      const bool on_left = at_[it.a].is_constant;
+      add(to, on_left ? it.b : it.a, factor * known(on_left ? it.a : it.b), depth - 1);
+    } else if (opcode == SpvOpShiftLeftLogical && at_[it.b].is_constant && at_[it.b].bits < 31) {
+      add(to, it.a, factor * (std::int64_t{1} << at_[it.b].bits), depth - 1);
+    } else if (to.term_count == term_limit) {
+      to.is_known = false;
+    } else {
+      to.terms[to.term_count++] = {factor, {digest(value, false, depth_limit / 2), digest(value, true, depth_limit / 2)}};
+    }
+  }
+
+  constexpr bool add_position(sum& to, id value, std::int64_t factor) const {
+    for (int axis = 0; axis < 3 && value == team_.index; factor *= team_.extents[axis++]) {
+      if (team_.extents[axis] > 1) to.strides[axis] += factor;
+    }
+    if (value == team_.index) return true;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (value == team_.coordinates[axis]) return to.strides[axis] += factor, true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] constexpr name digest(id value, bool across_trips, int depth) const {
+    const spirv::instruction& it = at_[value];
+    const name own = (name_seed ^ static_cast<name>(value)) * name_factor;
+    if (it.is_constant) return own;
+    if (value == team_.index || value == team_.lane || value == team_.subgroup) return 0;
+    const bool is_arithmetic = it.opcode >= SpvOpIAdd && it.opcode <= SpvOpSDiv;
+    if (is_arithmetic || it.opcode == SpvOpUMod || it.opcode == SpvOpShiftLeftLogical) {
+      const name a = depth > 0 ? digest(it.a, across_trips, depth - 1) : 0;
+      const name b = a ? digest(it.b, across_trips, depth - 1) : 0;
+      if (b) return (((((a ^ (a >> 29)) * name_factor) ^ b) * name_factor) ^ static_cast<name>(it.opcode)) | 1;
+    }
+    // Of what comes first, only arithmetic on the thread's position differs between threads.
+    if (value < team_.body_start) return is_arithmetic || it.opcode == SpvOpUMod ? 0 : own;
+    return across_trips || is_made_by_threads(value) ? 0 : own;
+  }
+
+  [[nodiscard]] constexpr bool is_made_by_threads(id value) const {
+    for (int i = 1; i < team_.phases.size(); ++i) {
+      const phase& it = team_.phases[i];
+      if (it.begin < value && value < it.end && it.kind != phase_kind::loop && it.kind != phase_kind::load) return true;
+    }
+    return false;
+  }
+
+  /// The terms that do not cancel differ by a multiple of this power of two, even if they wrap around. Zero if all do.
+  static constexpr std::int64_t period_of(const sum& a, const sum& b, bool across_trips) {
+    std::int64_t bits = 0;
+    unsigned cancelled = 0;
+    for (int i = 0; i < a.term_count; ++i) {
+      const name wanted = a.terms[i].digests[across_trips];
+      int k = wanted ? 0 : b.term_count;
+      while (k < b.term_count && ((cancelled >> k & 1) || b.terms[k].digests[across_trips] != wanted || b.terms[k].factor != a.terms[i].factor)) ++k;
+      k < b.term_count ? void(cancelled |= 1U << k) : void(bits |= a.terms[i].factor);
+    }
+    for (int k = 0; k < b.term_count; ++k) bits |= cancelled >> k & 1 ? 0 : b.terms[k].factor;
+    return bits & -bits;
+  }
+
+  [[nodiscard]] constexpr std::int64_t extreme(const sum& it, int sign) const {
+    std::int64_t found = it.constant;
+    for (int axis = 0; axis < 3; ++axis) found += it.strides[axis] * sign > 0 ? it.strides[axis] * (team_.extents[axis] - 1) : 0;
+    return found;
+  }
+  [[nodiscard]] constexpr std::int64_t lowest(const sum& it) const { return extreme(it, -1); }
+  [[nodiscard]] constexpr std::int64_t highest(const sum& it) const { return extreme(it, 1); }
+
+  /// None unless each stride passes over all that the smaller ones reach.
+  [[nodiscard]] constexpr slots slots_of(const sum& it) const {
+    slots found;
+    for (unsigned done = 0;;) {
+      int next = -1;
+      for (int axis = 0; axis < 3; ++axis) {
+        if (team_.extents[axis] > 1 && !(done >> axis & 1) && (next < 0 || magnitude(it.strides[axis]) < magnitude(it.strides[next]))) next = axis;
+      }
+      if (next < 0) return found;
+      const std::int64_t stride = magnitude(it.strides[next]);
+      if (stride == 0 || stride < found.span) return {};
+      if (done == 0) found = {stride, stride};
+      found.span += stride * (team_.extents[next] - 1);
+      done |= 1U << next;
+    }
+  }
+
+  const spirv::instruction* at_;
+  const team& team_;
+  pool<sum> sums_;
+  int budget_ = 8000;  ///< Of comparisons, which cost compile time.
+};
+
+}  // namespace sheen::generator::lower
