@@ -2,6 +2,10 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(OpenMP REQUIRED)
 
+if(NOT TARGET sheen_example_kernels)
+  add_subdirectory(../examples/kernels kernels)
+endif()
+
 add_library(sheen_bench_common INTERFACE)
 target_include_directories(sheen_bench_common INTERFACE . "${PROJECT_SOURCE_DIR}/examples")
 target_compile_features(sheen_bench_common INTERFACE cxx_std_26)
@@ -12,8 +16,11 @@ target_link_libraries(sheen_bench_harness PUBLIC sheen_bench_common)
 set_source_files_properties(harness/main.cpp harness/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # What is not timed, or only drives a device.
-add_library(sheen_bench_shared OBJECT glsl/glsl.cpp glsl/runner.cpp harness/main.cpp workloads/workloads.cpp)
-target_link_libraries(sheen_bench_shared PUBLIC sheen_bench_harness Vulkan::Vulkan sheen_shaderc PRIVATE CLI11::CLI11)
+add_library(sheen_bench_shared OBJECT
+  glsl/glsl.cpp glsl/runner.cpp glsl/tuned.cpp harness/main.cpp sheen/groups.cpp
+  workloads/group_workloads.cpp workloads/workloads.cpp)
+target_link_libraries(sheen_bench_shared
+  PUBLIC sheen_bench_harness sheen_example_kernels Vulkan::Vulkan sheen_shaderc PRIVATE CLI11::CLI11)
 target_compile_options(sheen_bench_shared PRIVATE -O1)
 
 # The implementations that run on the processor, all with the same flags. The order of files is that of the table.

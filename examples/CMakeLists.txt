@@ -29,7 +29,11 @@ sheen_device_headers(pathtracer pathtracer)
 add_executable(autodiff autodiff/main.cpp)
 sheen_device_headers(autodiff autodiff)
 
-foreach(example sobel latbol scene pathtracer autodiff)
+add_subdirectory(kernels)
+add_executable(kernels kernels/main.cpp)
+target_link_libraries(kernels PRIVATE sheen_example_kernels)
+
+foreach(example sobel latbol scene pathtracer autodiff kernels)
   target_link_libraries(${example} PRIVATE sheen_examples_common)
   install(TARGETS ${example} DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)
 endforeach()

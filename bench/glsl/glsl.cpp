@@ -11,10 +11,6 @@
 namespace bench::glsl {
 namespace {
 
-std::uint32_t groups_for(std::uint32_t count, std::uint32_t group_size) {
-  return (count + group_size - 1) / group_size;
-}
-
 // A compiled shader with its arguments, waiting for buffers.
 struct stage {
   shader program;
@@ -44,14 +40,6 @@ stage float_stage(const std::string& expression, const std::vector<float>& value
       "BUFFERS(float, float) void stage(uint i) { float x = source[i]; target[i] = " + expression + "; }";
   return element_wise(body, {1, static_cast<int>(values.size()), first});
 }
-
-template <class Element> struct resident {
-  buffer output;
-  batch commands;
-
-  void run() const { commands.run(); }
-  [[nodiscard]] std::vector<Element> result() const { return output.read<Element>(); }
-};
 
 struct sobel_filter {
   int rows, columns;

@@ -17,6 +17,12 @@ namespace {
 constexpr auto compute_stage = vk::ShaderStageFlagBits::eCompute;
 constexpr auto storage_buffer = vk::DescriptorType::eStorageBuffer;
 
+struct addressed_arguments {
+  std::array<std::uint64_t, 4> addresses;
+  std::array<std::int32_t, 4> integers;
+  std::array<float, 6> floats;
+};
+
 vk::raii::Instance make_instance(const vk::raii::Context& loader) {
   const vk::ApplicationInfo application("glsl baseline", 1, nullptr, 0, vk::ApiVersion12);
   return {loader, vk::InstanceCreateInfo({}, &application)};
@@ -39,8 +45,9 @@ vk::raii::Device make_device(const vk::raii::PhysicalDevice& physical, std::uint
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue({}, family, 1, &priority);
   vk::PhysicalDeviceVulkan12Features features;
-  features.setStorageBuffer8BitAccess(vk::True).setScalarBlockLayout(vk::True);
-  return {physical, vk::DeviceCreateInfo({}, queue).setPNext(&features)};
+  features.setStorageBuffer8BitAccess(vk::True).setScalarBlockLayout(vk::True).setBufferDeviceAddress(vk::True);
+  const auto core = vk::PhysicalDeviceFeatures().setShaderInt64(physical.getFeatures().shaderInt64);
+  return {physical, vk::DeviceCreateInfo({}, queue).setPEnabledFeatures(&core).setPNext(&features)};
 }
 
 struct connection {
@@ -54,7 +61,7 @@ struct connection {
 
   std::array<vk::DescriptorSetLayoutBinding, 2> bindings{
       {{0, storage_buffer, 1, compute_stage}, {1, storage_buffer, 1, compute_stage}}};
-  vk::PushConstantRange constants{compute_stage, 0, sizeof(arguments)};
+  vk::PushConstantRange constants{compute_stage, 0, sizeof(addressed_arguments)};
   vk::raii::DescriptorSetLayout set_layout{device, vk::DescriptorSetLayoutCreateInfo({}, bindings)};
   vk::raii::PipelineLayout layout{device, vk::PipelineLayoutCreateInfo({}, *set_layout, constants)};
 };
@@ -99,10 +106,21 @@ struct recording {
         {{d.in.storage->handle, 0, vk::WholeSize}, {d.out.storage->handle, 0, vk::WholeSize}}};
     link->device.updateDescriptorSets(vk::WriteDescriptorSet(set, 0, 0, storage_buffer, {}, buffers), {});
 
-    handle.bindPipeline(vk::PipelineBindPoint::eCompute, d.program.compiled->handle);
     handle.bindDescriptorSets(vk::PipelineBindPoint::eCompute, link->layout, 0, set, {});
     handle.pushConstants<arguments>(link->layout, compute_stage, 0, d.values);
-    handle.dispatch(d.count.x, d.count.y, 1);
+    start(d.program, d.count);
+  }
+
+  void record(const addressed_dispatch& d) const {
+    addressed_arguments values{{}, d.integers, d.floats};
+    for (std::size_t i = 0; i < d.buffers.size(); ++i) values.addresses.at(i) = d.buffers[i].address;
+    handle.pushConstants<addressed_arguments>(link->layout, compute_stage, 0, values);
+    start(d.program, d.count);
+  }
+
+  void start(const shader& program, groups count) const {
+    handle.bindPipeline(vk::PipelineBindPoint::eCompute, program.compiled->handle);
+    handle.dispatch(count.x, count.y, 1);
     barrier(vk::PipelineStageFlagBits::eComputeShader, vk::AccessFlagBits::eShaderWrite);
   }
 
@@ -118,7 +136,8 @@ buffer::buffer(std::size_t byte_count, memory where) : storage(std::make_shared<
   using enum vk::BufferUsageFlagBits;
   using enum vk::MemoryPropertyFlagBits;
   const connection& link = *storage->link;
-  storage->handle = link.device.createBuffer({{}, size, eStorageBuffer | eTransferSrc | eTransferDst});
+  storage->handle =
+      link.device.createBuffer({{}, size, eStorageBuffer | eShaderDeviceAddress | eTransferSrc | eTransferDst});
 
   const vk::MemoryRequirements needs = storage->handle.getMemoryRequirements();
   const vk::PhysicalDeviceMemoryProperties offered = link.physical.getMemoryProperties();
@@ -128,8 +147,10 @@ buffer::buffer(std::size_t byte_count, memory where) : storage(std::make_shared<
       if ((needs.memoryTypeBits >> type & 1) == 0 || (offered.memoryTypes[type].propertyFlags & wanted) != wanted) {
         continue;
       }
-      storage->memory = link.device.allocateMemory({needs.size, type});
+      const vk::MemoryAllocateFlagsInfo addressable(vk::MemoryAllocateFlagBits::eDeviceAddress);
+      storage->memory = link.device.allocateMemory({needs.size, type, &addressable});
       storage->handle.bindMemory(storage->memory, 0);
+      address = link.device.getBufferAddress({*storage->handle});
       if (wanted & eHostVisible) mapped = storage->memory.mapMemory(0, vk::WholeSize);
       return true;
     }

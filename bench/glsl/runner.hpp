@@ -2,6 +2,7 @@
 // cannot slow the baseline too.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -39,6 +40,7 @@ struct buffer {
 
   std::shared_ptr<allocation> storage;
   std::size_t size;
+  std::uint64_t address = 0;
   void* mapped = nullptr;
 
  private:
@@ -48,7 +50,7 @@ struct buffer {
 
 struct pipeline;
 
-/// Compiled by shaderc, with optimisation. It reads binding 0 and writes binding 1.
+/// Compiled by shaderc, with optimisation.
 struct shader {
   explicit shader(std::string_view source);
   std::shared_ptr<pipeline> compiled;
@@ -58,12 +60,13 @@ struct groups {
   std::uint32_t x, y;
 };
 
-/// The push constants of every shader: the extents, and up to two numbers.
+/// The push constants of a `dispatch`: the extents, and up to two numbers.
 struct arguments {
   std::int32_t rows, columns;
   float first = 0, second = 0;
 };
 
+/// The shader reads binding 0 and writes binding 1.
 struct dispatch {
   shader program;
   buffer in, out;
@@ -71,12 +74,22 @@ struct dispatch {
   groups count;
 };
 
+/// The shader's push constants are four addresses of buffers, `integers` and `floats`. A software driver checks the
+/// bounds of each access to a binding, so addresses are faster there.
+struct addressed_dispatch {
+  shader program;
+  std::vector<buffer> buffers;
+  groups count;
+  std::array<std::int32_t, 4> integers{};
+  std::array<float, 6> floats{};
+};
+
 /// Does nothing if the two are one buffer.
 struct copy {
   buffer from, to;
 };
 
-using command = std::variant<dispatch, copy>;
+using command = std::variant<dispatch, addressed_dispatch, copy>;
 
 struct recording;
 
@@ -94,5 +107,18 @@ class batch {
  private:
   std::shared_ptr<recording> recorded_;
 };
+
+/// An implementation whose data stays on the device.
+template <class Element> struct resident {
+  buffer output;
+  batch commands;
+
+  void run() const { commands.run(); }
+  [[nodiscard]] std::vector<Element> result() const { return output.read<Element>(); }
+};
+
+inline std::uint32_t groups_for(std::uint32_t count, std::uint32_t group_size) {
+  return (count + group_size - 1) / group_size;
+}
 
 }  // namespace bench::glsl

@@ -13,21 +13,28 @@
 
 namespace {
 
+// Empty where the device decides.
+struct choices {
+  std::string size, shapes;
+};
+
 // Returns a line that says what is being measured.
-std::string choose_device_and_size(const std::string& size) {
+std::string apply(const choices& chosen) {
   bench::settings& settings = bench::current_settings();
   const bench::vulkan_device device = bench::find_vulkan_device(settings.vulkan_device);
   settings.vulkan_name = device.name;
-  settings.large = size.empty() ? !device.is_software : size == "large";
+  settings.large = chosen.size.empty() ? !device.is_software : chosen.size == "large";
+  settings.gpu_shapes = chosen.shapes.empty() ? !device.is_software : chosen.shapes == "gpu";
 
   const std::string sizes = settings.large ? "large" : "small";
   benchmark::AddCustomContext("vulkan_device", device.name);
   benchmark::AddCustomContext("sizes", sizes);
+  benchmark::AddCustomContext("shapes", settings.gpu_shapes ? "gpu" : "processor");
   return "Vulkan device: " + device.name + (device.is_software ? ", a software driver and not a GPU" : "") + ". " +
          std::to_string(benchmark::CPUInfo::Get().num_cpus) + " processor cores, " + sizes + " sizes.";
 }
 
-int run(std::vector<std::string> flags, const std::string& size) {
+int run(std::vector<std::string> flags, const choices& chosen) {
   const bool to_file =
       std::ranges::any_of(flags, [](const auto& flag) { return flag.starts_with("--benchmark_out="); });
   std::vector<char*> words;
@@ -36,7 +43,7 @@ int run(std::vector<std::string> flags, const std::string& size) {
   int count = static_cast<int>(words.size());
   benchmark::Initialize(&count, words.data());
   if (benchmark::ReportUnrecognizedArguments(count, words.data())) return 2;
-  const std::string heading = choose_device_and_size(size);
+  const std::string heading = apply(chosen);
 
   benchmark::JSONReporter json;
   bench::recorder file(json);
@@ -57,10 +64,12 @@ int run(std::vector<std::string> flags, const std::string& size) {
 int main(int argc, char** argv) try {
   CLI::App app("Times Sheen beside hand-written code. Progress goes to standard error, the tables to standard output.");
   std::string json;
-  std::string size;
+  choices chosen;
   app.add_option("--json", json, "Also write Google Benchmark's JSON to this file")->type_name("FILE");
   app.add_option("--device", bench::current_settings().vulkan_device, "vulkan (the best one) or vulkan:N");
-  app.add_option("--size", size, "Default: large on a GPU")->check(CLI::IsMember({"small", "large"}));
+  app.add_option("--size", chosen.size, "Default: large on a GPU")->check(CLI::IsMember({"small", "large"}));
+  app.add_option("--shapes", chosen.shapes, "The constants of the workgroup kernels. Default: gpu on a GPU")
+      ->check(CLI::IsMember({"processor", "gpu"}));
   app.allow_extras()->footer("Other flags go to Google Benchmark, such as --benchmark_filter=sobel/");
   CLI11_PARSE(app, argc, argv);
 
@@ -69,7 +78,7 @@ int main(int argc, char** argv) try {
                                  "--benchmark_enable_random_interleaving", "--benchmark_display_aggregates_only"};
   if (!json.empty()) flags.push_back("--benchmark_out=" + json);
   flags.append_range(app.remaining());
-  const int status = run(flags, size);
+  const int status = run(flags, chosen);
   benchmark::ClearRegisteredBenchmarks();  // They own devices, which must close before the driver is unloaded.
   return status;
 } catch (const std::exception& error) {

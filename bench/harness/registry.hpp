@@ -15,10 +15,13 @@ namespace bench {
 struct settings {
   std::string vulkan_device = "vulkan";  ///< As `sheen::device::open` takes it.
   std::string vulkan_name;               ///< The driver's name for that device.
+  bool gpu_shapes = false;               ///< Workgroup kernels take the constants that suit a GPU.
   bool large = false;                    ///< Sizes beyond a GPU's last-level cache.
 };
 
 settings& current_settings();
+
+inline int sized(int small, int large) { return current_settings().large ? large : small; }
 
 /// What one run gets done, in millions of `unit`.
 struct work_done {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 #include <iomanip>
+#include <optional>
 #include <ranges>
 #include <sstream>
 #include <string_view>
@@ -52,10 +53,33 @@ void print_table(std::ostream& out, const std::vector<row>& rows) {
   }
 }
 
-std::string ratio_to(std::string_view baseline, const measurement& m, const std::vector<measurement>& all) {
+std::optional<double> ratio_to(std::string_view baseline, const measurement& m, const std::vector<measurement>& all) {
   const auto found = std::ranges::find_if(
       all, [&](const measurement& other) { return other.workload == m.workload && other.implementation == baseline; });
-  return found == all.end() ? "" : std::format("{:.2f}", m.milliseconds / found->milliseconds);
+  return found == all.end() ? std::nullopt : std::optional(m.milliseconds / found->milliseconds);
+}
+
+std::string text_of(std::optional<double> ratio) { return ratio ? std::format("{:.2f}", *ratio) : ""; }
+
+// For each implementation, over the workloads that have the baseline.
+std::vector<row> geometric_means(const std::string& baseline, const std::vector<measurement>& all) {
+  struct ratios {
+    double product = 1;
+    int count = 0;
+    std::string workloads;
+  };
+  std::map<std::string, ratios> implementations;
+  for (const measurement& m : all) {
+    const std::optional<double> ratio = ratio_to(baseline, m, all);
+    if (!ratio || m.implementation == baseline) continue;
+    ratios& found = implementations[m.implementation];
+    found.product *= *ratio;
+    found.workloads += (found.count++ == 0 ? "" : ", ") + m.workload;
+  }
+  std::vector<row> rows{{"Geometric mean", "Time / " + baseline, "Over"}};
+  for (const auto& [name, found] : implementations)
+    rows.push_back({name, text_of(std::pow(found.product, 1.0 / found.count)), found.workloads});
+  return rows;
 }
 
 std::string variation_of(const measurement& m) {
@@ -96,13 +120,15 @@ std::vector<measurement> recorder::measurements() const {
 }
 
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
-  std::vector<row> runs{{"Benchmark", "ms", "Spread", "Time / glsl", "Time / openmp", "Millions a second"}};
+  std::vector<row> runs{
+      {"Benchmark", "ms", "Spread", "Time / glsl", "Time / glsl_tuned", "Time / openmp", "Millions a second"}};
   std::vector<row> builds{{"Compilation", "s", "Spread", "Peak MB", "Time / first", "Added s", "Added MB"}};
   for (const measurement& m : measurements) {
     const std::string name = m.workload + "/" + m.implementation;
     if (m.peak_megabytes == 0) {
-      runs.push_back({name, rounded(m.milliseconds), variation_of(m), ratio_to("glsl", m, measurements),
-                      ratio_to("openmp", m, measurements), rounded(1e3 * m.millions / m.milliseconds) + " " + m.unit});
+      runs.push_back({name, rounded(m.milliseconds), variation_of(m), text_of(ratio_to("glsl", m, measurements)),
+                      text_of(ratio_to("glsl_tuned", m, measurements)), text_of(ratio_to("openmp", m, measurements)),
+                      rounded(1e3 * m.millions / m.milliseconds) + " " + m.unit});
       continue;
     }
     const measurement& first = *std::ranges::find(measurements, m.workload, &measurement::workload);
@@ -116,6 +142,7 @@ void print_tables(std::ostream& out, const std::vector<measurement>& measurement
     builds.push_back(cells);
   }
   print_table(out, runs);
+  print_table(out, geometric_means("glsl_tuned", measurements));
   print_table(out, builds);
 }
 

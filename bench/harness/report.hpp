@@ -42,7 +42,8 @@ class recorder : public benchmark::BenchmarkReporter {
   std::map<std::string, std::string> failures_;
 };
 
-/// In Markdown: run times against `glsl` and `openmp`, then compilations against the first of their kind.
+/// In Markdown: run times against the baselines, their geometric means against `glsl_tuned`, then compilations against
+/// the first of their kind.
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements);
 
 }  // namespace bench

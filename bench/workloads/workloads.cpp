@@ -9,8 +9,6 @@
 namespace bench {
 namespace {
 
-int sized(int small, int large) { return current_settings().large ? large : small; }
-
 // Seeded alike in every run, and apart for each workload, so that a filter does not change the data.
 class random_source {
  public:

@@ -25,10 +25,7 @@ void add_count(CLI::App& app, const char* name, Count& count, int least, int mos
   app.add_option(name, count, meaning)->transform(decimal)->check(CLI::Range(least, most))->option_text("N");
 }
 
-void parse(CLI::App& app, int argc, char** argv, common_options& options) {
-  app.add_option("-o,--output", options.output_folder, "Where to write; made if missing")
-      ->type_name("FOLDER")
-      ->required();
+void parse_with_device(CLI::App& app, int argc, char** argv, device_options& options) {
   app.add_option("--device", options.device_id, "cpu, vulkan or vulkan:N. Default: SHEEN_DEVICE, else a GPU, else cpu")
       ->type_name("NAME");
   app.add_flag_callback("--list-devices", list_devices, "Print the devices and exit")->trigger_on_parse();
@@ -37,6 +34,13 @@ void parse(CLI::App& app, int argc, char** argv, common_options& options) {
   } catch (const CLI::ParseError& error) {
     std::exit(app.exit(error) == 0 ? 0 : 2);
   }
+}
+
+void parse(CLI::App& app, int argc, char** argv, common_options& options) {
+  app.add_option("-o,--output", options.output_folder, "Where to write; made if missing")
+      ->type_name("FOLDER")
+      ->required();
+  parse_with_device(app, argc, argv, options);
 }
 
 }  // namespace
@@ -104,6 +108,16 @@ autodiff_options parse_autodiff_options(int argc, char** argv) {
       ->check(check_drag)
       ->option_text("X");
   parse(app, argc, argv, options);
+  return options;
+}
+
+kernels_options parse_kernels_options(int argc, char** argv, const std::vector<std::string>& known_names) {
+  CLI::App app("Runs workgroup kernels on random data, and checks each result against the host's.", "kernels");
+  kernels_options options;
+  app.add_option("NAME", options.names, "Default: all of them")->check(CLI::IsMember(known_names))->type_name("");
+  add_count(app, "--size", options.size, 0, 4096,
+            "N x N elements, N bodies, and N time steps. Default: " + std::to_string(options.size));
+  parse_with_device(app, argc, argv, options);
   return options;
 }
 

@@ -9,13 +9,16 @@
 
 namespace examples {
 
-struct common_options {
-  std::filesystem::path output_folder;
+struct device_options {
   std::optional<std::string> device_id;
 
   [[nodiscard]] sheen::device open_device() const {
     return device_id ? sheen::device::open(*device_id) : sheen::device::open();
   }
+};
+
+struct common_options : device_options {
+  std::filesystem::path output_folder;
 };
 
 struct sobel_options : common_options {
@@ -43,10 +46,16 @@ struct autodiff_options : common_options {
   double drag = 0.005;
 };
 
+struct kernels_options : device_options {
+  std::vector<std::string> names;
+  int size = 500;
+};
+
 sobel_options parse_sobel_options(int argc, char** argv);
 latbol_options parse_latbol_options(int argc, char** argv);
 scene_options parse_scene_options(int argc, char** argv);
 pathtracer_options parse_pathtracer_options(int argc, char** argv);
 autodiff_options parse_autodiff_options(int argc, char** argv);
+kernels_options parse_kernels_options(int argc, char** argv, const std::vector<std::string>& known_names);
 
 }  // namespace examples

@@ -48,14 +48,26 @@ TEST(benchmark_harness, prints_ratios_within_each_workload) {
   print_tables(out, {{"a", "glsl", 8, 0.02, 4, "pixels"},
                      {"a", "sheen", 2, 0, 4, "pixels"},
                      {"b", "openmp", 100, 0, 1, "cells"},
+                     {"c", "glsl_tuned", 2, 0, 1, "cells"},
+                     {"c", "sheen", 1, 0, 1, "cells"},
+                     {"d", "glsl_tuned", 1, 0, 1, "cells"},
+                     {"d", "sheen", 8, 0, 1, "cells"},
                      {"build", "plain", 1000, 0, 0, "", 200},
                      {"build", "sheen", 2500, 0, 0, "", 350}});
   EXPECT_EQ(out.str(), R"(
-| Benchmark | ms   | Spread | Time / glsl | Time / openmp | Millions a second |
-|-----------|------|--------|-------------|---------------|-------------------|
-| a/glsl    | 8.00 | 2%     | 1.00        |               | 500 pixels        |
-| a/sheen   | 2.00 |        | 0.25        |               | 2000 pixels       |
-| b/openmp  | 100  |        |             | 1.00          | 10.0 cells        |
+| Benchmark    | ms   | Spread | Time / glsl | Time / glsl_tuned | Time / openmp | Millions a second |
+|--------------|------|--------|-------------|-------------------|---------------|-------------------|
+| a/glsl       | 8.00 | 2%     | 1.00        |                   |               | 500 pixels        |
+| a/sheen      | 2.00 |        | 0.25        |                   |               | 2000 pixels       |
+| b/openmp     | 100  |        |             |                   | 1.00          | 10.0 cells        |
+| c/glsl_tuned | 2.00 |        |             | 1.00              |               | 500 cells         |
+| c/sheen      | 1.00 |        |             | 0.50              |               | 1000 cells        |
+| d/glsl_tuned | 1.00 |        |             | 1.00              |               | 1000 cells        |
+| d/sheen      | 8.00 |        |             | 8.00              |               | 125 cells         |
+
+| Geometric mean | Time / glsl_tuned | Over |
+|----------------|-------------------|------|
+| sheen          | 2.00              | c, d |
 
 | Compilation | s    | Spread | Peak MB | Time / first | Added s | Added MB |
 |-------------|------|--------|---------|--------------|---------|----------|

@@ -1,0 +1,10 @@
+// The only file that includes these headers, which define what kernels.hpp declares.
+#include "histogram.hpp"
+#include "hotspot.hpp"
+#include "matmul.hpp"
+#include "n_body.hpp"
+#include "nw.hpp"
+#include "pathfinder.hpp"
+#include "reduce.hpp"
+#include "reverse.hpp"
+#include "transpose.hpp"

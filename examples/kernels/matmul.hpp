@@ -1,0 +1,126 @@
+// A tiled matrix product. Each thread sums a block of `rows` x `columns` of the result in registers.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <sheen/sheen.hpp>
+#include <stdexcept>
+#include <vector>
+
+#include "runs.hpp"
+
+namespace examples::kernels {
+
+/// A group is `Down` x `Across` threads, and takes `Depth` terms of each sum at a time.
+template <int Down, int Across, int Rows, int Columns, int Depth, int Width> struct product_tile {
+  static constexpr int down = Down, across = Across, rows = Rows, columns = Columns, depth = Depth, width = Width;
+  static constexpr int group_rows = Down * Rows, group_columns = Across * Columns;
+
+  template <class T> using block = std::array<std::array<T, Columns>, Rows>;
+};
+
+/// Both factors pass through shared memory, so that the group reads each element once.
+template <class T, class Tile>
+void sum_through_shared_memory(sheen::group<Tile::down, Tile::across> g, matrix<const T> left, matrix<const T> right,
+                               sheen::per_thread<typename Tile::template block<T>>& sums) {
+  sheen::shared<T, Tile::depth, Tile::group_rows + 1> left_tile;  // Transposed, and padded against bank conflicts.
+  sheen::shared<T, Tile::depth, Tile::group_columns> right_tile;
+  const auto or_zero = [](matrix<const T> m, int y, int x) {
+    return y < m.extent(0) && x < m.extent(1) ? m[y, x] : T{};
+  };
+
+  for (int front = 0; front < left.extent(1); front += Tile::depth) {
+    for (auto t : g.threads()) {
+      for (int i = t.index; i < Tile::depth * Tile::group_rows; i += g.size) {
+        const int y = i / Tile::depth, k = i % Tile::depth;
+        left_tile[k, y] = or_zero(left, g.y * Tile::group_rows + y, front + k);
+      }
+      for (int i = t.index; i < Tile::depth * Tile::group_columns; i += g.size) {
+        const int k = i / Tile::group_columns, x = i % Tile::group_columns;
+        right_tile[k, x] = or_zero(right, front + k, g.x * Tile::group_columns + x);
+      }
+    }
+    for (auto t : g.threads()) {
+      for (int k = 0; k < Tile::depth; ++k) {
+        for (int i = 0; i < Tile::rows; ++i) {
+          for (int j = 0; j < Tile::columns; ++j)
+            sums[t][i][j] += left_tile[k, t.y * Tile::rows + i] * right_tile[k, t.x * Tile::columns + j];
+        }
+      }
+    }
+  }
+}
+
+/// Adds `Depth` terms, from `front` on, to the block at `[y, x]`.
+template <int Depth, class Tile, class T> void add_terms(matrix<const T> left, matrix<const T> right, int y, int x,
+                                                         int front, typename Tile::template block<T>& sums) {
+  std::array<std::array<T, Tile::columns>, Depth> runs;
+  for (int k = 0; k < Depth; ++k) runs[k] = read_run<Tile::width, Tile::columns>(right, front + k, x);
+  for (int i = 0; i < Tile::rows; ++i) {
+    for (int k = 0; k < Depth; ++k) {
+      const T factor = left[std::min(y + i, left.extent(0) - 1), front + k];
+      for (int j = 0; j < Tile::columns; ++j) sums[i][j] += factor * runs[k][j];
+    }
+  }
+}
+
+template <class T, class Tile, auto Math>[[ = sheen::kernel, = sheen::no_init, = Math ]] void multiply_tiles(
+    sheen::group<Tile::down, Tile::across> g, matrix<const T> left, matrix<const T> right, matrix<T> product) {
+  const int top = g.y * Tile::group_rows;
+  const int start = g.x * Tile::group_columns;
+  sheen::per_thread<typename Tile::template block<T>> sums;
+
+  if constexpr (Tile::down > 1) {
+    sum_through_shared_memory<T, Tile>(g, left, right, sums);
+  } else {
+    // One row of threads has nothing to share: all read the same of `left`, and each its own of `right`.
+    for (auto t : g.threads()) {
+      const int x = start + t.x * Tile::columns;
+      int front = 0;
+      for (; front + Tile::depth <= left.extent(1); front += Tile::depth)
+        add_terms<Tile::depth, Tile>(left, right, top, x, front, sums[t]);
+      for (; front < left.extent(1); ++front) add_terms<1, Tile>(left, right, top, x, front, sums[t]);
+    }
+  }
+
+  for (auto t : g.threads()) {
+    for (int i = 0; i < Tile::rows; ++i) {
+      const int y = top + t.y * Tile::rows + i;
+      if (y < product.extent(0)) write_run<Tile::width>(product, y, start + t.x * Tile::columns, sums[t][i]);
+    }
+  }
+}
+
+template <class Tile, auto Math, class T> sheen::array<T, 2> multiply_by(const sheen::array<T, 2>& left,
+                                                                         const sheen::array<T, 2>& right,
+                                                                         const sheen::device& device) {
+  if (left.extent(1) != right.extent(0)) throw std::invalid_argument("the factors' inner extents differ");
+  const int rows = left.extent(0);
+  const int columns = right.extent(1);
+  const auto tiles = sheen::step<multiply_tiles<T, Tile, Math>>()
+                         .over(rows, columns)
+                         .groups(pieces(rows, Tile::group_rows), pieces(columns, Tile::group_columns));
+  return (sheen::zip(left, right) | tiles).run(device);
+}
+
+sheen::array<float, 2> multiply(const sheen::array<float, 2>& left, const sheen::array<float, 2>& right,
+                                const target& on) {
+  const auto with = [&]<class Tile>(Tile) {
+    return on.fast_math ? multiply_by<Tile, sheen::fast_math>(left, right, on.device)
+                        : multiply_by<Tile, exact_math>(left, right, on.device);
+  };
+  return on.gpu_shapes ? with(product_tile<16, 16, 8, 4, 16, 4>()) : with(product_tile<1, 8, 16, 8, 2, 2>());
+}
+
+std::vector<float> host::multiply(matrix<const float> left, matrix<const float> right) {
+  const int columns = right.extent(1);
+  std::vector<float> product(static_cast<std::size_t>(left.extent(0)) * columns);
+  for (int y = 0; y < left.extent(0); ++y) {
+    for (int k = 0; k < left.extent(1); ++k) {
+      for (int x = 0; x < columns; ++x) product[y * columns + x] += left[y, k] * right[k, x];
+    }
+  }
+  return product;
+}
+
+}  // namespace examples::kernels

@@ -1,0 +1,99 @@
+// Needleman-Wunsch alignment. A score needs those above it and to its left, so the work moves as a wave at two levels:
+// a launch fills the blocks of one anti-diagonal, and in a block each thread walks down a few columns, one row behind
+// the thread on its left.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <sheen/sheen.hpp>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "runs.hpp"
+
+namespace examples::kernels {
+
+/// `Columns` are a thread's, and `Rows` a block's.
+template <int Threads, int Columns, int Rows, int Width> struct score_block {
+  static constexpr int threads = Threads, columns = Columns, rows = Rows, width = Width;
+};
+
+/// Row and column -1 align the letters of one sequence with nothing.
+inline int score_at(matrix<int> scores, int y, int x, int gap) {
+  return y < 0 || x < 0 ? -gap * (y + x + 2) : scores[y, x];
+}
+
+/// Group 0 has the block at `first_block`, and the others lie above it to the right.
+template <class Block>[[ = sheen::kernel, = sheen::no_init ]] void align(
+    sheen::group<Block::threads> g, std::span<const int> down, std::span<const int> across,
+    matrix<const int> similarity, matrix<int> scores, int gap, sheen::index<2> first_block) {
+  const int top = (first_block.y - g.x) * Block::rows;
+  const int bottom = std::min(top + Block::rows, scores.extent(0));
+  const auto column_of = [&](int thread) { return ((first_block.x + g.x) * g.size + thread) * Block::columns; };
+  const int last_column = scores.extent(1) - 1;
+  sheen::per_thread<std::array<int, Block::columns>> letters, above;
+  sheen::per_thread<int> corner;
+
+  for (auto t : g.threads()) {
+    const int x = column_of(t.x);
+    letters[t] = read_run<Block::width, Block::columns>(as_row(across), 0, x);
+    corner[t] = score_at(scores, top - 1, std::min(x - 1, last_column), gap);
+    for (int j = 0; j < Block::columns; ++j) above[t][j] = score_at(scores, top - 1, std::min(x + j, last_column), gap);
+  }
+  for (int front = top; front < bottom + g.size - 1; ++front) {
+    for (auto t : g.threads()) {
+      const int y = front - t.x;
+      const int x = column_of(t.x);
+      if (y < top || y >= bottom || x > last_column) continue;
+      const int* rewards = &similarity[down[y], 0];
+      int west = score_at(scores, y, x - 1, gap);
+      int diagonal = std::exchange(corner[t], west);
+      for (int j = 0; j < Block::columns; ++j) {
+        west = std::max(diagonal + rewards[letters[t][j]], std::max(west, above[t][j]) - gap);
+        diagonal = std::exchange(above[t][j], west);
+      }
+      write_run<Block::width>(scores, y, x, above[t]);
+    }
+  }
+}
+
+template <class Block>
+sheen::array<int, 2> needleman_wunsch_by(const sheen::array<int>& down, const sheen::array<int>& across,
+                                         const sheen::array<int, 2>& similarity, int gap, const sheen::device& device) {
+  const int rows = pieces(down.extent(0), Block::rows);
+  const int columns = pieces(across.extent(0), Block::threads * Block::columns);
+  if (rows == 0 || columns == 0) return sheen::array<int, 2>(down.size(), across.size());
+  const auto wave = [&](int diagonal) {
+    const int y = std::min(diagonal, rows - 1);
+    const int x = diagonal - y;
+    return sheen::step<align<Block>>(gap, sheen::index<2>{y, x}).groups(std::min(y + 1, columns - x));
+  };
+
+  // The first launch makes the matrix, and the others take it as one more input, which they update in place.
+  auto scores = (sheen::zip(down, across, similarity) | wave(0).over(down.size(), across.size())).run(device);
+  for (int diagonal = 1; diagonal < rows + columns - 1; ++diagonal)
+    scores = (sheen::zip(down, across, similarity, std::move(scores)) | wave(diagonal)).run(device);
+  return scores;
+}
+
+sheen::array<int, 2> needleman_wunsch(const sheen::array<int>& down, const sheen::array<int>& across,
+                                      const sheen::array<int, 2>& similarity, int gap, const target& on) {
+  return on.gpu_shapes ? needleman_wunsch_by<score_block<32, 4, 128, 4>>(down, across, similarity, gap, on.device)
+                       : needleman_wunsch_by<score_block<8, 32, 256, 2>>(down, across, similarity, gap, on.device);
+}
+
+std::vector<int> host::needleman_wunsch(std::span<const int> down, std::span<const int> across,
+                                        matrix<const int> similarity, int gap) {
+  std::vector<int> all(down.size() * across.size());
+  const matrix<int> scores(all.data(), down.size(), across.size());
+  const auto at = [&](int y, int x) { return score_at(scores, y, x, gap); };
+  for (int y = 0; y < scores.extent(0); ++y) {
+    for (int x = 0; x < scores.extent(1); ++x)
+      scores[y, x] =
+          std::max({at(y - 1, x - 1) + similarity[down[y], across[x]], at(y - 1, x) - gap, at(y, x - 1) - gap});
+  }
+  return all;
+}
+
+}  // namespace examples::kernels

@@ -1,0 +1,91 @@
+// The cheapest ways down a wall, by dynamic programming: a cell costs its own value, plus the least of the three above
+// it.
+//
+// A group takes several rows in one launch. Each row spoils one more column at the group's edges, so groups overlap by
+// a ghost zone as wide as the number of rows. Beyond the wall lies its mirror image, which offers no cheaper way.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <sheen/sheen.hpp>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "runs.hpp"
+
+namespace examples::kernels {
+
+/// `Columns` are a thread's, and `Rows` a launch's.
+template <int Threads, int Columns, int Rows, int Width> struct wall_tile {
+  static_assert(Rows % Columns == 0, "a thread is a ghost as a whole, or not at all");
+  static constexpr int threads = Threads, columns = Columns, rows = Rows, width = Width;
+  static constexpr int useful_columns = Threads * Columns - 2 * Rows;
+};
+
+template <class Tile>[[ = sheen::kernel, = sheen::no_init ]] void descend(sheen::group<Tile::threads> g,
+                                                                          std::span<const int> before,
+                                                                          matrix<const int> wall, std::span<int> after,
+                                                                          int top) {
+  const int left = g.x * Tile::useful_columns;
+  const int bottom = std::min(top + Tile::rows, wall.extent(0));
+  const auto column_of = [&](int thread) { return left - Tile::rows + thread * Tile::columns; };
+  sheen::per_thread<std::array<int, Tile::columns>> costs;
+
+  // The two ends of each thread's costs. Odd and even rows take turns, so that a row needs only one barrier.
+  sheen::shared<int, 2, Tile::threads> first, last;
+  const auto share_ends = [&](const sheen::thread<1>& t, int y) {
+    first[y & 1, t.x] = costs[t].front();
+    last[y & 1, t.x] = costs[t].back();
+  };
+
+  for (auto t : g.threads()) {
+    costs[t] = read_run<Tile::width, Tile::columns>(as_row(before), 0, column_of(t.x));
+    share_ends(t, top);
+  }
+  for (int y = top; y < bottom; ++y) {
+    for (auto t : g.threads()) {
+      const auto cells = read_run<Tile::width, Tile::columns>(wall, y, column_of(t.x));
+      const int east = first[y & 1, std::min(t.x + 1, g.size - 1)];
+      int west = last[y & 1, std::max(t.x - 1, 0)];
+      for (int j = 0; j < Tile::columns; ++j) {
+        const int least = std::min(std::min(west, costs[t][j]), j == Tile::columns - 1 ? east : costs[t][j + 1]);
+        west = std::exchange(costs[t][j], cells[j] + least);
+      }
+      share_ends(t, y + 1);
+    }
+  }
+  for (auto t : g.threads()) {
+    const int x = column_of(t.x);
+    if (x >= left && x < left + Tile::useful_columns) write_run<Tile::width>(as_row(after), 0, x, costs[t]);
+  }
+}
+
+template <class Tile> sheen::array<int> pathfinder_by(const sheen::array<int, 2>& wall, const sheen::device& device) {
+  const auto [rows, columns] = wall.extents();
+  sheen::array<int> costs(columns);
+  for (int top = 0; top < rows; top += Tile::rows) {
+    const auto next_rows = sheen::step<descend<Tile>>(top).groups(pieces(columns, Tile::useful_columns));
+    costs = (sheen::zip(std::move(costs), wall) | next_rows).run(device);
+  }
+  return costs;
+}
+
+sheen::array<int> pathfinder(const sheen::array<int, 2>& wall, const target& on) {
+  return on.gpu_shapes ? pathfinder_by<wall_tile<256, 4, 32, 4>>(wall, on.device)
+                       : pathfinder_by<wall_tile<256, 32, 128, 2>>(wall, on.device);
+}
+
+std::vector<int> host::pathfinder(matrix<const int> wall) {
+  const int columns = wall.extent(1);
+  std::vector<int> costs(columns);
+  std::vector<int> next(columns);
+  for (int y = 0; y < wall.extent(0); ++y) {
+    for (int x = 0; x < columns; ++x)
+      next[x] = wall[y, x] + std::min({costs[std::max(x - 1, 0)], costs[x], costs[std::min(x + 1, columns - 1)]});
+    costs.swap(next);
+  }
+  return costs;
+}
+
+}  // namespace examples::kernels
