@@ -4,11 +4,14 @@ set(host_sources
   runtime/shape.cpp runtime/stream.cpp runtime/untyped_array.cpp runtime/verification.cpp
   cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp cpu/workgroups.cpp
   runtime/argument_block.cpp runtime/groups.cpp)
+set(checked_sources
+  checked/checked_backend.cpp checked/declarations.cpp checked/decoder.cpp checked/findings.cpp checked/history.cpp
+  checked/interpreter.cpp checked/memory.cpp checked/ordering.cpp)
 set(vulkan_sources
   vulkan/adapter.cpp vulkan/dispatches.cpp vulkan/memory.cpp vulkan/module.cpp vulkan/pipelines.cpp
   vulkan/process_exit.cpp vulkan/queues.cpp vulkan/timeline.cpp vulkan/vulkan_backend.cpp)
 
-add_library(sheen SHARED ${host_sources} ${vulkan_sources} vulkan/allocator.cpp)
+add_library(sheen SHARED ${host_sources} ${checked_sources} ${vulkan_sources} vulkan/allocator.cpp)
 add_library(sheen::sheen ALIAS sheen)
 
 target_include_directories(sheen PRIVATE .)
@@ -29,4 +32,5 @@ set_source_files_properties(vulkan/allocator.cpp PROPERTIES COMPILE_OPTIONS "-fv
 # Their headers, Vulkan-Hpp above all, take longer to parse than these files take to compile.
 set_target_properties(sheen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${host_sources} PROPERTIES UNITY_GROUP host)
+set_source_files_properties(${checked_sources} PROPERTIES UNITY_GROUP checked)
 set_source_files_properties(${vulkan_sources} PROPERTIES UNITY_GROUP vulkan)

@@ -6,6 +6,7 @@
 
 #include <sheen/error.hpp>
 
+#include "checked/checked_backend.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/device_choice.hpp"
@@ -28,10 +29,11 @@ std::string detail::to_string(std::span<const device_info> devices) {
 namespace {
 
 std::shared_ptr<detail::backend> open_backend(std::string_view id, const std::string& origin) {
-  std::string cause = R"(the name must be "cpu", "vulkan" or "vulkan:N")";
+  std::string cause = R"(the name must be "cpu", "vulkan", "vulkan:N", "checked" or "checked:N")";
   try {
     if (id == "cpu") return detail::cpu::open();
     if (id == "vulkan" || id.starts_with("vulkan:")) return detail::vulkan::open(id);
+    if (id == "checked" || id.starts_with("checked:")) return detail::checked::open(id);
   } catch (const error& failure) {
     cause = failure.what();
   }

@@ -32,15 +32,15 @@ struct device_info {
 /// as a copy or one of its arrays lives.
 class device {
  public:
-  /// Opens "cpu", "vulkan" (the best Vulkan device, software included) or "vulkan:N". Throws an `error` that names the
-  /// cause and lists what is available.
+  /// Opens "cpu", "vulkan" (the best Vulkan device, software included), "vulkan:N", or "checked" or "checked:N" (which
+  /// finds the faults of workgroup kernels). Throws an `error` that names the cause and lists what is available.
   [[nodiscard]] static device open(std::string_view id);
 
   /// The device that `run()` uses: the one that `SHEEN_DEVICE` names, else a discrete GPU, an integrated GPU or the CPU
   /// back end. It is chosen once.
   [[nodiscard]] static device open();
 
-  /// Every device that can be opened, ending with the CPU back end.
+  /// Every device that can be opened but the checked one, ending with the CPU back end.
   [[nodiscard]] static std::vector<device_info> list();
 
   // No move operations, so that a device is never empty.
