@@ -7,11 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include <sheen/detail/kernel_signature.hpp>
 #include <sheen/detail/signature.hpp>
 #include <sheen/generator/kernel/build_kernel.hpp>
 #include <sheen/generator/kernel_plan.hpp>
 #include <sheen/generator/oracle/reflected_program.hpp>
-#include <sheen/detail/kernel_signature.hpp>
 
 namespace sheen::generator {
 namespace kernel {
@@ -53,10 +53,12 @@ consteval int read_plan(reflected_program& source, std::meta::info type, plan& m
   return made.nodes.size() - 1;
 }
 
-consteval void build_workgroup_kernel(reflected_program& source, std::meta::info function, stage_options options, int inputs, kernel_image& image) {
+consteval void build_workgroup_kernel(reflected_program& source, std::meta::info function, stage_options options,
+                                      int inputs, kernel_image& image) {
   workgroup_plan made{read_stage(source, function, options), {1, 1, 1}, inputs, {}};
   if (const char* problem = sheen::detail::kernel_shape_problem(function)) {
-    refuse(source.ir().functions[made.call.function].where, std::string("this kernel ") + problem, "see the form of a kernel in docs/kernels.md");
+    refuse(source.ir().functions[made.call.function].where, std::string("this kernel ") + problem,
+           "see the form of a kernel in docs/kernels.md");
   }
   const sheen::detail::parameter_facts group = sheen::detail::parameter_of(function, 0);
   for (int axis = 0; axis < group.rank; ++axis) made.extents[group.rank - 1 - axis] = group.group_extents[axis];
@@ -99,7 +101,9 @@ consteval outcome generate(std::meta::info subject, int rank) {
   try {
     if (is_plan && std::meta::template_of(std::meta::dealias(subject)) == ^^workgroup_source) {
       const auto arguments = std::meta::template_arguments_of(std::meta::dealias(subject));
-      build_workgroup_kernel(source, std::meta::extract<std::meta::info>(arguments[0]), std::meta::extract<stage_options>(arguments[1]), std::meta::extract<int>(arguments[2]), made.image);
+      build_workgroup_kernel(source, std::meta::extract<std::meta::info>(arguments[0]),
+                             std::meta::extract<stage_options>(arguments[1]), std::meta::extract<int>(arguments[2]),
+                             made.image);
     } else if (!is_plan && sheen::detail::options_of(subject).kind == sheen::detail::role::kernel) {
       build_workgroup_kernel(source, subject, {}, sheen::detail::read_only_views(subject) > 0 ? 1 : 0, made.image);
     } else if (is_plan) {
@@ -168,7 +172,7 @@ template <class Subject, int Rank> struct compiled {
       .elements_per_invocation = made.image.elements_per_invocation,
       .exact_floats = made.image.exact_floats,
       .promise = made.image.promise,
- .workgroup = made.image.workgroup};
+      .workgroup = made.image.workgroup};
 };
 
 template <std::meta::info Kernel> struct subject {

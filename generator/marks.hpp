@@ -25,11 +25,21 @@ enum class intrinsic : std::uint8_t {
   bit_count,      ///< Of a 32-bit integer.
   multiply_high,  ///< The upper half of the product of two unsigned 32-bit integers.
   window_read,    ///< A window's subscript: one `int` for each axis, giving `const T&`.
-  load_block,  ///< Of 4, 8 or 16 bytes, from a pointer that is aligned to that.
+  load_block,     ///< Of 4, 8 or 16 bytes, from a pointer that is aligned to that.
   store_block,
 
   // Those that only a workgroup kernel has. They are declared in sheen/detail/primitives.hpp and library/atomic.hpp.
-  thread_coordinate, thread_index, lane_index, subgroup_index, subgroup_width, shared_memory, private_memory, ballot, read_lane, refuse_iterator, atomic,
+  thread_coordinate,
+  thread_index,
+  lane_index,
+  subgroup_index,
+  subgroup_width,
+  shared_memory,
+  private_memory,
+  ballot,
+  read_lane,
+  refuse_iterator,
+  atomic,
 };
 
 /// What a kernel makes of a stage's parameter of this type. `target` is the element type, and `length` the rank.
@@ -47,7 +57,17 @@ enum class record_role : std::uint8_t {
 };
 
 enum class atomic_operation : std::uint8_t {
-  load, store, exchange, compare_exchange, add, subtract, bit_and, bit_or, bit_xor, least, greatest,
+  load,
+  store,
+  exchange,
+  compare_exchange,
+  add,
+  subtract,
+  bit_and,
+  bit_or,
+  bit_xor,
+  least,
+  greatest,
 };
 
 enum class border : std::uint8_t {

@@ -1,8 +1,8 @@
 // Turns the functions of a module into the interpreter's instructions. A function comes after those that it calls.
-#include <string_view>
-#include <utility>
 #include <limits>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include "checked/declarations.hpp"
 #include "checked/program.hpp"
@@ -34,7 +34,9 @@ class decoder {
       case SpvOpUMod: compute(action::divide, opcode, result(opcode, words), words.subspan(2)); break;
       case SpvOpControlBarrier: barrier(ids_[words[0]].bits, ids_[words[2]].bits); break;
       case SpvOpGroupNonUniformBallot: compute(action::ballot, opcode, result(opcode, words), words.subspan(3)); break;
-      case SpvOpGroupNonUniformShuffle: compute(action::shuffle, opcode, result(opcode, words), words.subspan(3)); break;
+      case SpvOpGroupNonUniformShuffle:
+        compute(action::shuffle, opcode, result(opcode, words), words.subspan(3));
+        break;
       case SpvOpAtomicStore: atomic(opcode, words, 0); break;
       default:
         if (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) {
@@ -71,9 +73,7 @@ class decoder {
       case SpvOpFunction: begin_function(ids_.define(opcode, words), words[1]); break;
       case SpvOpFunctionParameter: result(opcode, words); break;
       case SpvOpFunctionCall: call(result(opcode, words)); break;
-      case SpvOpReturnValue:
-        copy(ids_[function_].first_register + 1, words[0]);
-        [[fallthrough]];
+      case SpvOpReturnValue: copy(ids_[function_].first_register + 1, words[0]); [[fallthrough]];
       case SpvOpReturn:
         add({.what = function_ == entry_ ? action::end : action::leave, .a = ids_[function_].first_register});
         break;
@@ -249,7 +249,8 @@ class decoder {
       if (type->opcode == SpvOpTypeStruct) {
         if (!ids_.is_number(index, 0)) unsupported("access to member", ids_[index].bits);
       } else {
-        const bool is_known = made.target != 0 && ids_[index].is_constant && ids_[index].bits < type->scalars / part.scalars;
+        const bool is_known =
+            made.target != 0 && ids_[index].is_constant && ids_[index].bits < type->scalars / part.scalars;
         made.target = is_known ? made.target + (ids_[index].bits * part.scalars) : 0;
         const std::uint32_t from = std::exchange(made.first_register, ids_.add_registers(1));
         const auto stride = static_cast<std::uint32_t>(is_local ? part.scalars * sizeof(std::uint64_t) : part.size);

@@ -101,7 +101,8 @@ std::string findings::outside(const object_label& object, std::int64_t byte, act
   const std::string noun = object.kind == object_kind::local ? "scalar" : object.element_size != 0 ? "element" : "byte";
   const std::string extent = object.extents.rank > 1 ? to_string(object.extents) : std::to_string(object.size / unit);
   const std::int64_t number = (byte < 0 ? byte - unit + 1 : byte) / unit;
-  return heading("goes outside " + name_of(object) + ", which has " + extent + ' ' + noun + (extent == "1" ? "" : "s")) +
+  return heading("goes outside " + name_of(object) + ", which has " + extent + ' ' + noun +
+                 (extent == "1" ? "" : "s")) +
          line_of(by, verb_of(kind) + ' ' + noun + ' ' + std::to_string(number) +
                          (object.extents.rank > 1 ? ", counting row by row" : "")) +
          help(object.kind == object_kind::input || object.kind == object_kind::result

@@ -86,8 +86,8 @@ class interpreter {
     for (int thread = first + 1; thread < last; ++thread) {
       const instruction& other = awaited_by(thread);
       if (&other == &awaited || (other.what == action::end && awaited.what == action::end)) continue;
-      memory_.fail(findings_.divergence(memory_.actor_at(awaited, first), awaited.what,
-                                        memory_.actor_at(other, thread), other.what));
+      memory_.fail(findings_.divergence(memory_.actor_at(awaited, first), awaited.what, memory_.actor_at(other, thread),
+                                        other.what));
     }
     return awaited;
   }

@@ -62,8 +62,8 @@ memory::memory(const generator::kernel_description& kernel, const program& code,
     if (parameter.kind == generator::parameter_kind::value) {
       addresses.push_back(0);
     } else {
-      addresses.push_back(add_object(input, argument.array ? std::span(argument.array->read(), input.size)
-                                                           : std::span<const std::byte>()));
+      addresses.push_back(add_object(
+          input, argument.array ? std::span(argument.array->read(), input.size) : std::span<const std::byte>()));
     }
   }
 
@@ -273,7 +273,8 @@ void memory::check_complete(const object& result) const {
   std::size_t first = 0;
   std::size_t incomplete = 0;
   for (std::size_t start = 0; start < result.label.size; start += result.label.element_size) {
-    const auto missing = std::ranges::find_if(needed, [&](std::size_t at) { return !result.accesses.is_set(start + at); });
+    const auto missing =
+        std::ranges::find_if(needed, [&](std::size_t at) { return !result.accesses.is_set(start + at); });
     if (missing != needed.end() && incomplete++ == 0) first = start + *missing;
   }
   if (incomplete != 0) throw error(findings_.unwritten(result.label, first, incomplete));

@@ -73,8 +73,8 @@ struct instruction {
 struct variable {
   SpvStorageClass storage = SpvStorageClassFunction;
   std::string name;
-  std::size_t size = 0;               ///< In bytes. A scalar of a local has those of a register.
-  std::uint32_t first_register = 0;   ///< Of a local or a built-in.
+  std::size_t size = 0;                   ///< In bytes. A scalar of a local has those of a register.
+  std::uint32_t first_register = 0;       ///< Of a local or a built-in.
   std::vector<std::uint32_t> words = {};  ///< Of a constant table.
 };
 

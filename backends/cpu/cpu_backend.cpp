@@ -8,8 +8,8 @@
 #include <string>
 
 #include "cpu/sweep.hpp"
-#include "runtime/host_memory.hpp"
 #include "cpu/workgroups.hpp"
+#include "runtime/host_memory.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -31,7 +31,10 @@ class cpu_backend final : public backend {
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override { return from.download(size); }
 
   void dispatch(const launch& work) override {
-    if (work.kernel->host_group != nullptr) { run_groups(work, work.output->write()); return; }
+    if (work.kernel->host_group != nullptr) {
+      run_groups(work, work.output->write());
+      return;
+    }
     const sweep elements(work);
     const std::size_t count = work.extents.count();
     std::byte* output = work.output->write();

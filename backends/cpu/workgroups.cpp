@@ -30,7 +30,8 @@ void run_groups(const launch& work, std::byte* output) {
   tbb::parallel_for(tbb::blocked_range<int>(0, groups.z * groups.y * groups.x), [&](const auto& part) {
     for (int number = part.begin(); number != part.end(); ++number) {
       const int row = number / groups.x;
-      work.kernel->host_group(arguments.data(), {.z = row / groups.y, .y = row % groups.y, .x = number % groups.x}, groups);
+      work.kernel->host_group(arguments.data(), {.z = row / groups.y, .y = row % groups.y, .x = number % groups.x},
+                              groups);
     }
   });
 }

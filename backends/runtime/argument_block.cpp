@@ -17,10 +17,14 @@ argument_block::argument_block(const generator::kernel_description& kernel, cons
                                std::span<const std::uint64_t> addresses)
     : bytes_((std::size_t{kernel.block_size} + 3) / 4 * 4) {
   const host_position& groups = work.groups;
- const generator::group_header launched{.first = {}, .count = {static_cast<std::uint32_t>(groups.x), static_cast<std::uint32_t>(groups.y), static_cast<std::uint32_t>(groups.z)}};
- const generator::dispatch_header header{.first_invocation = 0,
+  const generator::group_header launched{
+      .first = {},
+      .count = {static_cast<std::uint32_t>(groups.x), static_cast<std::uint32_t>(groups.y),
+                static_cast<std::uint32_t>(groups.z)}};
+  const generator::dispatch_header header{.first_invocation = 0,
                                           .element_count = static_cast<std::uint32_t>(work.extents.count())};
-  bool matches = kernel.parameters.size() == work.arguments.size() + 1 && put(0, kernel.workgroup.is_workgroup_kernel ? bytes_of(launched) : bytes_of(header)) &&
+  bool matches = kernel.parameters.size() == work.arguments.size() + 1 &&
+                 put(0, kernel.workgroup.is_workgroup_kernel ? bytes_of(launched) : bytes_of(header)) &&
                  kernel.parameters[0].size == work.kernel->element_size &&
                  put_array(kernel.parameters[0], addresses[0], work.extents);
   for (std::size_t at = 1; matches && at < kernel.parameters.size(); ++at) {
@@ -42,7 +46,9 @@ void argument_block::set_first_invocation(std::uint32_t invocation) {
   put(offsetof(generator::dispatch_header, first_invocation), bytes_of(invocation));
 }
 
-void argument_block::set_first_group(const std::array<std::uint32_t, 3>& group) { put(offsetof(generator::group_header, first), bytes_of(group)); }
+void argument_block::set_first_group(const std::array<std::uint32_t, 3>& group) {
+  put(offsetof(generator::group_header, first), bytes_of(group));
+}
 
 bool argument_block::put(std::size_t offset, std::span<const std::byte> value) {
   if (offset + value.size() > bytes_.size()) return false;

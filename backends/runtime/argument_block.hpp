@@ -1,11 +1,11 @@
 // Lays out a launch's arguments as the calling convention asks.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
-#include <array>
 
 #include <sheen/generator/kernel_description.hpp>
 

@@ -8,9 +8,9 @@
 
 #include <sheen/error.hpp>
 
+#include "runtime/groups.hpp"
 #include "runtime/shape.hpp"
 #include "runtime/verification.hpp"
-#include "runtime/groups.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -62,11 +62,10 @@ void check_has_value(const untyped_array& array) {
 }
 
 void add_bound_arguments(const step_state& state, std::vector<pending_argument>& arguments) {
-    for (const bound_argument& bound : state.bound) {
-      if (!bound.value) check_has_value(bound.array);
-      arguments.push_back(
-          {.read = {.kind = read_kind::gather}, .array = bound.array, .value = bound.value.get()});
-    }
+  for (const bound_argument& bound : state.bound) {
+    if (!bound.value) check_has_value(bound.array);
+    arguments.push_back({.read = {.kind = read_kind::gather}, .array = bound.array, .value = bound.value.get()});
+  }
 }
 
 class evaluator {
@@ -166,11 +165,19 @@ class evaluator {
 
     std::shared_ptr<buffer> output;
     if (size != 0) {
-      output = step.updates_input ? std::move(inputs[step.leading_input].array).give_up(*device_) : device_->allocate(size);
+      output =
+          step.updates_input ? std::move(inputs[step.leading_input].array).give_up(*device_) : device_->allocate(size);
       const std::vector<launch_argument> arguments = resolve(pending);
       const bool writes_all = step.writes_all && groups.x != 0 && groups.y != 0 && groups.z != 0;
-      dispatch({.kernel = step.kernel, .output = output.get(), .extents = extents, .arguments = arguments, .groups = groups,
-                .start = step.updates_input ? output_start::kept : writes_all ? output_start::unset : output_start::zeros}, output);
+      dispatch({.kernel = step.kernel,
+                .output = output.get(),
+                .extents = extents,
+                .arguments = arguments,
+                .groups = groups,
+                .start = step.updates_input ? output_start::kept
+                         : writes_all       ? output_start::unset
+                                            : output_start::zeros},
+               output);
     }
     stack_.resize(stack_.size() - inputs.size());
     push(untyped_array(extents, step.kernel->element_size, std::move(output)));

@@ -7,6 +7,7 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <iostream>
 #include <mutex>
 #include <optional>
@@ -15,14 +16,13 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include <cstring>
 
 #include <sheen/error.hpp>
 
 #include "cpu/sweep.hpp"
+#include "cpu/workgroups.hpp"
 #include "runtime/element_numbers.hpp"
 #include "runtime/host_memory.hpp"
-#include "cpu/workgroups.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -104,7 +104,8 @@ struct difference {
   std::uint64_t on_host;
 };
 
-/// The host can see the arrays of `work`. `whole` is the host's result, if that cannot be computed an element at a time.
+/// The host can see the arrays of `work`. `whole` is the host's result, if that cannot be computed an element at a
+/// time.
 void verify(const launch& work, const std::byte* computed, const std::byte* whole, const device_info& device) {
   const generator::kernel_description& kernel = work.kernel->describe();
   const std::size_t size = work.kernel->element_size;
@@ -113,7 +114,8 @@ void verify(const launch& work, const std::byte* computed, const std::byte* whol
   const auto host = whole == nullptr ? std::optional(cpu::sweep(work)) : std::nullopt;
   for (std::size_t sample = 0; sample < positions.size(); ++sample) {
     std::byte* element = expected.data() + (sample * size);
-    host ? host->compute(positions[sample], positions[sample] + 1, element) : void(std::copy_n(whole + (positions[sample] * size), size, element));
+    host ? host->compute(positions[sample], positions[sample] + 1, element)
+         : void(std::copy_n(whole + (positions[sample] * size), size, element));
   }
 
   const std::vector<element_number> numbers = numbers_of(*work.kernel->element);
@@ -180,7 +182,8 @@ void dispatch_and_verify(const launch& work, const std::shared_ptr<buffer>& outp
   launch visible = work;
   visible.arguments = arguments;
   if (workgroup.is_workgroup_kernel) cpu::run_groups(visible, whole.data());
-  verify(visible, host_copy(output, size)->read(), workgroup.is_workgroup_kernel ? whole.data() : nullptr, device.info());
+  verify(visible, host_copy(output, size)->read(), workgroup.is_workgroup_kernel ? whole.data() : nullptr,
+         device.info());
 }
 
 }  // namespace sheen::detail

@@ -10,8 +10,8 @@ namespace sheen::detail {
 /// Whether the environment asks for it. Throws `error` for a value that is neither 0 nor 1.
 bool verification_requested();
 
-/// Enqueues a launch, whose buffer is `output`, and waits for it. Throws an `error` that shows the first difference from
-/// the host. Only warns if the differences are few and rounding could explain them.
+/// Enqueues a launch, whose buffer is `output`, and waits for it. Throws an `error` that shows the first difference
+/// from the host. Only warns if the differences are few and rounding could explain them.
 void dispatch_and_verify(const launch& work, const std::shared_ptr<buffer>& output, backend& device);
 
 }  // namespace sheen::detail

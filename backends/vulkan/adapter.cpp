@@ -90,7 +90,8 @@ void read_subgroups(adapter& found) {
   if (!lists(found.physical.enumerateDeviceExtensionProperties(), VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) return;
   using control = vk::PhysicalDeviceSubgroupSizeControlFeatures;
   const auto features = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, control>();
-  const auto properties = found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties>();
+  const auto properties =
+      found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties>();
   const auto& subgroups = properties.get<vk::PhysicalDeviceVulkan11Properties>();
   const vk::SubgroupFeatureFlags needed = vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eShuffle;
   if (features.get<control>().computeFullSubgroups != 0 && (subgroups.subgroupSupportedOperations & needed) == needed) {
@@ -207,14 +208,19 @@ vk::raii::Device create_device(const adapter& chosen) {
   if (chosen.portability_subset) extensions.push_back(portability_subset);
   if (chosen.subgroup_size != 0) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
   vk::PhysicalDeviceSubgroupSizeControlFeatures subgroups{.computeFullSubgroups = vk::True};
-  const vk::PhysicalDeviceVulkan12Features required{.pNext = chosen.subgroup_size != 0 ? &subgroups : nullptr,
-  .shaderBufferInt64Atomics = chosen.int64_atomics ? vk::True : vk::False, .shaderSharedInt64Atomics = chosen.shared_int64_atomics ? vk::True : vk::False, .timelineSemaphore = vk::True, .bufferDeviceAddress = vk::True};
+  const vk::PhysicalDeviceVulkan12Features required{
+      .pNext = chosen.subgroup_size != 0 ? &subgroups : nullptr,
+      .shaderBufferInt64Atomics = chosen.int64_atomics ? vk::True : vk::False,
+      .shaderSharedInt64Atomics = chosen.shared_int64_atomics ? vk::True : vk::False,
+      .timelineSemaphore = vk::True,
+      .bufferDeviceAddress = vk::True};
   const vk::PhysicalDeviceFeatures optional{.shaderFloat64 = chosen.float64 ? vk::True : vk::False,
                                             .shaderInt64 = chosen.int64 ? vk::True : vk::False};
   return {chosen.physical, vk::DeviceCreateInfo{.pNext = &required,
                                                 .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
                                                 .pQueueCreateInfos = queues.data(),
-                                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()), .ppEnabledExtensionNames = extensions.data(),
+                                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                                .ppEnabledExtensionNames = extensions.data(),
                                                 .pEnabledFeatures = &optional}};
 }
 

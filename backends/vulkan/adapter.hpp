@@ -1,11 +1,11 @@
 // The Vulkan instance, and what each of its physical devices can do.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <array>
 
 #include <sheen/device.hpp>
 #include <sheen/generator/kernel_description.hpp>

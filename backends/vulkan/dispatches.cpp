@@ -6,22 +6,27 @@
 
 namespace sheen::detail::vulkan {
 
-std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work, const group_triple& limits) {
+std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work,
+                                        const group_triple& limits) {
   const std::uint64_t each = std::uint64_t{kernel.group_size} * std::max(kernel.elements_per_invocation, 1U);
-  const group_triple all = kernel.workgroup.is_workgroup_kernel
-                               ? group_triple{static_cast<std::uint32_t>(work.groups.x), static_cast<std::uint32_t>(work.groups.y), static_cast<std::uint32_t>(work.groups.z)}
-                               : group_triple{static_cast<std::uint32_t>((work.extents.count() + each - 1) / each), 1, 1};
+  const group_triple all =
+      kernel.workgroup.is_workgroup_kernel
+          ? group_triple{static_cast<std::uint32_t>(work.groups.x), static_cast<std::uint32_t>(work.groups.y),
+                         static_cast<std::uint32_t>(work.groups.z)}
+          : group_triple{static_cast<std::uint32_t>((work.extents.count() + each - 1) / each), 1, 1};
   group_triple most{};
   std::uint64_t room = timeline::elements_in_a_batch / each;
   for (std::size_t axis = 0; axis < most.size(); ++axis) {
-    most[axis] = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(std::min<std::uint64_t>(room, all[axis]), 1, limits[axis]));
+    most[axis] = static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>(std::min<std::uint64_t>(room, all[axis]), 1, limits[axis]));
     room /= most[axis];
   }
   std::vector<dispatch_part> parts;
   for (std::uint32_t z = 0; z < all[2]; z += most[2]) {
     for (std::uint32_t y = 0; y < all[1]; y += most[1]) {
       for (std::uint32_t x = 0; x < all[0]; x += most[0]) {
-        const group_triple count{std::min(most[0], all[0] - x), std::min(most[1], all[1] - y), std::min(most[2], all[2] - z)};
+        const group_triple count{std::min(most[0], all[0] - x), std::min(most[1], all[1] - y),
+                                 std::min(most[2], all[2] - z)};
         parts.push_back({.first = {x, y, z}, .count = count, .elements = each * count[0] * count[1] * count[2]});
       }
     }

@@ -18,6 +18,7 @@ struct dispatch_part {
   std::uint64_t elements;  ///< Or threads: a measure of its work.
 };
 
-std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work, const group_triple& limits);
+std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work,
+                                        const group_triple& limits);
 
 }  // namespace sheen::detail::vulkan

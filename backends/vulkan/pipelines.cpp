@@ -1,8 +1,8 @@
 #include "vulkan/pipelines.hpp"
 
+#include <array>
 #include <string>
 #include <vector>
-#include <array>
 
 #include <sheen/error.hpp>
 
@@ -25,7 +25,8 @@ const char* name_of(generator::device_feature feature) {
     case generator::device_feature::float64: return "double (shaderFloat64)";
     case generator::device_feature::subgroups: return "subgroups (computeFullSubgroups, ballots and shuffles)";
     case generator::device_feature::int64_atomics: return "64-bit atomics (shaderBufferInt64Atomics)";
-    case generator::device_feature::shared_int64_atomics: return "64-bit atomics in shared memory (shaderSharedInt64Atomics)";
+    case generator::device_feature::shared_int64_atomics:
+      return "64-bit atomics in shared memory (shaderSharedInt64Atomics)";
   }
   return "an unknown feature";
 }
@@ -76,14 +77,14 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
   }
   const std::uint32_t invocations = invocations_of(kernel, *adapter_);
   if (invocations > adapter_->max_group_size) {
-    throw error(about(kernel) + " needs workgroups of " + std::to_string(invocations) +
-                " invocations, but device '" + adapter_->info.name + "' allows " +
-                std::to_string(adapter_->max_group_size));
+    throw error(about(kernel) + " needs workgroups of " + std::to_string(invocations) + " invocations, but device '" +
+                adapter_->info.name + "' allows " + std::to_string(adapter_->max_group_size));
   }
   const std::uint64_t subgroups = kernel.workgroup.uses_subgroups ? invocations / adapter_->subgroup_size : 0;
   const std::uint64_t shared = kernel.workgroup.shared_size + (subgroups * kernel.workgroup.shared_size_per_subgroup);
   if (shared > adapter_->max_shared_size) {
-    throw error(about(kernel) + " needs " + std::to_string(shared) + " bytes of shared memory, but device '" + adapter_->info.name + "' has " + std::to_string(adapter_->max_shared_size));
+    throw error(about(kernel) + " needs " + std::to_string(shared) + " bytes of shared memory, but device '" +
+                adapter_->info.name + "' has " + std::to_string(adapter_->max_shared_size));
   }
 }
 
@@ -91,11 +92,16 @@ vk::raii::Pipeline pipelines::create(const generator::kernel_description& kernel
   const std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
   try {
     const vk::raii::ShaderModule module(*device_, {.codeSize = words.size() * sizeof(words[0]), .pCode = words.data()});
-    vk::PipelineShaderStageCreateInfo stage{.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"};
+    vk::PipelineShaderStageCreateInfo stage{
+        .stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"};
     const std::array values{adapter_->subgroup_size, invocations_of(kernel, *adapter_)};
-    const std::array entries{vk::SpecializationMapEntry{.constantID = generator::subgroup_size_constant, .offset = 0, .size = 4},
-       vk::SpecializationMapEntry{.constantID = generator::invocation_count_constant, .offset = 4, .size = 4}};
-    const vk::SpecializationInfo constants{.mapEntryCount = entries.size(), .pMapEntries = entries.data(), .dataSize = sizeof values, .pData = values.data()};
+    const std::array entries{
+        vk::SpecializationMapEntry{.constantID = generator::subgroup_size_constant, .offset = 0, .size = 4},
+        vk::SpecializationMapEntry{.constantID = generator::invocation_count_constant, .offset = 4, .size = 4}};
+    const vk::SpecializationInfo constants{.mapEntryCount = entries.size(),
+                                           .pMapEntries = entries.data(),
+                                           .dataSize = sizeof values,
+                                           .pData = values.data()};
     if (kernel.workgroup.uses_subgroups) {
       stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
       stage.pSpecializationInfo = &constants;

@@ -9,13 +9,13 @@
 
 #include <sheen/error.hpp>
 
-#include "vulkan/adapter.hpp"
 #include "runtime/argument_block.hpp"
+#include "vulkan/adapter.hpp"
+#include "vulkan/dispatches.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/pipelines.hpp"
 #include "vulkan/process_exit.hpp"
 #include "vulkan/queues.hpp"
-#include "vulkan/dispatches.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -81,7 +81,9 @@ class vulkan_buffer final : public buffer {
   [[nodiscard]] bool host_visible() const override { return block_->where() == placement::host; }
   const std::byte* read() override { return block_->read(); }
   std::byte* write() override { return block_->write(); }
-  std::shared_ptr<buffer> download(std::size_t size) override { return owner_->transfer(*block_, placement::host, size); }
+  std::shared_ptr<buffer> download(std::size_t size) override {
+    return owner_->transfer(*block_, placement::host, size);
+  }
 
  private:
   std::shared_ptr<vulkan_backend> owner_;
@@ -133,7 +135,9 @@ std::shared_ptr<vulkan_buffer> vulkan_backend::copy(block& from, placement where
   return result;
 }
 
-std::shared_ptr<buffer> vulkan_backend::duplicate(buffer& from, std::size_t size) { return copy(own(from)->contents(), working_memory(), size, lane::compute); }
+std::shared_ptr<buffer> vulkan_backend::duplicate(buffer& from, std::size_t size) {
+  return copy(own(from)->contents(), working_memory(), size, lane::compute);
+}
 
 void vulkan_backend::dispatch(const launch& work) {
   const generator::kernel_description& kernel = work.kernel->describe();
@@ -156,15 +160,17 @@ void vulkan_backend::dispatch(const launch& work) {
     });
   }
   const auto record = [&](std::span<const std::byte> constants, const dispatch_part& part) {
-    queues_.record(lane::compute, output.as_output(), inputs, part.elements, [&](const vk::raii::CommandBuffer& commands) {
-      commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
-      commands.pushConstants<std::byte>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0, constants);
-      commands.dispatch(part.count[0], part.count[1], part.count[2]);
-    });
+    queues_.record(
+        lane::compute, output.as_output(), inputs, part.elements, [&](const vk::raii::CommandBuffer& commands) {
+          commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
+          commands.pushConstants<std::byte>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0, constants);
+          commands.dispatch(part.count[0], part.count[1], part.count[2]);
+        });
   };
 
   for (const dispatch_part& part : split_launch(kernel, work, adapter_->max_group_count)) {
-    kernel.workgroup.is_workgroup_kernel ? arguments.set_first_group(part.first) : arguments.set_first_invocation(part.first[0] * kernel.group_size);
+    kernel.workgroup.is_workgroup_kernel ? arguments.set_first_group(part.first)
+                                         : arguments.set_first_invocation(part.first[0] * kernel.group_size);
     if (kernel.block_in_buffer()) {
       const auto spilled = upload_bytes(arguments.bytes());
       const vk::DeviceAddress address = spilled->contents().address();

@@ -176,8 +176,8 @@ constexpr const scope* scope_of(reader& r, entity_id what) {
   if (known) return known;
   // Sheen's own device code needs nothing from the namespaces around it.
   const bool is_own = what == library_namespace || what == sheen_namespace;
- const scoped_value restore(r.names, is_own ? nullptr : scope_of(r, facts.parent)); if (is_own)
-    bind_meaning(r, facts.word, {meaning_kind::name_space, {}, {}, what, {}, {}, 0, {}, false}, {});
+  const scoped_value restore(r.names, is_own ? nullptr : scope_of(r, facts.parent));
+  if (is_own) bind_meaning(r, facts.word, {meaning_kind::name_space, {}, {}, what, {}, {}, 0, {}, false}, {});
   push_scope(r, 0, scope_kind::name_space).entity = what;
   return known = r.names;
 }

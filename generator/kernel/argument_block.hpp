@@ -15,7 +15,9 @@ class argument_block {
  public:
   static constexpr int output = 0;
 
-  constexpr argument_block(lower::memory& store, kernel_image& image, std::uint32_t header_size) : memory_(store), image_(image) { image.block_size = header_size;
+  constexpr argument_block(lower::memory& store, kernel_image& image, std::uint32_t header_size)
+      : memory_(store), image_(image) {
+    image.block_size = header_size;
   }
 
   /// Adds a parameter, and gives its number. All are added before any is read.

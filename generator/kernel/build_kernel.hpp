@@ -61,8 +61,8 @@ constexpr void build_kernel(program& ir, source_texts& texts, const workgroup_pl
   image.group_size = common.workers.size();
   write_module(store, texts, entry.build(), where, image);
 
-  image.workgroup = {true, ir.first_subgroup_loop != 0, common.uses_atomics, common.pieces.shared_size(lower::level::group),
-                     common.pieces.shared_size(lower::level::subgroup)};
+  image.workgroup = {true, ir.first_subgroup_loop != 0, common.uses_atomics,
+                     common.pieces.shared_size(lower::level::group), common.pieces.shared_size(lower::level::subgroup)};
   // A loop in Sheen's own headers would not tell the user where to look.
   const bool is_own = ir.first_subgroup_loop && root_of(ir.first_subgroup_loop) != root_of(where);
   record_feature(image, texts, device_feature::subgroups, is_own ? where : ir.first_subgroup_loop);

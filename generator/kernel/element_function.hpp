@@ -4,13 +4,13 @@
 #include <string>
 
 #include <sheen/generator/kernel/inputs.hpp>
+#include <sheen/generator/kernel/parameters.hpp>
 #include <sheen/generator/lower/built_ins.hpp>
 #include <sheen/generator/lower/calls.hpp>
+#include <sheen/generator/lower/cooperation.hpp>
 #include <sheen/generator/lower/expressions.hpp>
 #include <sheen/generator/lower/loops.hpp>
 #include <sheen/generator/lower/statements.hpp>
-#include <sheen/generator/kernel/parameters.hpp>
-#include <sheen/generator/lower/cooperation.hpp>
 
 namespace sheen::generator::kernel {
 
@@ -26,7 +26,12 @@ struct element_function {
 class fusion {
  public:
   constexpr fusion(lower::memory& store, source_texts& texts, const plan& stages, argument_block& block, inputs& read)
-      : memory_(store), plan_(stages), block_(block), inputs_(read), binder_(store, texts, block), lowering_(store, texts) {}
+      : memory_(store),
+        plan_(stages),
+        block_(block),
+        inputs_(read),
+        binder_(store, texts, block),
+        lowering_(store, texts) {}
 
   constexpr element_function build(std::string_view label) {
     const int root = plan_.nodes.size() - 1;
@@ -156,7 +161,7 @@ class fusion {
   program& ir_ = memory_.ir;
   spirv::builder& code_ = memory_.code;
   lower::pointers& places_ = memory_.places;
-  
+
   const plan& plan_;
   argument_block& block_;
   inputs& inputs_;

@@ -10,7 +10,8 @@ namespace sheen::generator::kernel {
 
 class parameter_binder {
  public:
-  constexpr parameter_binder(lower::memory& store, source_texts& texts, argument_block& block) : memory_(store), texts_(texts), block_(block) {}
+  constexpr parameter_binder(lower::memory& store, source_texts& texts, argument_block& block)
+      : memory_(store), texts_(texts), block_(block) {}
 
   constexpr const layout& plain_layout(type_id type, position where, const char* what) {
     const layout& form = memory_.forms[type];
@@ -42,12 +43,14 @@ class parameter_binder {
 
   constexpr int add_bound(const function& stage, int which, bool is_resident) {
     if (is_view(stage, which)) return add_view(stage, which, parameter_kind::view);
-    return add(stage, which, is_resident ? parameter_kind::view : parameter_kind::value, parameter_type(ir_, stage, which), 0);
+    return add(stage, which, is_resident ? parameter_kind::view : parameter_kind::value,
+               parameter_type(ir_, stage, which), 0);
   }
 
   constexpr int add_object(const plan_node& node) {
     if (!node.state) return 0;
-    return block_.add(parameter_kind::value, "this", plain_layout(node.state, ir_.functions[node.function].where, "this function object"));
+    return block_.add(parameter_kind::value, "this",
+                      plain_layout(node.state, ir_.functions[node.function].where, "this function object"));
   }
 
   constexpr lower::argument object(const plan_node& node, int slot) {
@@ -75,7 +78,8 @@ class parameter_binder {
   constexpr value holding(const layout& form, const value* scalars) {
     const value place = memory_.local.make(form);
     const lower::part* parts = memory_.forms.parts_of(form);
-    for (int i = 0; i < form.scalars; ++i) memory_.store(memory_.places.offset_by(place, parts[i].offset), *parts[i].form, scalars[i]);
+    for (int i = 0; i < form.scalars; ++i)
+      memory_.store(memory_.places.offset_by(place, parts[i].offset), *parts[i].form, scalars[i]);
     memory_.places.objects[memory_.places[place].root].is_frozen = true;
     return place;
   }
@@ -91,6 +95,8 @@ class parameter_binder {
   argument_block& block_;
 };
 
-constexpr bool is_resident(const plan_node& node, int bound) { return bound < 64 && (node.resident_arguments >> bound & 1) != 0; }
+constexpr bool is_resident(const plan_node& node, int bound) {
+  return bound < 64 && (node.resident_arguments >> bound & 1) != 0;
+}
 
 }  // namespace sheen::generator::kernel

@@ -10,7 +10,8 @@ namespace sheen::generator::kernel {
 class workgroup_entry {
  public:
   /// Begins the function.
-  constexpr workgroup_entry(lower::memory& store, source_texts& texts, const workgroup_plan& wanted, argument_block& block)
+  constexpr workgroup_entry(lower::memory& store, source_texts& texts, const workgroup_plan& wanted,
+                            argument_block& block)
       : memory_(store), texts_(texts), plan_(wanted), block_(block), binder_(store, texts, block) {
     code_.current.label = "main";
     store.common = &common;
@@ -52,8 +53,10 @@ class workgroup_entry {
     for (int number = 0; number < count - 1; ++number) {
       int position = 1;
       while (plan_.numbers[position] != number) ++position;
-      slots_[position] = number > plan_.input_count ? binder_.add_bound(kernel, position, is_resident_argument(position))
-                                                    : binder_.add_view(kernel, position, number == 0 ? parameter_kind::output : parameter_kind::input);
+      slots_[position] =
+          number > plan_.input_count
+              ? binder_.add_bound(kernel, position, is_resident_argument(position))
+              : binder_.add_view(kernel, position, number == 0 ? parameter_kind::output : parameter_kind::input);
       if (number == plan_.input_count) slots_[0] = binder_.add_object(plan_.call);
     }
   }

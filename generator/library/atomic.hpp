@@ -16,8 +16,8 @@ namespace detail {
 using atomic_operation = generator::atomic_operation;
 
 /// Gives what the target held before. Only `compare_exchange` looks at `expected`.
-template <class T>
-[[= intrinsic::atomic]] T atomically(atomic_operation operation, std::memory_order order, const T* target, T operand, T expected);
+template <class T>[[= intrinsic::atomic]] T atomically(atomic_operation operation, std::memory_order order,
+                                                       const T* target, T operand, T expected);
 
 }  // namespace detail
 
@@ -51,7 +51,8 @@ struct atomic_ref {
 
   bool compare_exchange_strong(value_type& expected, value_type desired, order how = order::seq_cst) const {
     using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    const value_type found = detail::atomically<value_type>(operation::compare_exchange, how, target, desired, expected);
+    const value_type found =
+        detail::atomically<value_type>(operation::compare_exchange, how, target, desired, expected);
     if (library::bit_cast<bits>(found) == library::bit_cast<bits>(expected)) return true;
     expected = found;
     return false;

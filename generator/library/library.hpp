@@ -6,6 +6,7 @@
 #include <sheen/generator/library/angle_reduction.hpp>
 #include <sheen/generator/library/arithmetic.hpp>
 #include <sheen/generator/library/array.hpp>
+#include <sheen/generator/library/atomic.hpp>
 #include <sheen/generator/library/bisection.hpp>
 #include <sheen/generator/library/bit.hpp>
 #include <sheen/generator/library/byte.hpp>
@@ -73,7 +74,6 @@
 #include <sheen/generator/library/tuple.hpp>
 #include <sheen/generator/library/tuple_cells.hpp>
 #include <sheen/generator/library/tuple_functions.hpp>
-#include <sheen/generator/library/atomic.hpp>
 
 /// The text of each file, under the file's stem, with a zero byte at the end.
 namespace sheen::generator::library_texts {

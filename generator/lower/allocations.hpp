@@ -52,7 +52,8 @@ class allocations {
     if (target.kind != storage::shared && !target.is_per_thread) return;
     piece& held = pieces_[target.number];
     if (holder.birth < held.loop_start) {
-      refuse(blamed, "this keeps memory that is declared inside a loop beyond its trip, and a device reuses it on the next",
+      refuse(blamed,
+             "this keeps memory that is declared inside a loop beyond its trip, and a device reuses it on the next",
              "declare the shared or per_thread before the loop");
     }
     if (holder.birth < held.oldest_holder) held.oldest_holder = holder.birth;
@@ -108,7 +109,8 @@ class allocations {
   constexpr value declare(const layout& element, int unit, int size) {
     id length = code_.number(size / unit);
     if (team_.current == level::subgroup) length = team_.specialized(SpvOpIMul, length, team_.subgroup_count);
-    const id array = code_.declare(SpvOpTypeArray, {}, unit == 8 ? code_.long_word : code_.word, code_.tail_of(&length, 1));
+    const id array =
+        code_.declare(SpvOpTypeArray, {}, unit == 8 ? code_.long_word : code_.word, code_.tail_of(&length, 1));
     const id variable = code_.declare(SpvOpVariable, code_.pointer_type(SpvStorageClassWorkgroup, array), {},
                                       code_.literal(SpvStorageClassWorkgroup));
     return places_.add_object({storage::shared, &element, 0, {}, pieces_.size(), variable});

@@ -11,7 +11,12 @@ class barriers {
  public:
   /// `knows_uses` says that the instructions whose results are needed have been marked.
   constexpr barriers(spirv::builder& code, const pointers& places, const team& workers, bool knows_uses)
-      : code_(code), at_(code.at), places_(places), team_(workers), footprints_(code, workers), knows_uses_(knows_uses) {}
+      : code_(code),
+        at_(code.at),
+        places_(places),
+        team_(workers),
+        footprints_(code, workers),
+        knows_uses_(knows_uses) {}
 
   /// `last` ends the entry point. Returns whether threads pass values to each other through the result.
   constexpr bool place(id last) {
@@ -63,7 +68,8 @@ class barriers {
         const int number = static_cast<int>(it.bits);
         const phase& marked = team_.phases[number];
         if (!holds_phases(marked)) each = marked.begin;
-        each == marked.begin ? void(first_nodes_[number] = nodes_.add({{}, number})) : void(nodes_.add({{}, 0, number}));
+        each == marked.begin ? void(first_nodes_[number] = nodes_.add({{}, number}))
+                             : void(nodes_.add({{}, 0, number}));
       }
     }
   }
@@ -83,7 +89,8 @@ class barriers {
   /// Forward paths come first, since their barriers often serve the paths round a loop as well.
   constexpr void settle(int scope) {
     for (const bool follows_loops : {false, true}) {
-      for (int at = scope == whole_kernel ? nodes_.size() - 1 : first_nodes_[scope] - 1; at > 0 && nodes_[at].ends != scope; --at) {
+      for (int at = scope == whole_kernel ? nodes_.size() - 1 : first_nodes_[scope] - 1;
+           at > 0 && nodes_[at].ends != scope; --at) {
         const int subject = nodes_[at].begins;
         if (!subject || holds_phases(team_.phases[subject]) || team_.phases[subject].accesses.count == 0) continue;
         int outermost = subject;
@@ -94,7 +101,8 @@ class barriers {
           if (team_.phases[parent].kind == phase_kind::subgroups) start = first_nodes_[parent];
         }
         node& candidate = nodes_[first_nodes_[outermost]];
-        if (!candidate.has_barrier && !nodes_[start].has_barrier) candidate.has_barrier = collides({subject, scope, follows_loops}, start);
+        if (!candidate.has_barrier && !nodes_[start].has_barrier)
+          candidate.has_barrier = collides({subject, scope, follows_loops}, start);
       }
     }
   }
@@ -111,7 +119,9 @@ class barriers {
     return false;
   }
 
-  [[nodiscard]] constexpr bool is_result(const access& it) const { return places_.objects[it.place.root].kind == storage::buffer; }
+  [[nodiscard]] constexpr bool is_result(const access& it) const {
+    return places_.objects[it.place.root].kind == storage::buffer;
+  }
 
   [[nodiscard]] constexpr bool reaches_result(const phase& it) const {
     for (int i = 0; i < it.accesses.count; ++i) {

@@ -79,7 +79,8 @@ constexpr value lowering::load_block(value from, const layout& form, value into)
 
 constexpr void lowering::store_block(value to, const layout& form, value from) {
   const pointer& it = places_[to];
-  if (it.condition || places_.objects[it.root].kind != storage::buffer || !memory_.common || !memory_.common->holds(it)) return memory_.copy(to, from, form);
+  if (it.condition || places_.objects[it.root].kind != storage::buffer || !memory_.common || !memory_.common->holds(it))
+    return memory_.copy(to, from, form);
   memory_.common->store_block(it, bits_of(from, form));
 }
 

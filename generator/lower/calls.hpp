@@ -104,7 +104,8 @@ constexpr lowering::routine& lowering::examine(function_id which) {
     const bool is_function = ir_.types[form.type].kind == type_kind::function;
     if (form.holds_pointers || form.scalars > small_object_limit || is_function) state.must_inline = true;
   }
-  if (callee.cooperates || callee.size <= tiny_function_limit || scalars > passed_scalar_limit) state.must_inline = true;
+  if (callee.cooperates || callee.size <= tiny_function_limit || scalars > passed_scalar_limit)
+    state.must_inline = true;
   return state;
 }
 
@@ -135,7 +136,8 @@ constexpr value lowering::inline_call(function_id which, const argument* argumen
     } else if (arguments[i].is_shared) {
       // A large object that nothing can change is read where it is.
       const storage kind = places_.objects[places_[place].root].kind;
-      const bool is_read_only = kind != storage::local && kind != storage::nowhere && !(memory_.common && memory_.common->holds(places_[place]));
+      const bool is_read_only = kind != storage::local && kind != storage::nowhere &&
+                                !(memory_.common && memory_.common->holds(places_[place]));
       if (is_read_only && !it.is_modified && form.scalars > small_object_limit) continue;
       place = memory_.local.make(form, callee.is_library ? position{} : it.where);
       memory_.copy(place, arguments[i].given, form);

@@ -15,8 +15,15 @@ struct atomic_request {
 
 class common_memory {
  public:
-  constexpr common_memory(spirv::builder& code, arithmetic& compute, flow& control, pointers& places, words& packed, team& threads)
-      : workers(threads), pieces(code, control, places, threads), code_(code), compute_(compute), flow_(control), places_(places), packed_(packed) {}
+  constexpr common_memory(spirv::builder& code, arithmetic& compute, flow& control, pointers& places, words& packed,
+                          team& threads)
+      : workers(threads),
+        pieces(code, control, places, threads),
+        code_(code),
+        compute_(compute),
+        flow_(control),
+        places_(places),
+        packed_(packed) {}
 
   [[nodiscard]] constexpr bool holds(const pointer& it) const {
     if (it.condition) return holds(places_[it.first]) || holds(places_[it.second]);
@@ -27,8 +34,11 @@ class common_memory {
   constexpr id load(const pointer& from, const layout& form) {
     id loaded{};
     as(phase_kind::load, [&] {
-      loaded = has_long_words(from) ? compute_.bit_cast(code_.emit(SpvOpLoad, code_.long_word, address(from, 8), {}, {}, alignment(from, 8)), form.held_as)
-                                    : load_pieces(from, form);
+      loaded =
+          has_long_words(from)
+              ? compute_.bit_cast(code_.emit(SpvOpLoad, code_.long_word, address(from, 8), {}, {}, alignment(from, 8)),
+                                  form.held_as)
+              : load_pieces(from, form);
       workers.accesses.add({from, form.size, false, false, loaded});
     });
     return loaded;
@@ -44,7 +54,8 @@ class common_memory {
 
   constexpr id load_block(const pointer& from, int size) {
     id loaded{};
-    as(phase_kind::load, [&] { workers.accesses.add({from, size, false, false, loaded = packed_.load_block(from, size)}); });
+    as(phase_kind::load,
+       [&] { workers.accesses.add({from, size, false, false, loaded = packed_.load_block(from, size)}); });
     return loaded;
   }
 
@@ -68,7 +79,8 @@ class common_memory {
     }
     uses_atomics = true;
     if (workers.current == level::thread) return own_atomic(target, form, request);
-    return workers.current == level::group ? group_atomic(target, form, request) : subgroup_atomic(target, form, request);
+    return workers.current == level::group ? group_atomic(target, form, request)
+                                           : subgroup_atomic(target, form, request);
   }
 
   team& workers;
@@ -90,7 +102,7 @@ class common_memory {
   constexpr id address(const pointer& it, int unit) {
     const object& whole = places_.objects[it.root];
     if (whole.kind == storage::buffer) return packed_.block_address(it, unit);
- const id index = places_.place_of(it, unit);
+    const id index = places_.place_of(it, unit);
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassWorkgroup, unit == 8 ? code_.long_word : code_.word);
     const id made = code_.emit(SpvOpAccessChain, type, whole.base, index);
@@ -129,8 +141,10 @@ class common_memory {
         continue;
       }
       const id shift = packed_.shift_of(places_.place_of(at, 1));
-      const id word = emit_atomic(SpvOpAtomicLoad, code_.word, address_of_bytes(at), scope_of(at), code_.number(0), nullptr, 0);
-      const id bits = compute_.shift_left(code_.emit(SpvOpBitFieldUExtract, code_.word, word, shift, code_.number(8 * piece)), byte % 4 * 8);
+      const id word =
+          emit_atomic(SpvOpAtomicLoad, code_.word, address_of_bytes(at), scope_of(at), code_.number(0), nullptr, 0);
+      const id bits = compute_.shift_left(
+          code_.emit(SpvOpBitFieldUExtract, code_.word, word, shift, code_.number(8 * piece)), byte % 4 * 8);
       found[byte / 4] = found[byte / 4] ? compute_.merge(found[byte / 4], bits) : bits;
     }
     return packed_.unpack(found, 0, form);
@@ -155,7 +169,9 @@ class common_memory {
 
   constexpr id semantics(bool acquires, bool releases) {
     if (!acquires && !releases) return code_.number(SpvMemorySemanticsMaskNone);
-    const int order = !releases ? SpvMemorySemanticsAcquireMask : !acquires ? SpvMemorySemanticsReleaseMask : SpvMemorySemanticsAcquireReleaseMask;
+    const int order = !releases   ? SpvMemorySemanticsAcquireMask
+                      : !acquires ? SpvMemorySemanticsReleaseMask
+                                  : SpvMemorySemanticsAcquireReleaseMask;
     return code_.number(order | SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsWorkgroupMemoryMask);
   }
 
@@ -180,7 +196,8 @@ class common_memory {
     const id type = form.size == 8 ? code_.long_word : code_.word;
     const id target = address(place, form.size);
     const id scope = scope_of(place);
-    const id order = semantics(request.acquires && request.operation != store, request.releases && request.operation != load);
+    const id order =
+        semantics(request.acquires && request.operation != store, request.releases && request.operation != load);
     const id on_failure = semantics(request.acquires, false);
     const SpvOp opcode = opcode_of(request.operation, form.is_signed);
     const bool computes = request.operation > compare_exchange;
@@ -188,11 +205,13 @@ class common_memory {
     if (computes && compute_.is_float(form)) {
       old = add_by_exchange(target, scope, order, form, request);
     } else if (request.operation == compare_exchange) {
-      const id operands[] = {on_failure, compute_.bit_cast(request.operand, type), compute_.bit_cast(request.expected, type)};
+      const id operands[] = {on_failure, compute_.bit_cast(request.operand, type),
+                             compute_.bit_cast(request.expected, type)};
       old = emit_atomic(opcode, type, target, scope, order, operands, 3);
     } else {
       const id operand = compute_.bit_cast(request.operand, type);
-      old = emit_atomic(opcode, request.operation == store ? id{} : type, target, scope, order, &operand, request.operation != load);
+      old = emit_atomic(opcode, request.operation == store ? id{} : type, target, scope, order, &operand,
+                        request.operation != load);
     }
     const bool is_ordered = code_.at[order].bits != 0 && places_.objects[place.root].kind == storage::buffer;
     workers.accesses.add({place, form.size, request.operation != load || is_ordered, is_ordered, old,

@@ -20,7 +20,8 @@ constexpr void lowering::spread(const statement& it) {
            "end the outer loop first, and keep its values in a sheen::per_thread");
   }
   if (workers.current == level::subgroup && it.kind != statement_kind::subgroup_threads) {
-    refuse(it.where, "this loop needs the whole group, but is inside a loop over its subgroups", "go through the subgroup's own threads()");
+    refuse(it.where, "this loop needs the whole group, but is inside a loop over its subgroups",
+           "go through the subgroup's own threads()");
   }
   workers.in_phase(it.kind == statement_kind::subgroups ? phase_kind::subgroups : phase_kind::threads, [&] {
     flow_.begin_wrapper(by_continue);
@@ -34,7 +35,8 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
   common_memory& common = cooperation(where);
   team& workers = common.workers;
   const value first = callee.parameters.count > 0 ? arguments[0].given : value{};
-  if ((callee.built_in == intrinsic::ballot || callee.built_in == intrinsic::read_lane) && workers.current != level::subgroup) {
+  if ((callee.built_in == intrinsic::ballot || callee.built_in == intrinsic::read_lane) &&
+      workers.current != level::subgroup) {
     refuse(where, "this needs the whole subgroup, but is inside a thread loop, where each thread runs alone",
            "put the values in a sheen::per_thread, and make the call between two thread loops");
   }
@@ -45,18 +47,24 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
     case intrinsic::subgroup_index: return workers.subgroup;
     case intrinsic::subgroup_width: return workers.width;
     case intrinsic::shared_memory:
-      return common.pieces.make_shared(forms_[ir_.types[callee.result].target], static_cast<std::int64_t>(at_[first].bits), where);
-    case intrinsic::private_memory: return common.pieces.make_private(memory_.local.make(forms_[ir_.types[callee.result].target]));
-    case intrinsic::ballot: return code_.extract(workers.ballot(first), code_.word, static_cast<int>(at_[arguments[1].given].bits));
+      return common.pieces.make_shared(forms_[ir_.types[callee.result].target],
+                                       static_cast<std::int64_t>(at_[first].bits), where);
+    case intrinsic::private_memory:
+      return common.pieces.make_private(memory_.local.make(forms_[ir_.types[callee.result].target]));
+    case intrinsic::ballot:
+      return code_.extract(workers.ballot(first), code_.word, static_cast<int>(at_[arguments[1].given].bits));
     case intrinsic::read_lane: {
       const layout& form = forms_[callee.result];
-      if (form.holds_pointers) refuse(where, "a pointer cannot pass from one thread to another", "pass an index instead");
+      if (form.holds_pointers)
+        refuse(where, "a pointer cannot pass from one thread to another", "pass an index instead");
       list<id> bits = bits_of(first, form);
       for (id& word : bits) word = at_[word].is_constant ? word : workers.read_lane(word, arguments[1].given);
       return from_bits(bits, form, into);
     }
     case intrinsic::atomic: return atomic(arguments[2].given, forms_[callee.result], arguments);
-    default: refuse(where, "a device goes through threads and subgroups only with a range-for", "write for (auto t : g.threads())");
+    default:
+      refuse(where, "a device goes through threads and subgroups only with a range-for",
+             "write for (auto t : g.threads())");
   }
 }
 
@@ -65,7 +73,8 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
   if (it.condition) return memory_.either(it, [&](value arm) { return atomic(arm, form, arguments); });
   const auto operation = static_cast<atomic_operation>(at_[arguments[0].given].bits);
   if (!memory_.common->holds(it)) {
-    if (!it.root || (operation == atomic_operation::load && places_.objects[it.root].kind != storage::local)) return memory_.load(target, form);
+    if (!it.root || (operation == atomic_operation::load && places_.objects[it.root].kind != storage::local))
+      return memory_.load(target, form);
     refuse(memory_.blamed, "on a device, std::atomic_ref works only on shared memory and on the kernel's result",
            "make the variable a sheen::shared<T>, and refer to *variable");
   }
@@ -74,13 +83,15 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
   const auto order = given.is_constant ? static_cast<std::memory_order>(given.bits) : std::memory_order::seq_cst;
   const bool acquires = order != std::memory_order::relaxed && order != std::memory_order::release;
   const bool releases = order >= std::memory_order::release;
-  return memory_.common->atomic(it, form, {operation, acquires, releases, arguments[3].given, arguments[4].given}, memory_.blamed);
+  return memory_.common->atomic(it, form, {operation, acquires, releases, arguments[3].given, arguments[4].given},
+                                memory_.blamed);
 }
 
 /// A copy of what other threads can see would be read or written when the source does neither.
 constexpr bool lowering::refers_to_common_memory(const function& callee, const argument* arguments) {
   for (int i = 0; memory_.common && i < callee.parameters.count; ++i) {
-    if (ir_.types.is_reference(parameter(callee, i).type) && memory_.common->holds(places_[arguments[i].given])) return true;
+    if (ir_.types.is_reference(parameter(callee, i).type) && memory_.common->holds(places_[arguments[i].given]))
+      return true;
   }
   return false;
 }

@@ -73,7 +73,9 @@ class footprints {
     return found;
   }
 
-  [[nodiscard]] constexpr std::int64_t known(id constant) const { return static_cast<std::int32_t>(at_[constant].bits); }
+  [[nodiscard]] constexpr std::int64_t known(id constant) const {
+    return static_cast<std::int32_t>(at_[constant].bits);
+  }
 
   constexpr void add(sum& to, id value, std::int64_t factor, int depth) const {
     const spirv::instruction& it = at_[value];
@@ -93,7 +95,8 @@ class footprints {
     } else if (to.term_count == term_limit) {
       to.is_known = false;
     } else {
-      to.terms[to.term_count++] = {factor, {digest(value, false, depth_limit / 2), digest(value, true, depth_limit / 2)}};
+      to.terms[to.term_count++] = {factor,
+                                   {digest(value, false, depth_limit / 2), digest(value, true, depth_limit / 2)}};
     }
   }
 
@@ -139,7 +142,9 @@ class footprints {
     for (int i = 0; i < a.term_count; ++i) {
       const name wanted = a.terms[i].digests[across_trips];
       int k = wanted ? 0 : b.term_count;
-      while (k < b.term_count && ((cancelled >> k & 1) || b.terms[k].digests[across_trips] != wanted || b.terms[k].factor != a.terms[i].factor)) ++k;
+      while (k < b.term_count && ((cancelled >> k & 1) || b.terms[k].digests[across_trips] != wanted ||
+                                  b.terms[k].factor != a.terms[i].factor))
+        ++k;
       k < b.term_count ? void(cancelled |= 1U << k) : void(bits |= a.terms[i].factor);
     }
     for (int k = 0; k < b.term_count; ++k) bits |= cancelled >> k & 1 ? 0 : b.terms[k].factor;
@@ -148,7 +153,8 @@ class footprints {
 
   [[nodiscard]] constexpr std::int64_t extreme(const sum& it, int sign) const {
     std::int64_t found = it.constant;
-    for (int axis = 0; axis < 3; ++axis) found += it.strides[axis] * sign > 0 ? it.strides[axis] * (team_.extents[axis] - 1) : 0;
+    for (int axis = 0; axis < 3; ++axis)
+      found += it.strides[axis] * sign > 0 ? it.strides[axis] * (team_.extents[axis] - 1) : 0;
     return found;
   }
   [[nodiscard]] constexpr std::int64_t lowest(const sum& it) const { return extreme(it, -1); }
@@ -160,7 +166,9 @@ class footprints {
     for (unsigned done = 0;;) {
       int next = -1;
       for (int axis = 0; axis < 3; ++axis) {
-        if (team_.extents[axis] > 1 && !(done >> axis & 1) && (next < 0 || magnitude(it.strides[axis]) < magnitude(it.strides[next]))) next = axis;
+        if (team_.extents[axis] > 1 && !(done >> axis & 1) &&
+            (next < 0 || magnitude(it.strides[axis]) < magnitude(it.strides[next])))
+          next = axis;
       }
       if (next < 0) return found;
       const std::int64_t stride = magnitude(it.strides[next]);

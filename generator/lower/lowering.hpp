@@ -23,7 +23,7 @@ class lowering {
   /// Gives a scalar, or else the place of the result, which is `into` if there is one.
   constexpr value call(function_id which, const argument* arguments, value into, position where);
 
- /// For a function with no result.
+  /// For a function with no result.
   constexpr void call_inline(function_id which, const argument* arguments, position where) {
     memory_.blamed = where;
     inline_call(which, arguments, {});
@@ -100,8 +100,8 @@ class lowering {
   constexpr value bit_cast(const function& callee, value source, value into);
   constexpr value read_window(value window, const id* distances);
   constexpr value load_block(value from, const layout& form, value into);
- constexpr void store_block(value to, const layout& form, value from);
- constexpr list<id> bits_of(value source, const layout& form);
+  constexpr void store_block(value to, const layout& form, value from);
+  constexpr list<id> bits_of(value source, const layout& form);
   constexpr value from_bits(const list<id>& bits, const layout& form, value into);
 
   // cooperation.hpp

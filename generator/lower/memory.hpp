@@ -1,10 +1,10 @@
 // Loads, stores and copies through any pointer, whatever kind of storage it leads to.
 #pragma once
 
+#include <sheen/generator/lower/common_memory.hpp>
 #include <sheen/generator/lower/locals.hpp>
 #include <sheen/generator/lower/words.hpp>
 #include <sheen/generator/text/refusal.hpp>
-#include <sheen/generator/lower/common_memory.hpp>
 
 namespace sheen::generator::lower {
 
@@ -143,8 +143,10 @@ class memory {
  private:
   constexpr void check_local_store(const object& whole, value stored) const {
     if (whole.birth < common->workers.spread_start && !whole.is_per_thread) {
-      refuse(blamed, "this changes a variable that is declared outside the loop over threads or subgroups, which all run at once",
-             "give each thread its own with sheen::per_thread, or use sheen::shared and std::atomic_ref");
+      refuse(
+          blamed,
+          "this changes a variable that is declared outside the loop over threads or subgroups, which all run at once",
+          "give each thread its own with sheen::per_thread, or use sheen::shared and std::atomic_ref");
     }
     if (stored < 0) common->pieces.note_holder(stored, whole, blamed);
   }

@@ -15,7 +15,7 @@ enum class storage : std::uint8_t {
   nowhere,    ///< What a null pointer points to.
   local,      ///< Belongs to one call of one SPIR-V function.
   buffer,     ///< Words at the device address `base`.
-  shared,  ///< The words of the variable `base`, which is allocation `number`.
+  shared,     ///< The words of the variable `base`, which is allocation `number`.
   table,      ///< Words of `program::data`, from `number` on.
   zeros,      ///< What a window reads beyond a border of zeros.
   neighbour,  ///< An input element at a fixed distance, which the kernel knows as `number`.
@@ -43,7 +43,7 @@ struct object {
   bool is_borrowed = false;
 
   bool is_per_thread = false;  ///< A local that thread loops may store to. It is allocation `number`.
-  int indexed = 0;  ///< Of a local: see `locals::indexing`.
+  int indexed = 0;             ///< Of a local: see `locals::indexing`.
 };
 
 /// Byte `index * scale + offset` of `root`, or else `condition ? first : second`.

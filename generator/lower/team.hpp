@@ -1,11 +1,12 @@
 // The threads of a workgroup kernel. Every invocation runs the whole kernel: code outside the thread loops computes the
 // same in each, and the body of a thread loop runs once, for the invocation's own thread.
 //
-// This records the phases that barriers may stand between, and what each does to the memory that threads have in common.
+// This records the phases that barriers may stand between, and what each does to the memory that threads have in
+// common.
 #pragma once
 
-#include <sheen/generator/lower/pointers.hpp>
 #include <sheen/generator/kernel_description.hpp>
+#include <sheen/generator/lower/pointers.hpp>
 
 namespace sheen::generator::lower {
 
@@ -33,8 +34,8 @@ struct access {
   pointer place;
   int size = 0;
   bool writes = false;
-  bool is_ordered = false;  ///< An atomic operation on the result that acquires or releases.
-  id result{};              ///< What it reads, if anything.
+  bool is_ordered = false;     ///< An atomic operation on the result that acquires or releases.
+  id result{};                 ///< What it reads, if anything.
   SpvOp commuting = SpvOpNop;  ///< Atomic operations with this opcode have the same effect in any order.
 };
 
@@ -60,7 +61,8 @@ class team {
 
   constexpr id built_in(SpvBuiltIn which, int width = 1) {
     const id type = code_.vector_type(width);
-    const id variable = code_.declare(SpvOpVariable, code_.pointer_type(SpvStorageClassInput, type), {}, code_.literal(SpvStorageClassInput));
+    const id variable = code_.declare(SpvOpVariable, code_.pointer_type(SpvStorageClassInput, type), {},
+                                      code_.literal(SpvStorageClassInput));
     code_.decorate(SpvOpDecorate, variable, {SpvDecorationBuiltIn, static_cast<std::uint32_t>(which)});
     return code_.emit(SpvOpLoad, type, variable);
   }
@@ -69,11 +71,14 @@ class team {
   template <class Body> constexpr void in_phase(phase_kind kind, Body body) {
     const int number = phases.add({kind, current, open_, code_.marker(), {}, {accesses.size(), 0}});
     const id condition = kind == phase_kind::threads ? is_thread_
-                         : kind == phase_kind::leader ? compute_.equal(current == level::group ? index : lane, code_.number(0))
-                                                      : id{};
+                         : kind == phase_kind::leader
+                             ? compute_.equal(current == level::group ? index : lane, code_.number(0))
+                             : id{};
     const bool spreads = kind == phase_kind::threads || kind == phase_kind::subgroups;
     const scoped_value outer(open_, number);
-    const scoped_value outer_level(current, kind == phase_kind::subgroups ? level::subgroup : kind == phase_kind::loop ? current : level::thread);
+    const scoped_value outer_level(current, kind == phase_kind::subgroups ? level::subgroup
+                                            : kind == phase_kind::loop    ? current
+                                                                          : level::thread);
     const scoped_value outer_start(spread_start, spreads ? ++flow_.time : spread_start);
     ++code_.hazards;
     const fork some = condition ? flow_.begin_if(condition) : fork{};
@@ -123,7 +128,8 @@ class team {
   constexpr void number_by_subgroup() {
     code_.require(SpvCapabilityGroupNonUniform);
     width = specialization_constant(subgroup_size_constant, usual_subgroup);
-    const id invocations = specialization_constant(invocation_count_constant, (size() + usual_subgroup - 1) / usual_subgroup * usual_subgroup);
+    const id invocations = specialization_constant(invocation_count_constant,
+                                                   (size() + usual_subgroup - 1) / usual_subgroup * usual_subgroup);
     const id shape[] = {invocations, code_.number(1), code_.number(1)};
     const id local_size = code_.declare(SpvOpSpecConstantComposite, code_.vector_type(3), {}, code_.tail_of(shape, 3));
     code_.decorate(SpvOpDecorate, local_size, {SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize});

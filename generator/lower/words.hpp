@@ -13,7 +13,8 @@ class words {
 
   /// Views the device address in two words as an array of vectors, each of `width` words.
   constexpr id view(id low, id high, int width, bool is_writable) {
-    const id type = view_type(view_types_[width][is_writable ? 1 : 0], code_.vector_type(width), 4U * width, is_writable);
+    const id type =
+        view_type(view_types_[width][is_writable ? 1 : 0], code_.vector_type(width), 4U * width, is_writable);
     return code_.emit(SpvOpBitcast, type, code_.emit(SpvOpCompositeConstruct, code_.vector_type(2), low, high));
   }
 
@@ -31,7 +32,8 @@ class words {
   }
 
   constexpr id load(id base, id index, int width = 1) {
-    return code_.emit(SpvOpLoad, code_.vector_type(width), address(base, index, code_.vector_type(width)), {}, {}, aligned(width));
+    return code_.emit(SpvOpLoad, code_.vector_type(width), address(base, index, code_.vector_type(width)), {}, {},
+                      aligned(width));
   }
 
   constexpr void store(id base, id index, id stored, int width = 1) {
@@ -76,13 +78,14 @@ class words {
       id merged = packed[byte / 4];
       if (piece < 4) {
         const splice change = splice_in(at, piece, compute_.shift_right(merged, byte % 4 * 8));
-        merged = compute_.merge(compute_.binary(op::bit_and, load(base, index), change.kept, compute_.unsigned_word), change.added);
+        merged = compute_.merge(compute_.binary(op::bit_and, load(base, index), change.kept, compute_.unsigned_word),
+                                change.added);
       }
       store(base, index, merged);
     }
   }
 
-    static constexpr bool is_aligned(const pointer& it, int size) {
+  static constexpr bool is_aligned(const pointer& it, int size) {
     return it.scale % size == 0 && it.offset % size == 0;
   }
 
@@ -122,13 +125,16 @@ class words {
 
   constexpr list<id> words_of(id block, int size) {
     list<id> found;
-    for (int i = 0; 4 * i < size; ++i) found.push(size == 4 ? block : size == 8 ? half_of(block, i) : code_.extract(block, code_.word, i));
+    for (int i = 0; 4 * i < size; ++i)
+      found.push(size == 4 ? block : size == 8 ? half_of(block, i) : code_.extract(block, code_.word, i));
     return found;
   }
 
   constexpr void store_block(const pointer& to, const list<id>& bits) {
     const int count = bits.size();
-    const id block = count == 1 ? bits[0] : count == 2 ? join(bits[0], bits[1], code_.long_word) : code_.construct(code_.vector_type(4), bits.begin(), 4);
+    const id block = count == 1   ? bits[0]
+                     : count == 2 ? join(bits[0], bits[1], code_.long_word)
+                                  : code_.construct(code_.vector_type(4), bits.begin(), 4);
     code_.emit(SpvOpStore, {}, block_address(to, 4 * count), block, {}, aligned(count));
   }
 
@@ -181,13 +187,14 @@ class words {
     const id array = code_.declare(SpvOpTypeRuntimeArray, {}, element);
     code_.decorate(SpvOpDecorate, array, {SpvDecorationArrayStride, stride});
     const id block = block_of(array);
-    is_writable ? writable_blocks_.push(block) : code_.decorate(SpvOpMemberDecorate, block, {0, SpvDecorationNonWritable});
+    is_writable ? writable_blocks_.push(block)
+                : code_.decorate(SpvOpMemberDecorate, block, {0, SpvDecorationNonWritable});
     return known = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, block);
   }
 
   constexpr id block_type(int size) { return size == 8 ? code_.long_word : code_.vector_type(size / 4); }
 
- constexpr id address(id base, id index, id element) {
+  constexpr id address(id base, id index, id element) {
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, element);
     const id made = code_.emit(SpvOpAccessChain, type, base, code_.number(0), index);

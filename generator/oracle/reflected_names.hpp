@@ -2,16 +2,16 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <meta>
 #include <numbers>
 #include <span>
 #include <utility>
-#include <atomic>
-#include <functional>
 
 #include <sheen/generator/ir/folding.hpp>
 #include <sheen/generator/library/library.hpp>

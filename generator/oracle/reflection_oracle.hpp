@@ -228,7 +228,8 @@ class reflection_oracle final : public oracle {
     if (facts.parent == library_namespace && facts.word == "span"_n) traits.role = record_role::span;
     if (facts.parent == library_namespace && facts.word == "mdspan"_n) traits.role = record_role::mdspan;
     if (facts.pattern && names.reflection(facts.pattern) == ^^sheen::index) traits.role = record_role::index;
-    for (const info role : annotations_of_with_type(names.reflection(what), ^^record_role)) traits.role = extract<record_role>(role);
+    for (const info role : annotations_of_with_type(names.reflection(what), ^^record_role))
+      traits.role = extract<record_role>(role);
     if (annotations_of_with_type(names.reflection(what), ^^window_mark).empty()) return;
     list<entity_id> shape;
     find(what, "shape"_n, sketch_of('s', 5), shape);

@@ -26,9 +26,9 @@ struct instruction {
   std::uint64_t bits = 0;  ///< Of a constant, extended with zeros.
   position named{};
   bool is_constant = false;
-  bool is_exact = false;    ///< The driver must not contract or reorder it.
-  bool is_natural = false;  ///< An integer known to be below 2^31.
-  bool is_watched = false;  ///< A pointer whose stores matter even if no later instruction loads from it.
+  bool is_exact = false;     ///< The driver must not contract or reorder it.
+  bool is_natural = false;   ///< An integer known to be below 2^31.
+  bool is_watched = false;   ///< A pointer whose stores matter even if no later instruction loads from it.
   bool has_effects = false;  ///< It is written even if its result is not used.
   bool is_live = false;
 };

@@ -12,7 +12,8 @@ namespace sheen {
 namespace primitives {
 
 template <class Block, class T> bool starts_block(const T* first) {
-  static_assert(sizeof(Block) == 4 || sizeof(Block) == 8 || sizeof(Block) == 16, "sheen: an aligned load or store moves 4, 8 or 16 bytes");
+  static_assert(sizeof(Block) == 4 || sizeof(Block) == 8 || sizeof(Block) == 16,
+                "sheen: an aligned load or store moves 4, 8 or 16 bytes");
   return reinterpret_cast<std::uintptr_t>(first) % sizeof(Block) == 0;
 }
 

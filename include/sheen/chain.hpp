@@ -35,7 +35,8 @@ template <class... Steps> class [[nodiscard]] chain {
     }
   }
 
-  /// Gives the output of a stage or a kernel these extents instead of its input's: an integer for each axis, or a `std::array`.
+  /// Gives the output of a stage or a kernel these extents instead of its input's: an integer for each axis, or a
+  /// `std::array`.
   template <class... Extents>
     requires detail::extent_list<Extents...>
   auto over(const Extents&... extents) const {
@@ -51,13 +52,17 @@ template <class... Steps> class [[nodiscard]] chain {
 
   /// Launches a kernel with so many groups along each axis, instead of one thread for each element of its result. Takes
   /// what `over` takes.
-  template <class... Counts> requires detail::extent_list<Counts...>
+  template <class... Counts>
+    requires detail::extent_list<Counts...>
   auto groups(const Counts&... counts) const {
     return resized<detail::extents_of::groups, detail::rank_of<Counts...>, void>(detail::shape_of(counts...));
   }
 
-  template <class Count> requires(!detail::extent_list<Count>)
-  auto groups(Count count) const { return resized<detail::extents_of::groups, 0, Count>(detail::box::of(std::move(count))); }
+  template <class Count>
+    requires(!detail::extent_list<Count>)
+  auto groups(Count count) const {
+    return resized<detail::extents_of::groups, 0, Count>(detail::box::of(std::move(count)));
+  }
 
  private:
   friend detail::access;
@@ -65,14 +70,15 @@ template <class... Steps> class [[nodiscard]] chain {
 
   template <detail::extents_of What, int Rank, class Resize, class Extents> auto resized(Extents extents) const {
     using enum detail::step_kind;
-    constexpr detail::step_kind kind = sizeof...(Steps) == 1 ? Steps...[0]::facts.kind : zip;
+    constexpr detail::step_kind kind = sizeof...(Steps) == 1 ? Steps...[0] ::facts.kind : zip;
     detail::recipe steps = data_;
     if constexpr (What == detail::extents_of::result) {
       static_assert(kind == stage || kind == kernel || kind == refused,
                     "sheen: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)");
       steps.set_extents(std::move(extents));
     } else {
-      static_assert(kind == kernel || kind == refused, "sheen: groups() applies to a single kernel, as in step<k>().groups(count)");
+      static_assert(kind == kernel || kind == refused,
+                    "sheen: groups() applies to a single kernel, as in step<k>().groups(count)");
       steps.set_groups(std::move(extents));
     }
     return detail::access::wrap<chain<detail::sized_step<Steps...[0], What, Rank, Resize>>>(std::move(steps));
@@ -166,7 +172,9 @@ chain<detail::indices_step<detail::rank_of<Extents...>>> indices(const Extents&.
 /// A fragment that applies `body` `count` times on the device. Throws `error` if `count` is negative.
 template <class... Steps> auto repeat(long long count, chain<Steps...> body) {
   using enum detail::step_kind;
-  static_assert(((Steps::facts.kind == stage || Steps::facts.kind == kernel || Steps::facts.kind == repeat || Steps::facts.kind == refused) && ...),
+  static_assert(((Steps::facts.kind == stage || Steps::facts.kind == kernel || Steps::facts.kind == repeat ||
+                  Steps::facts.kind == refused) &&
+                 ...),
                 "sheen: the body of repeat is a fragment of device stages, with no input, host stage or sink");
   return detail::join(
       detail::access::wrap<chain<detail::repeat_step<sizeof...(Steps)>>>(detail::recipe::of_repeat(count)),

@@ -36,15 +36,41 @@ template <class T, int... Extents> class shared {
   shared& operator=(const shared&) = delete ("sheen: assign the elements, or swap pointers from data()");
   ~shared() { detail::release_group_memory(data_); }
 
-  T& operator*() const requires(rank == 0) { return *data_; }
-  T* operator->() const requires(rank == 0) { return data_; }
-  T& operator[](int x) const requires(rank == 1) { return data_[x]; }
-  T& operator[](int y, int x) const requires(rank == 2) { return data_[(y * Extents...[rank - 1]) + x]; }
-  T& operator[](int z, int y, int x) const requires(rank == 3) {
+  T& operator*() const
+    requires(rank == 0)
+  {
+    return *data_;
+  }
+  T* operator->() const
+    requires(rank == 0)
+  {
+    return data_;
+  }
+  T& operator[](int x) const
+    requires(rank == 1)
+  {
+    return data_[x];
+  }
+  T& operator[](int y, int x) const
+    requires(rank == 2)
+  {
+    return data_[(y * Extents...[rank - 1]) + x];
+  }
+  T& operator[](int z, int y, int x) const
+    requires(rank == 3)
+  {
     return data_[(((z * Extents...[rank - 2]) + y) * Extents...[rank - 1]) + x];
   }
-  T& operator[](index<2> at) const requires(rank == 2) { return (*this)[at.y, at.x]; }
-  T& operator[](index<3> at) const requires(rank == 3) { return (*this)[at.z, at.y, at.x]; }
+  T& operator[](index<2> at) const
+    requires(rank == 2)
+  {
+    return (*this)[at.y, at.x];
+  }
+  T& operator[](index<3> at) const
+    requires(rank == 3)
+  {
+    return (*this)[at.z, at.y, at.x];
+  }
 
   // All the elements, in row-major order.
   static constexpr int size() { return count; }
@@ -65,7 +91,8 @@ template <class T> class per_thread {
   struct slot {
     T value;
   };
-  static_assert(detail::plain_data<slot> && !std::is_const_v<T>, "sheen: per_thread holds plain data that is not const");
+  static_assert(detail::plain_data<slot> && !std::is_const_v<T>,
+                "sheen: per_thread holds plain data that is not const");
 
  public:
   using value_type = T;
@@ -109,8 +136,10 @@ template <class T> class per_thread {
   }
 
   [[nodiscard]] T& of(int index) const {
-    if constexpr (primitives::on_device) return slots_->value;
-    else return slots_[index - first_].value;
+    if constexpr (primitives::on_device)
+      return slots_->value;
+    else
+      return slots_[index - first_].value;
   }
 
   slot* slots_;

@@ -6,23 +6,23 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <generator>
 #include <mdspan>
 #include <span>
-#include <atomic>
 
+#include <sheen/aligned.hpp>
 #include <sheen/annotations.hpp>
 #include <sheen/array.hpp>
 #include <sheen/chain.hpp>
+#include <sheen/compose.hpp>
 #include <sheen/device.hpp>
 #include <sheen/error.hpp>
+#include <sheen/group.hpp>
 #include <sheen/index.hpp>
 #include <sheen/spirv.hpp>
 #include <sheen/step.hpp>
 #include <sheen/window.hpp>
-#include <sheen/group.hpp>
-#include <sheen/compose.hpp>
-#include <sheen/aligned.hpp>

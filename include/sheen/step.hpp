@@ -42,11 +42,14 @@ auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] co
   constexpr std::uint64_t resident =
       (std::uint64_t{0} | ... |
        (std::uint64_t{is_scalar_array<std::remove_cvref_t<Arguments>> &&
-                      facts_of<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>.form == parameter_form::value}
+                      facts_of<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>.form ==
+                          parameter_form::value}
         << Bound));
   recipe stage = recipe::of_stage();
   if constexpr (has_state(Function)) stage.bind(std::addressof(callable), sizeof callable);
-  (detail::bind_argument<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>(stage, std::forward<Arguments>(arguments)), ...);
+  (detail::bind_argument<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>(
+       stage, std::forward<Arguments>(arguments)),
+   ...);
   return access::wrap<chain<device_step<kind, Function, sizeof...(Bound), resident>>>(std::move(stage));
 }
 

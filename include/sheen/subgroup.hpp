@@ -51,19 +51,26 @@ class subgroup {
 
   [[nodiscard]] primitives::lane_range threads() const { return {index * width_, size}; }
 
-  template <class T> [[nodiscard]] lane_mask ballot(const per_thread<T>& votes) const { return lanes_where(votes, true); }
+  template <class T> [[nodiscard]] lane_mask ballot(const per_thread<T>& votes) const {
+    return lanes_where(votes, true);
+  }
   template <class T> [[nodiscard]] bool any(const per_thread<T>& votes) const { return lanes_where(votes, true).any(); }
-  template <class T> [[nodiscard]] bool all(const per_thread<T>& votes) const { return !lanes_where(votes, false).any(); }
+  template <class T> [[nodiscard]] bool all(const per_thread<T>& votes) const {
+    return !lanes_where(votes, false).any();
+  }
 
   /// The value of one lane, which is below `size`.
   template <class T> [[nodiscard]] T broadcast(const per_thread<T>& values, int lane) const {
     contract_assert(lane >= 0 && lane < size);
-    if constexpr (primitives::on_device) return primitives::read_lane(values.of(0), lane);
-    else return values.of((index * width_) + lane);
+    if constexpr (primitives::on_device)
+      return primitives::read_lane(values.of(0), lane);
+    else
+      return values.of((index * width_) + lane);
   }
 
   // Each thread gets the value of another lane, or its own if there is no such lane.
-  template <class T> [[nodiscard]] per_thread<T> shuffle(const per_thread<T>& values, const per_thread<int>& lanes) const {
+  template <class T>
+  [[nodiscard]] per_thread<T> shuffle(const per_thread<T>& values, const per_thread<int>& lanes) const {
     return gather(values, [&](const subgroup_thread& t) { return lanes[t]; });
   }
   template <class T> [[nodiscard]] per_thread<T> shuffle_xor(const per_thread<T>& values, int mask) const {
@@ -106,21 +113,25 @@ class subgroup {
  private:
   template <int GroupSize> friend class primitives::subgroup_range;
 
-  subgroup(int number, int subgroups, int threads, int width) : index(number), count(subgroups), size(threads), width_(width) {}
+  subgroup(int number, int subgroups, int threads, int width)
+      : index(number), count(subgroups), size(threads), width_(width) {}
 
   template <class T> [[nodiscard]] lane_mask lanes_where(const per_thread<T>& votes, bool wanted) const {
     lane_mask found{};
     if constexpr (primitives::on_device) {
       // The last subgroup can have lanes with no thread.
       const bool vote = primitives::lane_index() < size && static_cast<bool>(votes.of(0)) == wanted;
-      found = {{primitives::ballot(vote, 0), primitives::ballot(vote, 1), primitives::ballot(vote, 2), primitives::ballot(vote, 3)}};
+      found = {{primitives::ballot(vote, 0), primitives::ballot(vote, 1), primitives::ballot(vote, 2),
+                primitives::ballot(vote, 3)}};
     } else {
-      for (auto t : threads()) found.words[t.lane / 32] |= std::uint32_t{static_cast<bool>(votes[t]) == wanted} << (t.lane % 32);
+      for (auto t : threads())
+        found.words[t.lane / 32] |= std::uint32_t{static_cast<bool>(votes[t]) == wanted} << (t.lane % 32);
     }
     return found;
   }
 
-  template <class T, class Source> [[nodiscard]] per_thread<T> gather(const per_thread<T>& values, Source source) const {
+  template <class T, class Source>
+  [[nodiscard]] per_thread<T> gather(const per_thread<T>& values, Source source) const {
     const auto lane_for = [&](const subgroup_thread& t) {
       const int lane = source(t);
       return static_cast<unsigned>(lane) < static_cast<unsigned>(size) ? lane : t.lane;
@@ -151,7 +162,8 @@ template <int GroupSize> class[[= generator::record_role::subgroups]] subgroup_r
 
   static subgroup at(int number, int width) {
     const int left = GroupSize - (number * width);
-    return subgroup(number, (GroupSize + width - 1) / width, GroupSize % largest_width == 0 || width < left ? width : left, width);
+    return subgroup(number, (GroupSize + width - 1) / width,
+                    GroupSize % largest_width == 0 || width < left ? width : left, width);
   }
 
   static subgroup member(int number) { return at(number, host_width); }

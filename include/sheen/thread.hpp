@@ -51,16 +51,21 @@ template <int... Extents> class[[= generator::record_role::group_threads]] threa
   friend member_iterator<thread_range>;
 
   static thread<rank> at(int z, int y, int x, int number) {
-    if constexpr (rank == 1) return thread<rank>({number}, number);
-    else if constexpr (rank == 2) return thread<rank>({y, x}, number);
-    else return thread<rank>({z, y, x}, number);
+    if constexpr (rank == 1)
+      return thread<rank>({number}, number);
+    else if constexpr (rank == 2)
+      return thread<rank>({y, x}, number);
+    else
+      return thread<rank>({z, y, x}, number);
   }
 
   static thread<rank> member(int number) {
     return at(number / columns / rows, number / columns % rows, number % columns, number);
   }
 
-  static thread<rank> own() { return at(thread_coordinate(2), thread_coordinate(1), thread_coordinate(0), thread_index()); }
+  static thread<rank> own() {
+    return at(thread_coordinate(2), thread_coordinate(1), thread_coordinate(0), thread_index());
+  }
 };
 
 class[[= generator::record_role::subgroup_threads]] lane_range {

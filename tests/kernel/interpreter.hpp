@@ -6,8 +6,8 @@
 #include <cstring>
 #include <functional>
 #include <span>
-#include <vector>
 #include <stdexcept>
+#include <vector>
 
 #include "ir_builder.hpp"
 

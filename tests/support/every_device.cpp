@@ -18,8 +18,7 @@ std::string device_for(std::string setup) {
 
 }  // namespace
 
-on_every_device::on_every_device()
-    : driver(options_for(GetParam())), target(device::open(device_for(GetParam()))) {}
+on_every_device::on_every_device() : driver(options_for(GetParam())), target(device::open(device_for(GetParam()))) {}
 
 std::string setup_name(const testing::TestParamInfo<std::string>& setup) { return setup.param; }
 

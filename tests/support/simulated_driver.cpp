@@ -62,7 +62,7 @@ void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* prope
     properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
   }
   for (std::uint32_t& groups : properties->limits.maxComputeWorkGroupCount)
-  groups = std::min(groups, options.max_group_count);
+    groups = std::min(groups, options.max_group_count);
 }
 
 void get_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
@@ -180,7 +180,8 @@ PFN_vkVoidFunction stand_in(std::string_view name) {
       {"vkCreateComputePipelines", untyped(create_pipelines)},
       {"vkBeginCommandBuffer", untyped(begin)},
       {"vkCmdDispatch", untyped(dispatch)},
-      {"vkCmdCopyBuffer", untyped(copy)}, {"vkCmdFillBuffer", untyped(fill)},
+      {"vkCmdCopyBuffer", untyped(copy)},
+      {"vkCmdFillBuffer", untyped(fill)},
       {"vkCmdPipelineBarrier", untyped(barrier)},
       {"vkQueueSubmit", untyped(submit)},
       {"vkWaitSemaphores", untyped(wait)},

@@ -20,7 +20,8 @@ inline auto every_kernel_setup() { return testing::Values("cpu", "vulkan", "stag
 inline auto every_subgroup_setup() { return testing::Values("cpu", "vulkan", "checked_1", "checked_4", "checked_128"); }
 
 inline std::vector<int> scrambled(int count) {
-  return generated(count, [](int i) { return static_cast<int>((static_cast<unsigned>(i + 1) * 2654435761U) >> 22) - 300; });
+  return generated(count,
+                   [](int i) { return static_cast<int>((static_cast<unsigned>(i + 1) * 2654435761U) >> 22) - 300; });
 }
 
 /// The instructions of a module that reach memory, as they stand in its text.
@@ -37,7 +38,10 @@ inline memory_instructions count_instructions(std::span<const std::uint32_t> mod
     const std::span words = module.subspan(at);
     switch (words[0] & SpvOpCodeMask) {
       case SpvOpConstant: constants[words[2]] = words[3]; break;
-      case SpvOpTypePointer: reaches_memory[words[1]] = words[2] == SpvStorageClassWorkgroup || words[2] == SpvStorageClassPhysicalStorageBuffer; break;
+      case SpvOpTypePointer:
+        reaches_memory[words[1]] =
+            words[2] == SpvStorageClassWorkgroup || words[2] == SpvStorageClassPhysicalStorageBuffer;
+        break;
       case SpvOpAccessChain: reaches_memory[words[2]] = reaches_memory[words[1]]; break;
       case SpvOpLoad: found.loads += reaches_memory[words[3]]; break;
       case SpvOpStore: found.stores += reaches_memory[words[1]]; break;

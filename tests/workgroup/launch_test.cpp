@@ -26,12 +26,14 @@ struct coordinates {
 
 [[= kernel]] void locate(const group<2, 3, 5>& g, std::span<coordinates> out) {
   for (auto t : g.threads()) {
-    out[g.index * g.size + t.index] = {{g.z, g.y, g.x}, {g.count.z, g.count.y, g.count.x}, {t.z, t.y, t.x}, {g.index, g.total, g.extent(1)}};
+    out[g.index * g.size + t.index] = {
+        {g.z, g.y, g.x}, {g.count.z, g.count.y, g.count.x}, {t.z, t.y, t.x}, {g.index, g.total, g.extent(1)}};
   }
 }
 
 /// The writable view takes the second of two inputs, or else starts as zeros.
-template <class T, class Combine, int Size> [[= kernel]] void accumulate(group<Size> g, T scale, std::span<const T> in, std::span<T> out, Combine combine) {
+template <class T, class Combine, int Size>[[= kernel]] void accumulate(group<Size> g, T scale, std::span<const T> in,
+                                                                        std::span<T> out, Combine combine) {
   for (auto t : g.threads()) {
     const int i = g.x * Size + t;
     if (i < int(out.size())) out[i] = combine(out[i], scale * in[i]);
@@ -47,7 +49,8 @@ template <class T, class Combine, int Size> [[= kernel]] void accumulate(group<S
 struct look_up {
   std::array<int, 40> offsets;
 
-  [[= kernel, = no_init]] void operator()(group<8> g, std::span<int> out, std::span<const int> keys, std::span<const int> table, int base) const {
+  [[ = kernel, = no_init ]] void operator()(group<8> g, std::span<int> out, std::span<const int> keys,
+                                            std::span<const int> table, int base) const {
     for (auto t : g.threads()) {
       const int i = g.x * 8 + t;
       if (i < int(out.size())) out[i] = base + table[keys[i]] + offsets[i % 40];
@@ -75,11 +78,14 @@ class launch : public on_every_device {};
 
 TEST_P(launch, transposes_through_a_tile) {
   const std::vector values = scrambled(32 * 48);
-  const array<int, 2> result = (array<int, 2>(values, 32, 48) | step<transpose>().over(48, 32).groups(2, 3)).run(target);
+  const array<int, 2> result =
+      (array<int, 2>(values, 32, 48) | step<transpose>().over(48, 32).groups(2, 3)).run(target);
   EXPECT_EQ(result.extents(), (std::array{48, 32}));
   EXPECT_EQ(values_of(result), generated(32 * 48, [&](int i) { return values[i % 32 * 48 + i / 32]; }));
 
-  const auto swapped = step<transpose>().groups([](int rows, int columns) { return std::array{rows / 16, columns / 16}; }).over([](int rows, int columns) { return std::array{columns, rows}; });
+  const auto swapped = step<transpose>()
+                           .groups([](int rows, int columns) { return std::array{rows / 16, columns / 16}; })
+                           .over([](int rows, int columns) { return std::array{columns, rows}; });
   EXPECT_EQ(values_of((result | swapped).run(target)), values);
 }
 
@@ -97,10 +103,12 @@ TEST_P(launch, numbers_groups_and_threads_slowest_axis_first) {
 TEST_P(launch, starts_a_result_as_zeros_and_covers_it_by_default) {
   for (const int count : {0, 1, 33, 5000, 5000}) {
     const std::vector values = scrambled(count);
-    EXPECT_EQ(values_of((array<int>(values) | step<add_scaled>(3, std::plus<>{})).run(target)), generated(count, [&](int i) { return 3 * values[i]; }));
+    EXPECT_EQ(values_of((array<int>(values) | step<add_scaled>(3, std::plus<>{})).run(target)),
+              generated(count, [&](int i) { return 3 * values[i]; }));
   }
   const array<int> ones(std::vector(40, 1));
-  EXPECT_EQ(values_of((ones | step<add_scaled>(3, std::plus<>{}).groups(1)).run(target)), generated(40, [](int i) { return i < 32 ? 3 : 0; }));
+  EXPECT_EQ(values_of((ones | step<add_scaled>(3, std::plus<>{}).groups(1)).run(target)),
+            generated(40, [](int i) { return i < 32 ? 3 : 0; }));
   EXPECT_EQ(values_of((ones | step<add_scaled>(3, std::plus<>{}).groups(0)).run(target)), std::vector(40, 0));
 }
 
@@ -118,7 +126,8 @@ TEST_P(launch, updates_an_input_in_place_without_changing_its_copies) {
 
 TEST_P(launch, stands_between_stages_and_in_a_repeat) {
   const std::vector values = scrambled(64);
-  const auto chain = array<int>(values) | step<twice>() | repeat(3, step<twice>() | step<rotate_groups>()) | step<twice>();
+  const auto chain =
+      array<int>(values) | step<twice>() | repeat(3, step<twice>() | step<rotate_groups>()) | step<twice>();
   EXPECT_EQ(values_of(chain.run(target)), generated(64, [&](int i) { return 32 * values[i / 4 * 4 + (i + 3) % 4]; }));
 }
 
@@ -150,8 +159,10 @@ TEST_P(launch, names_a_limit_of_the_device) {
     EXPECT_EQ(values_of(roomy.run(target)), generated(8, [](int i) { return 7 - i; }));
     return;
   }
-  EXPECT_TRUE(contains(message_of<error>([&] { return crowded.run(target); }), "kernel 'too_many_threads' needs workgroups of 4096 invocations, but device '"));
-  EXPECT_TRUE(contains(message_of<error>([&] { return roomy.run(target); }), "kernel 'too_much_memory' needs 4194304 bytes of shared memory, but device '"));
+  EXPECT_TRUE(contains(message_of<error>([&] { return crowded.run(target); }),
+                       "kernel 'too_many_threads' needs workgroups of 4096 invocations, but device '"));
+  EXPECT_TRUE(contains(message_of<error>([&] { return roomy.run(target); }),
+                       "kernel 'too_much_memory' needs 4194304 bytes of shared memory, but device '"));
 }
 
 INSTANTIATE_TEST_SUITE_P(devices, launch, every_kernel_setup(), setup_name);

@@ -32,7 +32,9 @@ template <class Group, bool IsFull> inline constexpr level level_of<grid_of<Grou
 
 namespace sharing {
 
-constexpr int parts(int length, int each) { return length == unbounded ? unbounded : (length / each) + (length % each != 0 ? 1 : 0); }
+constexpr int parts(int length, int each) {
+  return length == unbounded ? unbounded : (length / each) + (length % each != 0 ? 1 : 0);
+}
 
 /// Calls `body(round, i)` for `first`, `first + step` and so on, below `length`. A known number of rounds can unroll.
 template <int Rounds, class Body> void strided(int first, int step, int length, const Body& body) {
@@ -46,17 +48,21 @@ template <int Rounds, class Body> void strided(int first, int step, int length, 
 }
 
 /// Calls `body(t, round, i)` for each `i` below `length`. Neighbouring threads get neighbouring indices.
-template <int Bound, class Body, int... Extents> void in_rounds(const group<Extents...>& g, int length, const Body& body) {
+template <int Bound, class Body, int... Extents>
+void in_rounds(const group<Extents...>& g, int length, const Body& body) {
   constexpr int size = group<Extents...>::size;
-  for (auto t : g.threads()) strided<parts(Bound, size)>(t.index, size, length, [&](int round, int i) { body(t, round, i); });
+  for (auto t : g.threads())
+    strided<parts(Bound, size)>(t.index, size, length, [&](int round, int i) { body(t, round, i); });
 }
 
 template <int Bound, class Body> void in_rounds(const subgroup& s, int length, const Body& body) {
-  for (auto t : s.threads()) strided<Bound == 1 ? 1 : unbounded>(t.lane, s.size, length, [&](int round, int i) { body(t, round, i); });
+  for (auto t : s.threads())
+    strided<Bound == 1 ? 1 : unbounded>(t.lane, s.size, length, [&](int round, int i) { body(t, round, i); });
 }
 
 /// Calls `body(k)` in one group for each `k` below `count`.
-template <class Group, bool IsFull, class Body> void by_groups(const grid_of<Group, IsFull>& all, int count, const Body& body) {
+template <class Group, bool IsFull, class Body>
+void by_groups(const grid_of<Group, IsFull>& all, int count, const Body& body) {
   if constexpr (IsFull) {
     contract_assert(count <= all.own.total);
     if (all.own.index < count) body(all.own.index);
@@ -82,7 +88,8 @@ template <int Bound, class Workers, class Body> void by_threads(const Workers& a
 }
 
 /// Calls `body(k, inner)` for each `k` below `count`, where `inner` is one of the workers at the level `Inner`.
-template <level Inner, int Bound, class Workers, class Body> void by_workers(const Workers& at, int count, const Body& body) {
+template <level Inner, int Bound, class Workers, class Body>
+void by_workers(const Workers& at, int count, const Body& body) {
   if constexpr (Inner == level::thread) {
     by_threads<Bound>(at, count, [&](int k) { body(k, this_thread{}); });
   } else if constexpr (Inner == level::subgroup) {

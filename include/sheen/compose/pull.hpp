@@ -1,4 +1,5 @@
-// Pull arrays: a length, and a function from an index to an element. They hold no elements, and fuse with their readers.
+// Pull arrays: a length, and a function from an index to an element. They hold no elements, and fuse with their
+// readers.
 #pragma once
 
 #include <cstddef>
@@ -24,12 +25,15 @@ template <class T> inline constexpr bool is_pull_array = false;
 template <class Element, int Bound> inline constexpr bool is_pull_array<pull_array<Element, Bound>> = true;
 
 /// `element(0)` up to `element(length - 1)`.
-template <int Bound = unbounded, class Element> pull_array<Element, Bound> generate(int length, const Element& element) {
+template <int Bound = unbounded, class Element>
+pull_array<Element, Bound> generate(int length, const Element& element) {
   contract_assert(length >= 0 && (Bound == unbounded || length <= Bound));
   return {length, element};
 }
 
-template <int Length, class Element> pull_array<Element, Length> generate(const Element& element) { return {Length, element}; }
+template <int Length, class Element> pull_array<Element, Length> generate(const Element& element) {
+  return {Length, element};
+}
 
 /// The elements of a buffer, or of shared memory.
 template <class T, std::size_t Extent> auto view(std::span<T, Extent> elements) {
@@ -40,7 +44,8 @@ template <class T, int... Extents> auto view(const shared<T, Extents...>& elemen
   return generate<shared<T, Extents...>::size()>([elements](int i) { return elements.data()[i]; });
 }
 
-template <class Element, int Bound, class Function> auto map(const pull_array<Element, Bound>& from, const Function& function) {
+template <class Element, int Bound, class Function>
+auto map(const pull_array<Element, Bound>& from, const Function& function) {
   return generate<Bound>(from.length, [from, function](int i) { return function(from[i]); });
 }
 
@@ -48,23 +53,28 @@ template <class Element, int Bound, class Function> auto map(const pull_array<El
 template <class A, int BoundA, class B, int BoundB, class Function>
 auto zip_with(const pull_array<A, BoundA>& a, const pull_array<B, BoundB>& b, const Function& function) {
   constexpr int bound = BoundA == unbounded || (BoundB != unbounded && BoundB < BoundA) ? BoundB : BoundA;
-  return generate<bound>(a.length < b.length ? a.length : b.length, [a, b, function](int i) { return function(a[i], b[i]); });
+  return generate<bound>(a.length < b.length ? a.length : b.length,
+                         [a, b, function](int i) { return function(a[i], b[i]); });
 }
 
 /// Up to `length` elements from `first` on, which is at most the array's size.
-template <int Most = unbounded, class Element, int Bound> auto slice(const pull_array<Element, Bound>& from, int first, int length) {
+template <int Most = unbounded, class Element, int Bound>
+auto slice(const pull_array<Element, Bound>& from, int first, int length) {
   const int left = from.length - first;
-  return generate<Most == unbounded ? Bound : Most>(length < left ? length : left, [from, first](int i) { return from[first + i]; });
+  return generate<Most == unbounded ? Bound : Most>(length < left ? length : left,
+                                                    [from, first](int i) { return from[first + i]; });
 }
 
 /// An array of consecutive pieces of this length. The last may be shorter.
 template <int Length, class Element, int Bound> auto split(const pull_array<Element, Bound>& from) {
   static_assert(Length > 0, "sheen: split needs a positive length");
-  return generate<sharing::parts(Bound, Length)>(sharing::parts(from.length, Length), [from](int k) { return slice<Length>(from, k * Length, Length); });
+  return generate<sharing::parts(Bound, Length)>(sharing::parts(from.length, Length),
+                                                 [from](int k) { return slice<Length>(from, k * Length, Length); });
 }
 
 template <class Element, int Bound> auto split(const pull_array<Element, Bound>& from, int length) {
-  return generate<Bound>(sharing::parts(from.length, length), [from, length](int k) { return slice(from, k * length, length); });
+  return generate<Bound>(sharing::parts(from.length, length),
+                         [from, length](int k) { return slice(from, k * length, length); });
 }
 
 template <class Half> struct halves {

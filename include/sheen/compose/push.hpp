@@ -22,10 +22,12 @@ template <level Level, class T, int Bound, class Writer> struct push_array {
 };
 
 template <class T> inline constexpr bool is_push_array = false;
-template <level Level, class T, int Bound, class Writer> inline constexpr bool is_push_array<push_array<Level, T, Bound, Writer>> = true;
+template <level Level, class T, int Bound, class Writer>
+inline constexpr bool is_push_array<push_array<Level, T, Bound, Writer>> = true;
 
 /// A push array with a loop of your own.
-template <level Level, class T, int Bound = unbounded, class Writer> push_array<Level, T, Bound, Writer> from_writer(int length, const Writer& write) {
+template <level Level, class T, int Bound = unbounded, class Writer>
+push_array<Level, T, Bound, Writer> from_writer(int length, const Writer& write) {
   return {length, write};
 }
 
@@ -37,18 +39,23 @@ template <level Level, class Element, int Bound> auto push(const pull_array<Elem
 }
 
 /// The same at the level of some workers, for a fragment that is generic in the level.
-template <class Workers, class Element, int Bound> auto push(const Workers& /*at*/, const pull_array<Element, Bound>& from) {
+template <class Workers, class Element, int Bound>
+auto push(const Workers& /*at*/, const pull_array<Element, Bound>& from) {
   return push<level_of<Workers>>(from);
 }
 
-/// The push array of `length` elements that `fragment` gives for the subgroup that writes it, which it may `force` with.
+/// The push array of `length` elements that `fragment` gives for the subgroup that writes it, which it may `force`
+/// with.
 template <class Fragment> auto on_subgroup(int length, const Fragment& fragment) {
   using made = std::invoke_result_t<const Fragment&, const subgroup&>;
-  static_assert(made::at_level == level::subgroup, "sheen: the fragment of on_subgroup must give a push array at the subgroup level");
-  return from_writer<level::subgroup, typename made::value_type, made::bound>(length, [fragment](const subgroup& s, const auto& emit) { fragment(s).write(s, emit); });
+  static_assert(made::at_level == level::subgroup,
+                "sheen: the fragment of on_subgroup must give a push array at the subgroup level");
+  return from_writer<level::subgroup, typename made::value_type, made::bound>(
+      length, [fragment](const subgroup& s, const auto& emit) { fragment(s).write(s, emit); });
 }
 
-template <level Level, class T, int Bound, class Writer, class Function> auto map(const push_array<Level, T, Bound, Writer>& from, const Function& function) {
+template <level Level, class T, int Bound, class Writer, class Function>
+auto map(const push_array<Level, T, Bound, Writer>& from, const Function& function) {
   using result = std::remove_cvref_t<std::invoke_result_t<const Function&, const T&>>;
   return from_writer<Level, result, Bound>(from.length, [from, function](const auto& at, const auto& emit) {
     from.write(at, [&](int i, const T& element) { emit(i, function(element)); });
@@ -67,7 +74,8 @@ auto permute(const push_array<Level, T, Bound, Writer>& from, int length, const 
 }
 
 /// The first `length` elements.
-template <level Level, class T, int Bound, class Writer> auto take(const push_array<Level, T, Bound, Writer>& from, int length) {
+template <level Level, class T, int Bound, class Writer>
+auto take(const push_array<Level, T, Bound, Writer>& from, int length) {
   return from_writer<Level, T, Bound>(length, permute(from, length, [](int i) { return i; }).write);
 }
 
@@ -81,7 +89,8 @@ template <class Piece> constexpr level level_above() {
 }
 
 /// Element `i` of piece `k` goes to `position(k, i)`.
-template <level Level, bool IsDense, class Pieces, class Position> auto join(const Pieces& pieces, int length, const Position& position) {
+template <level Level, bool IsDense, class Pieces, class Position>
+auto join(const Pieces& pieces, int length, const Position& position) {
   using piece = decltype(pieces[0]);
   static_assert(Level == level_above<piece>() || (piece::at_level == level::thread && Level > level::thread),
                 "sheen: pieces are joined one level up, or at any higher level if they are at the thread level");
@@ -101,7 +110,8 @@ template <level Level, bool IsDense, class Pieces, class Position> auto join(con
 
 /// One piece after another, each `length` apart. A last one that is shorter leaves a gap, which `take` cuts off.
 template <level Level, class Element, int Bound> auto concat(int length, const pull_array<Element, Bound>& pieces) {
-  return sharing::join<Level, true>(pieces, length * pieces.length, [length](int k, int i) { return (k * length) + i; });
+  return sharing::join<Level, true>(pieces, length * pieces.length,
+                                    [length](int k, int i) { return (k * length) + i; });
 }
 template <class Element, int Bound> auto concat(int length, const pull_array<Element, Bound>& pieces) {
   return concat<sharing::level_above<decltype(pieces[0])>()>(length, pieces);
@@ -109,7 +119,8 @@ template <class Element, int Bound> auto concat(int length, const pull_array<Ele
 
 /// The first element of each piece, then the second of each, and so on. Each has `length` elements.
 template <level Level, class Element, int Bound> auto interleave(int length, const pull_array<Element, Bound>& pieces) {
-  return sharing::join<Level, true>(pieces, length * pieces.length, [count = pieces.length](int k, int i) { return (i * count) + k; });
+  return sharing::join<Level, true>(pieces, length * pieces.length,
+                                    [count = pieces.length](int k, int i) { return (i * count) + k; });
 }
 template <class Element, int Bound> auto interleave(int length, const pull_array<Element, Bound>& pieces) {
   return interleave<sharing::level_above<decltype(pieces[0])>()>(length, pieces);

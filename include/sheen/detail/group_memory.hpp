@@ -26,7 +26,9 @@ class running_group {
 };
 
 /// A group runs on one thread, so its owners are counted without atomics. The count lies before the bytes.
-inline int& owners_of(void* bytes) { return *std::launder(reinterpret_cast<int*>(static_cast<std::byte*>(bytes) - host_alignment)); }
+inline int& owners_of(void* bytes) {
+  return *std::launder(reinterpret_cast<int*>(static_cast<std::byte*>(bytes) - host_alignment));
+}
 
 inline void* allocate_group_memory(std::size_t size) {
   void* block = ::operator new(host_alignment + size, std::align_val_t{host_alignment});
@@ -36,7 +38,8 @@ inline void* allocate_group_memory(std::size_t size) {
 
 // Where this is inlined, GCC warns of a use after the last owner has gone.
 [[gnu::noinline]] inline void release_group_memory(void* bytes) noexcept {
-  if (bytes != nullptr && --owners_of(bytes) == 0) ::operator delete(&owners_of(bytes), std::align_val_t{host_alignment});
+  if (bytes != nullptr && --owners_of(bytes) == 0)
+    ::operator delete(&owners_of(bytes), std::align_val_t{host_alignment});
 }
 
 }  // namespace sheen::detail

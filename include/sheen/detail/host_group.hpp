@@ -20,7 +20,8 @@ consteval int kernel_argument(std::meta::info function, int inputs, std::size_t 
   return number > inputs && has_state(function) ? number + 1 : number;
 }
 
-template <std::meta::info Function, int Inputs, std::size_t Position> decltype(auto) kernel_value(const host_argument* arguments) {
+template <std::meta::info Function, int Inputs, std::size_t Position>
+decltype(auto) kernel_value(const host_argument* arguments) {
   using type = [:std::meta::remove_cvref(parameter_type(Function, Position)):];
   const host_argument& argument = arguments[kernel_argument(Function, Inputs, Position)];
   if constexpr (facts_of<type>.is_view()) {
@@ -35,7 +36,8 @@ void call_kernel(const host_argument* arguments, const Group& own, std::index_se
   if constexpr (!std::meta::is_class_member(Function) || std::meta::is_static_member(Function)) {
     [:Function:](own, kernel_value<Function, Inputs, Rest + 1>(arguments)...);
   } else if constexpr (using object = [:std::meta::parent_of(Function):]; has_state(Function)) {
-    (*static_cast<const object*>(arguments[1 + Inputs].data))(own, kernel_value<Function, Inputs, Rest + 1>(arguments)...);
+    (*static_cast<const object*>(arguments[1 + Inputs].data))(own,
+                                                              kernel_value<Function, Inputs, Rest + 1>(arguments)...);
   } else {
     object{}(own, kernel_value<Function, Inputs, Rest + 1>(arguments)...);
   }

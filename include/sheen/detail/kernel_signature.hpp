@@ -21,18 +21,23 @@ consteval int read_only_views(std::meta::info function) {
 /// What is wrong with a kernel's declaration, or null.
 consteval const char* kernel_shape_problem(std::meta::info function) {
   using enum parameter_form;
-  if (parameter_count(function) == 0 || parameter_of(function, 0).form != group) return "must take a sheen::group first";
+  if (parameter_count(function) == 0 || parameter_of(function, 0).form != group)
+    return "must take a sheen::group first";
   if (!std::meta::is_void_type(result_type(function))) return "must return void, and write its result through a view";
   int results = 0;
   for (std::size_t position = 0; position < parameter_count(function); ++position) {
     const parameter_facts parameter = parameter_of(function, position);
     if (is_mutable_reference(parameter_type(function, position))) return "must take values or const references";
-    if (parameter.form == unsupported_view) return "can only take views of the forms std::span<T> and std::mdspan<T, std::dims<N, int>>";
-    if (position > 0 && parameter.form != value && !parameter.is_view()) return "can only take views and values after its group";
+    if (parameter.form == unsupported_view)
+      return "can only take views of the forms std::span<T> and std::mdspan<T, std::dims<N, int>>";
+    if (position > 0 && parameter.form != value && !parameter.is_view())
+      return "can only take views and values after its group";
     results += parameter.is_writable ? 1 : 0;
   }
   if (results == 0) return "needs a writable view for its result, such as a std::span<float>";
-  return results > 1 ? "has more than one writable view; make its one result an array of structs, or give each part a region of it" : nullptr;
+  return results > 1 ? "has more than one writable view; make its one result an array of structs, or give each part a "
+                       "region of it"
+                     : nullptr;
 }
 
 /// For each parameter: -1 for the group, 0 for the result, from 1 for the first `inputs` read-only views, and then on
@@ -43,7 +48,9 @@ consteval std::vector<int> kernel_numbers(std::meta::info function, int inputs) 
   int last_bound = inputs;
   for (std::size_t position = 1; position < parameter_count(function); ++position) {
     const parameter_facts parameter = parameter_of(function, position);
-    numbers.push_back(parameter.is_writable ? 0 : parameter.is_view() && last_input < inputs ? ++last_input : ++last_bound);
+    numbers.push_back(parameter.is_writable                        ? 0
+                      : parameter.is_view() && last_input < inputs ? ++last_input
+                                                                   : ++last_bound);
   }
   return numbers;
 }
@@ -56,7 +63,9 @@ consteval std::size_t kernel_position(std::meta::info function, int inputs, int 
 }
 
 /// The read-only views that are left to be inputs when so many arguments are bound.
-consteval int kernel_inputs(std::meta::info function, std::size_t bound) { return static_cast<int>(parameter_count(function) - 2 - bound); }
+consteval int kernel_inputs(std::meta::info function, std::size_t bound) {
+  return static_cast<int>(parameter_count(function) - 2 - bound);
+}
 
 /// The parameter that argument `which` of `count` binds, in a stage or in a kernel.
 consteval std::size_t bound_position(std::meta::info function, std::size_t count, std::size_t which) {

@@ -12,13 +12,13 @@
 #include <sheen/detail/element_layout.hpp>
 #include <sheen/detail/host_loop.hpp>
 #include <sheen/detail/items.hpp>
+#include <sheen/detail/kernel_planner.hpp>
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/refusal.hpp>
 #include <sheen/detail/signature.hpp>
 #include <sheen/detail/steps.hpp>
 #include <sheen/generator/compiled_kernel.hpp>
 #include <sheen/generator/kernel_plan.hpp>
-#include <sheen/detail/kernel_planner.hpp>
 
 namespace sheen::detail {
 
@@ -98,7 +98,8 @@ class planner {
       if (planned.readings[input].kind != read_kind::gather) planned.leading_input = input;
     }
 
-    const int rank = resolve_extents(step.extents, "over() for stage ", step.function, inputs[planned.leading_input].type.rank, planned.resize);
+    const int rank = resolve_extents(step.extents, "over() for stage ", step.function,
+                                     inputs[planned.leading_input].type.rank, planned.resize);
     check_ranks(step, planned, inputs, rank);
     const item_facts result{result_type(step.function), rank, inputs[0].type.tag};
     depth_ -= joined_;

@@ -11,8 +11,8 @@ namespace sheen::primitives {
 /// The generator reads this as true.
 inline constexpr bool on_device = false;
 
-template <class Block, class T> [[= generator::intrinsic::load_block]] Block load_block(const T* first);
-template <class Block, class T> [[= generator::intrinsic::store_block]] void store_block(T* first, const Block& values);
+template <class Block, class T>[[= generator::intrinsic::load_block]] Block load_block(const T* first);
+template <class Block, class T>[[= generator::intrinsic::store_block]] void store_block(T* first, const Block& values);
 
 /// Axis 0 is x.
 [[= generator::intrinsic::thread_coordinate]] int thread_coordinate(int axis);
@@ -22,14 +22,14 @@ template <class Block, class T> [[= generator::intrinsic::store_block]] void sto
 [[= generator::intrinsic::subgroup_width]] int subgroup_width();
 
 /// New memory, of which the group or subgroup that asks has one.
-template <class T> [[= generator::intrinsic::shared_memory]] T* shared_memory(int count);
+template <class T>[[= generator::intrinsic::shared_memory]] T* shared_memory(int count);
 
 /// New memory, of which each thread has one.
-template <class T> [[= generator::intrinsic::private_memory]] T* private_memory();
+template <class T>[[= generator::intrinsic::private_memory]] T* private_memory();
 
 /// The votes of 32 lanes, from lane `32 * word` on.
 [[= generator::intrinsic::ballot]] std::uint32_t ballot(bool vote, int word);
-template <class T> [[= generator::intrinsic::read_lane]] T read_lane(const T& own, int lane);
+template <class T>[[= generator::intrinsic::read_lane]] T read_lane(const T& own, int lane);
 
 /// Refuses any use of a group's members but a range-for.
 [[= generator::intrinsic::refuse_iterator]] void refuse_iterator();

@@ -11,9 +11,9 @@
 
 #include <sheen/annotations.hpp>
 #include <sheen/detail/operation.hpp>
+#include <sheen/group.hpp>
 #include <sheen/index.hpp>
 #include <sheen/window.hpp>
-#include <sheen/group.hpp>
 
 namespace sheen::detail {
 
@@ -27,7 +27,9 @@ struct parameter_facts {
   bool is_writable = false;
   int group_extents[max_rank] = {};
 
-  [[nodiscard]] consteval bool is_view() const { return form == parameter_form::span || form == parameter_form::mdspan; }
+  [[nodiscard]] consteval bool is_view() const {
+    return form == parameter_form::span || form == parameter_form::mdspan;
+  }
 };
 
 template <class T> inline constexpr parameter_facts facts_of{parameter_form::value, std::meta::dealias(^^T)};
@@ -40,7 +42,10 @@ inline constexpr parameter_facts facts_of<window<T, Radius, Rank, Border>>{
 
 template <class T, std::size_t Extent> inline constexpr parameter_facts facts_of<std::span<T, Extent>>{
     Extent == std::dynamic_extent ? parameter_form::span : parameter_form::unsupported_view,
-    std::meta::remove_const(^^T), 0, {}, !std::is_const_v<T>};
+    std::meta::remove_const(^^T),
+    0,
+    {},
+    !std::is_const_v<T>};
 
 template <class T, class Extents, class Layout, class Accessor>
 inline constexpr parameter_facts facts_of<std::mdspan<T, Extents, Layout, Accessor>>{
@@ -50,9 +55,18 @@ inline constexpr parameter_facts facts_of<std::mdspan<T, Extents, Layout, Access
              std::is_same_v<typename Extents::index_type, std::size_t>)
         ? parameter_form::mdspan
         : parameter_form::unsupported_view,
-    std::meta::remove_const(^^T), static_cast<int>(Extents::rank()), {}, !std::is_const_v<T>};
+    std::meta::remove_const(^^T),
+    static_cast<int>(Extents::rank()),
+    {},
+    !std::is_const_v<T>};
 
-template <int... Extents> inline constexpr parameter_facts facts_of<group<Extents...>>{parameter_form::group, ^^void, sizeof...(Extents), {}, false, {Extents...}};
+template <int... Extents> inline constexpr parameter_facts facts_of<group<Extents...>>{parameter_form::group,
+                                                                                       ^^void,
+                                                                                       sizeof...(Extents),
+                                                                                       {
+                                                                                       },
+                                                                                       false,
+                                                                                       {Extents...}};
 
 consteval std::size_t parameter_count(std::meta::info function) { return std::meta::parameters_of(function).size(); }
 
@@ -125,7 +139,8 @@ consteval step_options options_of(std::meta::info function) {
     } else if (type == ^^unordered_mark) {
       options.unordered = true;
     } else if (type == ^^no_init_mark) {
- options.no_init = true; }
+      options.no_init = true;
+    }
   }
   return options;
 }

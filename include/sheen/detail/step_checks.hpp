@@ -9,9 +9,9 @@
 
 #include <sheen/chain.hpp>
 #include <sheen/detail/items.hpp>
+#include <sheen/detail/kernel_signature.hpp>
 #include <sheen/detail/refusal.hpp>
 #include <sheen/detail/signature.hpp>
-#include <sheen/detail/kernel_signature.hpp>
 
 namespace sheen::detail {
 
@@ -26,7 +26,9 @@ consteval bool holds(std::meta::info predicate, std::meta::info type) {
   return std::meta::extract<bool>(std::meta::substitute(predicate, {type}));
 }
 
-consteval const char* kind_of_step(std::meta::info function) { return options_of(function).kind == role::kernel ? "kernel " : "stage "; }
+consteval const char* kind_of_step(std::meta::info function) {
+  return options_of(function).kind == role::kernel ? "kernel " : "stage ";
+}
 
 consteval void check_device_type(std::meta::info function, std::meta::info type) {
   if (holds_pointer(type)) {
@@ -53,16 +55,18 @@ consteval void check_bound_argument(std::meta::info function, std::size_t positi
   const std::meta::info given = std::meta::remove_cvref(argument);
   const item_facts data = holds(^^is_array, given) ? item_of(given) : item_facts{};
   if (holds(^^is_chain, given)) {
-    refuse({"a chain cannot be an argument of ", kind_of_step(function), function, "; run it, and pass the array that it gives"});
+    refuse({"a chain cannot be an argument of ", kind_of_step(function), function,
+            "; run it, and pass the array that it gives"});
   }
   if (parameter.form == parameter_form::window || (parameter.form == parameter_form::index && position == 0)) {
-    refuse({kind_of_step(function), function, " is given too many arguments: parameter ", position + 1, " cannot be bound"});
+    refuse({kind_of_step(function), function, " is given too many arguments: parameter ", position + 1,
+            " cannot be bound"});
   }
   if (parameter.form == parameter_form::span || parameter.form == parameter_form::mdspan) {
     if (data.element != parameter.element ||
         (parameter.form == parameter_form::mdspan && data.rank != parameter.rank)) {
-      refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a sheen::array of ", parameter.element,
-              parameter.form == parameter_form::mdspan ? " of its own rank" : "", ", not ", given,
+      refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a sheen::array of ",
+              parameter.element, parameter.form == parameter_form::mdspan ? " of its own rank" : "", ", not ", given,
               "; a device cannot follow a host pointer"});
     }
     check_device_type(function, parameter.element);
@@ -91,10 +95,12 @@ consteval void check_state(std::meta::info function) {
 
 consteval void check_bound_arguments(std::meta::info function, type_list arguments) {
   if (arguments.size() > max_bound_arguments) {
-    refuse({kind_of_step(function), function, " has more than ", max_bound_arguments, " bound arguments; group them in a struct"});
+    refuse({kind_of_step(function), function, " has more than ", max_bound_arguments,
+            " bound arguments; group them in a struct"});
   }
   std::size_t which = 0;
-  for (const std::meta::info argument : arguments) check_bound_argument(function, bound_position(function, arguments.size(), which++), argument);
+  for (const std::meta::info argument : arguments)
+    check_bound_argument(function, bound_position(function, arguments.size(), which++), argument);
 }
 
 consteval void check_stage(std::meta::info function, type_list arguments) {
@@ -112,7 +118,8 @@ consteval void check_stage(std::meta::info function, type_list arguments) {
       refuse({"parameter ", position + 1, " of stage ", function, " must be a value or a const reference"});
     }
     const parameter_facts parameter = parameter_of(function, position);
-    if (parameter.form == parameter_form::group) refuse({function, " takes a sheen::group, so annotate it with [[=sheen::kernel]]"});
+    if (parameter.form == parameter_form::group)
+      refuse({function, " takes a sheen::group, so annotate it with [[=sheen::kernel]]"});
     if (parameter.form == parameter_form::unsupported_view || parameter.is_writable) {
       refuse(
           {"parameter ", position + 1, " of stage ", function,
@@ -127,11 +134,13 @@ consteval void check_kernel(std::meta::info function, type_list arguments) {
   const std::size_t others = parameter_count(function) - 2;
   const std::size_t values = others - static_cast<std::size_t>(read_only_views(function));
   if (arguments.size() > others || arguments.size() < values) {
-    refuse({"kernel ", function, " takes ", values, " value(s) and ", others - values, " read-only view(s), but is given ", arguments.size(), " bound argument(s)"});
+    refuse({"kernel ", function, " takes ", values, " value(s) and ", others - values,
+            " read-only view(s), but is given ", arguments.size(), " bound argument(s)"});
   }
   check_state(function);
   for (std::size_t position = 1; position < parameter_count(function); ++position) {
-    if (parameter_of(function, position).is_view()) check_device_type(function, parameter_of(function, position).element);
+    if (parameter_of(function, position).is_view())
+      check_device_type(function, parameter_of(function, position).element);
   }
   check_bound_arguments(function, arguments);
 }
@@ -171,13 +180,15 @@ consteval void check_host_function(std::meta::info function, role kind, type_lis
 consteval void check_options(std::meta::info function, const step_options& options) {
   if (options.kind == role::none) {
     refuse({function,
-            " has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]], " "[[=sheen::host_stage]] or [[=sheen::sink]]"});
+            " has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]], "
+            "[[=sheen::host_stage]] or [[=sheen::sink]]"});
   }
   if (options.has_two_roles) refuse({function, " is annotated with more than one role"});
   if ((options.workers != 1 || options.unordered) && options.kind != role::host_stage && options.kind != role::sink) {
     refuse({"sheen::workers and sheen::unordered are for host stages and sinks, which ", function, " is not"});
   }
-  if (options.no_init && options.kind != role::kernel) refuse({"sheen::no_init is for kernels, which ", function, " is not"});
+  if (options.no_init && options.kind != role::kernel)
+    refuse({"sheen::no_init is for kernels, which ", function, " is not"});
   if (options.workers < 1 || options.workers > max_workers) {
     refuse({function, " must have 1 to ", max_workers, " workers"});
   }
@@ -202,7 +213,9 @@ consteval refusal check_step(std::meta::info function, type_list arguments) {
     }
     if (options.kind == role::stage) {
       check_stage(function, arguments);
-    } else if (options.kind == role::kernel) { check_kernel(function, arguments); } else {
+    } else if (options.kind == role::kernel) {
+      check_kernel(function, arguments);
+    } else {
       check_host_function(function, options.kind, arguments);
     }
   } catch (const refusal& problem) {

@@ -62,7 +62,8 @@ template <step_kind Kind, std::meta::info Function> struct host_step {
   static constexpr step_facts facts{.kind = Kind, .function = Function};
 };
 
-template <step_kind Kind, std::meta::info Function, int Bound, std::uint64_t Resident> struct device_step { static constexpr step_facts facts{ .kind = Kind, .function = Function, .count = Bound, .resident_arguments = Resident};
+template <step_kind Kind, std::meta::info Function, int Bound, std::uint64_t Resident> struct device_step {
+  static constexpr step_facts facts{.kind = Kind, .function = Function, .count = Bound, .resident_arguments = Resident};
 };
 
 enum class extents_of : std::uint8_t { result, groups };
@@ -71,7 +72,8 @@ enum class extents_of : std::uint8_t { result, groups };
 template <class Step, extents_of What, int Rank, class Resize> struct sized_step {
   static constexpr step_facts facts = [] consteval {
     step_facts sized = Step::facts;
-    (What == extents_of::result ? sized.extents : sized.groups) = {Rank > 0 ? extents_from::fixed : extents_from::function, Rank, ^^Resize};
+    (What == extents_of::result ? sized.extents : sized.groups) = {
+        Rank > 0 ? extents_from::fixed : extents_from::function, Rank, ^^Resize};
     return sized;
   }();
 };
