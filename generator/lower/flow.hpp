@@ -45,6 +45,8 @@ struct region {
   // For a loop.
   int start_time = 0, outer_start_time = 0, body_scope = 0;
   bool is_stale = false;
+  id merge_instruction{};
+  int start_size = 0, start_subscripts = 0;
 };
 
 class flow {
@@ -146,6 +148,8 @@ class flow {
     region& made = regions_.back();
     made.outer_start_time = loop_start;
     made.start_time = loop_start = ++time;
+    made.start_size = unrolled_size();
+    made.start_subscripts = local_subscripts;
     ++loop_count;
     emit_header(made);
     open_scope();
@@ -166,6 +170,17 @@ class flow {
     const region& open = regions_.back();
     close_scopes(open.body_scope);
     fall_to(open.step, open.step);
+  }
+
+  /// Call before `end_loop`, for a loop that takes this many trips. A local array stays in registers only if every loop
+  /// that subscripts it is unrolled, and drivers leave all but the smallest alone unless they are asked.
+  constexpr void offer_unrolling(std::int64_t trips) {
+    const region& open = regions_.back();
+    const int size = unrolled_size() - open.start_size;
+    if (local_subscripts == open.start_subscripts || open.is_stale) return;
+    if (trips < 1 || trips > driver_trip_limit || trips * size > driver_size_limit) return;
+    code_.at[open.merge_instruction].rest = code_.literal(SpvLoopControlUnrollMask);
+    added_by_driver_ += static_cast<int>(trips - 1) * size;
   }
 
   /// Returns false, having dropped the loop's code, if it assumed something that the rest of the loop undid.
@@ -205,6 +220,8 @@ class flow {
       body(index);
       begin_step();
       code_.emit(SpvOpStore, {}, counter, compute_.plus(index, 1));
+      if (code_.at[first].is_constant && code_.at[limit].is_constant)
+        offer_unrolling(static_cast<std::int64_t>(code_.at[limit].bits - code_.at[first].bits));
     } while (!end_loop());
   }
 
@@ -252,6 +269,9 @@ class flow {
 
  private:
   static constexpr int speculation_limit = 12;
+  static constexpr int driver_trip_limit = 32, driver_size_limit = 8192;
+
+  [[nodiscard]] constexpr int unrolled_size() const { return code_.cost + added_by_driver_; }
 
   constexpr id branch(id condition, id first, id second, id merge) {
     ++code_.hazards;
@@ -276,7 +296,7 @@ class flow {
     // The reason is reset before the header, which for a wrapper is inserted at the old start.
     if (loop.is_wrapper) loop.start = code_.marker();
     fall_to(loop.header, loop.header);
-    code_.emit(SpvOpLoopMerge, {}, loop.merge, loop.step, {}, code_.zero_literal);
+    loop.merge_instruction = code_.emit(SpvOpLoopMerge, {}, loop.merge, loop.step, {}, code_.zero_literal);
     fall_to(body, body);
   }
 
@@ -312,6 +332,7 @@ class flow {
   int leaving_ = -1;  ///< A wrapper that is left by simply emitting no more of it.
   int depth_ = 0;     ///< Of branches, loops and switches.
   int exits_ = 0;
+  int added_by_driver_ = 0;  ///< Instructions, when it unrolls as asked.
 
  public:
   scope* const scopes = &scopes_[0];
@@ -322,6 +343,7 @@ class flow {
   int loop_start = 0;
   int arm_start = 0;
   int loop_count = 0;
+  int local_subscripts = 0;  ///< Those that are not constants.
 };
 
 }  // namespace sheen::generator::lower

@@ -182,6 +182,7 @@ class locals {
     while (known && !are_alike(*arrays_[known].form, form)) known = arrays_[known].next;
     if (!known) known = state.arrays = add_array(it.root, form, state.arrays);
     ++code_.hazards;
+    ++flow_.local_subscripts;
     const id made = code_.emit(SpvOpAccessChain, code_.pointer_type(SpvStorageClassFunction, form.held_as),
                                arrays_[known].variable, places_.place_of(it, form.size));
     code_.at[made].is_watched = true;

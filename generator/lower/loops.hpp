@@ -13,7 +13,8 @@ constexpr void lowering::loop(statement_id which) {
 constexpr void lowering::repeat(statement_id which) {
   const statement& it = statements_[which];
   const bool tests_first = it.kind == statement_kind::loop;
-  if (tests_first && (unroll(which) || loop_in_32_bits(which))) return;
+  const std::int64_t trips = tests_first ? trip_count(which) : -1;
+  if (tests_first && (unroll(which, trips) || loop_in_32_bits(which, trips))) return;
   id again{};
   do {
     flow_.begin_loop();
@@ -23,14 +24,13 @@ constexpr void lowering::repeat(statement_id which) {
     if (!compute_.in_library && it.where) code_.where = it.where;
     if (it.step) evaluate(it.step);
     if (!tests_first) again = evaluate(it.value);
+    flow_.offer_unrolling(trips);
   } while (!flow_.end_loop(again));
 }
 
 /// Returns whether the loop has ended. The count is only a guess, and a loop can take over after any trip.
-constexpr bool lowering::unroll(statement_id which) {
+constexpr bool lowering::unroll(statement_id which, std::int64_t trips) {
   const statement& it = statements_[which];
-  if (!it.value || !it.step || expressions_[it.value].has_effects || !unrolling_.is_candidate(which)) return false;
-  std::int64_t trips = trip_count(it);
   if (trips < 0 || !unrolling_.approve(which, trips)) return false;
   for (;; --trips) {
     const spirv::instruction& condition = at_[evaluate(it.value)];
@@ -45,8 +45,10 @@ constexpr bool lowering::unroll(statement_id which) {
   }
 }
 
-/// For a comparison of two known things and a fixed step, or else negative.
-constexpr std::int64_t lowering::trip_count(const statement& it) {
+/// For a loop that is worth unrolling, with a comparison of two known things and a fixed step, or else negative.
+constexpr std::int64_t lowering::trip_count(statement_id which) {
+  const statement& it = statements_[which];
+  if (!it.value || !it.step || expressions_[it.value].has_effects || !unrolling_.is_candidate(which)) return -1;
   const expression& test = expressions_[it.value];
   const expression* change = &expressions_[it.step];
   while (change->kind == op::sequence) change = &expressions_[change->a];
@@ -70,7 +72,7 @@ constexpr std::int64_t lowering::trip_count(const statement& it) {
 }
 
 /// Counts `for (std::size_t i = a; i < b; ++i)` in a word, if a and b fit in one. Returns whether that held.
-constexpr bool lowering::loop_in_32_bits(statement_id which) {
+constexpr bool lowering::loop_in_32_bits(statement_id which, std::int64_t trips) {
   const statement& it = statements_[which];
   const expression& test = expressions_[it.value];
   const expression& change = expressions_[it.step];
@@ -109,6 +111,7 @@ constexpr bool lowering::loop_in_32_bits(statement_id which) {
     flow_.begin_step();
     code_.emit(SpvOpStore, {}, counter, compute_.plus(count, static_cast<std::int64_t>(stride.bits)));
     if (!holds) flow_.spoil_loops(flow_.loop_start - 1, flow_.loop_start);
+    flow_.offer_unrolling(trips);
   } while (!flow_.end_loop() && holds);
   wide_loops_[which] = !holds;
   return holds;

@@ -77,9 +77,9 @@ class lowering {
   // loops.hpp
   constexpr void loop(statement_id which);
   constexpr void repeat(statement_id which);
-  constexpr bool unroll(statement_id which);
-  constexpr std::int64_t trip_count(const statement& it);
-  constexpr bool loop_in_32_bits(statement_id which);
+  constexpr bool unroll(statement_id which, std::int64_t trips);
+  constexpr std::int64_t trip_count(statement_id which);
+  constexpr bool loop_in_32_bits(statement_id which, std::int64_t trips);
 
   // calls.hpp
   constexpr value call_expression(const expression& it, value into);

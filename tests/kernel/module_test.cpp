@@ -61,6 +61,27 @@ TEST(module, carries_names_and_lines_but_no_folder) {
   EXPECT_EQ(count(text, "/"), 0);
 }
 
+[[= stage]] int mixed_in_registers(int seed) {
+  int cells[16][16] = {};
+  for (int i = 0; i < 16; ++i) {
+    for (int j = 0; j < 16; ++j) cells[i][j] = (seed >> i) ^ (seed >> j) ^ cells[j][i] ^ cells[15 - i][j];
+  }
+  return cells[9][3];
+}
+
+[[= stage]] int mixed_in_memory(int seed) {
+  int cells[100];
+  for (int i = 0; i < 100; ++i) cells[i] = seed ^ i;
+  return cells[seed & 63];
+}
+
+TEST(module, asks_the_driver_to_unroll_short_loops_over_local_arrays) {
+  const std::string text = listing(spirv<mixed_in_registers>);
+  EXPECT_GT(count(text, "OpLoopMerge"), 0);
+  EXPECT_EQ(count(text, " Unroll"), count(text, "OpLoopMerge"));
+  EXPECT_EQ(count(listing(spirv<mixed_in_memory>), " Unroll"), 0);
+}
+
 TEST(module, forbids_the_contraction_of_each_float_operation) {
   const std::string text = listing(spirv<shade>);
   EXPECT_EQ(count(text, "OpFMul"), 4);
