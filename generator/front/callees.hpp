@@ -197,13 +197,31 @@ constexpr void complete_callee(reader& r, callee& function, position used_at) {
   read_declared_signature(r, function);
 }
 
+/// Whether a class is an instance of a template, with a function's closure somewhere among its arguments.
+constexpr bool wraps_local_closure(reader& r, type_id type) {
+  if (r.types[type].kind != type_kind::record) return false;
+  const entity_id record = entity_id(r.types[type].entity);
+  if (!r.host.entities[record].pattern) return false;
+  list<type_id> arguments;
+  r.host.template_arguments_of(record, arguments);
+  for (const type_id argument : arguments) {
+    const entity& about = r.host.entities[r.types[argument].entity];
+    if (r.types[argument].kind != type_kind::record) continue;
+    if (about.label.empty() && r.host.entities[about.parent].kind == entity_kind::function) return true;
+    if (wraps_local_closure(r, argument)) return true;
+  }
+  return false;
+}
+
 constexpr routine& routine_of(reader& r, callee& function, position used_at) {
   if (function.only) return *function.only;
   complete_callee(r, function, used_at);
   type_id signature = function.traits.signature;
   // The host has its own type for a closure that a function returns, so it is deduced again.
   const entity& result = r.host.entities[r.types[r.types[signature].target].entity];
-  if (r.host.entities[result.parent].kind == entity_kind::function) {
+  const bool is_in_template = function.owner && r.host.entities[r.types[function.owner].entity].pattern;
+  if (r.host.entities[result.parent].kind == entity_kind::function ||
+      (!is_in_template && wraps_local_closure(r, r.types[signature].target))) {
     list<type_id> parameters;
     flatten_arguments(r, signature, parameters);
     signature = r.types.compound(type_kind::function, placeholder_type(r), parameters);

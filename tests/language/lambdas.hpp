@@ -78,6 +78,13 @@ template <class... F> struct overloaded : F... {
 inline auto adder(int amount) {
   return [amount](int value) { return value + amount; };
 }
+template <class F> struct boxed {
+  F function;
+};
+template <class F> boxed<F> box(F function) { return {function}; }
+inline auto twice_boxed_adder(int amount) {
+  return box(box([=](int value) { return value + amount; }));
+}
 template <class F, class G> auto compose(F outer, G inner) {
   return [=](auto value) { return outer(inner(value)); };
 }
@@ -88,6 +95,7 @@ template <class F, class G> auto compose(F outer, G inner) {
   SAME(apply_twice(negated, p.a));
   SAME(apply_twice(std::negate<>{}, p.a));
   SAME(apply_twice(adder(p.b), p.a));
+  SAME(apply_twice(twice_boxed_adder(p.b).function.function, p.a));
   SAME(through_template<negated>(p.a));
   SAME(through_pointer([](int value) { return value * 3; }, p.a));
   SAME(through_pointer(p.n > 3 ? negated : through_template<negated>, p.a));
