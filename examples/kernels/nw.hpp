@@ -24,13 +24,13 @@ inline int score_at(matrix<int> scores, int y, int x, int gap) {
   return y < 0 || x < 0 ? -gap * (y + x + 2) : scores[y, x];
 }
 
-/// Group 0 has the block at `first_block`, and the others lie above it to the right.
+/// Group 0 has the block at `[block_y, block_x]`, and the others lie above it to the right.
 template <class Block>[[ = sheen::kernel, = sheen::no_init ]] void align(
     sheen::group<Block::threads> g, std::span<const int> down, std::span<const int> across,
-    matrix<const int> similarity, matrix<int> scores, int gap, sheen::index<2> first_block) {
-  const int top = (first_block.y - g.x) * Block::rows;
+    matrix<const int> similarity, matrix<int> scores, int gap, int block_y, int block_x) {
+  const int top = (block_y - g.x) * Block::rows;
   const int bottom = std::min(top + Block::rows, scores.extent(0));
-  const auto column_of = [&](int thread) { return ((first_block.x + g.x) * g.size + thread) * Block::columns; };
+  const auto column_of = [&](int thread) { return ((block_x + g.x) * g.size + thread) * Block::columns; };
   const int last_column = scores.extent(1) - 1;
   sheen::per_thread<std::array<int, Block::columns>> letters, above;
   sheen::per_thread<int> corner;
@@ -67,7 +67,7 @@ sheen::array<int, 2> needleman_wunsch_by(const sheen::array<int>& down, const sh
   const auto wave = [&](int diagonal) {
     const int y = std::min(diagonal, rows - 1);
     const int x = diagonal - y;
-    return sheen::step<align<Block>>(gap, sheen::index<2>{y, x}).groups(std::min(y + 1, columns - x));
+    return sheen::step<align<Block>>(gap, y, x).groups(std::min(y + 1, columns - x));
   };
 
   // The first launch makes the matrix, and the others take it as one more input, which they update in place.

@@ -1,4 +1,5 @@
-// Reversal from the combinators: the runs in reverse order, and each of them reversed.
+// Reversal from the combinators. A pull array says what each element is, `push` shares the elements out among threads,
+// and `force_into` stores them. Nothing before that touches memory.
 #pragma once
 
 #include <array>
@@ -11,41 +12,39 @@
 
 namespace examples::kernels {
 
-/// A destination for `force_into`, whose elements are consecutive runs.
-template <int Width, int Length> struct runs_of {
-  std::span<int> elements;
+template <class Array> auto backwards(const Array& from) {
+  return sheen::compose::generate(from.size(), [=](int i) { return from[from.size() - 1 - i]; });
+}
 
-  struct place {
-    std::span<int> elements;
-    int first;
-    void operator=(const std::array<int, Length>& run) const { write_run<Width>(as_row(elements), 0, first, run); }
-  };
-  place operator[](int k) const { return {elements, k * Length}; }
-};
+[[ = sheen::kernel, = sheen::no_init ]] inline void reverse_elements(sheen::group<256> g, std::span<const int> in,
+                                                                     std::span<int> out) {
+  using namespace sheen::compose;
+  force_into(full_grid(g), push<level::grid>(backwards(view(in))), out);
+}
 
+/// The same in wider loads and stores, for an array of whole runs: the runs backwards, and each of them backwards.
 template <int Width, int Length>[[ = sheen::kernel, = sheen::no_init ]] void reverse_runs(sheen::group<256> g,
                                                                                           std::span<const int> in,
                                                                                           std::span<int> out) {
   using namespace sheen::compose;
-  const int count = static_cast<int>(in.size());
-  const auto from_the_end = generate(
-      pieces(count, Length), [=](int k) { return read_run<Width, Length>(as_row(in), 0, count - (k + 1) * Length); });
-  const auto reversed = map(from_the_end, [](const std::array<int, Length>& run) {
+  const auto runs = generate(static_cast<int>(in.size()) / Length,
+                             [=](int k) { return load_run<Width, Length>(in.data() + k * Length); });
+  const auto reversed = map(backwards(runs), [](const std::array<int, Length>& run) {
     std::array<int, Length> turned;
     for (int j = 0; j < Length; ++j) turned[j] = run[Length - 1 - j];
     return turned;
   });
-  force_into(full_grid(g), push<level::grid>(reversed), runs_of<Width, Length>{out});
-}
-
-template <int Width, int Length>
-sheen::array<int> reverse_by(const sheen::array<int>& values, const sheen::device& device) {
-  return (values | sheen::step<reverse_runs<Width, Length>>().groups(pieces(values.extent(0), 256 * Length)))
-      .run(device);
+  force_into(full_grid(g), push<level::grid>(reversed), runs_from<Width, Length>{out.data()});
 }
 
 sheen::array<int> reverse(const sheen::array<int>& values, const target& on) {
-  return on.gpu_shapes ? reverse_by<4, 4>(values, on.device) : reverse_by<2, 16>(values, on.device);
+  const int count = values.extent(0);
+  const auto launch = [&](auto kernel, int run_length) {
+    return (values | kernel.groups(pieces(count, 256 * run_length))).run(on.device);
+  };
+  if (on.gpu_shapes && count % 4 == 0) return launch(sheen::step<reverse_runs<4, 4>>(), 4);
+  if (count % 16 == 0) return launch(sheen::step<reverse_runs<2, 16>>(), 16);
+  return launch(sheen::step<reverse_elements>(), 1);
 }
 
 std::vector<int> host::reverse(std::span<const int> values) { return {values.rbegin(), values.rend()}; }

@@ -30,13 +30,28 @@ template <class T> matrix<T> as_row(std::span<T> values) {
 /// `first` is aligned to `Width` elements.
 template <int Width, int Length, class T> std::array<T, Length> load_run(const T* first) {
   std::array<T, Length> run;
-  for (int j = 0; j < Length; ++j) run[j] = first[j];
+  for (int j = 0; j < Length; j += Width) {
+    const std::array<T, Width> part = sheen::load_aligned<Width>(first + j);
+    for (int k = 0; k < Width; ++k) run[j + k] = part[k];
+  }
   return run;
 }
 
 template <int Width, class T, std::size_t Length> void store_run(T* first, const std::array<T, Length>& run) {
-  for (int j = 0; j < int{Length}; ++j) first[j] = run[j];
+  for (int j = 0; j < int{Length}; j += Width) {
+    std::array<T, Width> part;
+    for (int k = 0; k < Width; ++k) part[k] = run[j + k];
+    sheen::store_aligned(first + j, part);
+  }
 }
+
+/// A destination for `force_into`, whose elements are consecutive runs.
+template <int Width, int Length> struct runs_from {
+  int* first;
+
+  runs_from operator[](int k) const { return {first + k * Length}; }
+  void operator=(const std::array<int, Length>& run) const { store_run<Width>(first, run); }
+};
 
 template <int Width, int Length, class T> bool moves_whole(matrix<T> rows, int y, int x) {
   return x >= 0 && x + Length <= rows.extent(1) && ((y * rows.extent(1) + x) & (Width - 1)) == 0;

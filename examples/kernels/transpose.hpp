@@ -1,5 +1,4 @@
-// Transposition from the combinators, a square tile for each group. `force` says where the elements turn the corner: in
-// the group's shared memory on a GPU, and in each thread's registers on a processor.
+// Transposition from the combinators, a square tile for each group.
 #pragma once
 
 #include <algorithm>
@@ -12,86 +11,68 @@
 
 namespace examples::kernels {
 
-/// A push array of the whole result, in which only the tile from `corner` of the input is filled. `element(y, x)` reads
-/// within that tile.
-template <int Size, class Element>
-auto turned_tile(matrix<const int> in, sheen::index<2> corner, const Element& element) {
+inline constexpr int shared_tile = 32;
+
+/// Reads a tile by rows into shared memory, and writes it out by columns, so that neighbouring threads always reach
+/// neighbouring elements of the matrices.
+[[ = sheen::kernel, = sheen::no_init ]] inline void transpose_in_shared_memory(sheen::group<8, 32> g,
+                                                                               matrix<const int> in, matrix<int> out) {
   using namespace sheen::compose;
-  const auto by_columns = generate<Size * Size>([=](int i) { return element(i % Size, i / Size); });
-  return permute(push<level::group>(by_columns), in.extent(0) * in.extent(1), [=](int i) {
-    const int y = corner.y + i % Size, x = corner.x + i / Size;
-    return y < in.extent(0) && x < in.extent(1) ? x * in.extent(0) + y : -1;
+  constexpr int side = shared_tile;
+  constexpr int pitch = side + 1;  // Against bank conflicts.
+  const int top = g.y * side, left = g.x * side;
+  const int rows = in.extent(0), columns = in.extent(1);
+
+  const auto by_rows = generate<side * side>(
+      [=](int i) { return in[std::min(top + i / side, rows - 1), std::min(left + i % side, columns - 1)]; });
+  const auto padded = permute(push(g, by_rows), side * pitch, [](int i) { return i + i / side; });
+  const auto tile = force<side * pitch>(g, padded);
+
+  const auto by_columns = generate<side * side>([=](int i) { return tile[i % side * pitch + i / side]; });
+  const auto placed = permute(push(g, by_columns), rows * columns, [=](int i) {
+    const int y = top + i % side, x = left + i / side;
+    return y < rows && x < columns ? x * rows + y : -1;
+  });
+  force_into(g, placed, out.data_handle());
+}
+
+// On a processor, shared memory is just one more copy. There, eight threads turn a square in their registers, and so
+// read and write whole cache lines.
+inline constexpr int register_square = 16, register_tile = 256;
+
+/// One thread's part of a square: it reads two rows from `[y, x]` on, and writes them as pairs.
+inline auto turned_pairs(matrix<const int> in, int y, int x) {
+  using namespace sheen::compose;
+  using pair = std::array<int, 2>;
+  return from_writer<level::thread, pair>(register_square, [=](this_thread, const auto& emit) {
+    if (y >= in.extent(0) || x >= in.extent(1)) return;
+    const auto upper = load_run<2, register_square>(&in[y, x]), lower = load_run<2, register_square>(&in[y + 1, x]);
+    for (int j = 0; j < register_square; ++j) emit((x + j) * (in.extent(0) / 2) + y / 2, pair{upper[j], lower[j]});
   });
 }
 
-inline auto tile_at(matrix<const int> in, sheen::index<2> corner) {
-  return [=](int y, int x) {
-    return in[std::min(corner.y + y, in.extent(0) - 1), std::min(corner.x + x, in.extent(1) - 1)];
-  };
-}
-
-template <int Size>[[ = sheen::kernel, = sheen::no_init ]] void transpose_in_shared_memory(sheen::group<8, 32> g,
-                                                                                           matrix<const int> in,
-                                                                                           matrix<int> out) {
+/// For a matrix of whole squares.
+[[ = sheen::kernel, = sheen::no_init ]] inline void transpose_in_registers(sheen::group<1, 8> g, matrix<const int> in,
+                                                                           matrix<int> out) {
   using namespace sheen::compose;
-  constexpr int pitch = Size + 1;  // Against bank conflicts.
-  const sheen::index<2> corner{g.y * Size, g.x * Size};
-
-  const auto by_rows = generate<Size * Size>([&](int i) { return tile_at(in, corner)(i / Size, i % Size); });
-  const auto padded = permute(push<level::group>(by_rows), Size * pitch, [](int i) { return i + i / Size; });
-  const auto tile = force<Size * pitch>(g, padded);
-  force_into(g, turned_tile<Size>(in, corner, [&](int y, int x) { return tile[y * pitch + x]; }), out.data_handle());
-}
-
-/// A destination for `force_into`, whose element `i` is the aligned pair that starts at `i`.
-struct pairs_of {
-  int* first;
-
-  pairs_of operator[](int i) const { return {first + i}; }
-  void operator=(const std::array<int, 2>& pair) const { store_run<2>(first, pair); }
-};
-
-/// One thread's push array of pairs, from two rows of `Length`.
-template <int Length> auto turned_pairs(matrix<const int> in, int y, int x) {
-  using namespace sheen::compose;
-  const auto two_rows = generate<2>([=](int i) { return load_run<2, Length>(&in[y + i, x]); });
-  const auto held = force(this_thread{}, push<level::thread>(two_rows));
-  return from_writer<level::thread, std::array<int, 2>>(Length, [=](this_thread, const auto& emit) {
-    const std::array<int, Length> upper = held[0], lower = held[1];
-    for (int j = 0; j < Length; ++j) emit((x + j) * in.extent(0) + y, std::array<int, 2>{upper[j], lower[j]});
+  constexpr int across = register_tile / register_square;
+  const int top = g.y * register_tile, left = g.x * register_tile;
+  const auto parts = generate<8 * across * across>([=](int k) {
+    const int square = k / 8;
+    return turned_pairs(in, top + square / across * register_square + k % 8 * 2,
+                        left + square % across * register_square);
   });
-}
-
-template <int Size>[[ = sheen::kernel, = sheen::no_init ]] void transpose_in_registers(sheen::group<1, 8> g,
-                                                                                       matrix<const int> in,
-                                                                                       matrix<int> out) {
-  using namespace sheen::compose;
-  const sheen::index<2> corner{g.y * Size, g.x * Size};
-  const bool is_whole = corner.y + Size <= in.extent(0) && corner.x + Size <= in.extent(1);
-  if (!is_whole || in.extent(0) % 2 != 0 || in.extent(1) % 2 != 0) {
-    force_into(g, turned_tile<Size>(in, corner, tile_at(in, corner)), out.data_handle());
-    return;
-  }
-
-  // The eight threads together turn a square of 16, and so read and write whole cache lines.
-  constexpr int across = Size / 16;
-  const auto blocks = generate<8 * across * across>([=](int k) {
-    const int square = k >> 3;
-    return turned_pairs<16>(in, corner.y + square / across * 16 + 2 * (k & 7), corner.x + square % across * 16);
-  });
-  force_into(g, merge<level::group>(in.extent(0) * in.extent(1), blocks), pairs_of{out.data_handle()});
-}
-
-template <auto Kernel>
-sheen::array<int, 2> transpose_by(const sheen::array<int, 2>& values, int size, const sheen::device& device) {
-  const auto [rows, columns] = values.extents();
-  return (values | sheen::step<Kernel>().over(columns, rows).groups(pieces(rows, size), pieces(columns, size)))
-      .run(device);
+  force_into(g, merge<level::group>(in.extent(0) * in.extent(1) / 2, parts), runs_from<2, 2>{out.data_handle()});
 }
 
 sheen::array<int, 2> transpose(const sheen::array<int, 2>& values, const target& on) {
-  return on.gpu_shapes ? transpose_by<transpose_in_shared_memory<32>>(values, 32, on.device)
-                       : transpose_by<transpose_in_registers<256>>(values, 256, on.device);
+  const auto [rows, columns] = values.extents();
+  const auto launch = [&](auto kernel, int tile) {
+    return (values | kernel.over(columns, rows).groups(pieces(rows, tile), pieces(columns, tile))).run(on.device);
+  };
+  if (on.gpu_shapes || rows % register_square != 0 || columns % register_square != 0)
+    return launch(sheen::step<transpose_in_shared_memory>(), shared_tile);
+  return launch(sheen::step<transpose_in_registers>(), register_tile);
 }
 
 std::vector<int> host::transpose(matrix<const int> values) {

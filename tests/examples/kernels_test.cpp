@@ -55,10 +55,13 @@ TEST_P(example_kernels, agree_with_the_host_at_small_and_odd_sizes) {
 
 TEST_P(example_kernels, agree_with_the_host_across_several_tiles) {
   const bool is_slow = std::string(GetParam()) == "checked";
+  // These have a kernel for whole runs or squares, and another for any size.
+  for (const problem_size size : {problem_size{272, 288, 0}, {130, 278, 0}, {133, 277, 0}}) {
+    agree(size, "reverse");
+    agree(size, "transpose");
+  }
   for (const int odd : {0, 1}) {
     if (is_slow && odd == 0) continue;
-    agree({132 + odd, 276 + odd, 0}, "reverse");
-    agree({260 + odd, 276 + odd, 0}, "transpose");
     agree({132 + odd, 276 + odd, 0}, "reduce");
     agree({132 + odd, 276 + odd, 0}, "histogram");
     agree({132 + odd, 68 + odd, 20 + odd}, "matmul");
