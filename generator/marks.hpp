@@ -39,6 +39,7 @@ enum class intrinsic : std::uint8_t {
   ballot,
   read_lane,
   refuse_iterator,
+  working_on,
   atomic,
 };
 

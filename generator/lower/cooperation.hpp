@@ -61,6 +61,7 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
       for (id& word : bits) word = at_[word].is_constant ? word : workers.read_lane(word, arguments[1].given);
       return from_bits(bits, form, into);
     }
+    case intrinsic::working_on: return {};
     case intrinsic::atomic: return atomic(arguments[2].given, forms_[callee.result], arguments);
     default:
       refuse(where, "a device goes through threads and subgroups only with a range-for",

@@ -31,6 +31,10 @@ template <class T>[[= generator::intrinsic::private_memory]] T* private_memory()
 [[= generator::intrinsic::ballot]] std::uint32_t ballot(bool vote, int word);
 template <class T>[[= generator::intrinsic::read_lane]] T read_lane(const T& own, int lane);
 
+/// Names the element that a failed check is reported for, until the next call or the end of the thread loop. -1 is
+/// none.
+[[= generator::intrinsic::working_on]] inline void working_on(int /*element*/) {}
+
 /// Refuses any use of a group's members but a range-for.
 [[= generator::intrinsic::refuse_iterator]] void refuse_iterator();
 
