@@ -96,6 +96,9 @@ void read_subgroups(adapter& found) {
   const vk::SubgroupFeatureFlags needed = vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eShuffle;
   if (features.get<control>().computeFullSubgroups != 0 && (subgroups.subgroupSupportedOperations & needed) == needed) {
     found.subgroup_size = subgroups.subgroupSize;
+    const auto driver =
+        found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>();
+    found.is_lavapipe = driver.get<vk::PhysicalDeviceDriverProperties>().driverID == vk::DriverId::eMesaLlvmpipe;
   }
 }
 

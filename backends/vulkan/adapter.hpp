@@ -35,6 +35,7 @@ struct adapter {
   bool int64_atomics = false;
   bool shared_int64_atomics = false;
   std::uint32_t subgroup_size = 0;  ///< Zero unless kernels can have full subgroups, with ballots and shuffles.
+  bool is_lavapipe = false;
   float_controls floats;
 
   std::array<std::uint32_t, 3> max_group_count = {};

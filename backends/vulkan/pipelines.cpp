@@ -89,7 +89,8 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
 }
 
 vk::raii::Pipeline pipelines::create(const generator::kernel_description& kernel) const {
-  const std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
+  std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
+  if (kernel.workgroup.uses_subgroups && adapter_->is_lavapipe) words = without_subgroup_waits(words);
   try {
     const vk::raii::ShaderModule module(*device_, {.codeSize = words.size() * sizeof(words[0]), .pCode = words.data()});
     vk::PipelineShaderStageCreateInfo stage{

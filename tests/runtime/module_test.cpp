@@ -41,6 +41,22 @@ TEST(module, gets_the_float_modes_for_the_widths_that_it_declares) {
   EXPECT_FALSE(contains(loaded("int a;", all_controls), "RoundingModeRTE"));
 }
 
+TEST(module, can_lose_the_waits_of_subgroups_and_keep_those_of_groups) {
+  const auto module = detail::vulkan::without_subgroup_waits(compile_glsl(R"(
+    #extension GL_KHR_shader_subgroup_basic : require
+    layout(local_size_x = 64) in;
+    shared uint cells[64];
+    layout(binding = 0) buffer data { uint to; };
+    void main() { cells[to] = 1; subgroupBarrier(); cells[to + 1] = 2; barrier(); to = cells[3]; })"));
+  const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
+  EXPECT_TRUE(tools.Validate(module));
+  std::string text;
+  EXPECT_TRUE(tools.Disassemble(module, &text));
+  EXPECT_TRUE(contains(text, "OpMemoryBarrier %uint_3"));
+  EXPECT_TRUE(contains(text, "OpControlBarrier %uint_2"));
+  EXPECT_FALSE(contains(text, "OpControlBarrier %uint_3"));
+}
+
 TEST(module, gets_no_mode_under_fast_math) { EXPECT_FALSE(contains(loaded("float a;", all_controls, false), "RTE")); }
 
 TEST(module, gets_only_the_modes_that_the_device_has) {
