@@ -34,8 +34,11 @@ auto prepare(const pathfinder& job) {
 }
 
 auto prepare(const nw& job) {
-  return std::bind_front(kernels::needleman_wunsch, sheen::array<int>(job.down), sheen::array<int>(job.across),
-                         square(job.similarity, nw::letters), nw::gap);
+  return [down = sheen::array<int>(job.down), across = sheen::array<int>(job.across),
+          similarity = square(job.similarity, nw::letters),
+          scores = sheen::array<int, 2>(job.length, job.length)](const target& on) mutable {
+    return scores = kernels::needleman_wunsch(down, across, similarity, nw::gap, std::move(scores), on);
+  };
 }
 
 template <class Workload> class on_target {

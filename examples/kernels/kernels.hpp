@@ -68,8 +68,10 @@ sheen::array<int> pathfinder(const sheen::array<int, 2>& wall, const target& on)
 
 /// At `[y, x]`, the score of the best alignment of the first y + 1 letters of `down` with the first x + 1 of `across`.
 /// A letter of `down` is a row of `similarity`, and one of `across` a column. Each letter that is left out costs `gap`.
+/// It fills in `scores`, and throws `std::invalid_argument` unless that has a cell for each pair of letters.
 sheen::array<int, 2> needleman_wunsch(const sheen::array<int>& down, const sheen::array<int>& across,
-                                      const sheen::array<int, 2>& similarity, int gap, const target& on);
+                                      const sheen::array<int, 2>& similarity, int gap, sheen::array<int, 2> scores,
+                                      const target& on);
 
 /// The same as plain loops, to check against.
 namespace host {

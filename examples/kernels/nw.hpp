@@ -7,6 +7,7 @@
 #include <array>
 #include <sheen/sheen.hpp>
 #include <span>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -25,9 +26,9 @@ inline int score_at(matrix<int> scores, int y, int x, int gap) {
 }
 
 /// Group 0 has the block at `[block_y, block_x]`, and the others lie above it to the right.
-template <class Block>[[ = sheen::kernel, = sheen::no_init ]] void align(
-    sheen::group<Block::threads> g, std::span<const int> down, std::span<const int> across,
-    matrix<const int> similarity, matrix<int> scores, int gap, int block_y, int block_x) {
+template <class Block>[[= sheen::kernel]] void align(sheen::group<Block::threads> g, std::span<const int> down,
+                                                     std::span<const int> across, matrix<const int> similarity,
+                                                     matrix<int> scores, int gap, int block_y, int block_x) {
   const int top = (block_y - g.x) * Block::rows;
   const int bottom = std::min(top + Block::rows, scores.extent(0));
   const auto column_of = [&](int thread) { return ((block_x + g.x) * g.size + thread) * Block::columns; };
@@ -60,27 +61,28 @@ template <class Block>[[ = sheen::kernel, = sheen::no_init ]] void align(
 
 template <class Block>
 sheen::array<int, 2> needleman_wunsch_by(const sheen::array<int>& down, const sheen::array<int>& across,
-                                         const sheen::array<int, 2>& similarity, int gap, const sheen::device& device) {
+                                         const sheen::array<int, 2>& similarity, int gap, sheen::array<int, 2> scores,
+                                         const sheen::device& device) {
   const int rows = pieces(down.extent(0), Block::rows);
   const int columns = pieces(across.extent(0), Block::threads * Block::columns);
-  if (rows == 0 || columns == 0) return sheen::array<int, 2>(down.size(), across.size());
-  const auto wave = [&](int diagonal) {
+  for (int diagonal = 0; scores.size() > 0 && diagonal < rows + columns - 1; ++diagonal) {
     const int y = std::min(diagonal, rows - 1);
     const int x = diagonal - y;
-    return sheen::step<align<Block>>(gap, y, x).groups(std::min(y + 1, columns - x));
-  };
-
-  // The first launch makes the matrix, and the others take it as one more input, which they update in place.
-  auto scores = (sheen::zip(down, across, similarity) | wave(0).over(down.size(), across.size())).run(device);
-  for (int diagonal = 1; diagonal < rows + columns - 1; ++diagonal)
-    scores = (sheen::zip(down, across, similarity, std::move(scores)) | wave(diagonal)).run(device);
+    // An input beyond the read-only views is updated in place.
+    const auto wave = sheen::step<align<Block>>(gap, y, x).groups(std::min(y + 1, columns - x));
+    scores = (sheen::zip(down, across, similarity, std::move(scores)) | wave).run(device);
+  }
   return scores;
 }
 
 sheen::array<int, 2> needleman_wunsch(const sheen::array<int>& down, const sheen::array<int>& across,
-                                      const sheen::array<int, 2>& similarity, int gap, const target& on) {
-  return on.gpu_shapes ? needleman_wunsch_by<score_block<32, 4, 128, 4>>(down, across, similarity, gap, on.device)
-                       : needleman_wunsch_by<score_block<8, 32, 256, 2>>(down, across, similarity, gap, on.device);
+                                      const sheen::array<int, 2>& similarity, int gap, sheen::array<int, 2> scores,
+                                      const target& on) {
+  if (scores.extent(0) != down.extent(0) || scores.extent(1) != across.extent(0))
+    throw std::invalid_argument("the scores' extents are not the lengths of the sequences");
+  const auto run =
+      on.gpu_shapes ? needleman_wunsch_by<score_block<32, 4, 128, 4>> : needleman_wunsch_by<score_block<8, 32, 256, 2>>;
+  return run(down, across, similarity, gap, std::move(scores), on.device);
 }
 
 std::vector<int> host::needleman_wunsch(std::span<const int> down, std::span<const int> across,

@@ -8,6 +8,8 @@ namespace examples::kernels {
 /// The same numbers in every run.
 class random_data {
  public:
+  explicit random_data(std::uint64_t seed = 2026) : state_(seed) {}
+
   /// From `least` to `most`, inclusive.
   std::vector<int> integers(int count, int least, int most) {
     std::vector<int> values(count);
@@ -29,7 +31,7 @@ class random_data {
     return state_ >> 32;
   }
 
-  std::uint64_t state_ = 2026;
+  std::uint64_t state_;
 };
 
 }  // namespace examples::kernels

@@ -11,6 +11,12 @@ namespace {
 
 using sheen::array;
 
+/// Other numbers for each trial, so that a result that an earlier one left in a reused buffer cannot pass.
+random_data fresh_data() {
+  static std::uint64_t trials_so_far = 0;
+  return random_data(++trials_so_far);
+}
+
 template <class Number>
 void compare(std::span<const Number> result, std::span<const Number> expected, double tolerance) {
   if (result.size() != expected.size())
@@ -41,23 +47,23 @@ array<float, 2> floats(random_data& random, int rows, int columns, float least, 
 }
 
 void try_reverse(problem_size size, const target& on) {
-  const array<int> values(random_data().integers(size.rows * size.columns, -1'000'000, 1'000'000));
+  const array<int> values(fresh_data().integers(size.rows * size.columns, -1'000'000, 1'000'000));
   compare(reverse(values, on), host::reverse(values.host()));
 }
 
 void try_transpose(problem_size size, const target& on) {
-  random_data random;
+  random_data random = fresh_data();
   const auto values = integers(random, size.rows, size.columns, -1'000'000, 1'000'000);
   compare(transpose(values, on), host::transpose(view(values)));
 }
 
 void try_reduce(problem_size size, const target& on) {
-  const array<int> values(random_data().integers(size.rows * size.columns, 1, 25));
+  const array<int> values(fresh_data().integers(size.rows * size.columns, 1, 25));
   compare(reduce(values, on), {host::reduce(values.host())});
 }
 
 void try_matmul(problem_size size, const target& on) {
-  random_data random;
+  random_data random = fresh_data();
   const auto left = floats(random, size.rows, size.depth, -1, 1);
   const auto right = floats(random, size.depth, size.columns, -1, 1);
   compare(multiply(left, right, on), host::multiply(view(left), view(right)), 1e-6 * size.depth);
@@ -65,7 +71,7 @@ void try_matmul(problem_size size, const target& on) {
 
 // Only `columns` bodies, since the work is their square.
 void try_n_body(problem_size size, const target& on) {
-  random_data random;
+  random_data random = fresh_data();
   array<body> bodies(size.columns);
   for (body& each : bodies.edit()) {
     const std::vector<float> numbers = random.floats(4, 0, 1);
@@ -81,12 +87,12 @@ void try_n_body(problem_size size, const target& on) {
 }
 
 void try_histogram(problem_size size, const target& on) {
-  const array<std::uint8_t> values(random_data().integers(size.rows * size.columns, 0, 255));
+  const array<std::uint8_t> values(fresh_data().integers(size.rows * size.columns, 0, 255));
   compare(histogram(values, on), host::histogram(values.host()));
 }
 
 void try_hotspot(problem_size size, const target& on) {
-  random_data random;
+  random_data random = fresh_data();
   const auto temperature = floats(random, size.rows, size.columns, 40, 90);
   const auto power = floats(random, size.rows, size.columns, 0, 1);
   compare(hotspot(temperature, power, {}, size.depth, on),
@@ -94,17 +100,17 @@ void try_hotspot(problem_size size, const target& on) {
 }
 
 void try_pathfinder(problem_size size, const target& on) {
-  random_data random;
+  random_data random = fresh_data();
   const auto wall = integers(random, size.rows, size.columns, 0, 9);
   compare(pathfinder(wall, on), host::pathfinder(view(wall)));
 }
 
 void try_nw(problem_size size, const target& on) {
-  random_data random;
+  random_data random = fresh_data();
   const array<int> down(random.integers(size.rows, 0, 19));
   const array<int> across(random.integers(size.columns, 0, 23));
   const auto similarity = integers(random, 20, 24, -4, 11);
-  compare(needleman_wunsch(down, across, similarity, 3, on),
+  compare(needleman_wunsch(down, across, similarity, 3, array<int, 2>(size.rows, size.columns), on),
           host::needleman_wunsch(down.host(), across.host(), view(similarity), 3));
 }
 

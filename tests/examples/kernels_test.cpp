@@ -104,6 +104,8 @@ TEST(example_kernels_on_host, refuse_extents_that_do_not_fit) {
   const target on{sheen::device::open("cpu")};
   EXPECT_THROW(multiply(array<float, 2>(2, 3), array<float, 2>(2, 3), on), std::invalid_argument);
   EXPECT_THROW(hotspot(array<float, 2>(8, 9), array<float, 2>(9, 8), {}, 8, on), std::invalid_argument);
+  EXPECT_THROW(needleman_wunsch(array<int>(2), array<int>(3), array<int, 2>(1, 1), 1, array<int, 2>(3, 2), on),
+               std::invalid_argument);
 }
 
 using kernels_program = test::program_test;
