@@ -8,7 +8,7 @@ set(checked_sources
   checked/checked_backend.cpp checked/declarations.cpp checked/decoder.cpp checked/findings.cpp checked/history.cpp
   checked/interpreter.cpp checked/memory.cpp checked/ordering.cpp)
 set(vulkan_sources
-  vulkan/adapter.cpp vulkan/dispatches.cpp vulkan/memory.cpp vulkan/module.cpp vulkan/pipelines.cpp
+  vulkan/adapter.cpp vulkan/dispatches.cpp vulkan/lavapipe.cpp vulkan/memory.cpp vulkan/module.cpp vulkan/pipelines.cpp
   vulkan/process_exit.cpp vulkan/queues.cpp vulkan/timeline.cpp vulkan/vulkan_backend.cpp)
 
 add_library(sheen SHARED ${host_sources} ${checked_sources} ${vulkan_sources} vulkan/allocator.cpp)

@@ -72,6 +72,7 @@ void read_properties(adapter& found) {
   const auto chain = found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
                                                    vk::PhysicalDeviceVulkan12Properties>();
   const vk::PhysicalDeviceLimits& limits = chain.get<vk::PhysicalDeviceProperties2>().properties.limits;
+  found.is_lavapipe = chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID == vk::DriverId::eMesaLlvmpipe;
   found.max_group_count = limits.maxComputeWorkGroupCount;
   found.max_shared_size = limits.maxComputeSharedMemorySize;
   found.max_group_size = std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations);
@@ -96,9 +97,6 @@ void read_subgroups(adapter& found) {
   const vk::SubgroupFeatureFlags needed = vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eShuffle;
   if (features.get<control>().computeFullSubgroups != 0 && (subgroups.subgroupSupportedOperations & needed) == needed) {
     found.subgroup_size = subgroups.subgroupSize;
-    const auto driver =
-        found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>();
-    found.is_lavapipe = driver.get<vk::PhysicalDeviceDriverProperties>().driverID == vk::DriverId::eMesaLlvmpipe;
   }
 }
 

@@ -4,7 +4,6 @@
 #include <spirv/unified1/spirv.hpp11>
 
 #include <cstddef>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -111,24 +110,6 @@ words load_module(const generator::kernel_description& kernel, const float_contr
   module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_entry_point), added.modes);
   module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_capabilities), added.preamble);
   return module;
-}
-
-words without_subgroup_waits(std::span<const std::uint32_t> module) {
-  words kept(module.begin(), module.begin() + header_size);
-  std::set<std::uint32_t> subgroup_scopes;
-  for (std::size_t at = header_size, size = 0; at < module.size(); at += size) {
-    size = module[at] >> spv::WordCountShift;
-    const auto opcode = static_cast<spv::Op>(module[at] & spv::OpCodeMask);
-    if (opcode == spv::Op::OpConstant && module[at + 3] == static_cast<std::uint32_t>(spv::Scope::Subgroup)) {
-      subgroup_scopes.insert(module[at + 2]);
-    }
-    if (opcode == spv::Op::OpControlBarrier && subgroup_scopes.contains(module[at + 1])) {
-      kept.insert(kept.end(), {first_word(spv::Op::OpMemoryBarrier, 3), module[at + 2], module[at + 3]});
-    } else {
-      kept.append_range(module.subspan(at, size));
-    }
-  }
-  return kept;
 }
 
 }  // namespace sheen::detail::vulkan

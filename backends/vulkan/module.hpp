@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include <sheen/generator/kernel_description.hpp>
@@ -23,9 +22,5 @@ struct float_controls {
 /// The kernel's module, with the execution modes that it asks for and the device has. Throws `error` unless the module
 /// passes SPIRV-Tools' validator, since a driver may crash on an invalid module.
 std::vector<std::uint32_t> load_module(const generator::kernel_description& kernel, const float_controls& device);
-
-/// Turns a valid module's barriers among a subgroup into memory barriers, which is all that they are where the lanes
-/// never part. Lavapipe takes them for barriers of the whole group, and ends the group when one subgroup is through.
-std::vector<std::uint32_t> without_subgroup_waits(std::span<const std::uint32_t> module);
 
 }  // namespace sheen::detail::vulkan

@@ -8,6 +8,7 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "runtime/device_choice.hpp"
+#include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
 
 namespace sheen::detail::vulkan {
@@ -90,7 +91,7 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
 
 vk::raii::Pipeline pipelines::create(const generator::kernel_description& kernel) const {
   std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
-  if (kernel.workgroup.uses_subgroups && adapter_->is_lavapipe) words = without_subgroup_waits(words);
+  if (adapter_->is_lavapipe) words = adapt_to_lavapipe(words, adapter_->int64);
   try {
     const vk::raii::ShaderModule module(*device_, {.codeSize = words.size() * sizeof(words[0]), .pCode = words.data()});
     vk::PipelineShaderStageCreateInfo stage{

@@ -107,7 +107,6 @@ constexpr void emit_spread(reader& r, record_role members, statement_id body, po
                               : members == record_role::subgroups   ? statement_kind::subgroups
                                                                     : statement_kind::subgroup_threads;
   emit(r, kind, where).body = body;
-  r.ir.functions[r.body.function].cooperates = true;
   if (members == record_role::subgroups && !r.ir.first_subgroup_loop) r.ir.first_subgroup_loop = where;
 }
 
@@ -126,6 +125,7 @@ constexpr void read_range_for(reader& r, int colon, position where) {
   const expression_id whole = emit_variable(r, type, {}, initialize_with(r, type, range));
   const record_role role = r.types[r.nodes[whole].type].role;
   const bool spreads = role >= record_role::group_threads;
+  if (spreads) r.ir.functions[r.body.function].cooperates = true;
   const iteration how = spreads ? iteration{{}, {}, call_member_or_free(r, "own", whole, no_type, range.where)}
                                 : iterate(r, whole, range.where);
   const statement_id body = read_list(r, [&] {

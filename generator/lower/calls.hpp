@@ -109,14 +109,16 @@ constexpr lowering::routine& lowering::examine(function_id which) {
   return state;
 }
 
-// A known subscript picks a register or a constant, and a widened integer may never need its 64 bits.
+// A known subscript picks a register or a constant, and a widened integer may never need its 64 bits. Barriers are left
+// out only where a subscript can be traced to the thread.
 constexpr bool lowering::prefers_inline(const function& callee, const argument* arguments) {
   if (callee.size > foldable_function_limit || work_ > work_allowance / 4) return false;
   for (int i = 0; i < callee.parameters.count; ++i) {
     const value given = arguments[i].given;
     if (given < 0) continue;
     const spirv::instruction& it = at_[given];
-    if (it.type == code_.word && it.is_constant && unrolling_.subscripts(callee.body)) return true;
+    if (memory_.common && memory_.common->workers.is_position(given)) return true;
+    if (it.type == code_.word && it.is_constant && (memory_.common || unrolling_.subscripts(callee.body))) return true;
     if ((it.type == code_.long_word || it.type == code_.twofold) && compute_.width.narrow(given).value) return true;
   }
   return false;

@@ -62,7 +62,7 @@ class common_memory {
   constexpr void store_block(const pointer& to, const list<id>& bits) {
     as(phase_kind::leader, [&] {
       workers.accesses.add({to, 4 * bits.size(), true});
-      packed_.store_block(to, bits);
+      packed_.store_words(to, bits);
     });
   }
 
@@ -101,7 +101,7 @@ class common_memory {
   /// Of the word of `unit` bytes that holds a place.
   constexpr id address(const pointer& it, int unit) {
     const object& whole = places_.objects[it.root];
-    if (whole.kind == storage::buffer) return packed_.block_address(it, unit);
+    if (whole.kind == storage::buffer) return unit == 8 ? packed_.long_address(it) : packed_.block_address(it, unit);
     const id index = places_.place_of(it, unit);
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassWorkgroup, unit == 8 ? code_.long_word : code_.word);

@@ -59,6 +59,11 @@ class team {
 
   [[nodiscard]] constexpr int size() const { return extents[0] * extents[1] * extents[2]; }
 
+  [[nodiscard]] constexpr bool is_position(id number) const {
+    return number == index || number == subgroup || number == coordinates[0] || number == coordinates[1] ||
+           number == coordinates[2];
+  }
+
   constexpr id built_in(SpvBuiltIn which, int width = 1) {
     const id type = code_.vector_type(width);
     const id variable = code_.declare(SpvOpVariable, code_.pointer_type(SpvStorageClassInput, type), {},

@@ -43,6 +43,8 @@ class words {
   /// From a buffer or a table.
   constexpr id read(const pointer& from, const layout& form) {
     object& whole = places_.objects[from.root];
+    if (whole.kind == storage::buffer && form.size == 8 && is_aligned(from, 8))
+      return unpack(load_words(from, 8).begin(), 0, form);
     id found[3]{};
     if (from.scale % 4 == 0) {
       const id first = places_.place_of(from, 4);
@@ -106,17 +108,35 @@ class words {
     return {kept, shifted(compute_.mask(bits, ones), shift)};
   }
 
-  // A block is 4, 8 or 16 bytes of a buffer, aligned to that, as a word, a 64-bit word or a vector.
+  // A block is 4, 8 or 16 bytes of a buffer, aligned to that, as a word or a vector.
 
   constexpr id block_address(const pointer& at, int size) {
     const object& whole = places_.objects[at.root];
     const bool is_writable = whole.number == writable_buffer;
     id base = whole.base;
     if (size > 4) {
-      id& known = size == 8 ? long_view_types_[is_writable] : view_types_[4][is_writable];
+      id& known = view_types_[size / 4][is_writable];
       base = code_.emit(SpvOpBitcast, view_type(known, block_type(size), size, is_writable), code_.at[base].a);
     }
     return address(base, places_.place_of(at, size), block_type(size));
+  }
+
+  /// Of 8 bytes as one number, which is what an atomic operation needs.
+  constexpr id long_address(const pointer& at) {
+    const id view = view_type(long_view_type_, code_.long_word, 8, true);
+    const id base = code_.emit(SpvOpBitcast, view, code_.at[places_.objects[at.root].base].a);
+    return address(base, places_.place_of(at, 8), code_.long_word);
+  }
+
+  /// The words of any multiple of 4 bytes, which are aligned to the largest block that divides them.
+  constexpr list<id> load_words(const pointer& from, int size) {
+    const int piece = static_cast<int>(common_divisor(size, 16));
+    list<id> found;
+    for (int byte = 0; byte < size; byte += piece) {
+      const id block = load_block({from.root, from.index, from.scale, from.offset + byte}, piece);
+      for (const id word : words_of(block, piece)) found.push(word);
+    }
+    return found;
   }
 
   constexpr id load_block(const pointer& from, int size) {
@@ -125,17 +145,18 @@ class words {
 
   constexpr list<id> words_of(id block, int size) {
     list<id> found;
-    for (int i = 0; 4 * i < size; ++i)
-      found.push(size == 4 ? block : size == 8 ? half_of(block, i) : code_.extract(block, code_.word, i));
+    for (int i = 0; 4 * i < size; ++i) found.push(size == 4 ? block : code_.extract(block, code_.word, i));
     return found;
   }
 
-  constexpr void store_block(const pointer& to, const list<id>& bits) {
-    const int count = bits.size();
-    const id block = count == 1   ? bits[0]
-                     : count == 2 ? join(bits[0], bits[1], code_.long_word)
-                                  : code_.construct(code_.vector_type(4), bits.begin(), 4);
-    code_.emit(SpvOpStore, {}, block_address(to, 4 * count), block, {}, aligned(count));
+  /// The converse of `load_words`.
+  constexpr void store_words(const pointer& to, const list<id>& bits) {
+    const int width = static_cast<int>(common_divisor(bits.size(), 4));
+    for (int i = 0; i < bits.size(); i += width) {
+      const id block = width == 1 ? bits[i] : code_.construct(code_.vector_type(width), &bits[i], width);
+      const pointer at{to.root, to.index, to.scale, to.offset + (4 * i)};
+      code_.emit(SpvOpStore, {}, block_address(at, 4 * width), block, {}, aligned(width));
+    }
   }
 
   constexpr int aligned(int width) {
@@ -192,7 +213,7 @@ class words {
     return known = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, block);
   }
 
-  constexpr id block_type(int size) { return size == 8 ? code_.long_word : code_.vector_type(size / 4); }
+  constexpr id block_type(int size) { return code_.vector_type(size / 4); }
 
   constexpr id address(id base, id index, id element) {
     ++code_.hazards;
@@ -261,7 +282,7 @@ class words {
   spirv::builder& code_;
   arithmetic& compute_;
   pointers& places_;
-  id view_types_[5][2]{}, long_view_types_[2]{};
+  id view_types_[5][2]{}, long_view_type_{};
   list<id> writable_blocks_;
   int alignments_[5]{};
 };

@@ -20,7 +20,6 @@ template <class Block, class T> bool starts_block(const T* first) {
 }  // namespace primitives
 
 /// `Count` elements, which fill 4, 8 or 16 bytes and start at a multiple of that. An array's first element always does.
-/// Moving 8 bytes takes 64-bit integers, which are an optional feature of a device.
 template <std::size_t Count, class T> std::array<T, Count> load_aligned(const T* first) {
   contract_assert((primitives::starts_block<std::array<T, Count>>(first)));
   if constexpr (primitives::on_device) {

@@ -141,6 +141,28 @@ template <class T> std::enable_if_t<sizeof(T) == 4, int> twin(T) { return 2; }
 
 [[=sheen::stage]] int checked_access(int x) { return std::array{1, 2}.at(x); }
 
+using group = sheen::group<8>;
+using ints = std::span<int>;
+void bump(int& x) { ++x; }
+[[=sheen::kernel]] void breaks_out(group g, ints out) { for (auto t : g.threads()) { if (out[t]) break; } }
+[[=sheen::kernel]] void returns_early(group g, ints out) { for (auto t : g.threads()) { if (out[t]) return; } }
+[[=sheen::kernel]] void assigns(group g, ints out) { int n = 0; for (auto t : g.threads()) n += t; out[0] = n; }
+[[=sheen::kernel]] void assigns_by_call(group g, ints out) { int n = 0; for (auto t : g.threads()) bump(n); out[0] = n; }
+[[=sheen::kernel]] void assigns_by_reference(group g, ints out) {
+  int n[2] = {};
+  for (auto t : g.threads()) { int& own = n[t % 2]; own = t; }
+  out[0] = n[0];
+}
+[[=sheen::kernel]] void nests(group g, ints out) { for (auto t : g.threads()) for (auto u : g.threads()) out[t] = u; }
+[[=sheen::kernel]] void shares_late(group g, ints out) { for (auto t : g.threads()) { sheen::shared<int> x; *x = t; } }
+[[=sheen::kernel]] void iterates(group g, ints out) { out[0] = *g.threads().begin(); }
+[[=sheen::kernel]] void votes_alone(group g, ints out) {
+  sheen::per_thread<bool> vote;
+  for (auto s : g.subgroups()) for (auto t : s.threads()) out[t] = s.any(vote);
+}
+[[=sheen::kernel]] void atomic_local(group g, ints out) { int n = 0; out[0] = std::atomic_ref(n)++; }
+[[=sheen::stage]] int shares_in_a_stage(int x) { sheen::shared<int> kept; return *kept = x; }
+
 }  // namespace refused
 // clang-format on
 

@@ -42,8 +42,8 @@ struct counter {
 };
 
 void functions(int number) {
-  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::source]], [[=sheen::host_stage]] or
-  // [[=sheen::sink]]
+  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]],
+  // [[=sheen::host_stage]] or [[=sheen::sink]]
   step<plain>();
   // error: 'both' is annotated with more than one role
   step<both>();
@@ -141,8 +141,8 @@ void chains(const array<int>& row, const array<int, 2>& image) {
   (step<items>() | step<take_tagged>()).run();
   // error: 'take_tagged' takes a tag of type 'int', but its items have one of type 'char'
   (step<tagged>() | step<take_tagged>()).run();
-  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::source]], [[=sheen::host_stage]] or
-  // [[=sheen::sink]]
+  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]],
+  // [[=sheen::host_stage]] or [[=sheen::sink]]
   (row | step<plain>(1) | step<same>()).run();
 }
 
@@ -151,7 +151,7 @@ void structure(const array<int>& row, const std::vector<int>& table) {
   (void)(step<same>() | step<items>());
   // error: nothing can follow a sink
   (void)(step<take>() | step<same>());
-  // error: over() applies to a single stage, as in step<f>().over(rows, columns)
+  // error: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)
   (void)(step<same>() | step<same>()).over(3);
   // error: the body of repeat is a fragment of device stages, with no input, host stage or sink
   (void)sheen::repeat(2, step<take>());
@@ -177,4 +177,46 @@ void structure(const array<int>& row, const std::vector<int>& table) {
   (void)sizeof(sheen::window<int, -1>);
   // error: a window's radius is an integer, or a std::array with one for each axis
   (void)sizeof(sheen::window<int, std::array{1, 2, 3}>);
+}
+
+using group = sheen::group<8>;
+using input = std::span<const int>;
+using output = std::span<int>;
+
+[[= sheen::kernel]] void copy(group /*g*/, input /*in*/, output /*out*/) {}
+[[= sheen::kernel]] void no_group(output /*out*/) {}
+[[= sheen::kernel]] void no_result(group /*g*/, input /*in*/) {}
+[[= sheen::kernel]] void two_results(group /*g*/, output /*a*/, output /*b*/) {}
+
+void kernels(const array<int>& row) {
+  // error: kernel 'no_group' must take a sheen::group first
+  step<no_group>();
+  // error: kernel 'no_result' needs a writable view for its result, such as a std::span<float>
+  step<no_result>();
+  // error: kernel 'two_results' has more than one writable view; make its one result an array of structs, or give each
+  // part a region of it
+  step<two_results>();
+  // error: kernel 'copy' has 1 read-only view(s) besides its 0 bound argument(s), but is given 3 input(s)
+  (sheen::zip(row, row, row) | step<copy>()).run();
+  // error: parameter 2 of kernel 'copy' views 'int', but its input holds 'float'
+  (array<float>() | step<copy>()).run();
+  // error: the group of kernel 'copy' has 1 axes, so groups() must give it 1 count(s)
+  (row | step<copy>().groups(2, 2)).run();
+  // error: groups() applies to a single kernel, as in step<k>().groups(count)
+  (void)step<same>().groups(2);
+}
+
+void levels(group g, input in, output out) {
+  using namespace sheen::compose;
+  const auto pieces = split<8>(view(in));
+  // error: a push array is written by the workers of its own level; change its level with concat, or push at theirs
+  force_into(g, push<level::grid>(view(in)), out);
+  // error: a push array has no subscript; force it first
+  push(g, view(in))[0];
+  // error: this array's type does not bound its length; give the most that it can have, as in force<256>
+  force(g, push(g, view(in)));
+  // error: the grid's memory is the kernel's result; use force_into, and read it in the next step
+  force(grid(g), push<level::grid>(view(in)));
+  // error: pieces are joined one level up, or at any higher level if they are at the thread level
+  concat<level::grid>(8, map(pieces, [](const auto& piece) { return push<level::subgroup>(piece); }));
 }

@@ -7,6 +7,7 @@
 
 #include "glsl_kernel.hpp"
 #include "support/checks.hpp"
+#include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
 
 namespace sheen::test {
@@ -42,12 +43,13 @@ TEST(module, gets_the_float_modes_for_the_widths_that_it_declares) {
 }
 
 TEST(module, can_lose_the_waits_of_subgroups_and_keep_those_of_groups) {
-  const auto module = detail::vulkan::without_subgroup_waits(compile_glsl(R"(
+  const auto module = detail::vulkan::adapt_to_lavapipe(compile_glsl(R"(
     #extension GL_KHR_shader_subgroup_basic : require
     layout(local_size_x = 64) in;
     shared uint cells[64];
     layout(binding = 0) buffer data { uint to; };
-    void main() { cells[to] = 1; subgroupBarrier(); cells[to + 1] = 2; barrier(); to = cells[3]; })"));
+    void main() { cells[to] = 1; subgroupBarrier(); cells[to + 1] = 2; barrier(); to = cells[3]; })"),
+                                                        false);
   const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   EXPECT_TRUE(tools.Validate(module));
   std::string text;
