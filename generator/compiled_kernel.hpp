@@ -9,6 +9,7 @@
 
 #include <sheen/detail/kernel_signature.hpp>
 #include <sheen/detail/signature.hpp>
+#include <sheen/generator/check_switches.hpp>
 #include <sheen/generator/kernel/build_kernel.hpp>
 #include <sheen/generator/kernel_plan.hpp>
 #include <sheen/generator/oracle/reflected_program.hpp>
@@ -93,10 +94,10 @@ consteval void check_alone(std::meta::info function, position where) {
 }
 
 /// `subject` is a plan with an output of this rank, or a function, which is then a kernel by itself.
-consteval outcome generate(std::meta::info subject, int rank) {
+consteval outcome generate(std::meta::info subject, int rank, check_options checks = switched_checks()) {
   outcome made;
   const bool is_plan = std::meta::is_type(subject);
-  reflected_program source(is_plan ? ^^void : subject);
+  reflected_program source(is_plan ? ^^void : subject, checks);
   std::string message;
   try {
     if (is_plan && std::meta::template_of(std::meta::dealias(subject)) == ^^workgroup_source) {
@@ -116,9 +117,13 @@ consteval outcome generate(std::meta::info subject, int rank) {
       check_alone(subject, source.ir().functions[stage.function].where);
       build_kernel(source.ir(), source.texts(), plan_alone(source.ir(), stage), made.image);
     }
+    made.image.exceeds_host = checks.is_checked || (checks.contracts && !host_evaluates_contracts);
     made.is_built = true;
   } catch (const refusal& what) {
     message = source.explain(what);
+  } catch (const needs_checked_mode&) {
+    checks.is_checked = true;
+    return generate(subject, rank, checks);
   } catch (const pool_exhausted&) {
     message = source.explain({{}, "this kernel is too large to generate", "split it into smaller stages"});
   }
@@ -153,6 +158,26 @@ template <std::size_t Count> consteval auto features_of(const kernel_image& imag
   return made;
 }
 
+template <std::size_t Count> consteval auto checks_of(const kernel_image& image, const char* text) {
+  std::array<check_site, Count> made{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    const kernel_image::check& each = image.checks.items[i];
+    made[i] = {each.kind, each.line, std::string_view(text + each.file.first, each.file.count),
+               std::string_view(text + each.predicate.first, each.predicate.count)};
+  }
+  return made;
+}
+
+template <std::size_t Count> consteval auto prints_of(const kernel_image& image, const char* text) {
+  std::array<print_site, Count> made{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    const kernel_image::print& each = image.prints.items[i];
+    made[i] = {std::string_view(text + each.format.first, each.format.count),
+               std::string_view(text + each.arguments.first, each.arguments.count)};
+  }
+  return made;
+}
+
 /// What reaches the binary. `Subject::kernel` is what `generate` takes.
 template <class Subject, int Rank> struct compiled {
   static constexpr const outcome& made = outcome_of<Subject::kernel, Rank>;
@@ -162,6 +187,8 @@ template <class Subject, int Rank> struct compiled {
   static constexpr auto text = first_of<made.image.text.size + 1>(made.image.text.items);
   static constexpr auto parameters = parameters_of<made.image.parameters.size>(made.image, text.data());
   static constexpr auto features = features_of<made.image.features.size>(made.image, text.data());
+  static constexpr auto checks = checks_of<made.image.checks.size>(made.image, text.data());
+  static constexpr auto prints = prints_of<made.image.prints.size>(made.image, text.data());
   static constexpr kernel_description description{
       .name = std::string_view(text.data() + made.image.name.first, made.image.name.count),
       .words = words,
@@ -172,7 +199,8 @@ template <class Subject, int Rank> struct compiled {
       .elements_per_invocation = made.image.elements_per_invocation,
       .exact_floats = made.image.exact_floats,
       .promise = made.image.promise,
-      .workgroup = made.image.workgroup};
+      .workgroup = made.image.workgroup,
+      .report = {checks, prints, made.image.report_offset, made.image.records_offset, made.image.exceeds_host}};
 };
 
 template <std::meta::info Kernel> struct subject {

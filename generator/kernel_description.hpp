@@ -2,6 +2,7 @@
 // and other engines can include it.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -9,7 +10,7 @@
 namespace sheen::generator {
 
 /// Changes whenever a module's interface does.
-inline constexpr std::uint32_t calling_convention = 1;
+inline constexpr std::uint32_t calling_convention = 2;
 
 /// The push constants that every Vulkan device has. A larger argument block is passed by address.
 inline constexpr std::uint32_t push_constant_limit = 128;
@@ -77,6 +78,92 @@ struct workgroup_description {
   std::uint64_t shared_size_per_subgroup = 0;  ///< So many more for each subgroup.
 };
 
+enum class check_kind : std::uint8_t {
+  precondition,
+  postcondition,
+  assertion,  ///< `contract_assert` or `assert`.
+  // Those that only the checked mode has.
+  library,  ///< What one of Sheen's functions asks of its caller.
+  bounds,
+  alignment,  ///< Of `load_aligned` and `store_aligned`.
+  division,  ///< Of integers: by zero, or of the lowest value by -1.
+};
+
+struct check_site {
+  check_kind kind;
+  std::uint32_t line;
+  std::string_view file;       ///< Without its folder.
+  std::string_view predicate;  ///< Empty for `bounds` and the kinds after it.
+};
+
+/// A call of `sheen::print`.
+struct print_site {
+  std::string_view format;
+  /// A `print_type` for each argument. A string's is followed by its text and a zero byte.
+  std::string_view arguments;
+};
+
+/// An argument takes a word of its message, or two (the low one first) if it has 64 bits, or none if it is a string.
+enum class print_type : char {
+  boolean = 'b',
+  character = 'c',
+  int32 = 'i',
+  uint32 = 'u',
+  int64 = 'I',
+  uint64 = 'U',
+  float32 = 'f',
+  float64 = 'F',
+  string = 's',
+};
+
+constexpr int word_count(print_type type) {
+  using enum print_type;
+  return type == string ? 0 : type == int64 || type == uint64 || type == float64 ? 2 : 1;
+}
+
+// A report is a buffer that starts as zeros. It holds a header, then `message_words` words if the kernel prints, and
+// then a record for each check.
+
+struct report_header {
+  std::uint32_t failed;    ///< 1 if any check did.
+  std::uint32_t printed;   ///< The number of messages, those that found no room too.
+  std::uint32_t reserved;  ///< The number of words that messages have asked for.
+  std::uint32_t unused;
+};
+
+inline constexpr std::uint32_t message_words = 1 << 16;
+
+/// The start of a message, which its arguments follow. Sorting by the last three gives the order of a plain loop.
+struct message_header {
+  std::uint32_t site;   ///< Counted from 1. Zero ends the messages.
+  std::uint32_t place;  ///< The element, or the group.
+  std::uint32_t phase;
+  std::uint32_t thread;
+};
+
+/// Each is the complement of the lowest value for which the check failed, so that zero means none.
+struct check_record {
+  std::uint32_t element;
+  std::uint32_t group;
+  std::uint32_t thread;  ///< `group * group_size + thread`, for a group that lets this fit.
+};
+
+/// What a kernel checks and prints.
+struct report_description {
+  std::span<const check_site> checks;
+  std::span<const print_site> prints;
+  std::uint32_t offset = 0;  ///< Of the report's address in the argument block. With a null one, nothing is reported.
+  std::uint32_t records_offset = 0;  ///< In the report.
+  bool exceeds_host = false;  ///< The host's build of the same functions may lack some of the checks.
+
+  
+
+  /// In bytes. Zero if the kernel has no use for a report.
+  [[nodiscard]] constexpr std::size_t size() const {
+    return checks.empty() && prints.empty() ? 0 : records_offset + (checks.size() * sizeof(check_record));
+  }
+};
+
 struct kernel_description {
   std::uint32_t convention = calling_convention;
   std::string_view name;  ///< The fused stages, as in "luma|invert".
@@ -97,6 +184,7 @@ struct kernel_description {
   accuracy promise = accuracy::within_ulps;
 
   workgroup_description workgroup = {};
+  report_description report = {};
 
   /// If so, the push constants hold only the 64-bit address of the argument block.
   [[nodiscard]] constexpr bool block_in_buffer() const { return block_size > push_constant_limit; }

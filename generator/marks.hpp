@@ -8,6 +8,9 @@ namespace sheen::generator {
 /// The type of `sheen::fast_math`.
 struct fast_math_mark {};
 
+/// The type of `sheen::checked`.
+struct checked_mark {};
+
 /// On a function: it is this GLSL.std.450 instruction, and its body serves the host alone.
 struct instruction {
   std::uint32_t number;

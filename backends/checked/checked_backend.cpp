@@ -7,6 +7,7 @@
 #include "checked/counts.hpp"
 #include "checked/interpreter.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "runtime/verdict.hpp"
 
 namespace sheen::detail::checked {
 namespace {
@@ -34,7 +35,7 @@ class checked_backend final : public backend {
   void dispatch(const launch& work) override {
     if (work.kernel->host_group == nullptr) {
       host_->dispatch(work);
-    } else {
+    } else if (!inherits_violation(work)) {
       last_counts = interpret(work, subgroup_size_);
     }
   }

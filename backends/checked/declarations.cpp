@@ -132,7 +132,8 @@ void declarations::declare_variable(operands words) {
   definition& made = define(SpvOpVariable, words);
   const definition& type = all_.at(all_.at(made.type).given[1]);
   variable object{.storage = static_cast<SpvStorageClass>(words[2]), .name = made.name, .size = type.size};
-  if (is_local(object.storage)) {
+  if (is_local(object.storage) || (object.storage == SpvStorageClassPrivate && words.size() == 3)) {
+    if (made.name == "(failure)") program_.failure = static_cast<std::uint32_t>(program_.frame.size());
     object.size = type.scalars * sizeof(std::uint64_t);
     object.first_register = made.target = add_registers(type.scalars);
     if (made.built_in >= 0) program_.built_ins.push_back({static_cast<SpvBuiltIn>(made.built_in), made.target});

@@ -13,7 +13,7 @@
 
 namespace sheen::detail::checked {
 
-enum class object_kind : std::uint8_t { local, constant, input, shared, result };
+enum class object_kind : std::uint8_t { local, report, constant, input, shared, result };
 
 /// How a message speaks of an object.
 struct object_label {

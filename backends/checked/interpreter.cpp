@@ -11,9 +11,14 @@
 #include "checked/findings.hpp"
 #include "checked/memory.hpp"
 #include "checked/program.hpp"
+#include "runtime/report.hpp"
+#include "runtime/verdict.hpp"
 
 namespace sheen::detail::checked {
 namespace {
+
+/// As the host's build of a kernel has it.
+constexpr int host_subgroup_size = 32;
 
 /// What a shuffle gives for a lane that does not exist. A device gives anything, and zero might pass for right.
 constexpr std::uint64_t undefined_word = 0xDEADBEEF;
@@ -58,6 +63,7 @@ class interpreter {
           value[1] = group.y;
           value[2] = group.z;
           break;
+        case SpvBuiltInGlobalInvocationId: *value = (std::uint64_t{1} * group.x * program_.invocations) + thread; break;
         case SpvBuiltInLocalInvocationIndex: *value = thread; break;
         case SpvBuiltInSubgroupId: *value = thread / program_.subgroup_size; break;
         case SpvBuiltInSubgroupLocalInvocationId: *value = thread % program_.subgroup_size; break;
@@ -169,15 +175,41 @@ launch_counts interpret(const launch& work, int subgroup_size) {
                 " threads, which is more than the checked device can follow");
   }
   const findings words(kernel.name, code, work.groups);
-  memory store(kernel, code, work, words);
+  memory store(kernel, code, work, words, true);
   interpreter threads(code, store, words);
   for (int z = 0; z < work.groups.z; ++z) {
     for (int y = 0; y < work.groups.y; ++y) {
       for (int x = 0; x < work.groups.x; ++x) threads.run_group({z, y, x});
     }
   }
-  store.finish(*work.output);
+  print_messages(store.report(), kernel);
+  if (auto violation = violation_in(store.report(), kernel, work.extents)) {
+    work.output->origin = verdict::of(*std::move(violation));
+  } else {
+    store.finish(*work.output);
+  }
   return store.counts;
+}
+
+std::optional<contract_violation> find_violation(const launch& work, std::span<const int> groups) {
+  const generator::kernel_description& kernel = work.kernel->describe();
+  const bool is_stage = !kernel.workgroup.is_workgroup_kernel;
+  const std::size_t each = std::size_t{kernel.group_size} * kernel.elements_per_invocation;
+  const host_position all =
+      is_stage ? host_position{1, 1, static_cast<int>((work.extents.count() + each - 1) / each)} : work.groups;
+  const program code = decode(kernel, host_subgroup_size);
+  const findings words(kernel.name, code, all);
+  memory store(kernel, code, work, words, false);
+  interpreter threads(code, store, words);
+  const int count = groups.empty() ? all.z * all.y * all.x : static_cast<int>(groups.size());
+  for (int at = 0; at < count; ++at) {
+    const int number = groups.empty() ? at : groups[at];
+    threads.run_group({number / all.x / all.y, number / all.x % all.y, number % all.x});
+    // Only a workgroup kernel that names its elements can have a lower one in a later group.
+    auto violation = violation_in(store.report(), kernel, work.extents);
+    if (violation && (is_stage || !violation->element())) return violation;
+  }
+  return violation_in(store.report(), kernel, work.extents);
 }
 
 }  // namespace sheen::detail::checked

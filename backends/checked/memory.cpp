@@ -41,20 +41,22 @@ object_label label_of(object_kind kind, const generator::kernel_parameter& param
 }  // namespace
 
 memory::memory(const generator::kernel_description& kernel, const program& code, const launch& work,
-               const findings& words)
+               const findings& words, bool finds_faults)
     : program_(code),
       findings_(words),
       shared_(code.invocations, code.subgroup_size),
       device_(code.invocations, code.subgroup_size),
+      finds_faults_(finds_faults),
       starts_unset_(work.start == output_start::unset) {
   objects_.resize(code.variables.size());
   result_ = objects_.size();
 
   object_label result = label_of(object_kind::result, kernel.parameters[0], work.extents);
   result.element = work.kernel->element;
-  std::vector<address> addresses = {
-      add_object(result, std::span(work.output->read(), work.start == output_start::kept ? result.size : 0))};
-  objects_[result_].accesses = history(result.size, device_, false, !starts_unset_);
+  std::vector<address> addresses = {add_object(result, work.start == output_start::kept
+                                                           ? std::span(work.output->read(), result.size)
+                                                           : std::span<const std::byte>())};
+  if (finds_faults) objects_[result_].accesses = history(result.size, device_, false, !starts_unset_);
   for (std::size_t at = 0; at < work.arguments.size() && at + 1 < kernel.parameters.size(); ++at) {
     const launch_argument& argument = work.arguments[at];
     const generator::kernel_parameter& parameter = kernel.parameters[at + 1];
@@ -67,7 +69,9 @@ memory::memory(const generator::kernel_description& kernel, const program& code,
     }
   }
 
-  const argument_block block(kernel, work, addresses);
+  argument_block block(kernel, work, addresses);
+  report_ = objects_.size();
+  block.set_report(kernel, add_object({.kind = object_kind::report, .size = kernel.report.size()}));
   const address spilled = add_object({.size = block.bytes().size()}, block.bytes());
   const auto push_constants = kernel.block_in_buffer() ? std::as_bytes(std::span(&spilled, 1)) : block.bytes();
 
@@ -116,6 +120,7 @@ void memory::barrier(const instruction& it, int subgroup) {
 }
 
 void memory::execute(const instruction& it, std::uint64_t* frame, int thread) {
+  has_failed_ = frame[program_.failure] != 0;
   const address place = frame[it.a];
   switch (it.what) {
     case action::load_local: std::copy_n(local(it, frame, thread), it.count, frame + it.to); break;
@@ -152,9 +157,12 @@ void memory::fail(const std::string& message) const { throw error(unset_reads_ !
 std::byte* memory::touch(const instruction& it, int thread, address place, std::size_t size, access_kind kind) {
   object& whole = objects_.at(object_of(place));
   const std::int64_t offset = offset_of(place);
-  if (offset < 0 || offset + size > whole.label.size) {
-    fail(findings_.outside(whole.label, offset, actor_at(it, thread), kind));
-  }
+  const bool is_watched = finds_faults_ && !has_failed_ && whole.label.kind != object_kind::report;
+  // A stage may overwrite the spare bytes, and any load reads whole words.
+  const bool is_inside =
+      is_watched ? offset + size <= whole.label.size : offset + std::max<std::size_t>(size, 4) <= whole.bytes.size();
+  if (offset < 0 || !is_inside) fail(findings_.outside(whole.label, offset, actor_at(it, thread), kind));
+  if (!is_watched) return whole.bytes.data() + offset;
   if (whole.label.kind >= object_kind::shared) {
     record(it, thread, place, size, kind);
   } else if (kind != access_kind::read && kind != access_kind::atomic_read) {
@@ -190,7 +198,7 @@ void memory::count(address place, bool is_store) {
   const object_kind kind = objects_[object_of(place)].label.kind;
   if (kind == object_kind::shared) {
     ++(is_store ? counts.shared_stores : counts.shared_loads);
-  } else if (kind != object_kind::constant) {
+  } else if (kind > object_kind::constant) {
     ++(is_store ? counts.device_stores : counts.device_loads);
   }
 }
@@ -213,7 +221,7 @@ void memory::load(const instruction& it, std::uint64_t* frame, int thread) {
     touch(it, thread, place, size, access_kind::read);
   } else if (it.what == action::load) {
     // An input is read in words, of which the last may be partly spare.
-    touch(it, thread, place + (frame[it.c] & 3), size - 3, access_kind::read);
+    touch(it, thread, place + (frame[it.c] & 3), finds_faults_ ? size - 3 : size, access_kind::read);
   } else {
     touch(it, thread, place - 4, 1, access_kind::read);
   }
@@ -240,7 +248,7 @@ void memory::atomic(const instruction& it, std::uint64_t* frame, int thread) {
   object& whole = objects_.at(object_of(place));
   const bool is_shared = whole.label.kind == object_kind::shared;
   const std::int64_t offset = offset_of(place);
-  const bool is_inside = offset >= 0 && offset + scalar_size(it) <= whole.label.size;
+  const bool is_inside = offset >= 0 && offset + scalar_size(it) <= whole.bytes.size();
   const std::uint64_t old = is_inside ? read_scalar(whole.bytes.data() + offset, it.wide) : 0;
 
   const bool fails = is_inside && it.code == SpvOpAtomicCompareExchange && old != frame[it.c];
@@ -260,7 +268,7 @@ void memory::atomic(const instruction& it, std::uint64_t* frame, int thread) {
     if ((semantics & releasing) != 0) synchronise(&ordering::release);
   }
   if (kind != access_kind::atomic_write) frame[it.to] = old;
-  ++counts.atomics;
+  if (whole.label.kind != object_kind::report) ++counts.atomics;
 }
 
 void memory::check_complete(const object& result) const {

@@ -18,7 +18,9 @@ namespace sheen::detail::checked {
 
 class memory {
  public:
-  memory(const generator::kernel_description& kernel, const program& code, const launch& work, const findings& words);
+  /// Unless it `finds_faults`, it only keeps accesses within their objects.
+  memory(const generator::kernel_description& kernel, const program& code, const launch& work, const findings& words,
+         bool finds_faults);
   memory(const memory&) = delete;
   memory& operator=(const memory&) = delete;
 
@@ -38,6 +40,8 @@ class memory {
   [[noreturn]] void fail(const std::string& message) const;
 
   [[nodiscard]] actor actor_at(const instruction& it, int thread) const { return {groups_begun_ - 1, thread, it.line}; }
+
+  [[nodiscard]] std::span<const std::byte> report() const { return objects_[report_].bytes; }
 
   launch_counts counts;
 
@@ -66,7 +70,9 @@ class memory {
   const findings& findings_;
   ordering shared_, device_;
   std::vector<object> objects_;
-  std::size_t result_ = 0;
+  std::size_t result_ = 0, report_ = 0;
+  bool finds_faults_;
+  bool has_failed_ = false;  ///< The thread that is running, whose accesses then mean nothing.
   bool starts_unset_;
   std::size_t groups_begun_ = 0;
 

@@ -91,7 +91,8 @@ struct program {
   };
   std::vector<built_in> built_ins;
 
-  int invocations = 0;  ///< In a group.
+  std::uint32_t failure = 0;  ///< The register that says whether a check has failed, which is otherwise the first.
+  int invocations = 0;        ///< In a group.
   int subgroup_size = 0;
 };
 

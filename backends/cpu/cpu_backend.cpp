@@ -1,25 +1,22 @@
 #include "cpu/cpu_backend.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
 
-#include <algorithm>
+#include <optional>
 #include <string>
+#include <utility>
 
-#include "cpu/sweep.hpp"
+#include "checked/interpreter.hpp"
+#include "cpu/stages.hpp"
 #include "cpu/workgroups.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/verdict.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
 
 // Fresh memory costs a page fault for every 4 KiB, which is more than most stages do.
 constexpr std::size_t idle_memory_limit = std::size_t{1} << 30;
-
-// A stage's cost is unknown, so even a small array is shared out; but a task need never be smaller than this.
-constexpr std::size_t largest_grain = 16384;
-constexpr std::size_t tasks_for_each_thread = 4;
 
 class cpu_backend final : public backend {
  public:
@@ -31,21 +28,17 @@ class cpu_backend final : public backend {
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override { return from.download(size); }
 
   void dispatch(const launch& work) override {
-    if (work.kernel->host_group != nullptr) {
-      run_groups(work, work.output->write());
-      return;
+    if (inherits_violation(work)) return;
+    const generator::kernel_description& kernel = work.kernel->describe();
+    std::optional<contract_violation> violation;
+    // The host's build has no checks of bounds, so it runs only once the module has passed them.
+    if (kernel.report.exceeds_host && !kernel.report.checks.empty()) violation = checked::find_violation(work);
+    if (!violation) {
+      message_buffer messages;
+      violation = (work.kernel->host_group != nullptr ? run_groups : run_stages)(work, work.output->write(), &messages);
+      if (!messages.empty()) messages.write(kernel.name);
     }
-    const sweep elements(work);
-    const std::size_t count = work.extents.count();
-    std::byte* output = work.output->write();
-    if (count == 1) {
-      elements.compute(0, 1, output);
-      return;
-    }
-    const std::size_t grain = std::clamp<std::size_t>(count / (tasks_for_each_thread * threads_), 1, largest_grain);
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](const auto& part) {
-      elements.compute(part.begin(), part.end(), output + (part.begin() * work.kernel->element_size));
-    });
+    if (violation) work.output->origin = verdict::of(*std::move(violation));
   }
 
   void submit() override {}
@@ -53,7 +46,6 @@ class cpu_backend final : public backend {
 
  private:
   std::shared_ptr<host_pool> memory_ = std::make_shared<host_pool>(idle_memory_limit);
-  std::size_t threads_ = tbb::info::default_concurrency();
 };
 
 }  // namespace

@@ -56,10 +56,15 @@ void sweep::align_interior(std::size_t smallest_element) {
   if (interior_last_ - interior_first_ < 8 * lanes) interior_last_ = interior_first_;
 }
 
-void sweep::compute(std::size_t first, std::size_t last, std::byte* destination) const {
+std::optional<generator::check_site> sweep::compute(std::size_t first, std::size_t last, std::byte* destination,
+                                                    message_route route) const {
   std::vector<host_argument> arguments = arguments_;
   std::vector<std::optional<host_block>> scratch(inputs_.size());
+  return watch(route, [&] { compute_runs(first, last, destination, arguments, scratch); });
+}
 
+void sweep::compute_runs(std::size_t first, std::size_t last, std::byte* destination,
+                         std::span<host_argument> arguments, std::span<std::optional<host_block>> scratch) const {
   const auto start = static_cast<int>(first);
   host_position at{.z = start / extents_.x / extents_.y, .y = start / extents_.x % extents_.y, .x = start % extents_.x};
   while (first < last) {

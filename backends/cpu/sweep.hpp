@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "cpu/neighbourhood.hpp"
+#include "cpu/watch.hpp"
 #include "runtime/backend.hpp"
 
 namespace sheen::detail::cpu {
@@ -15,7 +18,9 @@ class sweep {
   explicit sweep(const launch& work);
 
   /// Puts the elements from `first` up to `last`, in row-major order, at `destination`. Threads may do so at once.
-  void compute(std::size_t first, std::size_t last, std::byte* destination) const;
+  /// It stops at a check that fails, and gives that.
+  std::optional<generator::check_site> compute(std::size_t first, std::size_t last, std::byte* destination,
+                                               message_route route = {}) const;
 
  private:
   struct positional_input {
@@ -24,6 +29,8 @@ class sweep {
   };
 
   void align_interior(std::size_t smallest_element);
+  void compute_runs(std::size_t first, std::size_t last, std::byte* destination, std::span<host_argument> arguments,
+                    std::span<std::optional<host_block>> scratch) const;
 
   const kernel_entry* kernel_;
   host_position extents_;

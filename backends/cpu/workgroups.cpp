@@ -5,7 +5,15 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <ranges>
 #include <vector>
+
+#include "checked/interpreter.hpp"
+#include "runtime/host_memory.hpp"
+#include "runtime/report.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -18,22 +26,54 @@ host_argument whole_array(const void* data, const shape& extents) {
   return argument;
 }
 
+// The host's loops do not say which thread or element they had come to, so the module runs those groups again.
+contract_violation locate(const launch& work, const std::map<int, generator::check_site>& failed) {
+  const generator::kernel_description& kernel = work.kernel->describe();
+  try {
+    const auto groups = std::views::keys(failed) | std::ranges::to<std::vector>();
+    if (auto found = kernel.report.checks.empty() ? std::nullopt : checked::find_violation(work, groups)) return *found;
+  } catch (const error&) {  // NOLINT(bugprone-empty-catch): the host's own account will do.
+  }
+  const auto& [group, site] = *failed.begin();
+  return violation_at(kernel, work.extents, as_described(site, kernel), {.element = {}, .group = group, .thread = {}});
+}
+
 }  // namespace
 
-void run_groups(const launch& work, std::byte* output) {
-  if (work.start == output_start::zeros) std::memset(output, 0, work.extents.count() * work.kernel->element_size);
+std::optional<contract_violation> run_groups(const launch& work, std::byte* output, message_buffer* messages) {
+  const std::size_t size = work.extents.count() * work.kernel->element_size;
+  if (work.start == output_start::zeros) std::memset(output, 0, size);
+  std::shared_ptr<buffer> original;
+  if (work.start == output_start::kept && !work.kernel->describe().report.checks.empty()) {
+    original = make_host_buffer(size);
+    std::memcpy(original->write(), output, size);
+  }
   std::vector arguments{whole_array(output, work.extents)};
   for (const launch_argument& given : work.arguments) {
     arguments.push_back(whole_array(given.array ? given.array->read() : given.value.data(), given.extents));
   }
   const host_position groups = work.groups;
+  std::mutex mutex;
+  std::map<int, generator::check_site> failed;
   tbb::parallel_for(tbb::blocked_range<int>(0, groups.z * groups.y * groups.x), [&](const auto& part) {
+    // One watch serves as many groups as hold, which for small ones is much the cheaper.
     for (int number = part.begin(); number != part.end(); ++number) {
-      const int row = number / groups.x;
-      work.kernel->host_group(arguments.data(), {.z = row / groups.y, .y = row % groups.y, .x = number % groups.x},
-                              groups);
+      const auto site = watch({.buffer = messages, .order = static_cast<std::size_t>(number)}, [&] {
+        for (; number != part.end(); ++number) {
+          const int row = number / groups.x;
+          work.kernel->host_group(arguments.data(), {.z = row / groups.y, .y = row % groups.y, .x = number % groups.x},
+                                  groups);
+        }
+      });
+      if (!site) break;
+      const std::scoped_lock lock(mutex);
+      failed.emplace(number, *site);
     }
   });
+  if (failed.empty()) return std::nullopt;
+  launch again = work;
+  again.output = original.get();
+  return locate(again, failed);
 }
 
 }  // namespace sheen::detail::cpu

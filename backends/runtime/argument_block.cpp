@@ -42,6 +42,10 @@ argument_block::argument_block(const generator::kernel_description& kernel, cons
   }
 }
 
+void argument_block::set_report(const generator::kernel_description& kernel, std::uint64_t address) {
+  if (kernel.report.size() != 0) put(kernel.report.offset, bytes_of(address));
+}
+
 void argument_block::set_first_invocation(std::uint32_t invocation) {
   put(offsetof(generator::dispatch_header, first_invocation), bytes_of(invocation));
 }

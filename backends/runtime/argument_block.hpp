@@ -20,6 +20,8 @@ class argument_block {
   argument_block(const generator::kernel_description& kernel, const launch& work,
                  std::span<const std::uint64_t> addresses);
 
+  /// Without one, the kernel reports nothing.
+  void set_report(const generator::kernel_description& kernel, std::uint64_t address);
   void set_first_invocation(std::uint32_t invocation);
   void set_first_group(const std::array<std::uint32_t, 3>& group);
 

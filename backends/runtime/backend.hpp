@@ -13,6 +13,8 @@
 
 namespace sheen::detail {
 
+class verdict;
+
 /// One copy of an array's bytes. It may be dropped while enqueued work still uses it.
 class buffer {
  public:
@@ -32,6 +34,9 @@ class buffer {
 
   /// Enqueues a copy of the first `size` bytes to a buffer that the host can see.
   virtual std::shared_ptr<buffer> download(std::size_t size) = 0;
+
+  /// Null if no check can have failed on the way to these bytes. Whoever copies them copies this too.
+  std::shared_ptr<verdict> origin;
 };
 
 /// An array, or the bytes of a value.
@@ -92,6 +97,7 @@ class backend : public std::enable_shared_from_this<backend> {
   /// Enqueues a copy of the first `size` bytes of a buffer that kernels can read, for a kernel to change.
   virtual std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) { return from.download(size); }
 
+  /// Sets the output's `origin`. A kernel does not run on what a failed one wrote.
   virtual void dispatch(const launch& work) = 0;
 
   /// Starts the enqueued work.

@@ -43,4 +43,13 @@ shape checked_shape(std::initializer_list<long long> extents) {
 
 std::string to_string(const shape& extents) { return joined(std::span(extents.extents).first(extents.rank)); }
 
+std::string position_text(std::size_t position, const shape& extents) {
+  std::string text;
+  for (int axis = extents.rank - 1; axis >= 0; --axis) {
+    text.insert(0, (axis > 0 ? ", " : "") + std::to_string(position % extents.extents[axis]));
+    position /= extents.extents[axis];
+  }
+  return '[' + text + ']';
+}
+
 }  // namespace sheen::detail

@@ -12,6 +12,7 @@
 #include "runtime/backend.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/shape.hpp"
+#include "runtime/verdict.hpp"
 
 namespace sheen::detail {
 
@@ -50,8 +51,17 @@ class storage {
 
   std::shared_ptr<buffer> copy_locked(backend* device) const {
     std::shared_ptr<buffer> copy = find_locked(nullptr);
-    if (!copy) copy = copies_.front()->download(size_);
-    return device == nullptr || device->can_read(*copy) ? copy : device->upload(*copy, size_);
+    const std::shared_ptr<verdict>& origin = copies_.front()->origin;
+    if (!copy) {
+      copy = copies_.front()->download(size_);
+      copy->origin = origin;
+    }
+    if (device == nullptr || device->can_read(*copy)) return copy;
+    // The copy may outlive the device that the verdict is waiting for.
+    if (origin) origin->await();
+    copy = device->upload(*copy, size_);
+    copy->origin = origin;
+    return copy;
   }
 
   std::size_t size_;
@@ -85,7 +95,12 @@ untyped_array& untyped_array::operator=(untyped_array&& other) noexcept {
 
 std::size_t untyped_array::count() const { return storage_ ? extents_.count() : 0; }
 
-const void* untyped_array::read() const { return storage_ ? storage_->obtain(nullptr)->read() : nullptr; }
+const void* untyped_array::read() const {
+  if (!storage_) return nullptr;
+  const std::shared_ptr<buffer> copy = storage_->obtain(nullptr);
+  raise_violation(*copy);
+  return copy->read();
+}
 
 void* untyped_array::write() {
   if (!storage_) return nullptr;
@@ -97,6 +112,7 @@ void* untyped_array::write() {
   // Copying the pointer synchronises with the threads that dropped theirs, which reading its count does not.
   const std::shared_ptr<storage> alone = storage_;
   const std::shared_ptr<buffer> copy = alone->obtain(nullptr);
+  raise_violation(*copy);
   alone->keep_only(copy);
   return copy->write();
 }
@@ -110,8 +126,11 @@ std::shared_ptr<buffer> untyped_array::give_up(backend& device) && {
   // As in `write`, the copy of the pointer is what synchronises.
   const std::shared_ptr<storage> held = storage_;
   storage_.reset();
-  const std::shared_ptr<buffer> contents = held->obtain(&device);
-  return is_shared ? device.duplicate(*contents, held->size()) : contents;
+  std::shared_ptr<buffer> contents = held->obtain(&device);
+  if (!is_shared) return contents;
+  std::shared_ptr<buffer> copy = device.duplicate(*contents, held->size());
+  copy->origin = contents->origin;
+  return copy;
 }
 
 untyped_array untyped_array::uploaded(backend& device) const {

@@ -23,6 +23,9 @@
 #include "cpu/workgroups.hpp"
 #include "runtime/element_numbers.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/report.hpp"
+#include "runtime/shape.hpp"
+#include "runtime/verdict.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -81,20 +84,15 @@ bool agree(const element_number& number, std::uint64_t on_device, std::uint64_t 
   return std::abs(got - wanted) <= promised_ulps * unit * std::max(std::abs(wanted), typical);
 }
 
-std::string position_text(std::size_t position, const shape& extents) {
-  std::string text;
-  for (int axis = extents.rank - 1; axis >= 0; --axis) {
-    text.insert(0, (axis > 0 ? ", " : "") + std::to_string(position % extents.extents[axis]));
-    position /= extents.extents[axis];
-  }
-  return '[' + text + ']';
-}
-
 void warn_once(const kernel_entry* kernel, const std::string& message) {
   static std::mutex mutex;
   static std::set<const kernel_entry*> warned;
   const std::scoped_lock lock(mutex);
   if (warned.insert(kernel).second) std::cerr << message + '\n';
+}
+
+[[noreturn]] void throw_host_only(const contract_violation& violation) {
+  throw error(std::string(violation.what()) + ", on the host but not on the device (SHEEN_VERIFY)");
 }
 
 struct difference {
@@ -114,8 +112,12 @@ void verify(const launch& work, const std::byte* computed, const std::byte* whol
   const auto host = whole == nullptr ? std::optional(cpu::sweep(work)) : std::nullopt;
   for (std::size_t sample = 0; sample < positions.size(); ++sample) {
     std::byte* element = expected.data() + (sample * size);
-    host ? host->compute(positions[sample], positions[sample] + 1, element)
-         : void(std::copy_n(whole + (positions[sample] * size), size, element));
+    if (!host) {
+      std::copy_n(whole + (positions[sample] * size), size, element);
+    } else if (const auto failed = host->compute(positions[sample], positions[sample] + 1, element)) {
+      throw_host_only(
+          violation_at(kernel, work.extents, *failed, {.element = positions[sample], .group = {}, .thread = {}}));
+    }
   }
 
   const std::vector<element_number> numbers = numbers_of(*work.kernel->element);
@@ -175,13 +177,16 @@ void dispatch_and_verify(const launch& work, const std::shared_ptr<buffer>& outp
   if (work.start == output_start::kept) std::memcpy(whole.data(), host_copy(output, size)->read(), size);
   device.dispatch(work);
 
+  if (output->origin && output->origin->await() != nullptr) return;
   std::vector arguments(work.arguments.begin(), work.arguments.end());
   for (launch_argument& argument : arguments) {
     if (argument.array) argument.array = host_copy(argument.array, argument.extents.count() * argument.element_size);
   }
   launch visible = work;
   visible.arguments = arguments;
-  if (workgroup.is_workgroup_kernel) cpu::run_groups(visible, whole.data());
+  if (workgroup.is_workgroup_kernel) {
+    if (const auto violation = cpu::run_groups(visible, whole.data(), nullptr)) throw_host_only(*violation);
+  }
   verify(visible, host_copy(output, size)->read(), workgroup.is_workgroup_kernel ? whole.data() : nullptr,
          device.info());
 }

@@ -51,7 +51,7 @@ block::block(VmaAllocator allocator, const vk::raii::Device& device, queues& wor
   // Unlike an image, a buffer is no slower for being shared, and it then needs no transfers of ownership.
   const vk::BufferCreateInfo buffer{
       .size = capacity,
-      .usage = eStorageBuffer | eShaderDeviceAddress | eTransferSrc | eTransferDst,
+      .usage = eStorageBuffer | eShaderDeviceAddress | eTransferSrc | eTransferDst | eIndirectBuffer,
       .sharingMode = families.size() > 1 ? vk::SharingMode::eConcurrent : vk::SharingMode::eExclusive,
       .queueFamilyIndexCount = static_cast<std::uint32_t>(families.size()),
       .pQueueFamilyIndices = families.data()};

@@ -37,6 +37,7 @@ class block {
   [[nodiscard]] placement where() const { return where_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] bool busy() const { return exiting() || !queues_->released(usage_); }
+  [[nodiscard]] bool is_written() const { return queues_->released(usage_.writes); }
   [[nodiscard]] bool free_for(lane writer) const { return queues_->free_for(writer, usage_); }
 
   /// One of these comes before any command that uses the block. Both hand what the host wrote to the device: a line

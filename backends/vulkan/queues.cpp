@@ -60,9 +60,9 @@ void queues::finish() {
   health_.check();
 }
 
-bool queues::released(const usage& buffer) noexcept {
+bool queues::released(const batches& commands) noexcept {
   for (std::size_t at = 0; at < timelines_.size(); ++at) {
-    if (!timelines_[at].released(buffer.uses[at])) return false;
+    if (!timelines_[at].released(commands[at])) return false;
   }
   return true;
 }

@@ -56,7 +56,8 @@ class queues {
   void finish();
 
   /// Whether the device has stopped using a buffer.
-  [[nodiscard]] bool released(const usage& buffer) noexcept;
+  [[nodiscard]] bool released(const usage& buffer) noexcept { return released(buffer.uses); }
+  [[nodiscard]] bool released(const batches& commands) noexcept;
 
   /// Whether a command on this lane could overwrite a buffer without having to wait for anything more.
   [[nodiscard]] bool free_for(lane where, const usage& buffer) noexcept;

@@ -12,10 +12,12 @@
 #include "runtime/argument_block.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/dispatches.hpp"
+#include "vulkan/gate.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/pipelines.hpp"
 #include "vulkan/process_exit.hpp"
 #include "vulkan/queues.hpp"
+#include "vulkan/reports.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -31,11 +33,18 @@ class vulkan_backend final : public backend {
         device_(create_device(chosen)),
         queues_(device_, chosen),
         memory_(*instance_, chosen, device_, queues_),
-        pipelines_(*instance_, chosen, device_) {}
+        pipelines_(*instance_, chosen, device_),
+        reports_(memory_, queues_, working_memory()) {}
 
   // Unsubmitted work is dropped, since no array is left to read it. This call fails only if the device is lost, and
   // that has stopped it too.
-  ~vulkan_backend() override { device_.getDispatcher()->vkDeviceWaitIdle(*device_); }
+  ~vulkan_backend() override {
+    device_.getDispatcher()->vkDeviceWaitIdle(*device_);
+    try {
+      reports_.collect();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): all that is lost is what kernels printed.
+    }
+  }
 
   std::shared_ptr<buffer> allocate(std::size_t size) override;
   std::shared_ptr<buffer> allocate_host(std::size_t size) override;
@@ -44,7 +53,10 @@ class vulkan_backend final : public backend {
   std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) override;
   void dispatch(const launch& work) override;
   void submit() override { queues_.submit(); }
-  void finish() override { queues_.finish(); }
+  void finish() override {
+    queues_.finish();
+    reports_.collect();
+  }
 
  private:
   friend vulkan_buffer;
@@ -59,6 +71,7 @@ class vulkan_backend final : public backend {
     return copy(from, where, size, queues_.for_copy(where == placement::device ? lane::upload : lane::download, size));
   }
   std::shared_ptr<vulkan_buffer> upload_bytes(std::span<const std::byte> bytes);
+  void record_gates(const reports::ticket& report, const dispatch_part& part);
 
   std::unique_ptr<const instance> instance_;
   const adapter* adapter_;
@@ -66,6 +79,7 @@ class vulkan_backend final : public backend {
   queues queues_;
   memory memory_;
   pipelines pipelines_;
+  reports reports_;
 };
 
 /// Keeps its device open, and returns its block to the pool.
@@ -139,6 +153,22 @@ std::shared_ptr<buffer> vulkan_backend::duplicate(buffer& from, std::size_t size
   return copy(own(from)->contents(), working_memory(), size, lane::compute);
 }
 
+void vulkan_backend::record_gates(const reports::ticket& report, const dispatch_part& part) {
+  for (const auto& each : report.doubted) {
+    const vk::Pipeline gate = pipelines_.get(gate_kernel());
+    block& own = report.own->on_device.front();
+    block& earlier = each->on_device.front();
+    const gate_arguments arguments{.earlier = earlier.address(), .own = own.address(), .groups = part.count};
+    queues_.record(lane::compute, own.as_output(), std::array{&earlier.as_input()}, 0,
+                   [&](const vk::raii::CommandBuffer& commands) {
+                     commands.bindPipeline(vk::PipelineBindPoint::eCompute, gate);
+                     commands.pushConstants<gate_arguments>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0,
+                                                            arguments);
+                     commands.dispatch(1, 1, 1);
+                   });
+  }
+}
+
 void vulkan_backend::dispatch(const launch& work) {
   const generator::kernel_description& kernel = work.kernel->describe();
   const vk::Pipeline pipeline = pipelines_.get(kernel);
@@ -153,6 +183,13 @@ void vulkan_backend::dispatch(const launch& work) {
   }
   argument_block arguments(kernel, work, addresses);
 
+  std::optional<reports::ticket> report = reports_.begin(work);
+  if (!report) return;
+  block* const status = report->own ? &report->own->on_device.front() : nullptr;
+  if (status != nullptr) {
+    arguments.set_report(kernel, status->address() + sizeof(launch_status));
+    inputs.push_back(&status->as_input());
+  }
   if (work.start == output_start::kept) inputs.push_back(&output.as_input());
   if (work.start == output_start::zeros) {
     queues_.record(lane::compute, output.as_output(), {}, 0, [&](const vk::raii::CommandBuffer& commands) {
@@ -160,11 +197,20 @@ void vulkan_backend::dispatch(const launch& work) {
     });
   }
   const auto record = [&](std::span<const std::byte> constants, const dispatch_part& part) {
+    record_gates(*report, part);
     queues_.record(
         lane::compute, output.as_output(), inputs, part.elements, [&](const vk::raii::CommandBuffer& commands) {
           commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
           commands.pushConstants<std::byte>(pipelines_.layout(), vk::ShaderStageFlagBits::eCompute, 0, constants);
-          commands.dispatch(part.count[0], part.count[1], part.count[2]);
+          if (report->doubted.empty()) {
+            commands.dispatch(part.count[0], part.count[1], part.count[2]);
+            return;
+          }
+          const vk::MemoryBarrier counts{.srcAccessMask = vk::AccessFlagBits::eShaderWrite,
+                                         .dstAccessMask = vk::AccessFlagBits::eIndirectCommandRead};
+          commands.pipelineBarrier(vk::PipelineStageFlagBits::eComputeShader, vk::PipelineStageFlagBits::eDrawIndirect,
+                                   {}, counts, {}, {});
+          commands.dispatchIndirect(status->handle(), offsetof(launch_status, groups));
         });
   };
 
@@ -181,6 +227,7 @@ void vulkan_backend::dispatch(const launch& work) {
       record(arguments.bytes(), part);
     }
   }
+  reports_.end(*std::move(report), *work.output);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Reads the definition of a function into the program.
 #pragma once
 
+#include <sheen/generator/front/contracts.hpp>
 #include <sheen/generator/front/definitions.hpp>
 #include <sheen/generator/front/member_initializers.hpp>
 #include <sheen/generator/front/statements.hpp>
@@ -49,10 +50,13 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   bind_parameters(r, parameters);
   made.parameters.count = r.ir.variables.size() - made.parameters.first;
 
+  const scope* parameter_names = r.names;
   if (source.word == constructor_name) member_initializers(r, text).emit_all(object);
   move_to(r, index_of(r.body.start = text.head.body));
   read_block(r);
   if (is_pattern(r, made.result)) set_result(r, void_type, made.where);
+  r.names = parameter_names;
+  read_contracts(r, target, text, object, made);
 }
 
 constexpr void read_body(reader& r, function_id which) {
@@ -84,6 +88,7 @@ constexpr void read_body(reader& r, function_id which) {
     failure.ill_formed = false;
     state.state = progress::unread;
     made.body = {};
+    made.before = made.after = {};
     throw;
   }
   made.size = (r.ir.expressions.size() - first_node) * 2 / 3;

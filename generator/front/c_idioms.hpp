@@ -3,6 +3,7 @@
 
 #include <sheen/generator/front/casts.hpp>
 #include <sheen/generator/front/literals.hpp>
+#include <sheen/generator/front/predicates.hpp>
 
 namespace sheen::generator {
 
@@ -12,7 +13,7 @@ inline constexpr bool host_evaluates_assertions = false;
 inline constexpr bool host_evaluates_assertions = true;
 #endif
 
-/// A device does not check an assertion, but it keeps the effects that the condition has on the host.
+/// An assertion that the device does not check still has the effects that the condition has on the host.
 constexpr expression_id read_assertion(reader& r) {
   const position where = here(r);
   const int end = after_group(r.tokens, r.at + 1);
@@ -20,6 +21,8 @@ constexpr expression_id read_assertion(reader& r) {
   advance(r);
   const expression_id condition = host_evaluates_assertions ? read_parenthesized(r) : expression_id{};
   move_to(r, end);
+  const bool is_wanted = is_own_text(r.texts, where) ? r.ir.options.is_checked : r.ir.options.assertions;
+  if (condition && is_wanted) return make_check(r, check_kind::assertion, condition, where, position(where + 1));
   if (!r.nodes[condition].has_effects) r.body.needs = needs;
   return make_sequence(r, r.nodes[condition].has_effects ? condition : expression_id{}, make_void(r, where));
 }

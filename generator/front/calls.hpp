@@ -13,6 +13,7 @@ constexpr function_id function_for(reader& r, routine& target, position where) {
   if (!known) {
     const callee& source = *target.source;
     const function_marks marks = target.entity ? r.host.marks_of(target.entity) : function_marks{};
+    if (marks.checked && !r.ir.options.is_checked) throw needs_checked_mode{};
     const bool is_library = source.entity && r.host.entities[source.entity].home != origin::user;
     function made{};
     made.result = r.types[target.signature].target;

@@ -6,6 +6,7 @@
 #include <sheen/generator/front/defaulted.hpp>
 #include <sheen/generator/front/members.hpp>
 #include <sheen/generator/front/memory_functions.hpp>
+#include <sheen/generator/front/printing.hpp>
 #include <sheen/generator/text/condition.hpp>
 
 namespace sheen::generator {
@@ -208,6 +209,7 @@ constexpr expression_id read_call(reader& r, expression_id target) {
   const expression& node = r.nodes[target];
   if (node.kind == overload_set && is_memory_function(r, r.known.meanings[node.index], arguments))
     return call_memory_function(r, r.known.meanings[node.index].word, arguments, node.where);
+  if (node.kind == overload_set && is_print(r, r.known.meanings[node.index])) return call_print(r, arguments, node.where);
   return call_value(r, target, arguments, where);
 }
 

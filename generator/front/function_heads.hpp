@@ -32,6 +32,7 @@ constexpr void read_head_tail(reader& r, function_head& head, function_traits& t
         return;
       default:
         if (r.tokens[r.at].kind == token_kind::undecided) refuse_token(r);
+        if (!head.contracts && starts_contract(r.tokens, r.at)) head.contracts = here(r);
     }
     skip_group(r);
   }

@@ -27,7 +27,9 @@ class interpreter {
   /// A scalar, or the address of an object. Each scalar of an object has a cell at the address of its first byte.
   using bits = std::uint64_t;
 
-  constexpr interpreter(reader& r, int step_limit) : r_(r), steps_left_(step_limit) {}
+  /// The host has checked the contracts on the way to a constant that `is_required`.
+  constexpr interpreter(reader& r, bool is_required)
+      : r_(r), steps_left_(is_required ? 100'000 : 20'000), checks_(!is_required) {}
 
   constexpr expression_id result_of(expression_id which) {
     const expression& node = r_.nodes[which];
@@ -194,11 +196,25 @@ class interpreter {
       case op::construct:
       case op::call:
       case op::call_pointer: return call(node, into);
+      case op::check: return check(node);
+      case op::print: throw not_constant{};
       default: {
         const bits a = evaluate(node.a);
         return apply(node.kind, a, node.b ? evaluate(node.b) : 0, r_.nodes[node.a].type);
       }
     }
+  }
+
+  /// A check that fails is left for the device to report. An `assert` may have effects, so it is always evaluated.
+  constexpr bits check(const expression& node) {
+    if ((checks_ || node.has_effects) && !evaluate(node.a)) throw not_constant{};
+    return 0;
+  }
+
+  constexpr void check_result(const function& callee, bits result) {
+    bits& address = addresses_[callee.returned, frame_] = result;
+    if (callee.returned && is_scalar(r_, callee.result)) store(address = allocate(callee.result), callee.result, result);
+    evaluate(callee.after);
   }
 
   constexpr bool call_on_host(const routine& target, const list<bits>& values, bits into, bits& result) {
@@ -242,7 +258,9 @@ class interpreter {
           is_scalar(r_, id) ? allocate(id) : values[i];
       if (is_scalar(r_, id)) store(address, id, values[i]);
     }
+    if (callee.before) evaluate(callee.before);
     execute(callee.body, result);
+    if (callee.after) check_result(callee, result);
     return result;
   }
 
@@ -298,6 +316,7 @@ class interpreter {
 
   reader& r_;
   int steps_left_;
+  bool checks_;
   int depth_ = 0;
   int frame_ = 0, frame_count_ = 0;
   bits next_address_ = 8;
@@ -311,7 +330,7 @@ constexpr expression_id evaluate_constant(reader& r, expression_id value, bool i
   if (node.kind == op::constant || (node.kind == op::load && r.nodes[node.a].kind == op::static_data)) return value;
   const function_id current = r.ir.current;
   try {
-    return interpreter(r, is_required ? 100'000 : 20'000).result_of(value);
+    return interpreter(r, is_required).result_of(value);
   } catch (const interpreter::not_constant&) {
     if (is_required)
       refuse(node.where, "Sheen cannot work out this constant",

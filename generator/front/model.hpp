@@ -93,6 +93,7 @@ struct function_head {
   int header_count;
   position specifiers, name_at, parameters;
   position explicit_condition, trailing_result, trailing_requires;
+  position contracts;
   position initializers;  ///< The colon.
   position body;
 };

@@ -210,8 +210,11 @@ constexpr void read_statement(reader& r) {
       emit(r, r.word == "break"_n ? statement_kind::leave : statement_kind::proceed, where);
       advance(r);
       return expect(r, ";"_n);
-    case "static_assert"_n:
-    case "contract_assert"_n: return skip_statement(r);
+    case "static_assert"_n: return skip_statement(r);
+    case "contract_assert"_n:
+      if (!checks_contracts_here(r)) return skip_statement(r);
+      emit(r, statement_kind::evaluate, where, read_contract(r, check_kind::assertion));
+      return expect(r, ";"_n);
     case "goto"_n: refuse(where, "a device has no goto", "use a loop with break, or a function with return");
     case "try"_n: refuse(where, "a device cannot catch exceptions", "return a value that says what went wrong");
     default: return read_simple_statement(r);

@@ -94,9 +94,9 @@ constexpr bool are_written_alike(reader& r, position first, position second) {
     if (differ(index_of(first) - i, index_of(second) - i)) return false;
   int a = after_group(tokens, index_of(first) + 1);
   int b = after_group(tokens, index_of(second) + 1);
-  for (; tokens[b].word && tokens[b].word != ";"_n; ++a, ++b)
+  for (; tokens[b].word && tokens[b].word != ";"_n && !starts_contract(tokens, b); ++a, ++b)
     if (differ(a, b)) return false;
-  return tokens[a].word == "{"_n;
+  return tokens[a].word == "{"_n || starts_contract(tokens, a);
 }
 
 /// Whether a function may have been declared as a friend, by a second declarator or through an alias of its type.

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include <sheen/generator/ir/types.hpp>
+#include <sheen/generator/kernel_description.hpp>
 #include <sheen/generator/support/name.hpp>
 #include <sheen/generator/text/unit.hpp>
 
@@ -77,6 +78,10 @@ enum class op : std::uint8_t {
   sequence,      ///< Discards a, and is b.
   call,          ///< Of function `index`. An argument is a place where the parameter is a reference.
   call_pointer,  ///< Of the function that the value a points to.
+
+  // Void.
+  check,  ///< That the bool a holds. `index` is a `check_kind`, and `bits` the position of the token before its text.
+  print,  ///< Of `arguments`: scalars and the places of strings. a is the place of the format.
 };
 
 enum class value_category : std::uint8_t { value, lvalue, xvalue };
@@ -151,7 +156,20 @@ struct function {
   position called_at;
 
   bool cooperates = false;  ///< It, or what it calls, does something that only a workgroup kernel can.
+  /// Its preconditions and postconditions. In the latter, the reference `returned` is bound to its result.
+  expression_id before{}, after{};
+  variable_id returned{};
 };
+
+/// Which checks are part of a program.
+struct check_options {
+  bool contracts = true;
+  bool assertions = true;   ///< The macro `assert`, if the host evaluates it.
+  bool is_checked = false;  ///< Bounds, divisions, and the contracts of Sheen's own code.
+};
+
+/// Thrown when a program that is not being read in the checked mode turns out to ask for it.
+struct needs_checked_mode {};
 
 struct program {
   type_table types;
@@ -163,6 +181,8 @@ struct program {
   pool<std::uint32_t> data;  ///< Little-endian, with zeros for padding.
 
   position first_subgroup_loop{};
+  check_options options;
+  bool has_checks = false, has_prints = false;  ///< In any function that has been read.
 
   /// The function being read or lowered. An exception leaves it alone, so that a refusal can list the calls.
   function_id current{};

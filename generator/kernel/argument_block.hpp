@@ -11,14 +11,20 @@ using lower::value;
 using spirv::id;
 
 /// What it reads is loaded once for each function, at the start.
-class argument_block {
+class argument_block final : public lower::report_address {
  public:
   static constexpr int output = 0;
 
   constexpr argument_block(lower::memory& store, kernel_image& image, std::uint32_t header_size)
       : memory_(store), image_(image) {
     image.block_size = header_size;
+    if (!store.written.may_be_used()) return;
+    store.written.address = this;
+    image.report_offset = header_size;
+    image.block_size += 8;
   }
+
+  constexpr id address_word(int which) override { return word(static_cast<int>(image_.report_offset / 4) + which); }
 
   /// Adds a parameter, and gives its number. All are added before any is read.
   constexpr int add(parameter_kind kind, std::string_view label, const layout& form, int rank = 0) {
@@ -48,10 +54,11 @@ class argument_block {
   /// The place of an array's first element.
   constexpr value elements(int array) {
     value& known = bases_[array * 8, code_.current.self];
+    if (known) return known;
     const int mode = array == output ? lower::writable_buffer : 0;
-    return known ? known
-                 : known = memory_.places.add_object(
-                       {lower::storage::buffer, parameters_[array].form, 0, {}, mode, base(array)});
+    lower::object made{lower::storage::buffer, parameters_[array].form, 0, {}, mode, base(array)};
+    if (memory_.ir.options.is_checked) made.size = size_of(array);
+    return known = memory_.places.add_object(made);
   }
 
   /// The place of a parameter that is a value. Push constants are copied, as they may not be indexed freely.
@@ -76,6 +83,14 @@ class argument_block {
  private:
   [[nodiscard]] constexpr bool is_in_buffer() const { return image_.block_size > push_constant_limit; }
   [[nodiscard]] constexpr int first_word(int parameter) const { return parameters_[parameter].offset / 4; }
+
+  constexpr id size_of(int array) {
+    const spirv::insertion first(code_, code_.current.prologue);
+    id bytes = code_.number(parameters_[array].form->size);
+    for (int axis = 0; axis < static_cast<int>(image_.parameters.items[array].rank); ++axis)
+      bytes = memory_.compute.multiply(bytes, extent(array, axis));
+    return bytes;
+  }
 
   constexpr id word(int index) {
     id& known = words_[index, code_.current.self];

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <sheen/generator/kernel/entry_point.hpp>
+#include <sheen/generator/kernel/report_sites.hpp>
 #include <sheen/generator/kernel/workgroup_entry.hpp>
 
 namespace sheen::generator::kernel {
@@ -16,6 +17,7 @@ constexpr void record_feature(kernel_image& image, source_texts& texts, device_f
 constexpr void write_module(lower::memory& store, source_texts& texts, id entry, position whole, kernel_image& image) {
   spirv::writer out(store.code, texts, image.words);
   image.word_count = out.write(entry, image.group_size);
+  if (store.written.may_be_used()) describe_report(store.ir, store.written, texts, whole, image);
   image.exact_floats = store.compute.has_exact_floats;
   image.promise = store.compute.has_fast_floats  ? accuracy::fast_math
                   : store.compute.is_approximate ? accuracy::within_ulps
@@ -63,6 +65,7 @@ constexpr void build_kernel(program& ir, source_texts& texts, const workgroup_pl
 
   image.workgroup = {true, ir.first_subgroup_loop != 0, common.uses_atomics,
                      common.pieces.shared_size(lower::level::group), common.pieces.shared_size(lower::level::subgroup)};
+  image.workgroup.shared_size += entry.failures.shared_size();
   // A loop in Sheen's own headers would not tell the user where to look.
   const bool is_own = ir.first_subgroup_loop && root_of(ir.first_subgroup_loop) != root_of(where);
   record_feature(image, texts, device_feature::subgroups, is_own ? where : ir.first_subgroup_loop);

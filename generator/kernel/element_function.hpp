@@ -7,6 +7,7 @@
 #include <sheen/generator/kernel/parameters.hpp>
 #include <sheen/generator/lower/built_ins.hpp>
 #include <sheen/generator/lower/calls.hpp>
+#include <sheen/generator/lower/checks.hpp>
 #include <sheen/generator/lower/cooperation.hpp>
 #include <sheen/generator/lower/expressions.hpp>
 #include <sheen/generator/lower/loops.hpp>
@@ -42,7 +43,9 @@ class fusion {
     const spirv::function_code outer_code = code_.begin_function();
     const lower::locals::outer_function outer_locals = memory_.local.begin_function();
     code_.current.label = label;
+    if (ir_.has_prints) memory_.written.set_order(inputs_.own_index(), code_.number(0), code_.number(0));
     const value result = compute(root);
+
     element_function made{{}, &form, form.scalars > lower::small_object_limit};
     list<id> results;
     if (made.stores_result) {
@@ -54,6 +57,11 @@ class fusion {
         results.push(form.is_scalar ? result
                                     : memory_.load(places_.offset_by(result, parts[i].offset), *parts[i].form));
       }
+    }
+    places_.failure.is_possible = false;
+    if (memory_.written.checks_emitted > 0) {
+      const spirv::insertion first(code_, code_.current.prologue);
+      places_.failure.store(code_.number(0));
     }
     memory_.local.end_function(outer_locals);
 

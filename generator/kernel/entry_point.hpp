@@ -111,7 +111,7 @@ class entry_point {
     tap_loader taps(memory_, block_, inputs_, start, number, count);
     if (element_.stores_result) {
       code_.at[call(start, taps, 0)].is_live = true;
-      return;
+      return record_failure(start);
     }
     const bool fills_words = count * form.size % 4 == 0;
     const int output = memory_.places[block_.elements(argument_block::output)].root;
@@ -130,6 +130,25 @@ class entry_point {
       }
     }
     if (fills_words) store(number, bits);
+    record_failure(start);
+  }
+
+  /// Of the first element of the stretch that has one. Where all is well, this costs one branch for them all.
+  constexpr void record_failure(const site& start) {
+    if (failures_.empty()) return;
+    id any = code_.number(0);
+    for (const id each : failures_) any = compute_.merge(any, each);
+    const lower::fork failed = flow_.begin_if(compute_.below(code_.number(0), any));
+    id number = failures_.pop();
+    id element = code_.number(failures_.size());
+    while (!failures_.empty()) {
+      const id earlier = failures_.pop();
+      const id held = compute_.equal(earlier, code_.number(0));
+      number = compute_.select(held, number, earlier);
+      element = compute_.select(held, element, code_.number(failures_.size()));
+    }
+    memory_.written.record(number, compute_.add(start.index, element));
+    flow_.end_if(failed);
   }
 
   constexpr id call(const site& start, tap_loader& taps, int element) {
@@ -140,7 +159,11 @@ class entry_point {
       if (inputs_.own.coordinates[axis]) arguments.push(compute_.plus(start.coordinates[axis], step));
     }
     for (const tap& each : inputs_.taps) arguments.push(taps.load(each, element));
-    return code_.call(element_.code, arguments);
+    const id made = code_.call(element_.code, arguments);
+    const lower::report& written = memory_.written;
+    code_.at[made].has_effects = written.checks_emitted + written.prints_emitted > 0;
+    if (written.checks_emitted > 0) failures_.push(memory_.places.failure.load());
+    return made;
   }
 
   constexpr void store(id number, const list<id>& bits) {
@@ -161,6 +184,7 @@ class entry_point {
   inputs& inputs_;
   const element_function& element_;
   int rank_;
+  list<id> failures_;  ///< The flag after each element of the stretch under way.
 };
 
 }  // namespace sheen::generator::kernel

@@ -49,6 +49,11 @@ class inputs final : public lower::surroundings {
 
   constexpr value element_at(int which, const id* distances) override {
     const input& it = arrays[which];
+    for (int axis = 0; distances && memory_.ir.options.is_checked && axis < it.shape.rank; ++axis) {
+      const int radius = it.shape.radius[axis];
+      memory_.written.check(compute_.below(compute_.plus(distances[axis], radius), code_.number((2 * radius) + 1)),
+                            check_kind::bounds);
+    }
     neighbour found{which};
     std::uint64_t key = 0;
     for (int axis = 0; axis < it.shape.rank; ++axis) {

@@ -82,6 +82,16 @@ struct kernel_image {
     run location;
   };
 
+  struct check {
+    check_kind kind{};
+    std::uint32_t line = 0;
+    run file, predicate;
+  };
+
+  struct print {
+    run format, arguments;
+  };
+
   std::uint32_t words[spirv::module_word_limit]{};
   int word_count = 0;
   bounded_list<char, 1 << 16> text;  ///< What the runs refer to.
@@ -92,6 +102,10 @@ struct kernel_image {
   bool exact_floats = false;
   accuracy promise{};
   workgroup_description workgroup;
+  bounded_list<check, 1 << 12> checks;
+  bounded_list<print, 1 << 10> prints;
+  std::uint32_t report_offset = 0, records_offset = 0;
+  bool exceeds_host = false;
 
   constexpr run add_text(std::string_view added) {
     const run made{text.size, static_cast<int>(added.size())};

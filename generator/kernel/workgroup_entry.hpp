@@ -15,6 +15,7 @@ class workgroup_entry {
       : memory_(store), texts_(texts), plan_(wanted), block_(block), binder_(store, texts, block) {
     code_.current.label = "main";
     store.common = &common;
+    store.failures = &failures;
   }
 
   constexpr id build() {
@@ -30,6 +31,7 @@ class workgroup_entry {
     }
     workers_.body_start = code_.marker();
     lower::lowering(memory_, texts_).call_inline(plan_.call.function, arguments.begin(), kernel.where);
+    failures.finish();
     memory_.local.end_function(outer_locals);
     code_.where = {};
     const id entry = code_.end_function(outer_, {}, {});
@@ -76,6 +78,7 @@ class workgroup_entry {
       index = compute.natural(compute.add(compute.multiply(index, scalars[rank + i]), scalars[i]));
       total = compute.natural(compute.multiply(total, scalars[rank + i]));
     }
+    failures.begin(index);
     scalars[2 * rank] = index;
     scalars[(2 * rank) + 1] = total;
     return binder_.holding(form, scalars);
@@ -93,6 +96,7 @@ class workgroup_entry {
 
  public:
   lower::common_memory common{code_, memory_.compute, memory_.control, memory_.places, memory_.packed, workers_};
+  lower::group_failures failures{code_, memory_.compute, memory_.control, memory_.places.failure, memory_.written, workers_};
 };
 
 }  // namespace sheen::generator::kernel

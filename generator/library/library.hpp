@@ -68,6 +68,7 @@
 #include <sheen/generator/library/sequence.hpp>
 #include <sheen/generator/library/sorting.hpp>
 #include <sheen/generator/library/span.hpp>
+#include <sheen/generator/library/subscripts.hpp>
 #include <sheen/generator/library/swap.hpp>
 #include <sheen/generator/library/three_way.hpp>
 #include <sheen/generator/library/trigonometry.hpp>
@@ -275,6 +276,9 @@ inline constexpr unsigned char sorting[] = {
 };
 inline constexpr unsigned char span[] = {
 #embed "span.hpp" suffix(, 0)
+};
+inline constexpr unsigned char subscripts[] = {
+#embed "subscripts.hpp" suffix(, 0)
 };
 inline constexpr unsigned char swap[] = {
 #embed "swap.hpp" suffix(, 0)

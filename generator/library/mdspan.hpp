@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/generator/library/array.hpp>
+#include <sheen/generator/library/subscripts.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -43,14 +44,19 @@ struct mdspan {
   }
 
   // Templates, so that `int` indices need no 64-bit integers. The common ranks are spared a loop.
-  template <class X> T& operator[](X x) const { return start[int(x)]; }
+  template <class X> T& operator[](X x) const {
+    contract_assert(detail::is_below(x, sizes[0]));
+    return start[int(x)];
+  }
   template <class Y, class X> T& operator[](Y y, X x) const {
+    contract_assert(detail::is_below(y, sizes[0]) && detail::is_below(x, sizes[1]));
     if constexpr (last_is_fastest)
       return start[int(y) * sizes[1] + int(x)];
     else
       return start[int(x) * sizes[0] + int(y)];
   }
   template <class Z, class Y, class X> T& operator[](Z z, Y y, X x) const {
+    contract_assert(detail::is_below(z, sizes[0]) && detail::is_below(y, sizes[1]) && detail::is_below(x, sizes[2]));
     if constexpr (last_is_fastest)
       return start[(int(z) * sizes[1] + int(y)) * sizes[2] + int(x)];
     else
@@ -63,6 +69,7 @@ struct mdspan {
     int offset = 0;
     for (int i = 0; i < axes; ++i) {
       int axis = last_is_fastest ? i : axes - 1 - i;
+      contract_assert(detail::is_below(at[axis], sizes[axis]));
       offset = offset * sizes[axis] + int(at[axis]);
     }
     return start[offset];

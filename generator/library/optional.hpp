@@ -74,10 +74,22 @@ template <class T> struct optional {
 
   explicit operator bool() const { return engaged; }
   bool has_value() const { return engaged; }
-  T& operator*() { return held; }
-  const T& operator*() const { return held; }
-  T* operator->() { return &held; }
-  const T* operator->() const { return &held; }
+  T& operator*() {
+    contract_assert(has_value());
+    return held;
+  }
+  const T& operator*() const {
+    contract_assert(has_value());
+    return held;
+  }
+  T* operator->() {
+    contract_assert(has_value());
+    return &held;
+  }
+  const T* operator->() const {
+    contract_assert(has_value());
+    return &held;
+  }
   template <class U = std::remove_cv_t<T>> T value_or(U&& other) const {
     if (engaged) return held;
     return static_cast<T>(static_cast<U&&>(other));

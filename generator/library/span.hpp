@@ -3,6 +3,7 @@
 
 #include <sheen/generator/library/array.hpp>
 #include <sheen/generator/library/reverse_iterator.hpp>
+#include <sheen/generator/library/subscripts.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -52,9 +53,18 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
   explicit span(const span<U, std::dynamic_extent>& other) : start(other.start), count(other.count) {}
 
   // A template, so that an `int` index needs no 64-bit integers.
-  template <class Index> T& operator[](Index i) const { return start[static_cast<std::int32_t>(i)]; }
-  T& front() const { return start[0]; }
-  T& back() const { return start[count - 1]; }
+  template <class Index> T& operator[](Index i) const {
+    contract_assert(detail::is_below(i, count));
+    return start[static_cast<std::int32_t>(i)];
+  }
+  T& front() const {
+    contract_assert(!empty());
+    return start[0];
+  }
+  T& back() const {
+    contract_assert(!empty());
+    return start[count - 1];
+  }
   T* data() const { return start; }
   T* begin() const { return start; }
   T* end() const { return start + count; }
@@ -66,19 +76,33 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
   std::size_t size_bytes() const { return count * sizeof(T); }
   bool empty() const { return count == 0; }
 
-  template <class Count> span<T> first(Count size) const { return span<T>(start, size); }
-  template <class Count> span<T> last(Count size) const { return span<T>(start + (count - int(size)), size); }
+  template <class Count> span<T> first(Count size) const {
+    contract_assert(0 <= int(size) && int(size) <= count);
+    return span<T>(start, size);
+  }
+  template <class Count> span<T> last(Count size) const {
+    contract_assert(0 <= int(size) && int(size) <= count);
+    return span<T>(start + (count - int(size)), size);
+  }
   template <class Offset> span<T> subspan(Offset offset) const { return last(count - int(offset)); }
   template <class Offset, class Count> span<T> subspan(Offset offset, Count size) const {
+    contract_assert(0 <= int(offset) && int(offset) <= count && -1 <= int(size) && int(size) <= count - int(offset));
     // std::dynamic_extent, which means all the rest, is -1 in 32 bits.
     return span<T>(start + int(offset), int(size) == -1 ? count - int(offset) : int(size));
   }
-  template <std::size_t N> span<T, N> first() const { return span<T, N>(start, int(N)); }
-  template <std::size_t N> span<T, N> last() const { return span<T, N>(start + (count - int(N)), int(N)); }
+  template <std::size_t N> span<T, N> first() const {
+    contract_assert(int(N) <= count);
+    return span<T, N>(start, int(N));
+  }
+  template <std::size_t N> span<T, N> last() const {
+    contract_assert(int(N) <= count);
+    return span<T, N>(start + (count - int(N)), int(N));
+  }
 
   template <std::size_t Offset, std::size_t N> using part =
       span<T, N != std::dynamic_extent || Extent == std::dynamic_extent ? N : Extent - Offset>;
   template <std::size_t Offset, std::size_t N = std::dynamic_extent> part<Offset, N> subspan() const {
+    contract_assert(int(Offset) <= count && int(N) <= count - int(Offset));
     return part<Offset, N>(start + int(Offset), int(N) == -1 ? count - int(Offset) : int(N));
   }
 };

@@ -113,7 +113,10 @@ class allocations {
         code_.declare(SpvOpTypeArray, {}, unit == 8 ? code_.long_word : code_.word, code_.tail_of(&length, 1));
     const id variable = code_.declare(SpvOpVariable, code_.pointer_type(SpvStorageClassWorkgroup, array), {},
                                       code_.literal(SpvStorageClassWorkgroup));
-    return places_.add_object({storage::shared, &element, 0, {}, pieces_.size(), variable});
+    object made{storage::shared, &element, 0, {}, pieces_.size(), variable};
+    made.size = code_.number(size);
+    if (team_.current == level::subgroup) made.size = team_.specialized(SpvOpIMul, made.size, team_.subgroup_count);
+    return places_.add_object(made);
   }
 
   spirv::builder& code_;

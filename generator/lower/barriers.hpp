@@ -68,7 +68,7 @@ class barriers {
         const int number = static_cast<int>(it.bits);
         const phase& marked = team_.phases[number];
         if (!holds_phases(marked)) each = marked.begin;
-        each == marked.begin ? void(first_nodes_[number] = nodes_.add({{}, number}))
+        each == marked.begin ? void(first_nodes_[number] = nodes_.add({{}, number, 0, marked.is_barrier}))
                              : void(nodes_.add({{}, 0, number}));
       }
     }

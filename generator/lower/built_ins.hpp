@@ -71,6 +71,7 @@ constexpr value lowering::load_block(value from, const layout& form, value into)
     memory_.copy(into, from, form);
     return into;
   }
+  memory_.check_block(it, form.size);
   ++memory_.buffer_reads;
   const bool is_common = memory_.common && memory_.common->holds(it);
   const id block = is_common ? memory_.common->load_block(it, form.size) : memory_.packed.load_block(it, form.size);
@@ -81,6 +82,7 @@ constexpr void lowering::store_block(value to, const layout& form, value from) {
   const pointer& it = places_[to];
   if (it.condition || places_.objects[it.root].kind != storage::buffer || !memory_.common || !memory_.common->holds(it))
     return memory_.copy(to, from, form);
+  memory_.check_block(it, form.size);
   memory_.common->store_block(it, bits_of(from, form));
 }
 

@@ -86,7 +86,7 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
            "call such functions from fewer places, for example from a loop");
   }
   if (!state.must_inline && !prefers_inline(callee, arguments) && !refers_to_common_memory(callee, arguments)) {
-    if (!state.code) compile(which);
+    if (!state.code || (state.lacks_guards && places_.failure.is_possible)) compile(which);
     if (state.code && copies_suffice(callee, state, arguments)) return real_call(callee, state, arguments, into);
   }
   return inline_call(which, arguments, into);
@@ -162,6 +162,7 @@ constexpr value lowering::run_body(function_id which, value into) {
   if (!callee.is_library) compute_.fast_math = callee.fast_math;
   compute_.in_library = callee.is_library;
   routines_[which].is_active = true;
+  if (callee.before) evaluate(callee.before);
   const int start = flow_.time;
 
   const statement* only = &statements_[callee.body];
@@ -180,6 +181,7 @@ constexpr value lowering::run_body(function_id which, value into) {
     result = form.is_scalar ? memory_.load(result_, form) : result_;
   }
 
+  if (callee.after) check_result(callee, result);
   if (callee.cooperates && !form.holds_pointers) memory_.common->pieces.release(start);
   routines_[which].is_active = false;
   ir_.current = outer;
@@ -197,6 +199,11 @@ constexpr void lowering::compile(function_id which) {
   const scoped_value outer_cost(code_.cost, 0);
   const scoped_value outer_hazards(code_.hazards);
   const scoped_value outer_loops(flow_.loop_count, 0);
+  const bool is_guarded = places_.failure.is_possible;
+  const scoped_value outer_failure(places_.failure.is_possible);
+  const scoped_value outer_risks(places_.failure.risks, 0);
+  const scoped_value outer_checks(report_.checks_emitted, 0);
+  const scoped_value outer_prints(report_.prints_emitted, 0);
   const spirv::function_code outer_code = code_.begin_function();
   const locals::outer_function outer_locals = memory_.local.begin_function();
   at_[code_.current.self].named = callee.where;
@@ -225,6 +232,9 @@ constexpr void lowering::compile(function_id which) {
   state.inputs = list_passed(taken, false, parameters);
   state.cost = code_.cost;
   state.loops = flow_.loop_count;
+  state.checks = report_.checks_emitted;
+  state.prints = report_.prints_emitted;
+  state.lacks_guards = !is_guarded && places_.failure.risks > 0;
   memory_.local.end_function(outer_locals);
   state.must_inline = places_.copies_will_not_do;
   if (state.must_inline) return code_.resume(outer_code);
@@ -274,6 +284,11 @@ constexpr value lowering::real_call(const function& callee, const routine& state
   const id made = code_.call(state.code, given);
   code_.cost += state.cost;
   flow_.loop_count += state.loops;
+  at_[made].has_effects = state.checks + state.prints > 0;
+  report_.checks_emitted += state.checks;
+  report_.prints_emitted += state.prints;
+  places_.failure.risks += state.lacks_guards;
+  places_.failure.is_possible = places_.failure.is_possible || state.checks > 0;
   ++code_.hazards;
 
   const layout& form = forms_[callee.result];

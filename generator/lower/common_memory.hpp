@@ -41,7 +41,8 @@ class common_memory {
               : load_pieces(from, form);
       workers.accesses.add({from, form.size, false, false, loaded});
     });
-    return loaded;
+    // Another group may be changing the word that is read after a failure, and the threads have to agree.
+    return workers.current == level::thread ? loaded : places_.failure.guarded(loaded);
   }
 
   constexpr void store(const pointer& to, const layout& form, id stored) {
@@ -90,7 +91,8 @@ class common_memory {
 
  private:
   template <class Body> constexpr void as(phase_kind outside_threads, Body body) {
-    workers.current == level::thread ? body() : workers.in_phase(outside_threads, body);
+    const auto guarded = [&] { outside_threads == phase_kind::load ? body() : places_.failure.unless_set(flow_, body); };
+    workers.current == level::thread ? guarded() : workers.in_phase(outside_threads, guarded);
   }
 
   [[nodiscard]] constexpr bool has_long_words(const pointer& it) const {
@@ -102,7 +104,7 @@ class common_memory {
   constexpr id address(const pointer& it, int unit) {
     const object& whole = places_.objects[it.root];
     if (whole.kind == storage::buffer) return unit == 8 ? packed_.long_address(it) : packed_.block_address(it, unit);
-    const id index = places_.place_of(it, unit);
+    const id index = places_.failure.guarded(places_.place_of(it, unit));
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassWorkgroup, unit == 8 ? code_.long_word : code_.word);
     const id made = code_.emit(SpvOpAccessChain, type, whole.base, index);
@@ -192,6 +194,15 @@ class common_memory {
   }
 
   constexpr id own_atomic(const pointer& place, const layout& form, const atomic_request& request) {
+    ++places_.failure.risks;
+    if (!places_.failure.is_possible) return unguarded_atomic(place, form, request);
+    const id old = code_.variable(form.held_as);
+    code_.emit(SpvOpStore, {}, old, code_.constant(form.held_as, 0));
+    places_.failure.unless_set(flow_, [&] { code_.emit(SpvOpStore, {}, old, unguarded_atomic(place, form, request)); });
+    return code_.emit(SpvOpLoad, form.held_as, old);
+  }
+
+  constexpr id unguarded_atomic(const pointer& place, const layout& form, const atomic_request& request) {
     using enum atomic_operation;
     const id type = form.size == 8 ? code_.long_word : code_.word;
     const id target = address(place, form.size);

@@ -13,7 +13,7 @@ constexpr common_memory& lowering::cooperation(position where) {
          "annotate the function with [[=sheen::kernel]], and give it a sheen::group as its first parameter");
 }
 
-constexpr void lowering::spread(const statement& it) {
+constexpr void lowering::spread(const statement& it, bool is_last) {
   team& workers = cooperation(it.where).workers;
   if (workers.current == level::thread) {
     refuse(it.where, "this loop over threads or subgroups is inside a thread loop, where each thread runs alone",
@@ -23,7 +23,9 @@ constexpr void lowering::spread(const statement& it) {
     refuse(it.where, "this loop needs the whole group, but is inside a loop over its subgroups",
            "go through the subgroup's own threads()");
   }
-  workers.in_phase(it.kind == statement_kind::subgroups ? phase_kind::subgroups : phase_kind::threads, [&] {
+  const function& around = ir_.functions[ir_.current];
+  const phase_kind kind = it.kind == statement_kind::subgroups ? phase_kind::subgroups : phase_kind::threads;
+  memory_.failures->spread(kind, is_last && !around.caller && !around.after, [&] {
     flow_.begin_wrapper(by_continue);
     execute(it.body, by_continue);
     flow_.end_wrapper();
@@ -61,7 +63,7 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
       for (id& word : bits) word = at_[word].is_constant ? word : workers.read_lane(word, arguments[1].given);
       return from_bits(bits, form, into);
     }
-    case intrinsic::working_on: return {};
+    case intrinsic::working_on: memory_.failures->work_on(first); return {};
     case intrinsic::atomic: return atomic(arguments[2].given, forms_[callee.result], arguments);
     default:
       refuse(where, "a device goes through threads and subgroups only with a range-for",
@@ -79,6 +81,7 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
     refuse(memory_.blamed, "on a device, std::atomic_ref works only on shared memory and on the kernel's result",
            "make the variable a sheen::shared<T>, and refer to *variable");
   }
+  memory_.check_bounds(it, form.size);
   // Vulkan has nothing stronger than acquiring and releasing.
   const spirv::instruction& given = at_[arguments[1].given];
   const auto order = given.is_constant ? static_cast<std::memory_order>(given.bits) : std::memory_order::seq_cst;

@@ -26,14 +26,12 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     case op::call_pointer:
     case op::construct: return call_expression(it, into);
     case op::convert: return convert(it);
-    case op::element: {
-      const value array = evaluate(it.a);
-      return places_.advance(array, compute_.width.low_word(evaluate(it.b)), forms_[it.type].size);
-    }
+    case op::element: return element(it, false);
     case op::temporary: return declare(variable_id(it.index), it.a);
-    case op::dereference:
+    case op::dereference: return evaluate(it.a);
     case op::address:
-    case op::decay: return evaluate(it.a);
+    case op::decay:
+      return ir_.options.is_checked && expressions_[it.a].kind == op::element ? element(expressions_[it.a], true) : evaluate(it.a);
     case op::assign: return assign(it);
     case op::update:
     case op::post_update: return update(it);
@@ -65,6 +63,8 @@ constexpr value lowering::evaluate(expression_id which, value into) {
       frames_ -= 4;
       return result;
     }
+    case op::check: check(it); return {};
+    case op::print: print(which); return {};
     case op::none: return {};
     default: return binary(it);
   }
@@ -183,7 +183,7 @@ constexpr value lowering::update(const expression& it) {
     after = step(it.arithmetic, before, operand, stored_type);
   } else {
     const layout& working = forms_[it.working];
-    after = compute_.binary(it.arithmetic, compute_.convert(before, form, working), operand, working);
+    after = operate(it.arithmetic, compute_.convert(before, form, working), operand, working);
     after = compute_.convert(after, working, form);
   }
   memory_.store(place, form, after);
@@ -205,6 +205,7 @@ constexpr value lowering::binary(const expression& it) {
   const value b = evaluate(it.b);
   frames_ -= 3;
   const type_id operand_type = expressions_[it.a].type;
+  if (a > 0 && (it.kind == op::divide || it.kind == op::remainder)) return operate(it.kind, a, b, forms_[operand_type]);
   if (a > 0) return compute_.binary(it.kind, a, b, forms_[operand_type]);
   if (it.kind >= op::equal) return places_.compare(it.kind, a, b);
   if (it.kind != op::difference) return step(it.kind, a, b, operand_type);

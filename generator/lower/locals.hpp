@@ -184,7 +184,7 @@ class locals {
     ++code_.hazards;
     ++flow_.local_subscripts;
     const id made = code_.emit(SpvOpAccessChain, code_.pointer_type(SpvStorageClassFunction, form.held_as),
-                               arrays_[known].variable, places_.place_of(it, form.size));
+                               arrays_[known].variable, places_.failure.guarded(places_.place_of(it, form.size)));
     code_.at[made].is_watched = true;
     return made;
   }

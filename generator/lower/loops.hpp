@@ -14,9 +14,23 @@ constexpr void lowering::repeat(statement_id which) {
   const statement& it = statements_[which];
   const bool tests_first = it.kind == statement_kind::loop;
   const std::int64_t trips = tests_first ? trip_count(which) : -1;
-  if (tests_first && (unroll(which, trips) || loop_in_32_bits(which, trips))) return;
+  if (tests_first && unroll(which, trips)) return;
+  places_.failure.unless_set(flow_, [&] {
+    if (!tests_first || !loop_in_32_bits(which, trips)) emit_loop(which, trips);
+  });
+}
+
+/// A trip in which a check fails is the last, so each starts with no need of guards.
+constexpr id lowering::unless_failed(id again) {
+  return places_.failure.is_possible ? compute_.both(again, places_.failure.is_clear()) : again;
+}
+
+constexpr void lowering::emit_loop(statement_id which, std::int64_t trips) {
+  const statement& it = statements_[which];
+  const bool tests_first = it.kind == statement_kind::loop;
   id again{};
   do {
+    places_.failure.is_possible = false;
     flow_.begin_loop();
     if (tests_first && it.value) flow_.test(evaluate(it.value));
     execute(it.body, by_continue);
@@ -25,7 +39,7 @@ constexpr void lowering::repeat(statement_id which) {
     if (it.step) evaluate(it.step);
     if (!tests_first) again = evaluate(it.value);
     flow_.offer_unrolling(trips);
-  } while (!flow_.end_loop(again));
+  } while (!flow_.end_loop(unless_failed(again)));
 }
 
 /// Returns whether the loop has ended. The count is only a guess, and a loop can take over after any trip.
@@ -54,7 +68,7 @@ constexpr std::int64_t lowering::trip_count(statement_id which) {
   while (change->kind == op::sequence) change = &expressions_[change->a];
   if (test.kind < op::not_equal || test.kind > op::greater_equal) return -1;
   if (change->kind != op::update && change->kind != op::post_update) return -1;
-  if (expressions_[change->b].has_effects) return -1;
+  if (expressions_[change->b].has_effects || may_print(it.value) || may_print(change->b)) return -1;
   const layout& form = forms_[expressions_[test.a].type];
   if (compute_.is_float(form) || compute_.is_float(forms_[expressions_[change->b].type])) return -1;
 
@@ -92,6 +106,7 @@ constexpr bool lowering::loop_in_32_bits(statement_id which, std::int64_t trips)
   code_.emit(SpvOpStore, {}, counter, start.value);
   bool holds = true;
   do {
+    places_.failure.is_possible = false;
     flow_.begin_loop();
     const id count = code_.emit(SpvOpLoad, code_.word, counter);
     memory_.store(place, form, compute_.width.widen(count, false));
@@ -112,7 +127,7 @@ constexpr bool lowering::loop_in_32_bits(statement_id which, std::int64_t trips)
     code_.emit(SpvOpStore, {}, counter, compute_.plus(count, static_cast<std::int64_t>(stride.bits)));
     if (!holds) flow_.spoil_loops(flow_.loop_start - 1, flow_.loop_start);
     flow_.offer_unrolling(trips);
-  } while (!flow_.end_loop() && holds);
+  } while (!flow_.end_loop(unless_failed({})) && holds);
   wide_loops_[which] = !holds;
   return holds;
 }

@@ -45,6 +45,8 @@ class lowering {
     run inputs, outputs;  ///< In `passed_`.
     int cost = 0;
     int loops = 0;
+    int checks = 0, prints = 0;
+    bool lacks_guards = false;  ///< `code` must not run after a check has failed.
   };
 
   // expressions.hpp. As `call`: a place, a scalar, or the place where any other value is made.
@@ -77,6 +79,8 @@ class lowering {
   // loops.hpp
   constexpr void loop(statement_id which);
   constexpr void repeat(statement_id which);
+  constexpr void emit_loop(statement_id which, std::int64_t trips);
+  constexpr id unless_failed(id again);
   constexpr bool unroll(statement_id which, std::int64_t trips);
   constexpr std::int64_t trip_count(statement_id which);
   constexpr bool loop_in_32_bits(statement_id which, std::int64_t trips);
@@ -104,9 +108,17 @@ class lowering {
   constexpr list<id> bits_of(value source, const layout& form);
   constexpr value from_bits(const list<id>& bits, const layout& form, value into);
 
+  // checks.hpp
+  constexpr void check(const expression& it);
+  constexpr void check_result(const function& callee, value result);
+  constexpr value element(const expression& it, bool is_only_addressed);
+  constexpr id operate(op kind, id a, id b, const layout& form);
+  constexpr void print(expression_id call);
+  [[nodiscard]] constexpr bool may_print(expression_id which) const;
+
   // cooperation.hpp
   constexpr common_memory& cooperation(position where);
-  constexpr void spread(const statement& it);
+  constexpr void spread(const statement& it, bool is_last);
   constexpr value cooperate(const function& callee, const argument* arguments, value into);
   constexpr value atomic(value target, const layout& form, const argument* arguments);
   constexpr bool refers_to_common_memory(const function& callee, const argument* arguments);
@@ -134,6 +146,7 @@ class lowering {
   arithmetic& compute_ = memory_.compute;
   flow& flow_ = memory_.control;
   pointers& places_ = memory_.places;
+  report& report_ = memory_.written;
 
   /// The place of each variable. One is enough, because nothing is recursive.
   pool<value> bindings_;

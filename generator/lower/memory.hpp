@@ -1,7 +1,10 @@
 // Loads, stores and copies through any pointer, whatever kind of storage it leads to.
 #pragma once
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include <sheen/generator/lower/common_memory.hpp>
+#include <sheen/generator/lower/group_failures.hpp>
 #include <sheen/generator/lower/locals.hpp>
 #include <sheen/generator/lower/words.hpp>
 #include <sheen/generator/text/refusal.hpp>
@@ -30,6 +33,7 @@ class memory {
     if (it.condition) {
       return either(it, [&](value arm) { return load(arm, form); });
     }
+    if (ir.options.is_checked) check_bounds(it, form.size);
     const storage kind = places.objects[it.root].kind;
     if (kind == storage::local) return local.load(it, form);
     if (kind == storage::nowhere || kind == storage::zeros) return zero(form);
@@ -57,6 +61,7 @@ class memory {
       return;
     }
     const object& whole = places.objects[it.root];
+    if (ir.options.is_checked) check_bounds(it, form.size);
     if (common && whole.kind == storage::local) check_local_store(whole, stored);
     if (whole.kind == storage::local) return local.store(it, form, stored);
     if (common && common->holds(it)) return common->store(it, form, stored);
@@ -64,6 +69,33 @@ class memory {
     if (whole.kind == storage::buffer && whole.number == writable_buffer) return packed.write(it, form, stored);
     refuse(blamed, "this may write to a constant, an input or an argument, which a device can only read",
            "copy it to a local variable first");
+  }
+
+  /// In the checked mode, whatever a pointer has been through, what it reaches must lie in its object.
+  constexpr void check_bounds(const pointer& it, int size) {
+    if (!ir.options.is_checked || code.inserting_at) return;
+    const object& whole = places.objects[it.root];
+    const bool is_fixed = whole.kind == storage::table || (whole.kind == storage::local && (it.index || !whole.is_parameter));
+    const id bytes = is_fixed ? code.number(whole.form->size) : whole.size;
+    if (!bytes) return;
+    // An offset is compared in the unit that it is computed in, where it has not wrapped around.
+    const int unit = words::is_aligned(it, 4) && size % 4 == 0 ? 4 : 1;
+    const id limit = compute.shift_right(bytes, unit / 2);
+    const id first = places.place_of(it, unit);
+    id holds = compute.both(compute.below(first, limit), compute.below(compute.plus(first, (size / unit) - 1), limit));
+    if (it.scale > unit) {
+      const id reach = code.number(buffer_size_limit / it.scale);
+      const id is_near = compute.below(code.extended(GLSLstd450SAbs, code.word, it.index), reach);
+      holds = compute.both(holds, is_near);
+    }
+    written.check(holds, check_kind::bounds);
+  }
+
+  /// The same for bytes that move as one, and so must be aligned.
+  constexpr void check_block(const pointer& it, int size) {
+    if (!ir.options.is_checked) return;
+    check_bounds(it, size);
+    written.check(compute.equal(compute.mask(places.place_of(it, 1), size - 1), code.number(0)), check_kind::alignment);
   }
 
   constexpr value zero(const layout& form) { return form.is_pointer ? places.null : code.constant(form.held_as, 0); }
@@ -134,8 +166,10 @@ class memory {
   pointers places{code, compute};
   locals local{code, forms, compute, control, places};
   words packed{ir, code, compute, places};
+  report written{ir, code, compute, control, places.failure, packed};
   surroundings* inputs = nullptr;
   common_memory* common = nullptr;  ///< Of a workgroup kernel.
+  group_failures* failures = nullptr;  ///< Likewise.
 
   position blamed{};     ///< For a refusal.
   int buffer_reads = 0;  ///< Those that stages make for themselves.

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <sheen/generator/lower/arithmetic.hpp>
+#include <sheen/generator/lower/failure.hpp>
 
 namespace sheen::generator::lower {
 
@@ -44,6 +45,7 @@ struct object {
 
   bool is_per_thread = false;  ///< A local that thread loops may store to. It is allocation `number`.
   int indexed = 0;             ///< Of a local: see `locals::indexing`.
+  id size{};  ///< In bytes, of an array or of shared memory, if the checked mode needs it.
 };
 
 /// Byte `index * scale + offset` of `root`, or else `condition ? first : second`.
@@ -248,6 +250,7 @@ class pointers {
 
   /// The SPIR-V function under way needs the very objects that its references refer to, and so must be inlined.
   bool copies_will_not_do = false;
+  failure_flag failure{code_, compute_};
 };
 
 }  // namespace sheen::generator::lower

@@ -32,7 +32,7 @@ constexpr bool lowering::execute_one(statement_id which, way_out at_end) {
     case statement_kind::label: return true;
     case statement_kind::group_threads:
     case statement_kind::subgroups:
-    case statement_kind::subgroup_threads: spread(it); return true;
+    case statement_kind::subgroup_threads: spread(it, at_end == by_return && !it.next); return true;
     default:
       if (it.value) give(it.value);
       if (way_out_of(it.kind) != at_end) flow_.leave(way_out_of(it.kind));

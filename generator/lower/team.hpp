@@ -28,6 +28,7 @@ struct phase {
   int parent = 0;
   id begin{}, end{};  ///< Markers, whose `bits` are the phase's number. The first may become a barrier.
   run accesses{};
+  bool is_barrier = false;  ///< Whatever comes before it.
 };
 
 struct access {
@@ -93,6 +94,11 @@ class team {
     made.end = code_.marker();
     made.accesses.count = accesses.size() - made.accesses.first;
     code_.at[made.begin].bits = code_.at[made.end].bits = number;
+  }
+
+  constexpr void barrier() {
+    in_phase(phase_kind::load, [] {});
+    phases[phases.size() - 1].is_barrier = true;
   }
 
   /// The word that another lane of the subgroup has.

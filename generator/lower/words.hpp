@@ -40,6 +40,8 @@ class words {
     code_.emit(SpvOpStore, {}, address(base, index, code_.vector_type(width)), stored, {}, aligned(width));
   }
 
+  constexpr id word_address(id base, id index) { return address(base, index, code_.word); }
+
   /// From a buffer or a table.
   constexpr id read(const pointer& from, const layout& form) {
     object& whole = places_.objects[from.root];
@@ -218,7 +220,7 @@ class words {
   constexpr id address(id base, id index, id element) {
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassPhysicalStorageBuffer, element);
-    const id made = code_.emit(SpvOpAccessChain, type, base, code_.number(0), index);
+    const id made = code_.emit(SpvOpAccessChain, type, base, code_.number(0), places_.failure.guarded(index));
     code_.at[made].is_watched = true;
     return made;
   }
@@ -233,7 +235,7 @@ class words {
     if (!whole.base) whole.base = declare_table(whole, count);
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassPrivate, code_.word);
-    return code_.emit(SpvOpLoad, code_.word, code_.emit(SpvOpAccessChain, type, whole.base, index));
+    return code_.emit(SpvOpLoad, code_.word, code_.emit(SpvOpAccessChain, type, whole.base, places_.failure.guarded(index)));
   }
 
   // A packed type may be read one word past its end.

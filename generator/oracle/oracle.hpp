@@ -69,6 +69,7 @@ struct function_marks {
   std::uint32_t instruction, fast_instruction;
   intrinsic built_in;
   bool fast_math;
+  bool checked;
 };
 
 /// A base class, which has no `member`, or a data member.

@@ -12,8 +12,10 @@ namespace sheen::generator {
 class reflected_program {
  public:
   /// Programs with one key share their view of each namespace, so they must be made at one point of the file.
-  consteval explicit reflected_program(std::meta::info cache_key)
-      : host_(ir_.types, files_.listing, cache_key), front_(ir_, host_, files_) {}
+  consteval explicit reflected_program(std::meta::info cache_key, check_options options = {})
+      : host_(ir_.types, files_.listing, cache_key), front_(ir_, host_, files_) {
+    ir_.options = options;
+  }
 
   /// Reads a function and all that it calls.
   consteval function_id read_stage(std::meta::info function) {

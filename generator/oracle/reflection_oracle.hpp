@@ -69,6 +69,7 @@ class reflection_oracle final : public oracle {
       if (type == ^^fast_instruction) marks.fast_instruction = extract<fast_instruction>(annotation).number;
       if (type == ^^intrinsic) marks.built_in = extract<intrinsic>(annotation);
       if (type == ^^fast_math_mark) marks.fast_math = true;
+      if (type == ^^checked_mark) marks.checked = true;
     }
     return marks;
   }

@@ -117,6 +117,13 @@ constexpr int after_requires_clause(const token* tokens, int at) {
   return at;
 }
 
+/// Whether `pre` or `post` starts a contract at `at`, which is after a function's parameters.
+constexpr bool starts_contract(const token* tokens, int at) {
+  if (tokens[at].word != "pre"_n && tokens[at].word != "post"_n) return false;
+  const name before = tokens[at - 1].word;
+  return before != "->"_n && before != "::"_n && (tokens[at + 1].word == "("_n || tokens[at + 1].word == "["_n);
+}
+
 class outliner {
  public:
   constexpr outliner(const token_stream& stream, outline& result)

@@ -21,10 +21,10 @@ template <class Block, class T> bool starts_block(const T* first) {
 
 /// `Count` elements, which fill 4, 8 or 16 bytes and start at a multiple of that. An array's first element always does.
 template <std::size_t Count, class T> std::array<T, Count> load_aligned(const T* first) {
-  contract_assert((primitives::starts_block<std::array<T, Count>>(first)));
   if constexpr (primitives::on_device) {
     return primitives::load_block<std::array<T, Count>>(first);
   } else {
+    contract_assert((primitives::starts_block<std::array<T, Count>>(first)));
     std::array<T, Count> values;
     for (std::size_t i = 0; i < Count; ++i) values[i] = first[i];
     return values;
@@ -32,10 +32,10 @@ template <std::size_t Count, class T> std::array<T, Count> load_aligned(const T*
 }
 
 template <class T, std::size_t Count> void store_aligned(T* first, const std::array<T, Count>& values) {
-  contract_assert((primitives::starts_block<std::array<T, Count>>(first)));
   if constexpr (primitives::on_device) {
     primitives::store_block(first, values);
   } else {
+    contract_assert((primitives::starts_block<std::array<T, Count>>(first)));
     for (std::size_t i = 0; i < Count; ++i) first[i] = values[i];
   }
 }

@@ -34,6 +34,9 @@ inline constexpr detail::no_init_mark no_init;
 /// On a stage or a kernel: its floating-point arithmetic follows the driver's rules and instructions, as in GLSL.
 inline constexpr generator::fast_math_mark fast_math;
 
+/// On a stage or a kernel: the kernel that it is part of also checks every subscript and every division of integers.
+inline constexpr generator::checked_mark checked;
+
 /// On a host stage, or on an unordered sink: how many threads call it at once.
 struct workers {
   int count;

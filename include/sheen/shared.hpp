@@ -49,16 +49,19 @@ template <class T, int... Extents> class shared {
   T& operator[](int x) const
     requires(rank == 1)
   {
+    if constexpr (primitives::on_device) contract_assert(is_inside(0, x));
     return data_[x];
   }
   T& operator[](int y, int x) const
     requires(rank == 2)
   {
+    if constexpr (primitives::on_device) contract_assert(is_inside(0, y) && is_inside(1, x));
     return data_[(y * Extents...[rank - 1]) + x];
   }
   T& operator[](int z, int y, int x) const
     requires(rank == 3)
   {
+    if constexpr (primitives::on_device) contract_assert(is_inside(0, z) && is_inside(1, y) && is_inside(2, x));
     return data_[(((z * Extents...[rank - 2]) + y) * Extents...[rank - 1]) + x];
   }
   T& operator[](index<2> at) const
@@ -81,6 +84,12 @@ template <class T, int... Extents> class shared {
 
  private:
   static constexpr int count = (1 * ... * Extents);
+
+  /// For the checked mode. The host's loops would pay for it always.
+  static bool is_inside(int axis, int at) {
+    constexpr int extents[] = {Extents..., 1};
+    return at >= 0 && at < extents[axis];
+  }
 
   T* data_;
 };

@@ -23,6 +23,7 @@
 #include <sheen/error.hpp>
 #include <sheen/group.hpp>
 #include <sheen/index.hpp>
+#include <sheen/print.hpp>
 #include <sheen/spirv.hpp>
 #include <sheen/step.hpp>
 #include <sheen/window.hpp>

@@ -187,8 +187,8 @@ constexpr bool is(const generator::kernel_parameter& it, parameter_kind kind, st
   return it.kind == kind && it.name == name && it.offset == offset && it.size == size && it.rank == rank;
 }
 
-// Version 1 of the calling convention. A change to any of these numbers needs a new version.
-static_assert(signature<tone>.convention == 1 && signature<tone>.name == "tone" &&
+// Version 2 of the calling convention. A change to any of these numbers needs a new version.
+static_assert(signature<tone>.convention == 2 && signature<tone>.name == "tone" &&
               signature<tone>.parameters.size() == 4);
 static_assert(is(signature<tone>.parameters[0], parameter_kind::output, "output", 8, 1, 2));
 static_assert(is(signature<tone>.parameters[1], parameter_kind::input, "near", 24, 2, 2));

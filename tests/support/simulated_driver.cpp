@@ -113,6 +113,12 @@ void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::u
   vkCmdDispatch(commands, x, y, z);
 }
 
+void dispatch_indirect(VkCommandBuffer commands, VkBuffer counts, VkDeviceSize offset) {
+  ++active().dispatches;
+  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
+  vkCmdDispatchIndirect(commands, counts, offset);
+}
+
 void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t count, const VkBufferCopy* regions) {
   ++active().copies;
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a copy";
@@ -180,6 +186,7 @@ PFN_vkVoidFunction stand_in(std::string_view name) {
       {"vkCreateComputePipelines", untyped(create_pipelines)},
       {"vkBeginCommandBuffer", untyped(begin)},
       {"vkCmdDispatch", untyped(dispatch)},
+      {"vkCmdDispatchIndirect", untyped(dispatch_indirect)},
       {"vkCmdCopyBuffer", untyped(copy)},
       {"vkCmdFillBuffer", untyped(fill)},
       {"vkCmdPipelineBarrier", untyped(barrier)},

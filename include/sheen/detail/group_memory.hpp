@@ -25,21 +25,38 @@ class running_group {
   int outer_;
 };
 
-/// A group runs on one thread, so its owners are counted without atomics. The count lies before the bytes.
-inline int& owners_of(void* bytes) {
-  return *std::launder(reinterpret_cast<int*>(static_cast<std::byte*>(bytes) - host_alignment));
+/// Lies before the bytes. A group runs on one thread, so its owners are counted without atomics.
+struct group_block {
+  int owners;
+  group_block *older, *newer;
+};
+
+/// A thread's blocks form a list, so that those of a kernel that a failed check has ended can be freed.
+[[gnu::visibility("default")]] inline thread_local group_block* newest_group_block = nullptr;
+
+inline group_block& block_before(void* bytes) {
+  return *std::launder(reinterpret_cast<group_block*>(static_cast<std::byte*>(bytes) - host_alignment));
 }
 
+inline int& owners_of(void* bytes) { return block_before(bytes).owners; }
+
 inline void* allocate_group_memory(std::size_t size) {
-  void* block = ::operator new(host_alignment + size, std::align_val_t{host_alignment});
-  ::new (block) int(1);
-  return static_cast<std::byte*>(block) + host_alignment;
+  void* memory = ::operator new(host_alignment + size, std::align_val_t{host_alignment});
+  group_block* const older = newest_group_block;
+  newest_group_block = ::new (memory) group_block{.owners = 1, .older = older, .newer = nullptr};
+  if (older != nullptr) older->newer = newest_group_block;
+  return static_cast<std::byte*>(memory) + host_alignment;
+}
+
+inline void free_group_block(group_block* block) noexcept {
+  if (block->older != nullptr) block->older->newer = block->newer;
+  (block->newer != nullptr ? block->newer->older : newest_group_block) = block->older;
+  ::operator delete(block, std::align_val_t{host_alignment});
 }
 
 // Where this is inlined, GCC warns of a use after the last owner has gone.
 [[gnu::noinline]] inline void release_group_memory(void* bytes) noexcept {
-  if (bytes != nullptr && --owners_of(bytes) == 0)
-    ::operator delete(&owners_of(bytes), std::align_val_t{host_alignment});
+  if (bytes != nullptr && --owners_of(bytes) == 0) free_group_block(&block_before(bytes));
 }
 
 }  // namespace sheen::detail

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <sheen/detail/host_checks.hpp>
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/signature.hpp>
 #include <sheen/generator/kernel_plan.hpp>

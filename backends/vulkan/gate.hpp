@@ -1,0 +1,28 @@
+// A kernel must not run on what a failed one wrote, and the host does not wait to find out. So such a kernel is
+// dispatched indirectly, with the counts that a tiny kernel before it has either copied or set to zero.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <sheen/generator/kernel_description.hpp>
+
+namespace sheen::detail::vulkan {
+
+/// Comes before a launch's report, in one buffer that starts as zeros.
+struct launch_status {
+  std::array<std::uint32_t, 3> groups;
+  std::uint32_t is_skipped;
+};
+
+/// The addresses are those of statuses.
+struct gate_arguments {
+  std::uint64_t earlier, own;
+  std::array<std::uint32_t, 3> groups;
+  std::uint32_t unused = 0;
+};
+
+/// Skips the launch `own` if `earlier` has failed or was skipped. It is one invocation.
+const generator::kernel_description& gate_kernel();
+
+}  // namespace sheen::detail::vulkan
