@@ -149,7 +149,11 @@ class team {
     subgroup = compute_.natural(built_in(SpvBuiltInSubgroupId));
     lane = compute_.natural(built_in(SpvBuiltInSubgroupLocalInvocationId));
     index = compute_.natural(compute_.add(compute_.multiply(subgroup, width), lane));
-    if (size() % largest_subgroup != 0) is_thread_ = compute_.below(index, code_.number(size()));
+    if (size() % largest_subgroup == 0) return;
+    // The first test is settled at load, so that a group of whole subgroups has no branch around its thread loops.
+    const id threads = code_.number(size());
+    const id none_added = compute_.equal(invocations, threads);
+    is_thread_ = code_.emit(SpvOpLogicalOr, code_.boolean, none_added, compute_.below(index, threads));
   }
 
   constexpr id specialization_constant(specialization which, int usual) {

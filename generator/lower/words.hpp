@@ -2,6 +2,8 @@
 // them, at any alignment, with no 8-, 16- or 64-bit integers.
 #pragma once
 
+#include <bit>
+
 #include <sheen/generator/lower/pointers.hpp>
 
 namespace sheen::generator::lower {
@@ -120,7 +122,18 @@ class words {
       id& known = view_types_[size / 4][is_writable];
       base = code_.emit(SpvOpBitcast, view_type(known, block_type(size), size, is_writable), code_.at[base].a);
     }
-    return address(base, places_.place_of(at, size), block_type(size));
+    if (size == 4 || !at.index || at.scale >= size || size % at.scale != 0 || at.offset % at.scale != 0)
+      return address(base, places_.place_of(at, size), block_type(size));
+
+    // The blocks of a run share one address, and differ by a constant that a driver folds into each access.
+    const std::int64_t rest = ((at.offset % size) + size) % size;
+    const id steps = compute_.plus(at.index, rest / at.scale);
+    const id shift = code_.number(std::countr_zero(static_cast<unsigned>(size / at.scale)));
+    const id shared =
+        address(base, compute_.binary(op::shift_right, steps, shift, compute_.signed_word), block_type(size));
+    if (at.offset == rest) return shared;
+    return address(code_.emit(SpvOpBitcast, code_.at[base].type, shared), code_.number((at.offset - rest) / size),
+                   block_type(size));
   }
 
   /// Of 8 bytes as one number, which is what an atomic operation needs.
