@@ -173,10 +173,10 @@ void buffer::download(void* bytes) const {
   std::memcpy(bytes, twin.mapped, size);
 }
 
-shader::shader(std::string_view source) : compiled(std::make_shared<pipeline>()) {
+shader::shader(std::string_view source, bool optimised) : compiled(std::make_shared<pipeline>()) {
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-  options.SetOptimizationLevel(shaderc_optimization_level_performance);
+  if (optimised) options.SetOptimizationLevel(shaderc_optimization_level_performance);
   const auto result =
       shaderc::Compiler().CompileGlslToSpv(source.data(), source.size(), shaderc_compute_shader, "baseline", options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {

@@ -50,9 +50,9 @@ struct buffer {
 
 struct pipeline;
 
-/// Compiled by shaderc, with optimisation.
+/// Compiled by shaderc.
 struct shader {
-  explicit shader(std::string_view source);
+  explicit shader(std::string_view source, bool optimised = true);
   std::shared_ptr<pipeline> compiled;
 };
 

@@ -18,15 +18,16 @@ int shaped(int processor, int gpu) { return current_settings().gpu_shapes ? gpu 
 shader compile(std::string_view body, std::initializer_list<std::pair<const char*, int>> constants) {
   std::string text = "#version 460\n#define WIDTH " + std::to_string(shaped(2, 4)) + "\n";
   for (const auto& [name, value] : constants) text += "#define " + (name + (" " + std::to_string(value))) + "\n";
-  return shader(text.append(tuned_shaders::preamble).append(body));
+  // Lavapipe makes faster code from loops that it unrolls itself.
+  return shader(text.append(tuned_shaders::preamble).append(body), current_settings().gpu_shapes);
 }
 
 buffer words(int count) { return {count * sizeof(std::uint32_t), memory::device}; }
 
 resident<int> prepare(const reverse& job) {
-  const int threads = 256;
-  const int columns = shaped(16, 4);
-  const int turns = shaped(1, 2);
+  const int threads = shaped(8, 256);
+  const int columns = 4;
+  const int turns = shaped(2048, 2);
   const shader program =
       compile(tuned_shaders::reverse, {{"FLOATS", 0}, {"THREADS", threads}, {"COLUMNS", columns}, {"TURNS", turns}});
   const buffer out = words(job.count);

@@ -95,7 +95,7 @@ void main() {
   int y = DOWN > 1 ? THREAD / ACROSS * ROWS : 0, x = THREAD % ACROSS * COLUMNS;
   float sums[ROWS][COLUMNS];
   UNROLLED for (int i = 0; i < ROWS; ++i) UNROLLED for (int j = 0; j < COLUMNS; ++j) sums[i][j] = 0;
-  for (int front = 0; front < columns; front += DEPTH) {
+  for (int front = 0; front + DEPTH <= columns; front += DEPTH) {
 #if DOWN > 1
     float run[WIDTH];
     barrier();
@@ -115,8 +115,10 @@ void main() {
     float right[DEPTH][COLUMNS];
     UNROLLED for (int k = 0; k < DEPTH; ++k) READ(right[k], COLUMNS, second, (front + k) * columns + left + x)
     UNROLLED for (int i = 0; i < ROWS; ++i) {
+      // Lavapipe makes the uniform loads of one more trip, which must not pass the buffer's end.
+      int first = min(top + i, rows - 1) * columns + min(front, columns - DEPTH);
       float row[DEPTH];
-      READ(row, DEPTH, source, (top + i) * columns + front)
+      UNROLLED for (int k = 0; k < DEPTH; ++k) row[k] = AT(source, first + k);
       UNROLLED for (int k = 0; k < DEPTH; ++k) UNROLLED for (int j = 0; j < COLUMNS; ++j)
         sums[i][j] += row[k] * right[k][j];
     }
