@@ -37,10 +37,11 @@ struct heat_weights {
 };
 
 /// `Columns` are a thread's, and `Rows` a strip's.
-template <int Threads, int Columns, int Rows, int Steps, int Width> struct heat_strip {
+template <int Threads, int Columns, int Rows, int Steps, row_length Known> struct heat_strip {
   static_assert(Steps % Columns == 0, "a thread is a ghost as a whole, or not at all");
   static_assert(4 * Columns > 2 * Steps, "a subgroup may have just four threads");
-  static constexpr int threads = Threads, columns = Columns, rows = Rows, steps = Steps, width = Width;
+  static constexpr int threads = Threads, columns = Columns, rows = Rows, steps = Steps;
+  static constexpr row_length known = Known;
 
   static constexpr int useful_columns(int lanes) { return lanes * Columns - 2 * Steps; }
 };
@@ -78,15 +79,15 @@ template <class Strip> void heat_one_strip(const sheen::subgroup& s, int top, in
     const int from = mirrored(y, before.extent(0));
     for (auto t : s.threads()) {
       const int x = left - Strip::steps + t.lane * Strip::columns;
-      auto row = read_run<Strip::width, Strip::columns>(before, from, x);
-      auto gains = read_run<Strip::width, Strip::columns>(power, from, x);
+      auto row = read_run<Strip::columns, Strip::known>(before, from, x);
+      auto gains = read_run<Strip::columns, Strip::known>(power, from, x);
       for (float& each : gains) each = weights.gain(each);
       for (int step = 0; step < Strip::steps; ++step) {
         first[t][step] = row.front();
         last[t][step] = row.back();
         held[t][step].advance(row, gains, west[t][step], east[t][step], weights);
       }
-      if (y - Strip::steps >= top && x >= left && x < right) write_run<Strip::width>(after, y - Strip::steps, x, row);
+      if (y - Strip::steps >= top && x >= left && x < right) write_run(after, y - Strip::steps, x, row);
     }
   }
 }
@@ -128,7 +129,8 @@ sheen::array<float, 2> hotspot(sheen::array<float, 2> temperature, const sheen::
     const auto run = on.fast_math ? hotspot_by<Strip, sheen::fast_math> : hotspot_by<Strip, exact_math>;
     return run(std::move(temperature), power, heat_weights(model), steps, on.device);
   };
-  return on.gpu_shapes ? with(heat_strip<32, 4, 128, 4, 4>()) : with(heat_strip<8, 8, 512, 8, 2>());
+  if (on.gpu_shapes || power.extent(1) % 8 != 0) return with(heat_strip<32, 4, 128, 4, row_length::any>());
+  return with(heat_strip<8, 8, 512, 8, row_length::whole_runs>());
 }
 
 std::vector<float> host::hotspot(matrix<const float> temperature, matrix<const float> power, const chip& model,

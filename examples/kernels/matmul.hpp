@@ -12,8 +12,8 @@
 namespace examples::kernels {
 
 /// A group is `Down` x `Across` threads, and takes `Depth` terms of each sum at a time.
-template <int Down, int Across, int Rows, int Columns, int Depth, int Width> struct product_tile {
-  static constexpr int down = Down, across = Across, rows = Rows, columns = Columns, depth = Depth, width = Width;
+template <int Down, int Across, int Rows, int Columns, int Depth> struct product_tile {
+  static constexpr int down = Down, across = Across, rows = Rows, columns = Columns, depth = Depth;
   static constexpr int group_rows = Down * Rows, group_columns = Across * Columns;
 
   template <class T> using block = std::array<std::array<T, Columns>, Rows>;
@@ -51,11 +51,11 @@ void sum_through_shared_memory(sheen::group<Tile::down, Tile::across> g, matrix<
   }
 }
 
-/// Adds `Depth` terms, from `front` on, to the block at `[y, x]`.
+/// Adds `Depth` terms, from `front` on, to the block at `[y, x]`. The rows of `right` are whole runs.
 template <int Depth, class Tile, class T> void add_terms(matrix<const T> left, matrix<const T> right, int y, int x,
                                                          int front, typename Tile::template block<T>& sums) {
   std::array<std::array<T, Tile::columns>, Depth> runs;
-  for (int k = 0; k < Depth; ++k) runs[k] = read_run<Tile::width, Tile::columns>(right, front + k, x);
+  for (int k = 0; k < Depth; ++k) runs[k] = load_run<Tile::columns>(&right[front + k, x]);
   for (int i = 0; i < Tile::rows; ++i) {
     for (int k = 0; k < Depth; ++k) {
       const T factor = left[std::min(y + i, left.extent(0) - 1), front + k];
@@ -75,7 +75,7 @@ template <class T, class Tile, auto Math>[[ = sheen::kernel, = sheen::no_init, =
   } else {
     // One row of threads has nothing to share: all read the same of `left`, and each its own of `right`.
     for (auto t : g.threads()) {
-      const int x = start + t.x * Tile::columns;
+      const int x = std::min(start + t.x * Tile::columns, right.extent(1) - Tile::columns);
       int front = 0;
       for (; front + Tile::depth <= left.extent(1); front += Tile::depth)
         add_terms<Tile::depth, Tile>(left, right, top, x, front, sums[t]);
@@ -86,7 +86,7 @@ template <class T, class Tile, auto Math>[[ = sheen::kernel, = sheen::no_init, =
   for (auto t : g.threads()) {
     for (int i = 0; i < Tile::rows; ++i) {
       const int y = top + t.y * Tile::rows + i;
-      if (y < product.extent(0)) write_run<Tile::width>(product, y, start + t.x * Tile::columns, sums[t][i]);
+      if (y < product.extent(0)) write_run(product, y, start + t.x * Tile::columns, sums[t][i]);
     }
   }
 }
@@ -109,7 +109,8 @@ sheen::array<float, 2> multiply(const sheen::array<float, 2>& left, const sheen:
     return on.fast_math ? multiply_by<Tile, sheen::fast_math>(left, right, on.device)
                         : multiply_by<Tile, exact_math>(left, right, on.device);
   };
-  return on.gpu_shapes ? with(product_tile<16, 16, 8, 4, 16, 4>()) : with(product_tile<1, 8, 16, 8, 2, 2>());
+  if (on.gpu_shapes || right.extent(1) % 8 != 0) return with(product_tile<16, 16, 8, 4, 16>());
+  return with(product_tile<1, 8, 16, 8, 2>());
 }
 
 std::vector<float> host::multiply(matrix<const float> left, matrix<const float> right) {

@@ -16,8 +16,8 @@
 namespace examples::kernels {
 
 /// `Columns` are a thread's, and `Rows` a block's.
-template <int Threads, int Columns, int Rows, int Width> struct score_block {
-  static constexpr int threads = Threads, columns = Columns, rows = Rows, width = Width;
+template <int Threads, int Columns, int Rows> struct score_block {
+  static constexpr int threads = Threads, columns = Columns, rows = Rows;
 };
 
 /// Row and column -1 align the letters of one sequence with nothing.
@@ -38,7 +38,7 @@ template <class Block>[[= sheen::kernel]] void align(sheen::group<Block::threads
 
   for (auto t : g.threads()) {
     const int x = column_of(t.x);
-    letters[t] = read_run<Block::width, Block::columns>(as_row(across), 0, x);
+    letters[t] = read_run<Block::columns>(as_row(across), 0, x);
     corner[t] = score_at(scores, top - 1, std::min(x - 1, last_column), gap);
     for (int j = 0; j < Block::columns; ++j) above[t][j] = score_at(scores, top - 1, std::min(x + j, last_column), gap);
   }
@@ -54,7 +54,7 @@ template <class Block>[[= sheen::kernel]] void align(sheen::group<Block::threads
         west = std::max(diagonal + rewards[letters[t][j]], std::max(west, above[t][j]) - gap);
         diagonal = std::exchange(above[t][j], west);
       }
-      write_run<Block::width>(scores, y, x, above[t]);
+      write_run(scores, y, x, above[t]);
     }
   }
 }
@@ -81,7 +81,7 @@ sheen::array<int, 2> needleman_wunsch(const sheen::array<int>& down, const sheen
   if (scores.extent(0) != down.extent(0) || scores.extent(1) != across.extent(0))
     throw std::invalid_argument("the scores' extents are not the lengths of the sequences");
   const auto run =
-      on.gpu_shapes ? needleman_wunsch_by<score_block<32, 4, 128, 4>> : needleman_wunsch_by<score_block<8, 32, 256, 2>>;
+      on.gpu_shapes ? needleman_wunsch_by<score_block<32, 4, 128>> : needleman_wunsch_by<score_block<8, 32, 256>>;
   return run(down, across, similarity, gap, std::move(scores), on.device);
 }
 

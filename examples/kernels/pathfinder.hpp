@@ -17,9 +17,10 @@
 namespace examples::kernels {
 
 /// `Columns` are a thread's, and `Rows` a launch's.
-template <int Threads, int Columns, int Rows, int Width> struct wall_tile {
+template <int Threads, int Columns, int Rows, row_length Known> struct wall_tile {
   static_assert(Rows % Columns == 0, "a thread is a ghost as a whole, or not at all");
-  static constexpr int threads = Threads, columns = Columns, rows = Rows, width = Width;
+  static constexpr int threads = Threads, columns = Columns, rows = Rows;
+  static constexpr row_length known = Known;
   static constexpr int useful_columns = Threads * Columns - 2 * Rows;
 };
 
@@ -40,12 +41,12 @@ template <class Tile>[[ = sheen::kernel, = sheen::no_init ]] void descend(sheen:
   };
 
   for (auto t : g.threads()) {
-    costs[t] = read_run<Tile::width, Tile::columns>(as_row(before), 0, column_of(t.x));
+    costs[t] = read_run<Tile::columns, Tile::known>(as_row(before), 0, column_of(t.x));
     share_ends(t, top);
   }
   for (int y = top; y < bottom; ++y) {
     for (auto t : g.threads()) {
-      const auto cells = read_run<Tile::width, Tile::columns>(wall, y, column_of(t.x));
+      const auto cells = read_run<Tile::columns, Tile::known>(wall, y, column_of(t.x));
       const int east = first[y & 1, std::min(t.x + 1, g.size - 1)];
       int west = last[y & 1, std::max(t.x - 1, 0)];
       for (int j = 0; j < Tile::columns; ++j) {
@@ -57,7 +58,7 @@ template <class Tile>[[ = sheen::kernel, = sheen::no_init ]] void descend(sheen:
   }
   for (auto t : g.threads()) {
     const int x = column_of(t.x);
-    if (x >= left && x < left + Tile::useful_columns) write_run<Tile::width>(as_row(after), 0, x, costs[t]);
+    if (x >= left && x < left + Tile::useful_columns) write_run(as_row(after), 0, x, costs[t]);
   }
 }
 
@@ -72,8 +73,9 @@ template <class Tile> sheen::array<int> pathfinder_by(const sheen::array<int, 2>
 }
 
 sheen::array<int> pathfinder(const sheen::array<int, 2>& wall, const target& on) {
-  return on.gpu_shapes ? pathfinder_by<wall_tile<256, 4, 32, 4>>(wall, on.device)
-                       : pathfinder_by<wall_tile<256, 32, 128, 2>>(wall, on.device);
+  if (on.gpu_shapes || wall.extent(1) % 32 != 0)
+    return pathfinder_by<wall_tile<256, 4, 32, row_length::any>>(wall, on.device);
+  return pathfinder_by<wall_tile<256, 32, 128, row_length::whole_runs>>(wall, on.device);
 }
 
 std::vector<int> host::pathfinder(matrix<const int> wall) {

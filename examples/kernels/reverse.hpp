@@ -22,29 +22,28 @@ template <class Array> auto backwards(const Array& from) {
   force_into(full_grid(g), push<level::grid>(backwards(view(in))), out);
 }
 
-/// The same in wider loads and stores, for an array of whole runs: the runs backwards, and each of them backwards.
-template <int Width, int Length>[[ = sheen::kernel, = sheen::no_init ]] void reverse_runs(sheen::group<256> g,
-                                                                                          std::span<const int> in,
-                                                                                          std::span<int> out) {
+using quartet = std::array<int, 4>;
+
+/// The same in wider loads and stores, for an array of whole quartets. Each group takes a piece of `Piece` of them.
+template <int Threads, int Piece>[[ = sheen::kernel, = sheen::no_init ]] void reverse_quartets(sheen::group<Threads> g,
+                                                                                               std::span<const int> in,
+                                                                                               std::span<int> out) {
   using namespace sheen::compose;
-  const auto runs = generate(static_cast<int>(in.size()) / Length,
-                             [=](int k) { return load_run<Width, Length>(in.data() + k * Length); });
-  const auto reversed = map(backwards(runs), [](const std::array<int, Length>& run) {
-    std::array<int, Length> turned;
-    for (int j = 0; j < Length; ++j) turned[j] = run[Length - 1 - j];
-    return turned;
-  });
-  force_into(full_grid(g), push<level::grid>(reversed), runs_from<Width, Length>{out.data()});
+  const auto quartets =
+      generate(static_cast<int>(in.size()) / 4, [=](int k) { return sheen::load_aligned<4>(&in[4 * k]); });
+  const auto reversed = map(backwards(quartets), [](const quartet& q) { return quartet{q[3], q[2], q[1], q[0]}; });
+  const auto by_groups = map(split<Piece>(reversed), [](const auto& piece) { return push<level::group>(piece); });
+  force_into(full_grid(g), concat(Piece, by_groups), runs_from<4>{out.data()});
 }
 
 sheen::array<int> reverse(const sheen::array<int>& values, const target& on) {
   const int count = values.extent(0);
-  const auto launch = [&](auto kernel, int run_length) {
-    return (values | kernel.groups(pieces(count, 256 * run_length))).run(on.device);
+  const auto launch = [&](auto kernel, int per_group) {
+    return (values | kernel.groups(pieces(count, per_group))).run(on.device);
   };
-  if (on.gpu_shapes && count % 4 == 0) return launch(sheen::step<reverse_runs<4, 4>>(), 4);
-  if (count % 16 == 0) return launch(sheen::step<reverse_runs<2, 16>>(), 16);
-  return launch(sheen::step<reverse_elements>(), 1);
+  if (count % 4 != 0) return launch(sheen::step<reverse_elements>(), 256);
+  return on.gpu_shapes ? launch(sheen::step<reverse_quartets<256, 512>>(), 4 * 512)
+                       : launch(sheen::step<reverse_quartets<8, 16384>>(), 4 * 16384);
 }
 
 std::vector<int> host::reverse(std::span<const int> values) { return {values.rbegin(), values.rend()}; }

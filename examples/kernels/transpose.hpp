@@ -46,7 +46,7 @@ inline auto turned_pairs(matrix<const int> in, int y, int x) {
   using pair = std::array<int, 2>;
   return from_writer<level::thread, pair>(register_square, [=](this_thread, const auto& emit) {
     if (y >= in.extent(0) || x >= in.extent(1)) return;
-    const auto upper = load_run<2, register_square>(&in[y, x]), lower = load_run<2, register_square>(&in[y + 1, x]);
+    const auto upper = load_run<register_square>(&in[y, x]), lower = load_run<register_square>(&in[y + 1, x]);
     for (int j = 0; j < register_square; ++j) emit((x + j) * (in.extent(0) / 2) + y / 2, pair{upper[j], lower[j]});
   });
 }
@@ -62,7 +62,7 @@ inline auto turned_pairs(matrix<const int> in, int y, int x) {
     return turned_pairs(in, top + square / across * register_square + k % 8 * 2,
                         left + square % across * register_square);
   });
-  force_into(g, merge<level::group>(in.extent(0) * in.extent(1) / 2, parts), runs_from<2, 2>{out.data_handle()});
+  force_into(g, merge<level::group>(in.extent(0) * in.extent(1) / 2, parts), runs_from<2>{out.data_handle()});
 }
 
 sheen::array<int, 2> transpose(const sheen::array<int, 2>& values, const target& on) {

@@ -47,30 +47,28 @@ TEST_P(example_kernels, agree_with_the_host_at_small_and_odd_sizes) {
                                   {8, 8, 8},
                                   {9, 10, 17},
                                   {37, 131, 19},
-                                  {34, 68, 16}})
+                                  {34, 68, 16},
+                                  {48, 160, 19}})
     agree(size);
-  agree({21, 70, 17}, "matmul", true);
-  agree({21, 70, 17}, "hotspot", true);
+  agree({21, 72, 17}, "matmul", true);
+  agree({21, 72, 17}, "hotspot", true);
 }
 
 TEST_P(example_kernels, agree_with_the_host_across_several_tiles) {
   const bool is_slow = std::string(GetParam()) == "checked";
-  // These have a kernel for whole runs or squares, and another for any size.
-  for (const problem_size size : {problem_size{272, 288, 0}, {130, 278, 0}, {133, 277, 0}}) {
-    agree(size, "reverse");
-    agree(size, "transpose");
-  }
+  // The shapes for a processor take only rows of whole runs, and leave the others to those for a GPU.
   for (const int odd : {0, 1}) {
-    if (is_slow && odd == 0) continue;
+    agree({272 + odd, 288 + odd, 0}, "reverse");
+    agree({272 + odd, 288 + odd, 0}, "transpose");
     agree({132 + odd, 276 + odd, 0}, "reduce");
     agree({132 + odd, 276 + odd, 0}, "histogram");
-    agree({132 + odd, 68 + odd, 20 + odd}, "matmul");
+    agree({133, 72 + odd, 21}, "matmul");
     agree({0, 276 + odd, 0}, "n_body");
-    agree({516 + odd, 52 + odd, 9}, "hotspot");
-    agree({132 + odd, 100 + odd, 0}, "pathfinder");
-    agree({is_slow ? 3 : 132 + odd, 8000 + odd, 0}, "pathfinder");
-    agree({260 + odd, 516 + odd, 0}, "nw");
-    agree({516 + odd, 132 + odd, 0}, "nw");
+    agree({517, 56 + odd, 9}, "hotspot");
+    agree({133, 96 + odd, 0}, "pathfinder");
+    agree({is_slow ? 3 : 133, 8000 + odd, 0}, "pathfinder");
+    agree({261, 516 + odd, 0}, "nw");
+    agree({517, 132 + odd, 0}, "nw");
   }
 }
 
