@@ -91,7 +91,8 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
 
 vk::raii::Pipeline pipelines::create(const generator::kernel_description& kernel) const {
   std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
-  if (adapter_->is_lavapipe) words = adapt_to_lavapipe(words, adapter_->int64);
+  // With 16 lanes, its compiler overruns its own stack on 64-bit words.
+  if (adapter_->is_lavapipe) words = adapt_to_lavapipe(words, adapter_->int64 && adapter_->subgroup_size < 16);
   try {
     const vk::raii::ShaderModule module(*device_, {.codeSize = words.size() * sizeof(words[0]), .pCode = words.data()});
     vk::PipelineShaderStageCreateInfo stage{

@@ -10,3 +10,10 @@ target_link_libraries(examples_test PRIVATE sheen_example_kernels sheen_examples
 target_compile_options(examples_test PRIVATE -O0)
 set_target_properties(examples_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(examples_test sobel latbol scene pathtracer autodiff kernels)
+
+# Lavapipe's subgroups have a lane for each 32 bits of its vectors, and usually 8.
+foreach(lanes 4 16)
+  math(EXPR bits "32 * ${lanes}")
+  add_test(NAME examples_test_${lanes}_lanes COMMAND examples_test --gtest_filter=example_kernels.*/vulkan)
+  set_tests_properties(examples_test_${lanes}_lanes PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
+endforeach()
