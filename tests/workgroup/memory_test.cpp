@@ -115,7 +115,8 @@ template <class T>[[= kernel]] void reverse_groups(group<7> g, std::span<const T
 [[ = kernel, = no_init ]] void move_blocks(group<5> g, std::span<const std::uint16_t> in,
                                            std::span<std::uint16_t> out) {
   for (auto t : g.threads()) {
-    const auto eight = load_aligned<8>(&in[16 * t]);
+    // The constant part of an address need not be aligned, nor the rest positive.
+    const auto eight = load_aligned<8>(in.data() + 41 + ((16 * t) - 41));
     store_aligned(&out[(16 * t) + 8], eight);
     store_aligned(&out[16 * t], load_aligned<4>(&in[(16 * t) + 8]));
     store_aligned(&out[(16 * t) + 4], load_aligned<2>(&in[(16 * t) + 12]));
