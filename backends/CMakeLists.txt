@@ -3,7 +3,7 @@ set(host_sources
   runtime/device.cpp runtime/element_numbers.cpp runtime/evaluator.cpp runtime/host_memory.cpp runtime/recipe.cpp
   runtime/shape.cpp runtime/stream.cpp runtime/untyped_array.cpp runtime/verification.cpp
   cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp cpu/workgroups.cpp
-  runtime/argument_block.cpp runtime/groups.cpp
+  runtime/argument_block.cpp runtime/groups.cpp runtime/launching.cpp runtime/pass_launch.cpp
   runtime/messages.cpp runtime/report.cpp runtime/verdict.cpp cpu/stages.cpp cpu/watch.cpp)
 set(checked_sources
   checked/checked_backend.cpp checked/declarations.cpp checked/decoder.cpp checked/findings.cpp checked/history.cpp

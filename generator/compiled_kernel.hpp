@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <sheen/algorithms/kernels/fused_input.hpp>
 #include <sheen/detail/kernel_signature.hpp>
 #include <sheen/detail/signature.hpp>
 #include <sheen/generator/check_switches.hpp>
@@ -64,6 +65,12 @@ consteval void build_workgroup_kernel(reflected_program& source, std::meta::info
   const sheen::detail::parameter_facts group = sheen::detail::parameter_of(function, 0);
   for (int axis = 0; axis < group.rank; ++axis) made.extents[group.rank - 1 - axis] = group.group_extents[axis];
   for (const int number : sheen::detail::kernel_numbers(function, inputs)) made.numbers.push(number);
+  const std::meta::info last = std::meta::remove_cvref(type_of(parameters_of(function).back()));
+  if (has_template_arguments(last) && template_of(last) == ^^algorithm_kernels::fused) {
+    const auto read = template_arguments_of(template_arguments_of(last)[1]);
+    made.fused.rank = std::meta::extract<int>(read[1]);
+    read_plan(source, read[0], made.fused);
+  }
   build_kernel(source.ir(), source.texts(), made, image);
 }
 

@@ -42,6 +42,7 @@ enum class intrinsic : std::uint8_t {
   ballot,
   read_lane,
   refuse_iterator,
+  read_fused,  ///< In sheen/algorithms/kernels/fused_input.hpp.
   working_on,
   atomic,
 };

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <utility>
 
@@ -22,6 +23,9 @@ class buffer {
   buffer(const buffer&) = delete;
   buffer& operator=(const buffer&) = delete;
   virtual ~buffer() = default;
+
+  /// Null for the host's own memory.
+  [[nodiscard]] virtual std::shared_ptr<backend> device() const { return nullptr; }
 
   /// Whether `read` and `write` may be called.
   [[nodiscard]] virtual bool host_visible() const = 0;
@@ -48,13 +52,6 @@ struct launch_argument {
   std::span<const std::byte> value;
 };
 
-/// What a workgroup kernel finds in its output.
-enum class output_start : std::uint8_t {
-  unset,  ///< The kernel writes all of it.
-  zeros,  ///< The back end fills it first.
-  kept,   ///< It holds an input, which is updated in place.
-};
-
 /// A kernel with its arguments, in the order of `kernel_description::parameters`. The output has elements, and
 /// overlaps no argument.
 struct launch {
@@ -78,6 +75,19 @@ class backend : public std::enable_shared_from_this<backend> {
   virtual ~backend() = default;
 
   [[nodiscard]] const device_info& info() const { return info_; }
+
+  [[nodiscard]] device_counters counters() const {
+    const std::scoped_lock lock(counting_);
+    return counters_;
+  }
+
+  void count(std::uint64_t device_counters::* which, std::uint64_t amount) {
+    const std::scoped_lock lock(counting_);
+    counters_.*which += amount;
+  }
+
+  /// Whether algorithms should give it many threads with little work each.
+  [[nodiscard]] virtual bool is_gpu() const { return info_.kind < device_kind::software; }
 
   /// Whether each kernel's result is compared with the host's. Set before the device is first used.
   bool verifies = false;
@@ -108,6 +118,8 @@ class backend : public std::enable_shared_from_this<backend> {
 
  private:
   device_info info_;
+  mutable std::mutex counting_;
+  device_counters counters_;
 };
 
 }  // namespace sheen::detail

@@ -73,6 +73,16 @@ std::string device::name() const { return info().name; }
 
 const device_info& device::info() const { return data_->info(); }
 
+device_counters device::counters() const { return data_->counters(); }
+
+device_counters device_counters::operator-(const device_counters& earlier) const {
+  return {.dispatches = dispatches - earlier.dispatches,
+          .bytes_read = bytes_read - earlier.bytes_read,
+          .bytes_written = bytes_written - earlier.bytes_written,
+          .bytes_uploaded = bytes_uploaded - earlier.bytes_uploaded,
+          .bytes_downloaded = bytes_downloaded - earlier.bytes_downloaded};
+}
+
 void device::wait() const { data_->finish(); }
 
 }  // namespace sheen

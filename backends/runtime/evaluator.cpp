@@ -9,27 +9,11 @@
 #include <sheen/error.hpp>
 
 #include "runtime/groups.hpp"
+#include "runtime/launching.hpp"
 #include "runtime/shape.hpp"
-#include "runtime/verification.hpp"
 
 namespace sheen::detail {
 namespace {
-
-/// An argument of a kernel that is not launched yet. Holding the array keeps its owner from editing it meanwhile.
-struct pending_argument {
-  reading read;
-  untyped_array array;
-  const host_block* value = nullptr;
-};
-
-/// An entry of the stack: an array, or the stages so far of the kernel that will compute one.
-struct stack_entry {
-  shape extents;
-  untyped_array array;
-  bool pending = false;
-  bool reads_index = false;
-  std::vector<pending_argument> arguments;
-};
 
 bool fits_within(const shape& inner, const shape& outer) {
   return std::ranges::equal(inner.extents, outer.extents, std::ranges::less_equal());
@@ -61,16 +45,10 @@ void check_has_value(const untyped_array& array) {
   if (array.extents().rank == 0 && array.count() == 0) only_element(array);
 }
 
-void add_bound_arguments(const step_state& state, std::vector<pending_argument>& arguments) {
-  for (const bound_argument& bound : state.bound) {
-    if (!bound.value) check_has_value(bound.array);
-    arguments.push_back({.read = {.kind = read_kind::gather}, .array = bound.array, .value = bound.value.get()});
-  }
-}
-
+// NOLINTBEGIN(misc-no-recursion): as deep as repeats and arguments nest in the chain's type.
 class evaluator {
  public:
-  explicit evaluator(backend& device) : device_(&device) {}
+  evaluator(backend& device, bool runs_once) : device_(&device), runs_once_(runs_once) {}
 
   void push(untyped_array array) {
     check_has_value(array);
@@ -85,22 +63,25 @@ class evaluator {
     return array;
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): as deep as repeats nest in the chain's type.
   void run(section steps) {
     for (std::size_t at = 0; at < steps.size(); ++at) {
       const operation& step = steps.operations[at];
       step_state& state = steps.states[at];
       switch (step.kind) {
-        case step_kind::array: push(std::move(state.input)); break;
+        case step_kind::array: push(runs_once_ ? std::move(state.input) : state.input); break;
         case step_kind::indices: stack_.emplace_back().extents = state.extents; break;
         case step_kind::stage: add_stage(step, state); break;
         case step_kind::kernel: launch_kernel(step, state); break;
+        case step_kind::algorithm: run_algorithm(step, state); break;
         case step_kind::host_stage:
         case step_kind::sink: call_host(step, state); break;
-        case step_kind::repeat:
+        case step_kind::repeat: {
+          const bool outer = std::exchange(runs_once_, false);
           repeat(step.rotated, state.repetitions, steps.part(at + 1, step.body_length));
+          runs_once_ = outer;
           at += step.body_length;
           break;
+        }
         case step_kind::zip:
         case step_kind::source:
         case step_kind::refused: break;
@@ -109,7 +90,42 @@ class evaluator {
   }
 
  private:
+  std::vector<pending_argument> bound_arguments(const operation& step, const step_state& state,
+                                                const untyped_array& input) {
+    std::vector<pending_argument> arguments;
+    const argument_plan* plan = step.argument_plans;
+    for (const bound_argument& bound : state.bound) {
+      if (bound.value) {
+        arguments.push_back({.value = {bound.value->data(), bound.value->capacity()}});
+      } else {
+        arguments.push_back({.array = bound.chain ? run_argument(*plan++, *bound.chain, input) : bound.array});
+        check_has_value(arguments.back().array);
+      }
+    }
+    return arguments;
+  }
+
+  untyped_array run_argument(const argument_plan& plan, std::vector<step_state> states, const untyped_array& input) {
+    if (plan.takes_input) states.emplace(states.begin())->input = input;
+    if (std::cmp_not_equal(states.size(), plan.count))
+      throw error("sheen: a part of this step's argument was moved from");
+    return evaluate({.operations = {plan.operations, states.size()}, .states = states}, *device_);
+  }
+
+  void unpack(const operation& stage) {
+    const untyped_array whole = pop();
+    for (int part = 0; part < stage.input_count; ++part) {
+      stack_.push_back(
+          {.extents = whole.extents(), .array = {}, .pending = true, .arguments = {{.read = {}, .array = whole}}});
+      compute(stage.parts[part]);
+    }
+  }
+
   void add_stage(const operation& stage, const step_state& state) {
+    const int joined = stage.unpacks ? 1 : std::max(stage.input_count, 1);
+    std::vector<pending_argument> bound = bound_arguments(stage, state, stack_[stack_.size() - joined].array);
+    if (stage.unpacks) unpack(stage);
+
     // `indices` is no input, but has an entry for its extents.
     const std::span inputs = std::span(stack_).last(std::max(stage.input_count, 1));
     stack_entry result;
@@ -124,7 +140,7 @@ class evaluator {
       if (inputs[input].pending) continue;
       result.arguments.push_back({.read = stage.readings[input], .array = std::move(inputs[input].array)});
     }
-    add_bound_arguments(state, result.arguments);
+    std::ranges::move(bound, std::back_inserter(result.arguments));
     stack_.resize(stack_.size() - inputs.size());
     stack_.push_back(std::move(result));
     compute(stage.kernel);
@@ -137,77 +153,40 @@ class evaluator {
     const stack_entry stages = std::move(stack_.back());
     stack_.pop_back();
 
-    std::shared_ptr<buffer> output;
-    if (const std::size_t count = stages.extents.count(); count != 0) {
-      output = device_->allocate(count * kernel->element_size);
-      const std::vector<launch_argument> arguments = resolve(stages.arguments);
-      const launch work{.kernel = kernel,
-                        .output = output.get(),
-                        .extents = stages.extents,
-                        .arguments = arguments,
-                        .reads_index = stages.reads_index};
-      dispatch(work, output);
-    }
-    push(untyped_array(stages.extents, kernel->element_size, std::move(output)));
+    push(launch_stages(*device_, *kernel, stages));
   }
 
   void launch_kernel(const operation& step, const step_state& state) {
     const std::span inputs = std::span(stack_).last(std::max(step.input_count, 1));
-    const shape extents = output_extents(step, state, inputs);
-    const host_position groups = count_groups(step, state, inputs[step.leading_input].extents, extents);
-    const std::size_t size = extents.count() * step.kernel->element_size;
-    std::vector<pending_argument> pending;
+    pass_result result{.extents = output_extents(step, state, inputs),
+                       .start = step.writes_all ? output_start::unset : output_start::zeros};
+    const host_position groups = count_groups(step, state, inputs[step.leading_input].extents, result.extents);
+    std::vector<pending_argument> bound = bound_arguments(step, state, inputs[0].array);
+    std::vector<pending_argument> arguments;
     for (int input = 0; input < step.input_count; ++input) {
-      if (step.updates_input && input == step.leading_input) continue;
-      pending.push_back({.read = step.readings[input], .array = std::move(inputs[input].array)});
+      if (step.updates_input && input == step.leading_input) {
+        result.start = output_start::kept;
+        result.contents = std::move(inputs[input].array);
+      } else {
+        arguments.push_back({.array = std::move(inputs[input].array)});
+      }
     }
-    add_bound_arguments(state, pending);
-
-    std::shared_ptr<buffer> output;
-    if (size != 0) {
-      output =
-          step.updates_input ? std::move(inputs[step.leading_input].array).give_up(*device_) : device_->allocate(size);
-      const std::vector<launch_argument> arguments = resolve(pending);
-      const bool writes_all = step.writes_all && groups.x != 0 && groups.y != 0 && groups.z != 0;
-      dispatch({.kernel = step.kernel,
-                .output = output.get(),
-                .extents = extents,
-                .arguments = arguments,
-                .groups = groups,
-                .start = step.updates_input ? output_start::kept
-                         : writes_all       ? output_start::unset
-                                            : output_start::zeros},
-               output);
-    }
+    std::ranges::move(bound, std::back_inserter(arguments));
     stack_.resize(stack_.size() - inputs.size());
-    push(untyped_array(extents, step.kernel->element_size, std::move(output)));
+    push(launch_groups(*device_, *step.kernel, std::move(result), groups, arguments));
   }
 
-  void dispatch(const launch& work, const std::shared_ptr<buffer>& output) const {
-    device_->verifies ? dispatch_and_verify(work, output, *device_) : device_->dispatch(work);
-  }
-
-  [[nodiscard]] std::vector<launch_argument> resolve(const std::vector<pending_argument>& pending) const {
-    std::vector<launch_argument> arguments;
-    arguments.reserve(pending.size());
-    for (const pending_argument& argument : pending) arguments.push_back(resolve(argument));
-    return arguments;
-  }
-
-  [[nodiscard]] launch_argument resolve(const pending_argument& argument) const {
-    launch_argument resolved;
-    if (argument.value != nullptr) {
-      resolved.value = {argument.value->data(), argument.value->capacity()};
-    } else {
-      resolved.read = argument.read;
-      resolved.array = argument.array.buffer_on(*device_);
-      resolved.extents = argument.array.extents();
-      resolved.element_size = argument.array.element_size();
+  void run_algorithm(const operation& step, const step_state& state) {
+    std::vector<pass_input> inputs;
+    for (stack_entry& entry : std::span(stack_).last(step.input_count)) {
+      inputs.push_back(
+          {.extents = entry.extents, .array = std::move(entry.array), .stages = entry.pending ? &entry : nullptr});
     }
-    return resolved;
+    untyped_array result = step.run(state.function->get(), passes(*device_), inputs.data());
+    stack_.resize(stack_.size() - inputs.size());
+    push(std::move(result));
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion)
   void repeat(const rotation& rotated, long long count, section body) {
     if (rotated.length == 0 || count == 0) {
       for (long long done = 0; done < count; ++done) run(body);
@@ -238,19 +217,22 @@ class evaluator {
   }
 
   backend* device_;
+  bool runs_once_;  ///< So the steps' arrays can be taken from them.
   std::vector<stack_entry> stack_;
 };
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-no-recursion)
 untyped_array evaluate(section steps, backend& device) {
-  evaluator machine(device);
+  evaluator machine(device, true);
   machine.run(steps);
   return machine.pop();
 }
 
 untyped_array evaluate(section steps, backend& device, untyped_array input) {
-  evaluator machine(device);
+  evaluator machine(device, false);
   machine.push(std::move(input));
   machine.run(steps);
   return machine.pop();

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <string>
 
+#include <sheen/array.hpp>
 #include <sheen/error.hpp>
 
 #include "runtime/evaluator.hpp"
@@ -44,6 +45,8 @@ recipe recipe::of_indices(const shape& extents) {
   return result;
 }
 
+recipe recipe::of_algorithm(box options) { return of_host_step(std::move(options), nullptr); }
+
 recipe recipe::of_repeat(long long count) {
   if (count < 0) throw error("sheen: repeat needs a count of 0 or more, not " + std::to_string(count));
   recipe result = of_stage();
@@ -67,10 +70,18 @@ recipe recipe::of_host_step(box function, item_call call) {
 void recipe::bind(const void* value, std::size_t size) {
   auto bytes = std::make_shared<host_block>(size);
   std::memcpy(bytes->data(), value, size);
-  last().bound.push_back({.value = std::move(bytes), .array = {}});
+  last().bound.push_back({.value = std::move(bytes), .array = {}, .chain = nullptr});
 }
 
-void recipe::bind(untyped_array argument) { last().bound.push_back({.value = nullptr, .array = std::move(argument)}); }
+void recipe::bind(untyped_array argument) {
+  last().bound.push_back({.value = nullptr, .array = std::move(argument), .chain = nullptr});
+}
+
+void recipe::bind(recipe argument) {
+  if (argument.steps_.empty()) throw_moved_from();
+  last().bound.push_back(
+      {.value = nullptr, .array = {}, .chain = std::make_shared<std::vector<step_state>>(std::move(argument.steps_))});
+}
 
 void recipe::set_extents(const shape& extents) { last().extents = extents; }
 
@@ -94,6 +105,18 @@ untyped_array recipe::run(std::span<const operation> plan, backend& device) && {
   untyped_array result = evaluate({plan, steps}, device);
   device.submit();
   return result;
+}
+
+std::shared_ptr<backend> recipe::holder() const {
+  for (const step_state& step : steps_) {
+    if (auto found = step.input.holder()) return found;
+  }
+  return nullptr;
+}
+
+device nearest_device(const recipe& steps) {
+  std::shared_ptr<backend> holder = steps.holder();
+  return holder ? access::wrap<device>(std::move(holder)) : device::open();
 }
 
 step_state& recipe::last() {

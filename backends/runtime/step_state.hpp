@@ -10,9 +10,11 @@
 
 namespace sheen::detail {
 
+/// One of the three.
 struct bound_argument {
-  std::shared_ptr<const host_block> value;  ///< Null for an array.
+  std::shared_ptr<const host_block> value;
   untyped_array array;
+  std::shared_ptr<const std::vector<step_state>> chain;
 };
 
 /// The run-time values of one step. Its operation says which members are in use.
@@ -23,7 +25,8 @@ struct step_state {
   shape groups;
   std::shared_ptr<const box> groups_function;
   long long repetitions = 0;
-  std::shared_ptr<const box> function;  ///< A host function with its arguments, or the one given to `over`.
+  std::shared_ptr<const box>
+      function;  ///< A host function with its arguments, the one given to `over`, or an algorithm.
   source_call produce = nullptr;
   item_call process = nullptr;
 };

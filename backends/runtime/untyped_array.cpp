@@ -37,6 +37,14 @@ class storage {
     return find_locked(device) ? nullptr : copy_locked(device);
   }
 
+  std::shared_ptr<backend> holder() {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& copy : copies_) {
+      if (auto device = copy->device()) return device;
+    }
+    return nullptr;
+  }
+
   void keep_only(const std::shared_ptr<buffer>& copy) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(copies_, [&](const auto& other) { return other != copy; });
@@ -119,6 +127,14 @@ void* untyped_array::write() {
 
 std::shared_ptr<buffer> untyped_array::buffer_on(backend& device) const {
   return storage_ ? storage_->obtain(&device) : device.allocate(0);
+}
+
+std::shared_ptr<backend> untyped_array::holder() const { return storage_ ? storage_->holder() : nullptr; }
+
+untyped_array untyped_array::reshaped(const shape& extents) && {
+  untyped_array result = std::move(*this);
+  result.extents_ = extents;
+  return result;
 }
 
 std::shared_ptr<buffer> untyped_array::give_up(backend& device) && {

@@ -92,10 +92,12 @@ class vulkan_buffer final : public buffer {
   [[nodiscard]] const vulkan_backend* owner() const { return owner_.get(); }
   [[nodiscard]] block& contents() const { return *block_; }
 
+  [[nodiscard]] std::shared_ptr<backend> device() const override { return owner_; }
   [[nodiscard]] bool host_visible() const override { return block_->where() == placement::host; }
   const std::byte* read() override { return block_->read(); }
   std::byte* write() override { return block_->write(); }
   std::shared_ptr<buffer> download(std::size_t size) override {
+    owner_->count(&device_counters::bytes_downloaded, size);
     return owner_->transfer(*block_, placement::host, size);
   }
 
@@ -130,6 +132,7 @@ bool vulkan_backend::can_read(const buffer& candidate) const {
 }
 
 std::shared_ptr<buffer> vulkan_backend::upload(buffer& from, std::size_t size) {
+  count(&device_counters::bytes_uploaded, size);
   if (const vulkan_buffer* staged = own(from)) return transfer(staged->contents(), working_memory(), size);
   return upload_bytes({from.read(), size});
 }

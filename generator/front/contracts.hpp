@@ -119,7 +119,7 @@ constexpr void rename_parameters(reader& r, const callee& declaration, int next)
 /// The body has been read, so the result's type is known. The parameters and any `object` are in scope.
 constexpr void read_contracts(reader& r, const routine& target, const callee& text, expression_id object,
                               function& made) {
-  if (!checks_contracts_here(r)) return;
+  if (!r.ir.options.contracts) return;
   if (text.head.contracts) return read_contract_specifiers(r, text.head.contracts, made);
   const callee* earlier = made.is_library ? nullptr : declaration_with_contracts(r, *target.source, text);
   if (!earlier) return;

@@ -6,8 +6,9 @@
 
 namespace sheen::generator {
 
-/// The contracts of Sheen's own code are there for the host, and for the checked mode.
-constexpr bool checks_contracts_here(reader& r) {
+/// The assertions of Sheen's own code are there for the host, and for the checked mode. Its preconditions are on the
+/// user's data.
+constexpr bool checks_assertions_here(reader& r) {
   return is_own_text(r.texts, here(r)) ? r.ir.options.is_checked : r.ir.options.contracts;
 }
 
@@ -56,7 +57,7 @@ constexpr expression_id read_contract(reader& r, check_kind kind, expression_id 
   bind_as_constant(r, "this"_n);
   for (int at = r.at; at < close; ++at)
     if (r.tokens[at].kind == token_kind::identifier) bind_as_constant(r, r.tokens[at].word);
-  if (is_own_text(r.texts, where)) {
+  if (kind != check_kind::precondition && is_own_text(r.texts, where)) {
     const position function = r.ir.functions[r.body.function].where;
     const bool is_subscript =
         r.texts.token_at(function).word == "operator"_n && r.texts.token_at(position(function + 1)).word == "["_n;

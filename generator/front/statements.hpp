@@ -212,7 +212,7 @@ constexpr void read_statement(reader& r) {
       return expect(r, ";"_n);
     case "static_assert"_n: return skip_statement(r);
     case "contract_assert"_n:
-      if (!checks_contracts_here(r)) return skip_statement(r);
+      if (!checks_assertions_here(r)) return skip_statement(r);
       emit(r, statement_kind::evaluate, where, read_contract(r, check_kind::assertion));
       return expect(r, ";"_n);
     case "goto"_n: refuse(where, "a device has no goto", "use a loop with break, or a function with return");

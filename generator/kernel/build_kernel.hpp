@@ -13,6 +13,14 @@ constexpr void record_feature(kernel_image& image, source_texts& texts, device_f
   if (first_use) image.features.add({feature, image.add_text(line_text(texts, first_use))});
 }
 
+constexpr std::string names_of(const plan& stages) {
+  std::string label;
+  for (const plan_node& node : stages.nodes) {
+    if (node.function) label.append(label.empty() ? "" : "|").append(node.name);
+  }
+  return label;
+}
+
 /// `whole` is blamed for a feature that no one line needs.
 constexpr void write_module(lower::memory& store, source_texts& texts, id entry, position whole, kernel_image& image) {
   spirv::writer out(store.code, texts, image.words);
@@ -31,10 +39,7 @@ constexpr void write_module(lower::memory& store, source_texts& texts, id entry,
 
 /// Throws `refusal`, leaving `ir.current` at the function to blame, or `pool_exhausted`.
 constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages, kernel_image& image) {
-  std::string label;
-  for (const plan_node& node : stages.nodes) {
-    if (node.function) label.append(label.empty() ? "" : "|").append(node.name);
-  }
+  const std::string label = names_of(stages);
   image.name = image.add_text(label);
 
   ir.current = {};
@@ -53,7 +58,8 @@ constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages
 
 /// The same for a workgroup kernel.
 constexpr void build_kernel(program& ir, source_texts& texts, const workgroup_plan& wanted, kernel_image& image) {
-  image.name = image.add_text(wanted.call.name);
+  std::string label = names_of(wanted.fused);
+  image.name = image.add_text(label.append(label.empty() ? "" : "|").append(wanted.call.name));
   const position where = ir.functions[wanted.call.function].where;
   ir.current = {};
   lower::memory store(ir);

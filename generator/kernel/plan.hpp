@@ -35,6 +35,7 @@ struct workgroup_plan {
   int extents[3] = {1, 1, 1};  ///< Of x, y and z.
   int input_count = 0;
   list<int> numbers;  ///< For each parameter but the group: 0 for the result, then the inputs, then the arguments.
+  plan fused{};       ///< Of the last parameter, unless it has no nodes.
 };
 
 /// The type of a stage's parameter, counted without its object, and without a reference.

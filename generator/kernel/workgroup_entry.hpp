@@ -1,6 +1,7 @@
 // The entry point of a workgroup kernel, which makes its group and its views, and has its body inlined.
 #pragma once
 
+#include <sheen/generator/kernel/fused_reads.hpp>
 #include <sheen/generator/kernel/parameters.hpp>
 #include <sheen/generator/lower/barriers.hpp>
 #include <sheen/generator/spirv/writer.hpp>
@@ -12,8 +13,14 @@ class workgroup_entry {
   /// Begins the function.
   constexpr workgroup_entry(lower::memory& store, source_texts& texts, const workgroup_plan& wanted,
                             argument_block& block)
-      : memory_(store), texts_(texts), plan_(wanted), block_(block), binder_(store, texts, block) {
+      : memory_(store),
+        texts_(texts),
+        plan_(wanted),
+        block_(block),
+        binder_(store, texts, block),
+        fused_(store, texts, wanted.fused, block) {
     code_.current.label = "main";
+    store.fused = &fused_;
     store.common = &common;
     store.failures = &failures;
   }
@@ -26,9 +33,12 @@ class workgroup_entry {
     list<lower::argument> arguments;
     if (kernel.has_object) arguments.push(binder_.object(plan_.call, slots_[0]));
     arguments.push({group(memory_.forms[parameter_type(memory_.ir, kernel, 0)]), true});
-    for (int i = 1; i < parameter_count(kernel); ++i) {
+    const int count = plain_parameters(kernel);
+    for (int i = 1; i < count; ++i) {
       arguments.push(binder_.pass(kernel, i, binder_.place_of(kernel, i, slots_[i], is_resident_argument(i))));
     }
+    if (!plan_.fused.nodes.empty())
+      arguments.push({fused_.make(memory_.forms[parameter_type(memory_.ir, kernel, count)]), true});
     workers_.body_start = code_.marker();
     lower::lowering(memory_, texts_).call_inline(plan_.call.function, arguments.begin(), kernel.where);
     failures.finish();
@@ -49,8 +59,12 @@ class workgroup_entry {
     return bound >= 0 && is_resident(plan_.call, bound);
   }
 
+  [[nodiscard]] constexpr int plain_parameters(const function& kernel) const {
+    return parameter_count(kernel) - (plan_.fused.nodes.empty() ? 0 : 1);
+  }
+
   constexpr void add_parameters(const function& kernel) {
-    const int count = parameter_count(kernel);
+    const int count = plain_parameters(kernel);
     for (int i = 0; i < count; ++i) slots_.push(0);
     for (int number = 0; number < count - 1; ++number) {
       int position = 1;
@@ -61,6 +75,7 @@ class workgroup_entry {
               : binder_.add_view(kernel, position, number == 0 ? parameter_kind::output : parameter_kind::input);
       if (number == plan_.input_count) slots_[0] = binder_.add_object(plan_.call);
     }
+    if (!plan_.fused.nodes.empty()) fused_.add_to_block();
   }
 
   /// Its scalars are its position and the count of groups, slowest axis first, then its index and the total.
@@ -90,13 +105,15 @@ class workgroup_entry {
   const workgroup_plan& plan_;
   argument_block& block_;
   parameter_binder binder_;
+  fused_reads fused_;
   list<int> slots_;  ///< In the block: the object's, then each parameter's after the group.
   spirv::function_code outer_ = code_.begin_function();
   lower::team workers_{code_, memory_.compute, memory_.control, plan_.extents, memory_.ir.first_subgroup_loop != 0};
 
  public:
   lower::common_memory common{code_, memory_.compute, memory_.control, memory_.places, memory_.packed, workers_};
-  lower::group_failures failures{code_, memory_.compute, memory_.control, memory_.places.failure, memory_.written, workers_};
+  lower::group_failures failures{code_,           memory_.compute, memory_.control, memory_.places.failure,
+                                 memory_.written, workers_};
 };
 
 }  // namespace sheen::generator::kernel

@@ -64,6 +64,7 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
       return from_bits(bits, form, into);
     }
     case intrinsic::working_on: memory_.failures->work_on(first); return {};
+    case intrinsic::read_fused: return memory_.fused->read(first, forms_[callee.result], into);
     case intrinsic::atomic: return atomic(arguments[2].given, forms_[callee.result], arguments);
     default:
       refuse(where, "a device goes through threads and subgroups only with a range-for",

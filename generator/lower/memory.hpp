@@ -23,6 +23,15 @@ class surroundings {
   constexpr virtual id read(const pointer& from, const layout& form) = 0;
 };
 
+/// The stages that are fused into a workgroup kernel.
+class block_source {
+ public:
+  constexpr virtual ~block_source() = default;
+
+  /// Gives the place of a block of their results, which is `into` if there is one.
+  constexpr virtual value read(id number, const layout& block, value into) = 0;
+};
+
 /// The layers that code is emitted through.
 class memory {
  public:
@@ -75,7 +84,8 @@ class memory {
   constexpr void check_bounds(const pointer& it, int size) {
     if (!ir.options.is_checked || code.inserting_at) return;
     const object& whole = places.objects[it.root];
-    const bool is_fixed = whole.kind == storage::table || (whole.kind == storage::local && (it.index || !whole.is_parameter));
+    const bool is_fixed =
+        whole.kind == storage::table || (whole.kind == storage::local && (it.index || !whole.is_parameter));
     const id bytes = is_fixed ? code.number(whole.form->size) : whole.size;
     if (!bytes) return;
     // An offset is compared in the unit that it is computed in, where it has not wrapped around.
@@ -168,7 +178,8 @@ class memory {
   words packed{ir, code, compute, places};
   report written{ir, code, compute, control, places.failure, packed};
   surroundings* inputs = nullptr;
-  common_memory* common = nullptr;  ///< Of a workgroup kernel.
+  block_source* fused = nullptr;
+  common_memory* common = nullptr;     ///< Of a workgroup kernel.
   group_failures* failures = nullptr;  ///< Likewise.
 
   position blamed{};     ///< For a refusal.

@@ -23,9 +23,14 @@ concept sized_range_of = std::ranges::input_range<Range> && std::ranges::sized_r
 
 }  // namespace detail
 
+namespace arithmetic {
+/// Lets the operators of sheen/arithmetic.hpp be found for arrays and chains, and for nothing that device code uses.
+struct operand {};
+}  // namespace arithmetic
+
 /// Elements in row-major order, on the host or on a device. An array is a value: copies share their storage until one
 /// of them is edited, and the elements move only when they are needed somewhere else.
-template <class T, int Rank = 1> class array {
+template <class T, int Rank = 1> class array : arithmetic::operand {
   static_assert(Rank >= 0 && Rank <= detail::max_rank, "sheen: an array has 0 to 3 axes");
   static_assert(detail::plain_data<T> && !std::is_pointer_v<T> && !std::is_const_v<T>,
                 "sheen: an array's elements must be plain data: not const, not pointers, trivial to copy and to "

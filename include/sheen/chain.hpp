@@ -15,7 +15,7 @@ namespace sheen {
 
 /// Steps joined by `|`. A chain is a value that owns its arrays and arguments, and runs nothing until `run`. Its
 /// template arguments are not part of the API: name a chain with `auto`.
-template <class... Steps> class [[nodiscard]] chain {
+template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
  public:
   /// Runs a chain that ends in a sink to its end, and rethrows the first exception of any of its host functions.
   /// Enqueues any other chain and returns its array; a failure of the device then surfaces where that is read.
@@ -34,6 +34,21 @@ template <class... Steps> class [[nodiscard]] chain {
       }
     }
   }
+
+  /// Runs a chain that gives a scalar, and waits for that. It runs on a device that holds one of its arrays, or else on
+  /// the default one.
+  [[nodiscard]] auto value() const {
+    const auto result = run(detail::nearest_device(data_));
+    static_assert(result.rank == 0,
+                  "sheen: this chain gives many elements, not one value; reduce it, as with sheen::all_of");
+    if constexpr (result.rank == 0)
+      return result.value();
+    else
+      return false;
+  }
+
+  /// The same as a condition, as in `pre(sheen::all_of<positive>(a))`.
+  explicit operator bool() const { return static_cast<bool>(value()); }
 
   /// Gives the output of a stage or a kernel these extents instead of its input's: an integer for each axis, or a
   /// `std::array`.
@@ -73,8 +88,9 @@ template <class... Steps> class [[nodiscard]] chain {
     constexpr detail::step_kind kind = sizeof...(Steps) == 1 ? Steps...[0] ::facts.kind : zip;
     detail::recipe steps = data_;
     if constexpr (What == detail::extents_of::result) {
-      static_assert(kind == stage || kind == kernel || kind == refused,
-                    "sheen: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)");
+      static_assert(
+          ((kind == stage || kind == kernel) && Steps...[0] ::facts.generic == std::meta::info{}) || kind == refused,
+          "sheen: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)");
       steps.set_extents(std::move(extents));
     } else {
       static_assert(kind == kernel || kind == refused,
@@ -91,10 +107,6 @@ namespace detail {
 
 template <class... Steps> inline constexpr step_kind first_kind = Steps...[0] ::facts.kind;
 template <class... Steps> inline constexpr step_kind last_kind = Steps...[sizeof...(Steps) - 1] ::facts.kind;
-
-consteval bool starts_chain(step_kind kind) {
-  return kind == step_kind::array || kind == step_kind::indices || kind == step_kind::source;
-}
 
 template <class... Left, class... Right> chain<Left..., Right...> join(chain<Left...>&& left, chain<Right...>&& right) {
   recipe&& steps = access::unwrap(std::move(left));
@@ -172,9 +184,8 @@ chain<detail::indices_step<detail::rank_of<Extents...>>> indices(const Extents&.
 /// A fragment that applies `body` `count` times on the device. Throws `error` if `count` is negative.
 template <class... Steps> auto repeat(long long count, chain<Steps...> body) {
   using enum detail::step_kind;
-  static_assert(((Steps::facts.kind == stage || Steps::facts.kind == kernel || Steps::facts.kind == repeat ||
-                  Steps::facts.kind == refused) &&
-                 ...),
+  static_assert(!detail::starts_chain(detail::first_kind<Steps...>) &&
+                    ((Steps::facts.kind != host_stage && Steps::facts.kind != sink) && ...),
                 "sheen: the body of repeat is a fragment of device stages, with no input, host stage or sink");
   return detail::join(
       detail::access::wrap<chain<detail::repeat_step<sizeof...(Steps)>>>(detail::recipe::of_repeat(count)),

@@ -28,6 +28,18 @@ struct device_info {
   device_kind kind;
 };
 
+/// What has been enqueued on a device since it was opened.
+struct device_counters {
+  std::uint64_t dispatches = 0;     ///< Launches of kernels. One that a device's limits split counts once.
+  std::uint64_t bytes_read = 0;     ///< The sizes of the arrays that they were given.
+  std::uint64_t bytes_written = 0;  ///< The sizes of their results.
+  std::uint64_t bytes_uploaded = 0;
+  std::uint64_t bytes_downloaded = 0;  ///< None where the host reads the device's memory in place.
+
+  bool operator==(const device_counters&) const = default;
+  device_counters operator-(const device_counters& earlier) const;
+};
+
 /// Where stages run. Copies refer to the same device, which several threads may use at once. It stays open for as long
 /// as a copy or one of its arrays lives.
 class device {
@@ -51,6 +63,8 @@ class device {
   /// The driver's name for the device.
   [[nodiscard]] std::string name() const;
   [[nodiscard]] const device_info& info() const;
+
+  [[nodiscard]] device_counters counters() const;
 
   /// Waits for all that has been enqueued, without downloading anything. Throws `error` if the device failed.
   void wait() const;

@@ -56,6 +56,31 @@ inline constexpr unsigned char push[] = {
 #embed "compose/push.hpp" suffix(, 0)
 };
 
+inline constexpr unsigned char adaptors[] = {
+#embed "algorithms/kernels/adaptors.hpp" suffix(, 0)
+};
+inline constexpr unsigned char fused_input[] = {
+#embed "algorithms/kernels/fused_input.hpp" suffix(, 0)
+};
+inline constexpr unsigned char lookups[] = {
+#embed "algorithms/kernels/lookups.hpp" suffix(, 0)
+};
+inline constexpr unsigned char matrices[] = {
+#embed "algorithms/kernels/matrices.hpp" suffix(, 0)
+};
+inline constexpr unsigned char placement[] = {
+#embed "algorithms/kernels/placement.hpp" suffix(, 0)
+};
+inline constexpr unsigned char prefixes[] = {
+#embed "algorithms/kernels/prefixes.hpp" suffix(, 0)
+};
+inline constexpr unsigned char reductions[] = {
+#embed "algorithms/kernels/reductions.hpp" suffix(, 0)
+};
+inline constexpr unsigned char sort_passes[] = {
+#embed "algorithms/kernels/sort_passes.hpp" suffix(, 0)
+};
+
 }  // namespace own
 
 namespace {

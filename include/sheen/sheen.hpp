@@ -14,8 +14,10 @@
 #include <mdspan>
 #include <span>
 
+#include <sheen/algorithms.hpp>
 #include <sheen/aligned.hpp>
 #include <sheen/annotations.hpp>
+#include <sheen/arithmetic.hpp>
 #include <sheen/array.hpp>
 #include <sheen/chain.hpp>
 #include <sheen/compose.hpp>

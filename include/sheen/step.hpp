@@ -24,7 +24,7 @@ template <std::meta::info Function, std::size_t Position>
 using parameter_value = [:std::meta::remove_cvref(parameter_type(Function, Position)):];
 
 template <class Parameter, class Argument> void bind_argument(recipe& stage, Argument&& argument) {
-  if constexpr (is_array<std::remove_cvref_t<Argument>>) {
+  if constexpr (is_array<std::remove_cvref_t<Argument>> || is_chain<std::remove_cvref_t<Argument>>) {
     stage.bind(access::unwrap(std::forward<Argument>(argument)));
   } else {
     const auto value = static_cast<Parameter>(std::forward<Argument>(argument));
@@ -50,7 +50,11 @@ auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] co
   (detail::bind_argument<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>(
        stage, std::forward<Arguments>(arguments)),
    ...);
-  return access::wrap<chain<device_step<kind, Function, sizeof...(Bound), resident>>>(std::move(stage));
+  using made = device_step<kind, Function, sizeof...(Bound), resident>;
+  constexpr bool has_chains = (is_chain<std::remove_cvref_t<Arguments>> || ...);
+  return access::wrap<
+      chain<std::conditional_t<has_chains, dependent_step<made, std::remove_cvref_t<Arguments>...>, made>>>(
+      std::move(stage));
 }
 
 /// What a host step keeps of an argument. Converting to a view, such as a `std::string_view`, would not own anything.
@@ -107,13 +111,14 @@ auto make_host_step(std::index_sequence<Bound...> /*positions*/, Callable callab
       static_cast<owned<parameter_value<Function, first + Bound>, Arguments>>(std::forward<Arguments>(arguments))...));
 }
 
-template <std::meta::info Function, class Callable, class... Arguments>
+template <std::meta::info Function, role Assumed = role::none, class Callable, class... Arguments>
 auto make_step([[maybe_unused]] Callable callable, [[maybe_unused]] Arguments&&... arguments) {
-  constexpr refusal problem = check_step(Function, {^^Arguments...});
+  constexpr refusal problem = check_step(Function, Assumed, {^^Arguments...});
   static_assert(problem.none(), problem);
   if constexpr (!problem.none()) {
     return access::wrap<chain<refused_step>>(recipe::of_stage());
-  } else if constexpr (constexpr role kind = options_of(Function).kind; kind == role::stage || kind == role::kernel) {
+  } else if constexpr (constexpr role kind = options_of(Function).kind;
+                       kind == role::none || kind == role::stage || kind == role::kernel) {
     return detail::make_stage<Function>(std::index_sequence_for<Arguments...>(), callable,
                                         std::forward<Arguments>(arguments)...);
   } else {

@@ -90,8 +90,9 @@ void arguments(int number, const std::vector<int>& table) {
   // error: parameter 2 of stage 'add' takes a value of type 'int', or a sheen::array of that type with rank 0, not
   // 'sheen::array<int>'
   step<add>(array<int>());
-  // error: a chain cannot be an argument of stage 'add'; run it, and pass the array that it gives
-  step<add>(step<same>());
+  // error: parameter 2 of stage 'add' takes a value of type 'int', or a sheen::array of that type with rank 0, not an
+  // array of 'int' with rank 1
+  (array<int>() | step<add>(step<same>())).run();
   // error: parameter 2 of stage 'look_up' takes a sheen::array of 'int', not 'std::vector<int>'; a device cannot follow
   // a host pointer
   step<look_up>(table);
@@ -123,7 +124,7 @@ void chains(const array<int>& row, const array<int, 2>& image) {
   (sheen::indices(3) | step<place>()).run();
   // error: sheen::indices must be followed by a stage, not by 'take'
   (sheen::indices(3) | step<take>()).run();
-  // error: sheen::zip must be followed by a stage, not by 'take'
+  // error: 'take' takes an array of 'int' with rank 1, but is given one of 'std::tuple<int, int>' with rank 1
   (sheen::zip(row, row) | step<take>()).run();
   // error: stage 'add' has an output of rank 1, but reads input 2, of rank 2, by position; read it through a span or an
   // mdspan
@@ -219,4 +220,25 @@ void levels(group g, input in, output out) {
   force(grid(g), push<level::grid>(view(in)));
   // error: pieces are joined one level up, or at any higher level if they are at the thread level
   concat<level::grid>(8, map(pieces, [](const auto& piece) { return push<level::subgroup>(piece); }));
+}
+
+void algorithms(const array<int>& row, const array<float, 2>& image, int limit) {
+  // error: an algorithm takes a function as a template argument, as in sheen::reduce<f>(), or a function object as its
+  // last argument
+  (row | sheen::reduce(add)).run();
+  // error: a lambda that runs on the device cannot capture; add parameters and bind them, as in sheen::filter(f,
+  // limit), or use a struct with a call operator
+  (row | sheen::filter([limit](int x) { return x < limit; })).run();
+  // error: reduce cannot call 'plain' with 'int', 'int'
+  sheen::reduce<plain>(row).run();
+  // error: a step cannot call 'add' with 'int'
+  (row | sheen::filter<add>()).run();
+  // error: histogram needs integers as the bins, or else a lower and an upper limit, not 'float'
+  sheen::histogram(image, 4).run();
+  // error: transpose needs an array of rank 2, not 1
+  sheen::transpose(row).run();
+  // error: concatenate needs arrays of one type and rank, not of 'int' with rank 1 and of 'float' with rank 2
+  sheen::concatenate(row, image).run();
+  // error: this chain gives many elements, not one value; reduce it, as with sheen::all_of
+  (void)bool(row == row);
 }

@@ -67,6 +67,7 @@ template <class Source> struct host_code {
 
 template <class Element, int Rank> struct host_code<generator::buffer_source<Element, Rank>> : host_code<void> {
   using result = Element;
+  static constexpr int rank = Rank;
 };
 
 template <std::meta::info Function, generator::stage_options Options, class... Sources>
@@ -112,8 +113,12 @@ struct host_code<generator::stage_source<Function, Options, Sources...>> {
     } else if constexpr (host_code<Sources...[Position - first_input]>::fused) {
       return host_code<Sources...[Position - first_input]>::bind(arguments, first);
     } else {
-      using element = host_code<Sources...[Position - first_input]>::result;
-      return element_reader<element>{static_cast<const element*>(arguments->data)};
+      using source = host_code<Sources...[Position - first_input]>;
+      const auto* data = static_cast<const source::result*>(arguments->data);
+      if constexpr (source::rank == 0)
+        return value_reader<typename source::result>{*data};
+      else
+        return element_reader<typename source::result>{data};
     }
   }
 

@@ -5,6 +5,7 @@
 #include <meta>
 #include <utility>
 
+#include <sheen/algorithms/kernels/fused_input.hpp>
 #include <sheen/detail/group_memory.hpp>
 #include <sheen/detail/host_code.hpp>
 #include <sheen/detail/kernel_signature.hpp>
@@ -20,12 +21,18 @@ consteval int kernel_argument(std::meta::info function, int inputs, std::size_t 
   return number > inputs && has_state(function) ? number + 1 : number;
 }
 
+template <class T> inline constexpr bool is_fused = false;
+template <class T, class Reader> inline constexpr bool is_fused<algorithm_kernels::fused<T, Reader>> = true;
+
 template <std::meta::info Function, int Inputs, std::size_t Position>
 decltype(auto) kernel_value(const host_argument* arguments) {
   using type = [:std::meta::remove_cvref(parameter_type(Function, Position)):];
   const host_argument& argument = arguments[kernel_argument(Function, Inputs, Position)];
   if constexpr (facts_of<type>.is_view()) {
     return detail::view_of<type>(argument);
+  } else if constexpr (is_fused<type>) {
+    const auto extent = [first = &argument](int which) { return *static_cast<const int*>(first[which].data); };
+    return type{extent(0), extent(1), extent(2), reinterpret_cast<const std::byte*>(&argument + 3)};
   } else {
     return *static_cast<const type*>(argument.data);
   }

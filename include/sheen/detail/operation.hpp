@@ -55,7 +55,19 @@ struct reading {
   generator::window_shape window = {};
 };
 
-enum class step_kind : std::uint8_t { refused, array, indices, zip, stage, kernel, repeat, source, host_stage, sink };
+enum class step_kind : std::uint8_t {
+  refused,
+  array,
+  indices,
+  zip,
+  stage,
+  kernel,
+  algorithm,
+  repeat,
+  source,
+  host_stage,
+  sink
+};
 
 enum class extents_from : std::uint8_t { input, fixed, function };
 
@@ -69,6 +81,28 @@ struct rotation {
   const kernel_entry* last = nullptr;  ///< Null if `b` leaves nothing to compute.
 };
 
+/// What a workgroup kernel finds in its output.
+enum class output_start : std::uint8_t {
+  unset,  ///< The kernel writes all of it.
+  zeros,  ///< The back end fills it first.
+  kept,   ///< It holds an input, which is updated in place.
+};
+
+struct operation;
+
+/// Of a chain that is an argument. A fragment's has one more operation in front, for the step's input.
+struct argument_plan {
+  const operation* operations;
+  int count;
+  bool takes_input;
+};
+
+class passes;
+class untyped_array;
+struct pass_input;
+
+using algorithm_call = untyped_array (*)(const void* options, const passes& device, pass_input* inputs);
+
 struct operation {
   step_kind kind = step_kind::refused;
   const char* name = "";
@@ -81,6 +115,15 @@ struct operation {
   extents_from extents = extents_from::input;
   resize_call resize = nullptr;
   const kernel_entry* kernel = nullptr;  ///< Ends with this stage. Null if the stage fuses into a later one.
+
+  const argument_plan* argument_plans = nullptr;  ///< One for each argument that is a chain.
+
+  // A stage whose inputs are the parts of one array of tuples.
+  bool unpacks = false;
+  const kernel_entry* parts[max_inputs] = {};  ///< Null for a part that fuses with the stage.
+
+  // An algorithm, with `input_count` inputs.
+  algorithm_call run = nullptr;
 
   // A workgroup kernel.
   shape group;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/shape.hpp>
 #include <sheen/detail/untyped_array.hpp>
+#include <sheen/device.hpp>
 
 namespace sheen::detail {
 
@@ -70,6 +72,7 @@ class recipe {
   static recipe of_indices(const shape& extents);
   static recipe of_zip();
   static recipe of_stage();
+  static recipe of_algorithm(box options);
   static recipe of_repeat(long long count);
   static recipe of_source(box function, source_call call);
   static recipe of_host_step(box function, item_call call);
@@ -77,12 +80,16 @@ class recipe {
   // These change the last step, which is a stage or a kernel.
   void bind(const void* value, std::size_t size);
   void bind(untyped_array argument);
+  void bind(recipe argument);
   void set_extents(const shape& extents);
   void set_extents(box function);
   void set_groups(const shape& counts);
   void set_groups(box function);
 
   void append(recipe next);
+
+  /// The device that holds one of its arrays, or null.
+  [[nodiscard]] std::shared_ptr<backend> holder() const;
 
   /// Runs a stream to its end, or enqueues a chain that starts with arrays and returns its result.
   untyped_array run(std::span<const operation> plan, backend& device) &&;
@@ -92,5 +99,8 @@ class recipe {
 
   std::vector<step_state> steps_;
 };
+
+/// The device that holds one of its arrays, or else the default one.
+device nearest_device(const recipe& steps);
 
 }  // namespace sheen::detail

@@ -26,10 +26,6 @@ consteval bool holds(std::meta::info predicate, std::meta::info type) {
   return std::meta::extract<bool>(std::meta::substitute(predicate, {type}));
 }
 
-consteval const char* kind_of_step(std::meta::info function) {
-  return options_of(function).kind == role::kernel ? "kernel " : "stage ";
-}
-
 consteval void check_device_type(std::meta::info function, std::meta::info type) {
   if (holds_pointer(type)) {
     refuse({kind_of_step(function), function, " uses ", type,
@@ -54,21 +50,14 @@ consteval void check_bound_argument(std::meta::info function, std::size_t positi
   const parameter_facts parameter = parameter_of(function, position);
   const std::meta::info given = std::meta::remove_cvref(argument);
   const item_facts data = holds(^^is_array, given) ? item_of(given) : item_facts{};
-  if (holds(^^is_chain, given)) {
-    refuse({"a chain cannot be an argument of ", kind_of_step(function), function,
-            "; run it, and pass the array that it gives"});
-  }
+
   if (parameter.form == parameter_form::window || (parameter.form == parameter_form::index && position == 0)) {
     refuse({kind_of_step(function), function, " is given too many arguments: parameter ", position + 1,
             " cannot be bound"});
   }
-  if (parameter.form == parameter_form::span || parameter.form == parameter_form::mdspan) {
-    if (data.element != parameter.element ||
-        (parameter.form == parameter_form::mdspan && data.rank != parameter.rank)) {
-      refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a sheen::array of ",
-              parameter.element, parameter.form == parameter_form::mdspan ? " of its own rank" : "", ", not ", given,
-              "; a device cannot follow a host pointer"});
-    }
+  if (holds(^^is_chain, given)) return check_device_type(function, parameter.element);
+  if (parameter.is_view()) {
+    check_array_argument(function, position, data, given);
     check_device_type(function, parameter.element);
     return;
   }
@@ -77,20 +66,22 @@ consteval void check_bound_argument(std::meta::info function, std::size_t positi
   if (std::meta::is_pointer_type(given)) check_device_type(function, given);
   if (data.element == std::meta::info{}) {
     check_conversion(function, position, argument);
-  } else if (data.element != type || data.rank != 0) {
-    refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a value of type ", type,
-            ", or a sheen::array of that type with rank 0, not ", given});
+  } else {
+    check_array_argument(function, position, data, given);
   }
 }
 
+consteval bool captures(std::meta::info object) {
+  return !std::meta::is_empty_type(object) && !std::meta::has_identifier(object) &&
+         !std::meta::has_template_arguments(object);
+}
+
 consteval void check_state(std::meta::info function) {
-  if (has_state(function)) {
-    const std::meta::info object = std::meta::parent_of(function);
-    if (!std::meta::has_identifier(object) && !std::meta::has_template_arguments(object)) {
-      refuse({"a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)"});
-    }
-    check_device_type(function, object);
+  if (!has_state(function)) return;
+  if (captures(std::meta::parent_of(function))) {
+    refuse({"a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)"});
   }
+  check_device_type(function, std::meta::parent_of(function));
 }
 
 consteval void check_bound_arguments(std::meta::info function, type_list arguments) {
@@ -197,15 +188,17 @@ consteval void check_options(std::meta::info function, const step_options& optio
   }
 }
 
-/// `function` is null if the step names nothing that can be called in one way only.
-consteval refusal check_step(std::meta::info function, type_list arguments) {
+/// `function` is null if the step names nothing that can be called in one way only. `assumed` is its role if it has
+/// none.
+consteval refusal check_step(std::meta::info function, role assumed, type_list arguments) {
   try {
     if (function == std::meta::info{}) {
       refuse(
           {"a step is step<function>(arguments) or step(object, arguments), where the object has one call operator "
            "and no 'auto' parameter"});
     }
-    const step_options options = options_of(function);
+    step_options options = options_of(function);
+    if (options.kind == role::none) options.kind = assumed;
     check_options(function, options);
     if (std::meta::is_class_member(function) && !std::meta::is_static_member(function) &&
         !std::meta::is_const(function)) {

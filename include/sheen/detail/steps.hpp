@@ -33,7 +33,12 @@ struct step_facts {
   int count = 0;           ///< A zip's inputs, a repeat's steps, or a stage's bound arguments.
   std::uint64_t resident_arguments = 0;
   given_extents extents = {}, groups = {};
+  std::meta::info generic = {};    ///< The class that makes an algorithm or a stage, once the inputs are known.
+  std::meta::info arguments = {};  ///< An `argument_list`. Null if the planner need not know it.
 };
+
+/// Each is an array, a chain, or the type of a value.
+template <class... Arguments> struct argument_list {};
 
 /// Stands in for a step that has had its error, so that no more follow from it.
 struct refused_step {
@@ -48,7 +53,7 @@ template <int Rank> struct indices_step {
   static constexpr step_facts facts{.kind = step_kind::indices, .output = {.rank = Rank}};
 };
 
-/// Follows the steps of its inputs.
+/// Follows the steps of its inputs. One of 1 does nothing, and lets a fragment start with a second operand.
 template <int Count> struct zip_step {
   static constexpr step_facts facts{.kind = step_kind::zip, .count = Count};
 };
@@ -64,6 +69,21 @@ template <step_kind Kind, std::meta::info Function> struct host_step {
 
 template <step_kind Kind, std::meta::info Function, int Bound, std::uint64_t Resident> struct device_step {
   static constexpr step_facts facts{.kind = Kind, .function = Function, .count = Bound, .resident_arguments = Resident};
+};
+
+/// A device step that has chains among its arguments.
+template <class Step, class... Arguments> struct dependent_step {
+  static constexpr step_facts facts = [] consteval {
+    step_facts known = Step::facts;
+    known.arguments = ^^argument_list<Arguments...>;
+    return known;
+  }();
+};
+
+/// For a stage, `Generic` is as generic_planner.hpp says, and for an algorithm as passes.hpp does.
+template <step_kind Kind, class Generic, class... Arguments> struct generic_step {
+  static constexpr step_facts facts{
+      .kind = Kind, .count = sizeof...(Arguments), .generic = ^^Generic, .arguments = ^^argument_list<Arguments...>};
 };
 
 enum class extents_of : std::uint8_t { result, groups };

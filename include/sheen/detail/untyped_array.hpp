@@ -49,6 +49,12 @@ class untyped_array {
   /// A buffer that the device's kernels can read. The array remembers it.
   [[nodiscard]] std::shared_ptr<buffer> buffer_on(backend& device) const;
 
+  /// A Vulkan device that has a copy, or null.
+  [[nodiscard]] std::shared_ptr<backend> holder() const;
+
+  /// The same elements with other extents, which count as many.
+  [[nodiscard]] untyped_array reshaped(const shape& extents) &&;
+
   /// Such a buffer for a kernel to change: this array's own if nothing shares it, or else a copy.
   [[nodiscard]] std::shared_ptr<buffer> give_up(backend& device) &&;
 

@@ -1,0 +1,9 @@
+// Algorithms on whole arrays. Each makes a fragment, or a chain if its first argument is the input.
+#pragma once
+
+#include <sheen/algorithms/arrange.hpp>
+#include <sheen/algorithms/map.hpp>
+#include <sheen/algorithms/matrix.hpp>
+#include <sheen/algorithms/reduce.hpp>
+#include <sheen/algorithms/scan.hpp>
+#include <sheen/algorithms/sort.hpp>

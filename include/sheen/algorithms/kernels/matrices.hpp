@@ -1,0 +1,110 @@
+// The transpose and the products of matrices.
+#pragma once
+
+#include <span>
+
+#include <sheen/algorithms/kernels/fused_input.hpp>
+#include <sheen/group.hpp>
+
+namespace sheen::algorithm_kernels {
+
+/// The side of a square that fits in the least shared memory of any device.
+template <class T> inline constexpr int transpose_side = sizeof(T) <= 12 ? 32 : sizeof(T) <= 200 ? 8 : 1;
+
+template <class T, class Input> void transpose_tiles(group<group_size> g, std::span<T> out, Input in) {
+  constexpr int side = transpose_side<T>;
+  shared<T, side, side + 1> tile;  // Padded against bank conflicts.
+  const int top = g.x / parts(in.columns, side) * side;
+  const int left = g.x % parts(in.columns, side) * side;
+  for (auto t : g.threads()) {
+    for (int i = t.x; i < side * side; i += group_size) {
+      const int y = i / side, x = i % side;
+      if (top + y < in.rows && left + x < in.columns) tile[y, x] = in[((top + y) * in.columns) + left + x];
+    }
+  }
+  for (auto t : g.threads()) {
+    for (int i = t.x; i < side * side; i += group_size) {
+      const int x = i / side, y = i % side;
+      if (top + y < in.rows && left + x < in.columns) out[((left + x) * in.rows) + top + y] = tile[y, x];
+    }
+  }
+}
+
+inline constexpr int row_threads = 32;
+
+/// Part `part` of `count` of one row's product with the vector.
+template <class Sum, class T, class Input>
+Sum row_product(const Input& matrix, int row, std::span<const T> vector, int part, int count) {
+  constexpr int length = Input::block_length;
+  const int blocks = matrix.columns % length == 0 ? matrix.columns / length : 0;
+  block<Sum, length> sums = block<Sum, length>();
+  for (int k = part; k < blocks; k += count) {
+    const auto x = matrix.template block_at<length>((row * blocks) + k);
+    for (int j = 0; j < length; ++j) sums.at[j] = sums.at[j] + (x.at[j] * vector[(k * length) + j]);
+  }
+  Sum total = sums.at[0];
+  for (int j = 1; j < length; ++j) total = total + sums.at[j];
+  for (int k = (blocks * length) + part; k < matrix.columns; k += count)
+    total = total + (matrix[(row * matrix.columns) + k] * vector[k]);
+  return total;
+}
+
+/// A group takes one row if its threads `share_rows`, and else a row for each thread.
+template <class Sum, class T, class Input>
+void multiply_rows(group<row_threads> g, std::span<Sum> out, std::span<const T> vector, bool share_rows, Input matrix) {
+  if (!share_rows) {
+    for (auto t : g.threads()) {
+      const int row = (g.x * row_threads) + t.x;
+      if (row < matrix.rows) out[row] = row_product<Sum>(matrix, row, vector, 0, 1);
+    }
+    return;
+  }
+  shared<Sum, row_threads> sums;
+  for (auto t : g.threads()) sums[t.x] = row_product<Sum>(matrix, g.x, vector, t.x, row_threads);
+  Sum total = sums[0];
+  for (int k = 1; k < row_threads; ++k) total = total + sums[k];
+  out[g.x] = total;
+}
+
+/// A group makes a square of this side, and each of its threads 8 x 4 of that.
+inline constexpr int product_side = 64;
+
+template <class Sum, class A, class B> void multiply_tiles(group<8, 16> g, std::span<Sum> out, std::span<const A> left,
+                                                           std::span<const B> right, int rows, int inner, int columns) {
+  constexpr int depth = parts(128, static_cast<int>(sizeof(A) + sizeof(B)));
+  const int top = g.x / parts(columns, product_side) * product_side;
+  const int start = g.x % parts(columns, product_side) * product_side;
+  shared<A, depth, product_side + 1> left_tile;  // Transposed, and padded against bank conflicts.
+  shared<B, depth, product_side> right_tile;
+  per_thread<block<Sum, 32>> sums;
+
+  for (int front = 0; front < inner; front += depth) {
+    const int terms = least(depth, inner - front);
+    for (auto t : g.threads()) {
+      for (int i = t.index; i < depth * product_side; i += g.size) {
+        const int y = least(top + (i / depth), rows - 1), x = least(start + (i % product_side), columns - 1);
+        if (i % depth < terms) left_tile[i % depth, i / depth] = left[(y * inner) + front + (i % depth)];
+        if (i / product_side < terms)
+          right_tile[i / product_side, i % product_side] = right[((front + (i / product_side)) * columns) + x];
+      }
+    }
+    for (auto t : g.threads()) {
+      for (int k = 0; k < terms; ++k) {
+        const block<B, 4> across{{right_tile[k, 4 * t.x], right_tile[k, (4 * t.x) + 1], right_tile[k, (4 * t.x) + 2],
+                                  right_tile[k, (4 * t.x) + 3]}};
+        for (int i = 0; i < 8; ++i) {
+          const A factor = left_tile[k, (8 * t.y) + i];
+          for (int j = 0; j < 4; ++j) sums[t].at[(4 * i) + j] = sums[t].at[(4 * i) + j] + (factor * across.at[j]);
+        }
+      }
+    }
+  }
+  for (auto t : g.threads()) {
+    for (int i = 0; i < 32; ++i) {
+      const int y = top + (8 * t.y) + (i / 4), x = start + (4 * t.x) + (i % 4);
+      if (y < rows && x < columns) out[(y * columns) + x] = sums[t].at[i];
+    }
+  }
+}
+
+}  // namespace sheen::algorithm_kernels

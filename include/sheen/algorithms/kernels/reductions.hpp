@@ -1,0 +1,89 @@
+// Kernels that combine elements. Operands always stay in their order, and no operator needs an identity.
+#pragma once
+
+#include <span>
+
+#include <sheen/algorithms/kernels/fused_input.hpp>
+#include <sheen/group.hpp>
+
+namespace sheen::algorithm_kernels {
+
+template <class Sum> struct initial_value {
+  Sum value;
+  bool is_given;
+};
+
+/// Pairs first, so that a processor can overlap them.
+template <class Sum, class Block, class Combine> Sum fold_block(const Block& x, const Combine& combine) {
+  Sum total = static_cast<Sum>(x.at[0]);
+  if constexpr (Block::count > 1) total = combine(total, static_cast<Sum>(x.at[1]));
+  for (int j = 2; j < Block::count; j += 2) {
+    const Sum pair = combine(static_cast<Sum>(x.at[j]), static_cast<Sum>(x.at[j + 1]));
+    total = combine(total, pair);
+  }
+  return total;
+}
+
+template <class Sum, class Input, class Combine>
+Sum fold_run(const Input& in, int number, int length, const Combine& combine) {
+  Sum total = blank<Sum>();
+  in.for_run(number, length, [&](int i, const auto& x) {
+    const Sum part = fold_block<Sum>(x, combine);
+    total = i == number * length ? part : static_cast<Sum>(combine(total, part));
+  });
+  return total;
+}
+
+/// The total of each run.
+template <class Sum, class Combine, class Input>
+void fold_runs(group<group_size> g, std::span<Sum> out, Combine combine, int length, Input in) {
+  for (auto t : g.threads()) {
+    const int number = (g.x * group_size) + t.x;
+    if (number < static_cast<int>(out.size())) out[number] = fold_run<Sum>(in, number, length, combine);
+  }
+}
+
+/// The total of each group's runs.
+template <int Size, class Sum, class Combine, class Input>
+void fold_groups(group<Size> g, std::span<Sum> out, Combine combine, initial_value<Sum> initial, int length, Input in) {
+  shared<Sum, Size> totals;
+  const int used = least(Size, parts(in.count, length) - (g.x * Size));
+  for (auto t : g.threads()) {
+    if (t.x < used) totals[t.x] = fold_run<Sum>(in, (g.x * Size) + t.x, length, combine);
+  }
+  for (int step = 1; step < used; step *= 2) {
+    for (auto t : g.threads()) {
+      const int i = 2 * step * t.x;
+      if (i + step < used) totals[i] = combine(totals[i], totals[i + step]);
+    }
+  }
+  Sum total = totals[0];
+  if (initial.is_given && g.x == 0) total = combine(initial.value, total);
+  out[g.x] = total;
+}
+
+/// An array as `[outer, length, inner]`, whose middle axis is cut into `pieces` of `piece` elements.
+struct lines {
+  int length, inner, piece, pieces;
+};
+
+/// Gives `[outer, pieces, inner]`. Without an initial value, the lines have elements.
+template <class Sum, class Combine, class Input> void fold_lines(group<group_size> g, std::span<Sum> out,
+                                                                 Combine combine, initial_value<Sum> initial, lines cut,
+                                                                 Input in) {
+  for (auto t : g.threads()) {
+    const int number = (g.x * group_size) + t.x;
+    if (number >= static_cast<int>(out.size())) continue;
+    const int line = number / cut.inner / cut.pieces;
+    const int skipped = number / cut.inner % cut.pieces * cut.piece;
+    const int first = (((line * cut.length) + skipped) * cut.inner) + (number % cut.inner);
+    Sum total = initial.value;
+    for (int k = 0; k < least(cut.piece, cut.length - skipped); ++k) {
+      const Sum x = static_cast<Sum>(in[first + (k * cut.inner)]);
+      total = k == 0 && !(initial.is_given && skipped == 0) ? x : static_cast<Sum>(combine(total, x));
+    }
+    out[number] = total;
+  }
+}
+
+}  // namespace sheen::algorithm_kernels

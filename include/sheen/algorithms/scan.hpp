@@ -1,0 +1,126 @@
+// Scans, and the filter that is built on one.
+#pragma once
+
+#include <functional>
+
+#include <sheen/algorithms/kernels/prefixes.hpp>
+#include <sheen/algorithms/reduce.hpp>
+
+namespace sheen::detail {
+
+template <class Sum, class Combine> struct scanner {
+  const passes& device;
+  Combine combine;
+  kernels::initial_value<Sum> initial;
+  untyped_array innermost = {};  ///< A short inclusive scan, which ends with the total.
+
+  template <class Input> untyped_array totals(const Input& in, int length) const {
+    const int runs = kernels::parts(in.count(), length);
+    return launch_pass<kernels::fold_runs<Sum, Combine, typename Input::fused>>(device, {flat(runs)}, groups_for(runs),
+                                                                                combine, length, in);
+  }
+
+  template <class Input> untyped_array scan(const Input& in, bool is_exclusive) {
+    const int length = device.run_length(in.count());
+    const int runs = kernels::parts(in.count(), length);
+    const untyped_array ends =
+        runs > 1 ? scan(detail::stored<Sum>(totals(in, length)), false) : untyped_array(flat(0), sizeof(Sum));
+    untyped_array sums = launch_pass<kernels::scan_runs<Sum, Combine, typename Input::fused>>(
+        device, {in.extents}, groups_for(runs), ends, combine, initial, is_exclusive, length, in);
+    if (runs == 1) innermost = sums;
+    return sums;
+  }
+};
+
+template <class Initial, class Combine> struct scanning {
+  static constexpr const char* name = "a scan";
+  static constexpr int operands = 1;
+
+  Initial initial;
+  Combine combine;
+  bool is_exclusive;
+
+  static consteval checked_algorithm check(item_types inputs) {
+    return {sum_type<Initial, Combine>(name, inputs[0].element), inputs[0].rank};
+  }
+
+  template <class Sum, class Input> untyped_array run(const passes& device, const Input& in) const {
+    return scanner<Sum, Combine>{device, combine, detail::initial_as<Sum>(initial)}.scan(in, is_exclusive);
+  }
+};
+
+template <class Initial, class Combine>
+auto scan_step(const Initial& initial, const Combine& combine, bool is_exclusive) {
+  using callable = decltype(detail::checked(combine));
+  return detail::algorithm_step<scanning<Initial, callable>, callable>(
+      {initial, detail::checked(combine), is_exclusive});
+}
+
+/// Its input is `flagged`.
+struct compaction {
+  static constexpr const char* name = "filter";
+  static constexpr int operands = 1;
+
+  static consteval checked_algorithm check(item_types inputs) {
+    return {std::meta::template_arguments_of(inputs[0].element)[0], 1};
+  }
+
+  template <class T, class Input> untyped_array run(const passes& device, const Input& in) const {
+    if (in.count() == 0) return {flat(0), sizeof(T)};
+    const int length = device.run_length(in.count());
+    scanner<int, std::plus<>> counts{device, {}, {0, true}};
+    const untyped_array ends = counts.scan(detail::stored<int>(counts.totals(in, length)), false);
+    const int kept = static_cast<const int*>(counts.innermost.read())[counts.innermost.count() - 1];
+    return launch_pass<kernels::compact_runs<T, typename Input::fused>>(
+        device, {flat(kept)}, groups_for(static_cast<int>(ends.count())), ends, length, in);
+  }
+};
+
+inline constexpr auto filtering = []<class Predicate>(const Predicate& predicate, auto... arguments) {
+  return detail::call_stage<kernels::flag>(detail::checked(predicate), std::move(arguments)...) |
+         detail::algorithm_step(compaction());
+};
+
+}  // namespace sheen::detail
+
+namespace sheen::algorithms {
+
+/// Element `i` combines the initial value, if there is one, and the elements up to `i` in row-major order.
+template <detail::option Combine = std::plus<>> auto inclusive_scan(Combine combine = {}) {
+  return detail::scan_step(detail::from_first(), combine, false);
+}
+template <detail::option Initial, detail::option Combine> auto inclusive_scan(Initial initial, Combine combine) {
+  return detail::scan_step(initial, combine, false);
+}
+template <detail::operand Input, class... Rest> auto inclusive_scan(Input input, Rest... rest) {
+  return std::move(input) | algorithms::inclusive_scan(rest...);
+}
+template <auto Combine, class... Arguments> auto inclusive_scan(Arguments... arguments) {
+  return algorithms::inclusive_scan(std::move(arguments)..., detail::callable<Combine>());
+}
+
+/// The same without element `i` itself.
+template <detail::option Initial, detail::option Combine = std::plus<>>
+auto exclusive_scan(Initial initial, Combine combine = {}) {
+  return detail::scan_step(initial, combine, true);
+}
+template <detail::operand Input, class... Rest> auto exclusive_scan(Input input, Rest... rest) {
+  return std::move(input) | algorithms::exclusive_scan(rest...);
+}
+template <auto Combine, class... Arguments> auto exclusive_scan(Arguments... arguments) {
+  return algorithms::exclusive_scan(std::move(arguments)..., detail::callable<Combine>());
+}
+
+/// The elements for which `predicate(x, arguments...)` holds, in order. `run` waits to learn how many they are.
+template <detail::option Predicate, class... Arguments> auto filter(Predicate predicate, Arguments... arguments) {
+  return detail::filtering(predicate, std::move(arguments)...);
+}
+template <detail::operand Input, detail::option Predicate, class... Arguments>
+auto filter(Input input, Predicate predicate, Arguments... arguments) {
+  return std::move(input) | detail::filtering(predicate, std::move(arguments)...);
+}
+template <auto Predicate, class... Arguments> auto filter(Arguments... arguments) {
+  return detail::with_function<Predicate>(detail::filtering, std::move(arguments)...);
+}
+
+}  // namespace sheen::algorithms

@@ -1,0 +1,126 @@
+// Stable sorts: by radix where the keys are numbers in their own order, and otherwise by merging.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include <sheen/algorithms/kernels/sort_passes.hpp>
+#include <sheen/algorithms/scan.hpp>
+
+namespace sheen::detail {
+
+template <class Less, class Key> inline constexpr bool is_ascending = std::is_same_v<Less, std::less<>> ||
+                                                                      std::is_same_v<Less, std::less<Key>> ||
+                                                                      std::is_same_v<Less, std::ranges::less>;
+template <class Less, class Key> inline constexpr bool is_descending = std::is_same_v<Less, std::greater<>> ||
+                                                                       std::is_same_v<Less, std::greater<Key>> ||
+                                                                       std::is_same_v<Less, std::ranges::greater>;
+
+template <class Key> inline constexpr bool has_digits =
+    (std::is_integral_v<Key> && sizeof(Key) <= 8) || std::is_same_v<Key, float> || std::is_same_v<Key, double>;
+
+template <class KeyOf, class Less> struct sorting {
+  static constexpr const char* name = "sort";
+  static constexpr int operands = 1;
+
+  KeyOf key_of;
+  Less less;
+
+  static consteval checked_algorithm check(item_types inputs) {
+    const std::meta::info key = result_of_call(name, ^^KeyOf,
+                                               {
+                                                   inputs[0].element});
+    result_of_call(name, ^^Less,
+                   {
+                       key, key});
+    return {inputs[0].element, 1, 1};
+  }
+
+  template <class T, class Input> untyped_array run(const passes& device, Input in) const {
+    using key = std::remove_cvref_t<std::invoke_result_t<const KeyOf&, const T&>>;
+    untyped_array values = std::move(in.array).reshaped(flat(in.count()));
+    if (in.count() < 2) return values;
+    if constexpr (has_digits<key> && (is_ascending<Less, key> || is_descending<Less, key>)) {
+      return by_digits<T>(device, detail::stored<T>(std::move(values)), 8 * sizeof(key), is_descending<Less, key>);
+    } else {
+      return by_merging<T>(device, std::move(values));
+    }
+  }
+
+  template <class T>
+  untyped_array by_digits(const passes& device, stored_input<T> in, int key_bits, bool descends) const {
+    using fused = stored_input<T>::fused;
+    // A GPU needs all its threads, which leaves room for few counters. A processor is best served by few passes.
+    const int bits = device.is_gpu() ? 4 : 8;
+    const int runs_in_group = kernels::radix_counters >> bits;
+    const int length =
+        device.is_gpu() ? 64
+                        : std::max(kernels::parts(in.count(), 16 * runs_in_group * passes::busy_groups()) | 1, 65) * 16;
+    const int mask = (1 << bits) - 1;
+    kernels::radix_pass pass{0, mask, descends ? mask : 0, length, kernels::parts(in.count(), length), runs_in_group};
+    const int groups = kernels::parts(pass.runs, runs_in_group);
+    for (; pass.shift < key_bits; pass.shift += bits) {
+      untyped_array counts =
+          launch_pass<kernels::count_digits<KeyOf, fused>>(device, {flat(pass.runs << bits)}, groups, key_of, pass, in);
+      const untyped_array starts =
+          scanner<int, std::plus<>>{device, {}, {0, true}}.scan(detail::stored<int>(std::move(counts)), true);
+      in.array =
+          launch_pass<kernels::place_digits<T, KeyOf, fused>>(device, {in.extents}, groups, starts, key_of, pass, in);
+    }
+    return std::move(in.array);
+  }
+
+  template <class T> untyped_array by_merging(const passes& device, untyped_array values) const {
+    using order = kernels::by_key<KeyOf, Less>;
+    const int count = static_cast<int>(values.count());
+    const int length = device.run_length(count);
+    for (long long width = 1; width < count; width *= 2) {
+      values =
+          launch_pass<kernels::merge_pairs<T, order>>(device, {flat(count)}, groups_for(kernels::parts(count, length)),
+                                                      values, order{key_of, less}, static_cast<int>(width), length);
+    }
+    return values;
+  }
+};
+
+}  // namespace sheen::detail
+
+namespace sheen::algorithms {
+
+/// The elements in the order of `key_of(x)`, as an array of rank 1. Equal ones keep their order.
+template <detail::option KeyOf, detail::option Less = std::less<>> auto sort_by(KeyOf key_of, Less less = {}) {
+  using keys = decltype(detail::checked(key_of));
+  using order = decltype(detail::checked(less));
+  return detail::algorithm_step<detail::sorting<keys, order>, keys, order>(
+      {detail::checked(key_of), detail::checked(less)});
+}
+template <detail::operand Input, class... Rest> auto sort_by(Input input, Rest... rest) {
+  return std::move(input) | algorithms::sort_by(rest...);
+}
+template <auto KeyOf, detail::option... Less> auto sort_by(Less... less) {
+  return algorithms::sort_by(detail::callable<KeyOf>(), less...);
+}
+template <auto KeyOf, detail::operand Input, class... Less> auto sort_by(Input input, Less... less) {
+  return std::move(input) | algorithms::sort_by<KeyOf>(less...);
+}
+
+template <detail::option Less = std::less<>> auto sort(Less less = {}) {
+  return algorithms::sort_by(std::identity(), less);
+}
+template <detail::operand Input, class... Less> auto sort(Input input, Less... less) {
+  return std::move(input) | algorithms::sort(less...);
+}
+template <auto Less, detail::operand... Input> auto sort(Input... input) {
+  return algorithms::sort(std::move(input)..., detail::callable<Less>());
+}
+
+/// Tuples or pairs in the order of their first parts, as after `zip(keys, values)`.
+template <detail::option Less = std::less<>> auto sort_by_key(Less less = {}) {
+  return algorithms::sort_by(algorithm_kernels::part_of<0>(), less);
+}
+template <detail::operand Keys, detail::operand Values, class... Less>
+auto sort_by_key(Keys keys, Values values, Less... less) {
+  return sheen::zip(std::move(keys), std::move(values)) | algorithms::sort_by_key(less...);
+}
+
+}  // namespace sheen::algorithms

@@ -1,0 +1,193 @@
+// How the algorithms take their operands and functions, and become steps.
+#pragma once
+
+#include <cstddef>
+#include <meta>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <sheen/algorithms/kernels/adaptors.hpp>
+#include <sheen/error.hpp>
+#include <sheen/step.hpp>
+
+namespace sheen {
+
+// Not inline, so that argument-dependent lookup never finds `sum` or `map` for a `sheen::group`.
+namespace algorithms {
+
+/// An axis of an array, where 0 is the slowest.
+struct axis {
+  int number;
+};
+
+}  // namespace algorithms
+
+using namespace algorithms;
+
+namespace detail {
+
+template <class T> inline constexpr bool has_input = is_array<T>;
+template <class... Steps> inline constexpr bool has_input<chain<Steps...>> = starts_chain(first_kind<Steps...>);
+
+template <class T> inline constexpr bool ends_in_zip = false;
+template <class... Steps> inline constexpr bool ends_in_zip<chain<Steps...>> = last_kind<Steps...> == step_kind::zip;
+
+/// An array, or a chain that starts with an input.
+template <class T>
+concept operand = has_input<T>;
+
+/// A function object, an initial value or another argument that is not an operand.
+template <class T>
+concept option = !is_array<T> && !is_chain<T> && !std::is_same_v<T, axis>;
+
+template <auto Function> using callable_of =
+    std::conditional_t<std::is_pointer_v<decltype(Function)>, kernels::function_constant<Function>,
+                       std::remove_cv_t<decltype(Function)>>;
+
+template <auto Function> callable_of<Function> callable() {
+  if constexpr (std::is_pointer_v<decltype(Function)>)
+    return {};
+  else
+    return Function;
+}
+
+template <class Callable> inline constexpr std::meta::info only_function = call_operator_of(^^Callable);
+template <auto Function> inline constexpr std::meta::info only_function<kernels::function_constant<Function>> =
+    function_of<Function>();
+
+/// Gives the function back, or a stand-in after one error.
+template <class Callable> auto checked(const Callable& function) {
+  constexpr bool is_object = std::is_class_v<Callable>;
+  constexpr bool has_captures = is_object && captures(^^Callable);
+  static_assert(is_object,
+                "sheen: an algorithm takes a function as a template argument, as in sheen::reduce<f>(), or a function "
+                "object as its last argument");
+  static_assert(!has_captures,
+                "sheen: a lambda that runs on the device cannot capture; add parameters and bind them, as in "
+                "sheen::filter(f, limit), or use a struct with a call operator");
+  static_assert(!is_object || has_captures || (plain_data<Callable> && !holds_pointer(^^Callable)),
+                "sheen: a function object that runs on the device must be plain data, without pointers");
+  if constexpr (is_object && !has_captures)
+    return function;
+  else
+    return refused_step();
+}
+
+template <class... Callables> inline constexpr bool any_refused = (std::is_same_v<Callables, refused_step> || ...);
+
+inline chain<refused_step> refused_chain() { return access::wrap<chain<refused_step>>(recipe::of_stage()); }
+
+/// What a function object gives for these types.
+consteval std::meta::info result_of_call(const char* algorithm, std::meta::info callable,
+                                         std::vector<std::meta::info> arguments) {
+  phrase listed = "";
+  for (std::meta::info& each : arguments) {
+    listed.text += (listed.text.empty() ? "" : ", ") + phrase(each).text;
+    each = std::meta::add_lvalue_reference(std::meta::add_const(each));
+  }
+  const auto concrete = value_of<std::meta::info>(^^only_function, callable);
+  const bool fits = is_instance(callable, ^^kernels::function_constant)
+                        ? std::meta::is_invocable_type(std::meta::type_of(concrete), arguments)
+                        : std::meta::is_invocable_type(std::meta::add_const(callable), arguments);
+  if (!fits)
+    refuse({algorithm, " cannot call ", concrete == std::meta::info{} ? callable : concrete, " with ", listed});
+  return std::meta::remove_cvref(std::meta::invoke_result(std::meta::add_const(callable), arguments));
+}
+
+template <class Algorithm, class... Callables> auto algorithm_step(Algorithm options) {
+  if constexpr (any_refused<Callables...>)
+    return refused_chain();
+  else
+    return access::wrap<chain<generic_step<step_kind::algorithm, Algorithm>>>(
+        recipe::of_algorithm(box::of(std::move(options))));
+}
+
+/// `Generic` chooses a stage whose object has the bytes of `object`.
+template <class Generic, class... Arguments, class Object> auto generic_stage(const Object& object) {
+  recipe stage = recipe::of_stage();
+  if constexpr (!std::is_empty_v<Object>) stage.bind(std::addressof(object), sizeof object);
+  return access::wrap<chain<generic_step<step_kind::stage, Generic, Arguments...>>>(std::move(stage));
+}
+
+/// The type of the parameter that argument `which` of `count` binds. A generic function takes it as it is.
+consteval std::meta::info bound_type(std::meta::info function, std::size_t which, std::size_t count,
+                                     const planned_argument& given) {
+  if (function != std::meta::info{} && count < parameter_count(function))
+    return std::meta::remove_cvref(parameter_type(function, parameter_count(function) - count + which));
+  if (given.data.element == std::meta::info{}) return given.type;
+  return given.data.rank == 0 ? given.data.element
+                              : std::meta::substitute(^^std::span, {
+                                                                       std::meta::add_const(given.data.element)});
+}
+
+/// A stage that calls `Callable` with the elements and the bound arguments.
+template <template <class, class...> class Stage, class Callable> struct calling {
+  static constexpr const char* name = std::meta::identifier_of(^^Stage).data();
+
+  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> bound) {
+    std::vector<std::meta::info> types = elements_of(inputs);
+    for (std::size_t which = 0; which < bound.size(); ++which)
+      types.push_back(bound_type(only_function<Callable>, which, bound.size(), bound[which]));
+    result_of_call("a step", ^^Callable, types);
+    types.insert(types.begin(), ^^Callable);
+    return {std::meta::substitute(^^Stage, types)};
+  }
+};
+
+template <template <class, class...> class Stage, class Callable, class... Arguments>
+auto call_stage([[maybe_unused]] const Callable& function, [[maybe_unused]] Arguments... arguments) {
+  constexpr bool are_plain = ((!option<Arguments> || (plain_data<Arguments> && !holds_pointer(^^Arguments))) && ...);
+  static_assert(are_plain,
+                "sheen: an argument that goes to the device is plain data without pointers, a sheen::array or a chain");
+  if constexpr (any_refused<Callable> || !are_plain) {
+    return refused_chain();
+  } else {
+    auto stage = generic_stage<calling<Stage, Callable>, Arguments...>(function);
+    [&]<std::size_t... Which>(std::index_sequence<Which...>) {
+      (detail::bind_argument<typename[:bound_type(only_function<Callable>, Which, sizeof...(Which), {^^Arguments}):]>(
+           access::unwrap(stage), std::move(arguments)),
+       ...);
+    }(std::index_sequence_for<Arguments...>());
+    return stage;
+  }
+}
+
+/// Whether the first of these is the input, in a call such as `all_of<f>(a, limit)`, and not a bound argument.
+template <class Callable, class... Arguments> consteval bool starts_with_input() {
+  if constexpr (sizeof...(Arguments) == 0) {
+    return false;
+  } else if constexpr (using first = Arguments...[0]; !operand<first> || is_scalar_array<first>) {
+    return false;
+  } else {
+    const std::meta::info function = only_function<Callable>;
+    if (function == std::meta::info{}) return true;
+    return ends_in_zip<first> ||
+           sizeof...(Arguments) + (parameter_of(function, 0).form == parameter_form::index ? 1 : 0) >=
+               parameter_count(function);
+  }
+}
+
+/// `fragment(function, arguments...)`, after the first of them if that is the input.
+template <auto Function, class Fragment, class... Arguments>
+auto with_function(Fragment fragment, Arguments... arguments) {
+  if constexpr (starts_with_input<callable_of<Function>, Arguments...>()) {
+    return [&](auto input, auto... rest) {
+      return std::move(input) | fragment(callable<Function>(), std::move(rest)...);
+    }(std::move(arguments)...);
+  } else {
+    return fragment(callable<Function>(), std::move(arguments)...);
+  }
+}
+
+/// A fragment that joins its input with these.
+template <operand... Others> auto joined_with(Others... others) {
+  return detail::join(access::wrap<chain<zip_step<1>>>(recipe::of_zip()), detail::as_input(std::move(others))...,
+                      access::wrap<chain<zip_step<1 + sizeof...(Others)>>>(recipe::of_zip()));
+}
+
+template <class T, int Rank> untyped_array untyped(array<T, Rank> typed) { return access::unwrap(std::move(typed)); }
+
+}  // namespace detail
+}  // namespace sheen

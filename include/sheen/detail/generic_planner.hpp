@@ -1,0 +1,62 @@
+// Steps whose function depends on the types of their inputs.
+#pragma once
+
+#include <meta>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <sheen/algorithms/kernels/adaptors.hpp>
+#include <sheen/detail/argument_planner.hpp>
+
+namespace sheen::detail {
+
+namespace kernels = algorithm_kernels;
+
+using item_types = std::span<const item_facts>;
+
+/// What a generic stage's `static consteval choose(item_types, std::span<const planned_argument>)` returns. It may
+/// refuse. The class also has a `name`.
+struct chosen_stage {
+  std::meta::info object;        ///< The class whose call operator is the stage.
+  resize_call resize = nullptr;  ///< Gives the output's extents, unless they are the input's.
+  int rank = 0;                  ///< Of those.
+};
+
+using stage_chooser = chosen_stage (*)(item_types, std::span<const planned_argument>);
+
+template <class Generic> inline constexpr std::meta::info chooser_of = ^^Generic::choose;
+template <class Generic> inline constexpr std::meta::info checker_of = ^^Generic::check;
+template <class Generic> inline constexpr const char* generic_name = Generic::name;
+
+template <class T> consteval T value_of(std::meta::info pattern, std::meta::info argument) {
+  return std::meta::extract<const T&>(std::meta::substitute(pattern, {argument}));
+}
+
+consteval std::vector<std::meta::info> elements_of(item_types inputs) {
+  std::vector<std::meta::info> elements;
+  for (const item_facts& input : inputs) elements.push_back(input.element);
+  return elements;
+}
+
+/// Makes a `zip` one array of tuples, for a step that takes one input.
+struct packing {
+  static constexpr const char* name = "zip";
+  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> /*bound*/) {
+    return {std::meta::substitute(^^kernels::pack, elements_of(inputs))};
+  }
+};
+
+/// The types in a `std::tuple` or a `std::pair`, and none for any other type.
+consteval std::vector<std::meta::info> parts_of(std::meta::info type) {
+  if (!is_instance(type, ^^std::tuple) && !is_instance(type, ^^std::pair)) return {};
+  return std::meta::template_arguments_of(type);
+}
+
+consteval std::meta::info part_reader(std::size_t which, std::meta::info tuple) {
+  return std::meta::substitute(^^kernels::part, {
+                                                    std::meta::reflect_constant(which), tuple});
+}
+
+}  // namespace sheen::detail

@@ -1,0 +1,108 @@
+// What an algorithm is made of: launches of workgroup kernels, into which the stages before it are fused.
+//
+// An algorithm is a class whose object holds its options. It has a `name`, a number of `operands` (0 for any), a
+// `static consteval checked_algorithm check(item_types)` that may refuse, and
+// `template <class Element, class... Inputs> untyped_array run(const passes&, Inputs...) const`.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <meta>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <sheen/algorithms/kernels/fused_input.hpp>
+#include <sheen/detail/generic_planner.hpp>
+#include <sheen/detail/host_code.hpp>
+#include <sheen/detail/kernel_planner.hpp>
+#include <sheen/detail/pass_launch.hpp>
+
+namespace sheen::detail {
+
+struct checked_algorithm {
+  std::meta::info element;
+  int rank;
+  unsigned stored_inputs = 0;  ///< A bit for each that it takes as an array, and does not fuse.
+};
+
+using algorithm_checker = checked_algorithm (*)(item_types);
+
+template <class Algorithm> inline constexpr int operands_of = Algorithm::operands;
+
+/// The host's half of `kernels::fused`.
+template <class Plan, int Rank> struct plan_reader {
+  using value_type = host_code<Plan>::result;
+  using input = kernels::fused<value_type, plan_reader>;
+
+  static value_type element(const input& in, int i) {
+    const auto* arguments = reinterpret_cast<const host_argument*>(in.host_arguments);
+    if constexpr (!host_code<Plan>::fused) {
+      return static_cast<const value_type*>(arguments->data)[i];
+    } else if constexpr (Rank < 2) {
+      return host_code<Plan>::bind(arguments, {})(i);
+    } else {
+      // A reader adds its offset to x, and the optimiser drops the divisions unless a stage takes an index.
+      const int row = i / in.columns;
+      return host_code<Plan>::bind(arguments, {row / in.rows, row % in.rows, -row * in.columns})(i);
+    }
+  }
+
+  template <int Count> static kernels::block<value_type, Count> elements(const input& in, int first) {
+    return [&]<int... Offsets>(std::integer_sequence<int, Offsets...>) {
+      return kernels::block<value_type, Count>{{element(in, first + Offsets)...}};
+    }(std::make_integer_sequence<int, Count>());
+  }
+};
+
+/// An input of an algorithm. The plan of an array has rank 1, so that all ranks share their kernels.
+template <class Plan, int Rank> struct input_of : pass_input {
+  using value_type = host_code<Plan>::result;
+  using fused = plan_reader<Plan, host_code<Plan>::fused ? Rank : 1>::input;
+  static constexpr int rank = Rank;
+};
+
+template <class T> using stored_input = input_of<generator::buffer_source<T, 1>, 1>;
+
+template <class T> stored_input<T> stored(untyped_array values) {
+  const shape extents = values.extents();
+  return {{extents, std::move(values)}};
+}
+
+template <class Algorithm, class Element, class... Inputs>
+untyped_array call_algorithm(const void* options, const passes& device, pass_input* inputs) {
+  return [&]<std::size_t... Which>(std::index_sequence<Which...>) {
+    return static_cast<const Algorithm*>(options)->template run<Element>(device, Inputs{std::move(inputs[Which])}...);
+  }(std::index_sequence_for<Inputs...>());
+}
+
+template <class Algorithm, class Element, class... Inputs> inline constexpr algorithm_call algorithm_call_of =
+    &call_algorithm<Algorithm, Element, Inputs...>;
+
+template <class Parameter, class Argument> pass_argument pass_as(const Argument& argument) {
+  if constexpr (std::is_same_v<Argument, untyped_array>) {
+    return {.array = &argument};
+  } else if constexpr (std::is_base_of_v<pass_input, Argument>) {
+    return {.input = &argument};
+  } else {
+    static_assert(std::is_same_v<Parameter, Argument>);
+    return {.value = std::addressof(argument), .size = sizeof argument};
+  }
+}
+
+/// `Kernel` takes its group, its result, and then these arguments: arrays for spans, and an input for a `fused`.
+template <auto Kernel, class... Arguments>
+untyped_array launch_pass(const passes& device, pass_result result, int groups, const Arguments&... arguments) {
+  return [&]<class Group, class Element, class... Parameters>(void (*)(Group, std::span<Element>, Parameters...)) {
+    return device.launch(
+        workgroup_kernel_of<std::meta::reflect_function(*Kernel), generator::stage_options{}, 0, Element>,
+        std::move(result), groups, {detail::pass_as<Parameters>(arguments)...});
+  }(Kernel);
+}
+
+inline shape flat(int count) { return {1, {count}}; }
+
+/// Of groups that have a thread for each of `count` things.
+inline int groups_for(int count) { return kernels::parts(count, kernels::group_size); }
+
+}  // namespace sheen::detail
