@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(OpenMP REQUIRED)
+find_package(TBB REQUIRED)
 
 if(NOT TARGET sheen_example_kernels)
   add_subdirectory(../examples/kernels kernels)
@@ -17,8 +18,8 @@ set_source_files_properties(harness/main.cpp harness/report.cpp PROPERTIES COMPI
 
 # What is not timed, or only drives a device.
 add_library(sheen_bench_shared OBJECT
-  glsl/glsl.cpp glsl/runner.cpp glsl/tuned.cpp harness/main.cpp sheen/groups.cpp
-  workloads/group_workloads.cpp workloads/workloads.cpp)
+  glsl/glsl.cpp glsl/runner.cpp glsl/tuned.cpp glsl/tuned_algorithms.cpp harness/main.cpp sheen/groups.cpp
+  workloads/algorithm_workloads.cpp workloads/group_workloads.cpp workloads/workloads.cpp)
 target_link_libraries(sheen_bench_shared
   PUBLIC sheen_bench_harness sheen_example_kernels Vulkan::Vulkan sheen_shaderc PRIVATE CLI11::CLI11)
 target_compile_options(sheen_bench_shared PRIVATE -O1)
@@ -26,10 +27,12 @@ target_compile_options(sheen_bench_shared PRIVATE -O1)
 # The implementations that run on the processor, all with the same flags. The order of files is that of the table.
 function(sheen_add_benchmark name architecture)
   add_executable(${name} ${ARGN} $<TARGET_OBJECTS:sheen_bench_shared>
-    openmp/openmp.cpp sheen/devices.cpp sheen/elements.cpp sheen/latbol.cpp sheen/sobel.cpp)
-  target_link_libraries(${name} PRIVATE sheen_bench_shared sheen::sheen OpenMP::OpenMP_CXX)
+    openmp/openmp.cpp sheen/devices.cpp sheen/elements.cpp sheen/latbol.cpp sheen/sobel.cpp
+    standard/standard.cpp sheen/algorithms.cpp)
+  target_link_libraries(${name} PRIVATE sheen_bench_shared sheen::sheen OpenMP::OpenMP_CXX TBB::tbb)
   target_compile_options(${name} PRIVATE -O3 -march=${architecture})
   sheen_device_headers(${name} workloads/option_pricing.hpp ../examples/sobel/edges.hpp
+                       ../examples/algorithms/power_iteration.hpp
                        ../examples/latbol/lattice.hpp ../examples/latbol/stages.hpp)
 endfunction()
 

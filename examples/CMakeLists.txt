@@ -33,7 +33,10 @@ add_subdirectory(kernels)
 add_executable(kernels kernels/main.cpp)
 target_link_libraries(kernels PRIVATE sheen_example_kernels)
 
-foreach(example sobel latbol scene pathtracer autodiff kernels)
+add_executable(algorithms algorithms/main.cpp)
+sheen_device_headers(algorithms algorithms)
+
+foreach(example sobel latbol scene pathtracer autodiff kernels algorithms)
   target_link_libraries(${example} PRIVATE sheen_examples_common)
   install(TARGETS ${example} DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)
 endforeach()

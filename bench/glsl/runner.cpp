@@ -46,7 +46,9 @@ vk::raii::Device make_device(const vk::raii::PhysicalDevice& physical, std::uint
   const vk::DeviceQueueCreateInfo queue({}, family, 1, &priority);
   vk::PhysicalDeviceVulkan12Features features;
   features.setStorageBuffer8BitAccess(vk::True).setScalarBlockLayout(vk::True).setBufferDeviceAddress(vk::True);
-  const auto core = vk::PhysicalDeviceFeatures().setShaderInt64(physical.getFeatures().shaderInt64);
+  const vk::PhysicalDeviceFeatures offered = physical.getFeatures();
+  const auto core =
+      vk::PhysicalDeviceFeatures().setShaderInt64(offered.shaderInt64).setShaderFloat64(offered.shaderFloat64);
   return {physical, vk::DeviceCreateInfo({}, queue).setPEnabledFeatures(&core).setPNext(&features)};
 }
 

@@ -1,28 +1,13 @@
-// The `glsl_tuned` baseline. The shapes for a processor are the fastest of those tried on lavapipe. The shapes for a
-// GPU follow the usual rules, and have not been timed on one.
+// The `glsl_tuned` baseline of the workgroup kernels.
 #include <algorithm>
 #include <array>
-#include <initializer_list>
-#include <string>
 #include <utility>
 
-#include "glsl/runner.hpp"
-#include "glsl/tuned_shaders.hpp"
+#include "glsl/tuning.hpp"
 #include "workloads/group_workloads.hpp"
 
 namespace bench::glsl {
 namespace {
-
-int shaped(int processor, int gpu) { return current_settings().gpu_shapes ? gpu : processor; }
-
-shader compile(std::string_view body, std::initializer_list<std::pair<const char*, int>> constants) {
-  std::string text = "#version 460\n#define WIDTH " + std::to_string(shaped(2, 4)) + "\n";
-  for (const auto& [name, value] : constants) text += "#define " + (name + (" " + std::to_string(value))) + "\n";
-  // Lavapipe makes faster code from loops that it unrolls itself.
-  return shader(text.append(tuned_shaders::preamble).append(body), current_settings().gpu_shapes);
-}
-
-buffer words(int count) { return {count * sizeof(std::uint32_t), memory::device}; }
 
 resident<int> prepare(const reverse& job) {
   const int threads = shaped(8, 256);

@@ -120,14 +120,15 @@ std::vector<measurement> recorder::measurements() const {
 }
 
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
-  std::vector<row> runs{
-      {"Benchmark", "ms", "Spread", "Time / glsl", "Time / glsl_tuned", "Time / openmp", "Millions a second"}};
+  std::vector<row> runs{{"Benchmark", "ms", "Spread", "Time / glsl", "Time / glsl_tuned", "Time / openmp",
+                         "Time / parallel_std", "Millions a second"}};
   std::vector<row> builds{{"Compilation", "s", "Spread", "Peak MB", "Time / first", "Added s", "Added MB"}};
   for (const measurement& m : measurements) {
     const std::string name = m.workload + "/" + m.implementation;
     if (m.peak_megabytes == 0) {
       runs.push_back({name, rounded(m.milliseconds), variation_of(m), text_of(ratio_to("glsl", m, measurements)),
                       text_of(ratio_to("glsl_tuned", m, measurements)), text_of(ratio_to("openmp", m, measurements)),
+                      text_of(ratio_to("parallel_std", m, measurements)),
                       rounded(1e3 * m.millions / m.milliseconds) + " " + m.unit});
       continue;
     }

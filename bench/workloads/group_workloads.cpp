@@ -22,6 +22,7 @@ template <class Number> void checked<Number>::check(std::span<const Number> resu
 
 template struct checked<int>;
 template struct checked<float>;
+template struct checked<double>;
 
 reverse::reverse() : count(sized(1 << 24, 1 << 26)), values(random_data().integers(count, -1'000'000, 1'000'000)) {
   expected = host::reverse(values);

@@ -111,12 +111,13 @@ autodiff_options parse_autodiff_options(int argc, char** argv) {
   return options;
 }
 
-kernels_options parse_kernels_options(int argc, char** argv, const std::vector<std::string>& known_names) {
-  CLI::App app("Runs workgroup kernels on random data, and checks each result against the host's.", "kernels");
-  kernels_options options;
+trial_options parse_trial_options(const std::string& purpose, int argc, char** argv,
+                                  const std::vector<std::string>& known_names) {
+  CLI::App app(purpose, std::filesystem::path(argv[0]).filename());
+  trial_options options;
   app.add_option("NAME", options.names, "Default: all of them")->check(CLI::IsMember(known_names))->type_name("");
-  add_count(app, "--size", options.size, 0, 4096,
-            "N x N elements, N bodies, and N time steps. Default: " + std::to_string(options.size));
+  add_count(app, "--size", options.size, 1, 4096,
+            "The side of a matrix or a grid, and the count of anything else. Default: " + std::to_string(options.size));
   parse_with_device(app, argc, argv, options);
   return options;
 }

@@ -46,7 +46,7 @@ struct autodiff_options : common_options {
   double drag = 0.005;
 };
 
-struct kernels_options : device_options {
+struct trial_options : device_options {
   std::vector<std::string> names;
   int size = 500;
 };
@@ -56,6 +56,7 @@ latbol_options parse_latbol_options(int argc, char** argv);
 scene_options parse_scene_options(int argc, char** argv);
 pathtracer_options parse_pathtracer_options(int argc, char** argv);
 autodiff_options parse_autodiff_options(int argc, char** argv);
-kernels_options parse_kernels_options(int argc, char** argv, const std::vector<std::string>& known_names);
+trial_options parse_trial_options(const std::string& purpose, int argc, char** argv,
+                                  const std::vector<std::string>& known_names);
 
 }  // namespace examples

@@ -12,7 +12,8 @@ int main(int argc, char** argv) try {
   using examples::kernels::trials;
   std::vector<std::string> known;
   for (const auto& each : trials) known.emplace_back(each.name);
-  const auto options = examples::parse_kernels_options(argc, argv, known);
+  const auto options = examples::parse_trial_options(
+      "Runs workgroup kernels on random data, and checks each result against the host's.", argc, argv, known);
   const examples::kernels::target on{options.open_device()};
   std::printf("size %d, on %s\n", options.size, on.device.name().c_str());
 

@@ -71,6 +71,13 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
     }
   }
 
+  /// A scalar whose bytes are all zero.
+  array()
+    requires(Rank == 0)
+      : data_(detail::shape{}, sizeof(T)) {
+    std::memset(data_.write(), 0, sizeof(T));
+  }
+
   /// A scalar.
   explicit array(const T& value)
     requires(Rank == 0)

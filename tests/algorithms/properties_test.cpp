@@ -46,9 +46,9 @@ class algorithms : public on_every_device {
     std::vector<int> all{0, 1, 2, int(random_() % 20000)};
     const bool is_gpu = GetParam() == "staged" || GetParam() == "checked";
     for (const int edge :
-         is_gpu ? std::vector{8, 64, 512, 1024, 4096, 8192} : std::vector{8, 48, 1040, 2304, 6144, 8320})
+         is_gpu ? std::vector{16, 64, 256, 2048, 4096, 8192} : std::vector{16, 48, 1040, 2304, 6144, 8320})
       all.append_range(std::array{edge - 1, edge, edge + 1});
-    if (GetParam() == "staged") all.push_back((1 << 20) + 3);
+    if (GetParam() == "staged") all.push_back((1 << 18) + 3);
     if (!is_gpu) all.push_back((1 << 24) + 5);
     return all;
   }

@@ -45,7 +45,7 @@ class passes {
   /// How many groups keep a processor busy, although they take unequal times.
   [[nodiscard]] static int busy_groups();
 
-  /// The elements for each thread, of `count` in all. A multiple of 8.
+  /// The elements for each thread, of `count` in all. A multiple of 16.
   [[nodiscard]] int run_length(int count) const;
 
   /// Launches nothing for an empty result.

@@ -46,7 +46,7 @@ template <class T, class Reader> struct fused {
   using value_type = T;
 
   /// Enough for whole vectors. Every run is a multiple of it.
-  static constexpr int block_length = sizeof(T) <= 8 ? 8 : sizeof(T) <= 32 ? 2 : 1;
+  static constexpr int block_length = sizeof(T) <= 8 ? 16 : sizeof(T) <= 32 ? 4 : 1;
 
   int count, rows, columns;
   const std::byte* host_arguments;

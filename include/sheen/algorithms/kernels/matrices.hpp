@@ -35,7 +35,7 @@ inline constexpr int row_threads = 32;
 /// Part `part` of `count` of one row's product with the vector.
 template <class Sum, class T, class Input>
 Sum row_product(const Input& matrix, int row, std::span<const T> vector, int part, int count) {
-  constexpr int length = Input::block_length;
+  constexpr int length = least(Input::block_length, 8);
   const int blocks = matrix.columns % length == 0 ? matrix.columns / length : 0;
   block<Sum, length> sums = block<Sum, length>();
   for (int k = part; k < blocks; k += count) {
