@@ -26,7 +26,7 @@ int passes::busy_groups() {
 int passes::run_length(int count) const {
   if (is_gpu()) return 16;
   // An odd multiple of a cache line, so that the lanes of a software driver's vector do not share a set of the cache.
-  constexpr int threads_in_group = 128, line = 16, most_lines = 255;
+  constexpr int threads_in_group = 128, line = 16, most_lines = 1023;
   return std::clamp((count / (threads_in_group * line * busy_groups())) | 1, 3, most_lines) * line;
 }
 

@@ -122,15 +122,17 @@ class words {
       id& known = view_types_[size / 4][is_writable];
       base = code_.emit(SpvOpBitcast, view_type(known, block_type(size), size, is_writable), code_.at[base].a);
     }
-    if (size == 4 || !at.index || at.scale >= size || size % at.scale != 0 || at.offset % at.scale != 0)
+    const bool is_whole = at.index && at.scale % size == 0;
+    if (size == 4 || !at.index || (!is_whole && (size % at.scale != 0 || at.offset % at.scale != 0)))
       return address(base, places_.place_of(at, size), block_type(size));
 
     // The blocks of a run share one address, and differ by a constant that a driver folds into each access.
     const std::int64_t rest = ((at.offset % size) + size) % size;
-    const id steps = compute_.plus(at.index, rest / at.scale);
-    const id shift = code_.number(std::countr_zero(static_cast<unsigned>(size / at.scale)));
-    const id shared =
-        address(base, compute_.binary(op::shift_right, steps, shift, compute_.signed_word), block_type(size));
+    const id number = is_whole ? compute_.times(at.index, at.scale / size)
+                               : compute_.binary(op::shift_right, compute_.plus(at.index, rest / at.scale),
+                                                 code_.number(std::countr_zero(static_cast<unsigned>(size / at.scale))),
+                                                 compute_.signed_word);
+    const id shared = address(base, number, block_type(size));
     if (at.offset == rest) return shared;
     return address(code_.emit(SpvOpBitcast, code_.at[base].type, shared), code_.number((at.offset - rest) / size),
                    block_type(size));
@@ -248,7 +250,8 @@ class words {
     if (!whole.base) whole.base = declare_table(whole, count);
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassPrivate, code_.word);
-    return code_.emit(SpvOpLoad, code_.word, code_.emit(SpvOpAccessChain, type, whole.base, places_.failure.guarded(index)));
+    return code_.emit(SpvOpLoad, code_.word,
+                      code_.emit(SpvOpAccessChain, type, whole.base, places_.failure.guarded(index)));
   }
 
   // A packed type may be read one word past its end.
