@@ -6,7 +6,6 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <meta>
 #include <numbers>
@@ -16,6 +15,7 @@
 #include <sheen/generator/ir/folding.hpp>
 #include <sheen/generator/library/library.hpp>
 #include <sheen/generator/oracle/host_constants.hpp>
+#include <sheen/generator/support/operators.hpp>
 
 namespace sheen::generator {
 

@@ -1,10 +1,10 @@
 // Operators on arrays, on chains that give one, and on scalars. Each builds a chain, and runs nothing.
 #pragma once
 
-#include <functional>
 #include <utility>
 
 #include <sheen/algorithms/map.hpp>
+#include <sheen/generator/support/operators.hpp>
 
 namespace sheen::detail {
 

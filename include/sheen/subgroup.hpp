@@ -3,9 +3,9 @@
 
 #include <bit>
 #include <cstdint>
-#include <functional>
 
 #include <sheen/detail/primitives.hpp>
+#include <sheen/generator/support/operators.hpp>
 #include <sheen/shared.hpp>
 #include <sheen/thread.hpp>
 

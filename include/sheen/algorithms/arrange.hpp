@@ -21,7 +21,7 @@ struct binning {
 
   shape bins;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     check_integers(name, "the bins, or else a lower and an upper limit", inputs[0]);
     return {^^int, 1};
   }
@@ -36,7 +36,7 @@ struct binning {
 
 struct gathering {
   static constexpr const char* name = "gather";
-  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> /*bound*/) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     check_integers(name, "positions", inputs[1]);
     return {std::meta::substitute(^^kernels::gather, elements_of(inputs))};
   }
@@ -44,7 +44,7 @@ struct gathering {
 
 struct checking_positions {
   static constexpr const char* name = "scatter";
-  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> /*bound*/) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     check_integers(name, "positions", inputs[0]);
     return {std::meta::substitute(^^kernels::scatter, {
                                                           inputs[0].element})};
@@ -58,7 +58,7 @@ struct scattering {
 
   shape extents;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     if (inputs.size() == 2) return {inputs[0].element, 1};
     if (inputs[2].element != inputs[0].element)
       refuse({"scatter cannot put ", inputs[0].element, " into an array of ", inputs[2].element});
@@ -84,7 +84,7 @@ struct concatenation {
   static constexpr const char* name = "concatenate";
   static constexpr int operands = 0;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     const int rank = std::max(inputs[0].rank, 1);
     for (const item_facts& each : inputs) {
       if (each.element != inputs[0].element || std::max(each.rank, 1) != rank) {
@@ -127,7 +127,7 @@ template <bool KeepsAxis> struct slicing {
   int axis;
   long long first, last;
 
-  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> /*bound*/) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     const int rank = inputs[0].rank;
     if (inputs.size() != 1 || rank == 0) refuse({name, " needs one array that has an axis"});
     return {std::meta::substitute(KeepsAxis ? ^^kernels::slice : ^^kernels::section,

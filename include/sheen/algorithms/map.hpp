@@ -19,7 +19,7 @@ inline constexpr auto mapping = []<class Callable, class... Arguments>(const Cal
 
 template <std::size_t Which> struct taking_part {
   static constexpr const char* name = "elements";
-  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> /*bound*/) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     if (inputs.size() != 1 || parts_of(inputs[0].element).size() <= Which)
       refuse({"elements<", Which, "> needs one array of tuples or pairs that have so many parts, not of ",
               inputs[0].element});

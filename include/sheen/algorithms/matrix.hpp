@@ -1,10 +1,9 @@
 // The transpose, and products with a matrix.
 #pragma once
 
-#include <functional>
-
 #include <sheen/algorithms/kernels/matrices.hpp>
 #include <sheen/algorithms/steps.hpp>
+#include <sheen/generator/support/operators.hpp>
 
 namespace sheen::detail {
 
@@ -12,7 +11,7 @@ struct transposition {
   static constexpr const char* name = "transpose";
   static constexpr int operands = 1;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     if (inputs[0].rank != 2) refuse({"transpose needs an array of rank 2, not ", inputs[0].rank});
     return {inputs[0].element, 2};
   }
@@ -29,7 +28,7 @@ struct matrix_vector_product {
   static constexpr const char* name = "matvec";
   static constexpr int operands = 2;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     const bool vector_is_first = inputs[0].rank == 1;
     const item_facts &matrix = inputs[vector_is_first ? 1 : 0], &vector = inputs[vector_is_first ? 0 : 1];
     if (matrix.rank != 2 || vector.rank != 1)
@@ -60,7 +59,7 @@ struct matrix_product {
   static constexpr const char* name = "matmul";
   static constexpr int operands = 2;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     if (inputs[0].rank != 2 || inputs[1].rank != 2)
       refuse({"matmul needs two matrices, not arrays of ranks ", inputs[0].rank, " and ", inputs[1].rank});
     return {result_of_call(name, ^^std::multiplies<>, elements_of(inputs)), 2, 0b11};

@@ -1,12 +1,12 @@
 // Reductions of a whole array, which give an array of rank 0, or along an axis.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include <sheen/algorithms/kernels/lookups.hpp>
 #include <sheen/algorithms/kernels/reductions.hpp>
 #include <sheen/algorithms/map.hpp>
+#include <sheen/generator/support/operators.hpp>
 
 namespace sheen::detail {
 
@@ -49,7 +49,7 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
   Combine combine;
   int axis = 0;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     if (HasAxis && inputs[0].rank == 0) refuse({"reduce along an axis needs an array that has one"});
     return {sum_type<Initial, Combine>(name, inputs[0].element), HasAxis ? inputs[0].rank - 1 : 0};
   }
@@ -109,6 +109,14 @@ auto reducing(const Initial& initial, const Combine& combine, Axis... along) {
       {initial, detail::checked(combine), along.number...});
 }
 
+/// A number by itself is an initial value, as for `std::reduce`.
+template <class Option, class... Axis> auto reducing_by(const Option& given, Axis... along) {
+  if constexpr (std::is_arithmetic_v<Option>)
+    return detail::reducing(given, std::plus<>(), along...);
+  else
+    return detail::reducing(from_first(), given, along...);
+}
+
 template <bool IsGreatest, class Less> auto extreme_by(const Less& less) {
   if constexpr (any_refused<decltype(detail::checked(less))>)
     return std::plus<>();
@@ -131,7 +139,7 @@ inline constexpr auto counting = [](auto... arguments) {
 
 template <class Less> struct comparing_neighbours {
   static constexpr const char* name = "is_sorted";
-  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> /*bound*/) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     result_of_call(name, ^^Less,
                    {
                        inputs[0].element, inputs[0].element});
@@ -154,7 +162,7 @@ template <detail::option Initial, detail::option Combine> auto reduce(Initial in
   return detail::reducing(initial, combine);
 }
 template <detail::option Combine = std::plus<>> auto reduce(Combine combine = {}) {
-  return detail::reducing(detail::from_first(), combine);
+  return detail::reducing_by(combine);
 }
 
 /// The same for each line along an axis, which the result lacks.
@@ -162,7 +170,7 @@ template <detail::option Initial, detail::option Combine> auto reduce(axis along
   return detail::reducing(initial, combine, along);
 }
 template <detail::option Combine = std::plus<>> auto reduce(axis along, Combine combine = {}) {
-  return detail::reducing(detail::from_first(), combine, along);
+  return detail::reducing_by(combine, along);
 }
 
 template <detail::operand Input, class... Rest> auto reduce(Input input, Rest... rest) {

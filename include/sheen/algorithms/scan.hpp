@@ -1,10 +1,9 @@
 // Scans, and the filter that is built on one.
 #pragma once
 
-#include <functional>
-
 #include <sheen/algorithms/kernels/prefixes.hpp>
 #include <sheen/algorithms/reduce.hpp>
+#include <sheen/generator/support/operators.hpp>
 
 namespace sheen::detail {
 
@@ -40,7 +39,7 @@ template <class Initial, class Combine> struct scanning {
   Combine combine;
   bool is_exclusive;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     return {sum_type<Initial, Combine>(name, inputs[0].element), inputs[0].rank};
   }
 
@@ -61,7 +60,7 @@ struct compaction {
   static constexpr const char* name = "filter";
   static constexpr int operands = 1;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     return {std::meta::template_arguments_of(inputs[0].element)[0], 1};
   }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 
 #include <sheen/algorithms/kernels/sort_passes.hpp>
 #include <sheen/algorithms/scan.hpp>
+#include <sheen/generator/support/operators.hpp>
 
 namespace sheen::detail {
 
@@ -26,7 +26,7 @@ template <class KeyOf, class Less> struct sorting {
   KeyOf key_of;
   Less less;
 
-  static consteval checked_algorithm check(item_types inputs) {
+  static consteval checked_algorithm check(const item_types& inputs) {
     const std::meta::info key = result_of_call(name, ^^KeyOf,
                                                {
                                                    inputs[0].element});

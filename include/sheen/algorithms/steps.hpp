@@ -1,6 +1,7 @@
 // How the algorithms take their operands and functions, and become steps.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <meta>
 #include <span>
@@ -10,6 +11,7 @@
 
 #include <sheen/algorithms/kernels/adaptors.hpp>
 #include <sheen/error.hpp>
+#include <sheen/generator/support/operators.hpp>
 #include <sheen/step.hpp>
 
 namespace sheen {
@@ -77,6 +79,10 @@ template <class Callable> auto checked(const Callable& function) {
 
 template <class... Callables> inline constexpr bool any_refused = (std::is_same_v<Callables, refused_step> || ...);
 
+// The device has these two as functions, not as objects.
+inline kernels::extreme<std::less<>, false> checked(decltype(std::ranges::min)& /*function*/) { return {}; }
+inline kernels::extreme<std::less<>, true> checked(decltype(std::ranges::max)& /*function*/) { return {}; }
+
 inline chain<refused_step> refused_chain() { return access::wrap<chain<refused_step>>(recipe::of_stage()); }
 
 /// What a function object gives for these types.
@@ -126,13 +132,15 @@ consteval std::meta::info bound_type(std::meta::info function, std::size_t which
 template <template <class, class...> class Stage, class Callable> struct calling {
   static constexpr const char* name = std::meta::identifier_of(^^Stage).data();
 
-  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> bound) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& bound) {
     std::vector<std::meta::info> types = elements_of(inputs);
-    for (std::size_t which = 0; which < bound.size(); ++which)
+    for (int which = 0; which < bound.size(); ++which)
       types.push_back(bound_type(only_function<Callable>, which, bound.size(), bound[which]));
     result_of_call("a step", ^^Callable, types);
+    const bool keeps_all = inputs.size() > 1 && std::is_same_v<Stage<Callable, int>, kernels::flag<Callable, int>>;
+    if (keeps_all) types.insert(types.begin(), std::meta::substitute(^^std::tuple, elements_of(inputs)));
     types.insert(types.begin(), ^^Callable);
-    return {std::meta::substitute(^^Stage, types)};
+    return {std::meta::substitute(keeps_all ? ^^kernels::flag_all : ^^Stage, types)};
   }
 };
 

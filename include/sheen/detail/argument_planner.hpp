@@ -52,14 +52,19 @@ struct planned_argument {
   refusal problem = {};
 };
 
+using planned_arguments = generator::list<planned_argument>;
+
+template <argument_plan... Plans> inline constexpr argument_plan plan_list[] = {Plans...};
+template <argument_plan... Plans> inline constexpr const argument_plan* first_plan = plan_list<Plans...>;
+
 /// Defined with the planner, which it runs.
 template <class Input, class Chain> struct argument_planning;
 template <class Input, class Chain> inline constexpr planned_argument argument_outcome =
     argument_planning<Input, Chain>::outcome();
 
 /// `input` is the step's first.
-consteval std::vector<planned_argument> plan_arguments(std::meta::info list, const item_facts& input) {
-  std::vector<planned_argument> planned;
+consteval planned_arguments plan_arguments(std::meta::info list, const item_facts& input) {
+  planned_arguments planned;
   if (list == std::meta::info{}) return planned;
   for (const std::meta::info type : std::meta::template_arguments_of(list)) {
     if (is_instance(type, ^^chain)) {
@@ -68,26 +73,26 @@ consteval std::vector<planned_argument> plan_arguments(std::meta::info list, con
               ? ^^void
               : std::meta::substitute(^^array_step, {
                                                         input.element, std::meta::reflect_constant(input.rank)});
-      planned.push_back(
+      planned.push(
           std::meta::extract<const planned_argument&>(std::meta::substitute(^^argument_outcome, {
                                                                                                     start, type})));
       if (!planned.back().problem.none()) throw planned.back().problem;
     } else if (is_instance(type, ^^array)) {
       const auto parts = std::meta::template_arguments_of(type);
-      planned.push_back({type, {parts[0], std::meta::extract<int>(parts[1])}});
+      planned.push({type, {parts[0], std::meta::extract<int>(parts[1])}});
     } else {
-      planned.push_back({type});
+      planned.push({type});
     }
   }
   return planned;
 }
 
 /// Checks the arrays against `function`, and gives `stage_options::resident_arguments`.
-consteval std::uint64_t bind_arguments(std::meta::info function, const std::vector<planned_argument>& arguments,
+consteval std::uint64_t bind_arguments(std::meta::info function, const planned_arguments& arguments,
                                        operation& planned) {
   std::uint64_t resident = 0;
-  std::vector<argument_plan> plans;
-  for (std::size_t which = 0; which < arguments.size(); ++which) {
+  std::vector<std::meta::info> plans;
+  for (int which = 0; which < arguments.size(); ++which) {
     const item_facts& data = arguments[which].data;
     if (data.element == std::meta::info{}) continue;
     const std::size_t position = bound_position(function, arguments.size(), which);
@@ -95,9 +100,10 @@ consteval std::uint64_t bind_arguments(std::meta::info function, const std::vect
         (phrase("an array of ").text + phrase(data.element).text + " with rank " + phrase(data.rank).text).c_str();
     check_array_argument(function, position, data, given);
     if (!parameter_of(function, position).is_view()) resident |= std::uint64_t{1} << which;
-    if (arguments[which].plan.count > 0) plans.push_back(arguments[which].plan);
+    if (arguments[which].plan.count > 0) plans.push_back(std::meta::reflect_constant(arguments[which].plan));
   }
-  if (!plans.empty()) planned.argument_plans = std::define_static_array(plans).data();
+  if (!plans.empty())
+    planned.argument_plans = std::meta::extract<const argument_plan*>(std::meta::substitute(^^first_plan, plans));
   return resident;
 }
 

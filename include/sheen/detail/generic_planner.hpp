@@ -2,7 +2,6 @@
 #pragma once
 
 #include <meta>
-#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -14,9 +13,7 @@ namespace sheen::detail {
 
 namespace kernels = algorithm_kernels;
 
-using item_types = std::span<const item_facts>;
-
-/// What a generic stage's `static consteval choose(item_types, std::span<const planned_argument>)` returns. It may
+/// What a generic stage's `static consteval choose(const item_types&, const planned_arguments&)` returns. It may
 /// refuse. The class also has a `name`.
 struct chosen_stage {
   std::meta::info object;        ///< The class whose call operator is the stage.
@@ -24,7 +21,7 @@ struct chosen_stage {
   int rank = 0;                  ///< Of those.
 };
 
-using stage_chooser = chosen_stage (*)(item_types, std::span<const planned_argument>);
+using stage_chooser = chosen_stage (*)(const item_types&, const planned_arguments&);
 
 template <class Generic> inline constexpr std::meta::info chooser_of = ^^Generic::choose;
 template <class Generic> inline constexpr std::meta::info checker_of = ^^Generic::check;
@@ -34,7 +31,7 @@ template <class T> consteval T value_of(std::meta::info pattern, std::meta::info
   return std::meta::extract<const T&>(std::meta::substitute(pattern, {argument}));
 }
 
-consteval std::vector<std::meta::info> elements_of(item_types inputs) {
+consteval std::vector<std::meta::info> elements_of(const item_types& inputs) {
   std::vector<std::meta::info> elements;
   for (const item_facts& input : inputs) elements.push_back(input.element);
   return elements;
@@ -43,7 +40,7 @@ consteval std::vector<std::meta::info> elements_of(item_types inputs) {
 /// Makes a `zip` one array of tuples, for a step that takes one input.
 struct packing {
   static constexpr const char* name = "zip";
-  static consteval chosen_stage choose(item_types inputs, std::span<const planned_argument> /*bound*/) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     return {std::meta::substitute(^^kernels::pack, elements_of(inputs))};
   }
 };

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <meta>
-#include <span>
 #include <vector>
 
 #include <sheen/detail/element_layout.hpp>
@@ -55,12 +54,11 @@ consteval void check_view(std::meta::info function, std::size_t position, const 
 }
 
 /// Returns the type of the result. After `indices`, `inputs` is one item with no element.
-consteval item_facts plan_workgroup_kernel(const step_facts& step, std::span<const item_facts> inputs,
-                                           operation& planned) {
+consteval item_facts plan_workgroup_kernel(const step_facts& step, const item_types& inputs, operation& planned) {
   const std::meta::info function = step.function;
   const int read_only = kernel_inputs(function, static_cast<std::size_t>(step.count));
   const std::size_t result_position = kernel_position(function, read_only, 0);
-  planned.input_count = inputs[0].element == std::meta::info{} ? 0 : static_cast<int>(inputs.size());
+  planned.input_count = inputs[0].element == std::meta::info{} ? 0 : inputs.size();
   planned.updates_input = planned.input_count == read_only + 1;
   if (planned.input_count != read_only && !planned.updates_input) {
     refuse({"kernel ", function, " has ", read_only, " read-only view(s) besides its ", step.count,
@@ -75,10 +73,10 @@ consteval item_facts plan_workgroup_kernel(const step_facts& step, std::span<con
     if (number > read_only || (number == 0 && !planned.updates_input)) continue;
     if (number == 0) planned.leading_input = input;
     planned.readings[input].kind = read_kind::gather;
-    check_view(function, static_cast<std::size_t>(position), inputs[static_cast<std::size_t>(input++)], "input");
+    check_view(function, static_cast<std::size_t>(position), inputs[input++], "input");
   }
 
-  const int input_rank = inputs[static_cast<std::size_t>(planned.leading_input)].rank;
+  const int input_rank = inputs[planned.leading_input].rank;
   planned.extents = step.extents.from;
   const item_facts result{parameter_of(function, result_position).element,
                           resolve_extents(step.extents, "over() for kernel ", function, input_rank, planned.resize),

@@ -1,7 +1,7 @@
 // What an algorithm is made of: launches of workgroup kernels, into which the stages before it are fused.
 //
 // An algorithm is a class whose object holds its options. It has a `name`, a number of `operands` (0 for any), a
-// `static consteval checked_algorithm check(item_types)` that may refuse, and
+// `static consteval checked_algorithm check(const item_types&)` that may refuse, and
 // `template <class Element, class... Inputs> untyped_array run(const passes&, Inputs...) const`.
 #pragma once
 
@@ -26,7 +26,7 @@ struct checked_algorithm {
   unsigned stored_inputs = 0;  ///< A bit for each that it takes as an array, and does not fuse.
 };
 
-using algorithm_checker = checked_algorithm (*)(item_types);
+using algorithm_checker = checked_algorithm (*)(const item_types&);
 
 template <class Algorithm> inline constexpr int operands_of = Algorithm::operands;
 

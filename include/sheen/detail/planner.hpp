@@ -86,7 +86,7 @@ class planner {
   }
 
   consteval void plan_stage(step_facts step, operation& planned) {
-    const std::vector<planned_argument> bound = arguments_of(step);
+    const planned_arguments bound = arguments_of(step);
     int own_rank = -1;
     if (step.generic == std::meta::info{}) {
       unpack_for(step, planned);
@@ -137,7 +137,7 @@ class planner {
     const int rank = own_rank >= 0 ? own_rank
                                    : resolve_extents(step.extents, "over() for stage ", step.function,
                                                      inputs[planned.leading_input].type.rank, planned.resize);
-    check_ranks(step, planned, input_types().data(), rank);
+    check_ranks(step, planned, input_types().begin(), rank);
     const item_facts result{result_type(step.function), rank, inputs[0].type.tag};
     depth_ -= joined_;
     push({result, std::meta::substitute(^^generator::stage_source, arguments), &planned.kernel, is_flat});
@@ -180,7 +180,7 @@ class planner {
   consteval void plan_algorithm(const step_facts& step, operation& planned) {
     planned.name = value_of<const char*>(^^generic_name, step.generic);
     if (value_of<int>(^^operands_of, step.generic) == 1) pack();
-    const std::vector<item_facts> types = input_arrays(planned.name);
+    const item_types types = input_arrays(planned.name);
     const auto check = std::meta::extract<algorithm_checker>(value_of<std::meta::info>(^^checker_of, step.generic));
     const checked_algorithm checked = check(types);
 
@@ -200,22 +200,22 @@ class planner {
   }
 
   /// A fragment among them reads the step's first input, which must therefore be stored.
-  consteval std::vector<planned_argument> arguments_of(const step_facts& step) {
+  consteval planned_arguments arguments_of(const step_facts& step) {
     planned_value& input = stack_[depth_ - joined_];
-    const std::vector<planned_argument> arguments = plan_arguments(step.arguments, input.type);
+    planned_arguments arguments = plan_arguments(step.arguments, input.type);
     for (const planned_argument& each : arguments) {
       if (each.plan.takes_input) store(input);
     }
     return arguments;
   }
 
-  consteval std::vector<item_facts> input_types() const {
-    std::vector<item_facts> types;
-    for (int input = depth_ - joined_; input < depth_; ++input) types.push_back(stack_[input].type);
+  consteval item_types input_types() const {
+    item_types types;
+    for (int input = depth_ - joined_; input < depth_; ++input) types.push(stack_[input].type);
     return types;
   }
 
-  consteval std::vector<item_facts> input_arrays(const phrase& reader) {
+  consteval item_types input_arrays(const phrase& reader) {
     if (top().type.element == std::meta::info{})
       refuse({"sheen::indices must be followed by a stage, not by ", reader});
     return input_types();

@@ -9,6 +9,7 @@
 
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/shape.hpp>
+#include <sheen/generator/support/list.hpp>
 
 namespace sheen::detail {
 
@@ -18,6 +19,9 @@ struct item_facts {
   int rank = 0;
   std::meta::info tag = ^^void;
 };
+
+// A `std::vector` of each new type would add to the compile time of every file.
+using item_types = generator::list<item_facts>;
 
 /// What `over` or `groups` was given.
 struct given_extents {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include <sheen/algorithms/kernels/prefixes.hpp>
 
@@ -29,6 +30,21 @@ template <class Function, class T, class... Parameters> struct flag {
   [[no_unique_address]] Function function;
   flagged<T> operator()(const T& x, const Parameters&... parameters) const {
     return {x, static_cast<bool>(function(x, parameters...))};
+  }
+};
+
+/// The same for several inputs, which are kept as a tuple.
+template <class Function, class Tuple, class... Parameters> struct flag_all {
+  [[no_unique_address]] Function function;
+
+  template <std::size_t... Which>
+  static Tuple inputs(std::index_sequence<Which...> /*which*/, const Parameters&... parameters) {
+    return Tuple(parameters...[Which]...);
+  }
+
+  flagged<Tuple> operator()(const Parameters&... parameters) const {
+    return {inputs(std::make_index_sequence<std::tuple_size_v<Tuple>>(), parameters...),
+            static_cast<bool>(function(parameters...))};
   }
 };
 
