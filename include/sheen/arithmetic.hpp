@@ -60,10 +60,12 @@ template <class A, detail::operand_with<A> B> auto operator>(A a, B b) {
 template <class A, detail::operand_with<A> B> auto operator>=(A a, B b) {
   return detail::element_wise<std::greater_equal<>>(std::move(a), std::move(b));
 }
-template <class A, detail::operand_with<A> B> auto operator&&(A a, B b) {
+
+// With a condition of the host on one side these stay the built-in ones, which skip what they need not run.
+template <detail::operand A, detail::operand B> auto operator&&(A a, B b) {
   return detail::element_wise<std::logical_and<>>(std::move(a), std::move(b));
 }
-template <class A, detail::operand_with<A> B> auto operator||(A a, B b) {
+template <detail::operand A, detail::operand B> auto operator||(A a, B b) {
   return detail::element_wise<std::logical_or<>>(std::move(a), std::move(b));
 }
 

@@ -91,7 +91,7 @@ TEST_P(chains, a_reduction_stays_on_the_device_and_nothing_moves_twice) {
   EXPECT_EQ(target.counters().bytes_downloaded, GetParam() == "staged" ? (2 * bytes) + sizeof(float) : 0);
 }
 
-float checked_first(const array<float>& a) pre(sheen::all_of<positive>(a)) { return a.host()[0]; }
+float checked_first(const array<float>& a) pre(!a.empty() && sheen::all_of<positive>(a)) { return a.host()[0]; }
 
 TEST_P(chains, a_condition_runs_where_its_array_is) {
   const array<float> above = (y - array<float, 0>(-1)).run(target);
