@@ -11,6 +11,14 @@
 
 #include <sheen/detail/host_reports.hpp>
 
+namespace sheen::detail {
+
+/// The answer is the same throughout any function of the program, since the run time changes it only between its calls
+/// of them. A loop that starts by assuming it has failures that never return, and can then still be vectorised.
+[[gnu::const, gnu::noipa]] inline bool is_in_kernel() noexcept { return abandon_kernel != nullptr; }
+
+}  // namespace sheen::detail
+
 #if defined(__cpp_contracts) && !defined(__clang__)
 
 namespace sheen::detail {
@@ -18,21 +26,24 @@ namespace sheen::detail {
 void call_violation_handler(const std::contracts::contract_violation& violation) asm(
     "_Z25handle_contract_violationRKNSt9contracts18contract_violationE");
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void abandon_for(
+    const std::contracts::contract_violation& violation) noexcept {
+  using kind = generator::check_kind;
+  using host_kind = std::contracts::assertion_kind;
+  abandon_kernel(violation.kind() == host_kind::pre    ? kind::precondition
+                 : violation.kind() == host_kind::post ? kind::postcondition
+                                                       : kind::assertion,
+                 violation.location().file_name(), violation.location().line(), violation.comment());
+  __builtin_unreachable();
+}
+
 }  // namespace sheen::detail
 
 // For a failed contract, GCC calls the first global function of this name that takes a violation, and hidden friends
 // come first. This overload is found in no other way, and has a symbol of its own.
 struct sheen_violation_relay {
-  [[gnu::used, gnu::cold, gnu::noinline]] friend void handle_contract_violation(
-      const std::contracts::contract_violation&& violation) {
-    using kind = sheen::generator::check_kind;
-    using host_kind = std::contracts::assertion_kind;
-    if (sheen::detail::abandon_kernel != nullptr) {
-      sheen::detail::abandon_kernel(violation.kind() == host_kind::pre    ? kind::precondition
-                                    : violation.kind() == host_kind::post ? kind::postcondition
-                                                                          : kind::assertion,
-                                    violation.location().file_name(), violation.location().line(), violation.comment());
-    }
+  [[gnu::used]] friend void handle_contract_violation(const std::contracts::contract_violation&& violation) {
+    if (sheen::detail::is_in_kernel()) sheen::detail::abandon_for(violation);
     sheen::detail::call_violation_handler(violation);
   }
 };

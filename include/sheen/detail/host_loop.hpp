@@ -15,6 +15,7 @@ template <class Plan> [[gnu::always_inline]] inline void compute_run(void* __res
                                                                      const host_argument* arguments,
                                                                      host_position first, int count) {
   using result = host_code<Plan>::result;
+  if (!is_in_kernel()) __builtin_unreachable();
   const auto read = host_code<Plan>::bind(arguments, first);
   for (std::ptrdiff_t offset = 0; offset < count; ++offset) {
     ::new (static_cast<result*>(output) + offset) result(read(offset));
