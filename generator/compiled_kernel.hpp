@@ -216,9 +216,10 @@ template <std::meta::info Kernel> struct subject {
 
 }  // namespace kernel
 
+template <class Plan, int Rank> inline constexpr const kernel_description& description_of =
+    kernel::compiled<kernel::subject<^^Plan>, Rank>::description;
+
 /// Not `constexpr`, so that it is instantiated at the end of the translation unit, and sees all its declarations.
-template <class Plan, int Rank> const kernel_description& compiled_kernel() {
-  return kernel::compiled<kernel::subject<^^Plan>, Rank>::description;
-}
+template <class Plan, int Rank> const kernel_description& compiled_kernel() { return description_of<Plan, Rank>; }
 
 }  // namespace sheen::generator

@@ -177,10 +177,15 @@ launch_counts interpret(const launch& work, int subgroup_size) {
   const findings words(kernel.name, code, work.groups);
   memory store(kernel, code, work, words, true);
   interpreter threads(code, store, words);
-  for (int z = 0; z < work.groups.z; ++z) {
-    for (int y = 0; y < work.groups.y; ++y) {
-      for (int x = 0; x < work.groups.x; ++x) threads.run_group({z, y, x});
+  try {
+    for (int z = 0; z < work.groups.z; ++z) {
+      for (int y = 0; y < work.groups.y; ++y) {
+        for (int x = 0; x < work.groups.x; ++x) threads.run_group({z, y, x});
+      }
     }
+  } catch (const error&) {
+    // A fault after a failed check may only be its consequence.
+    if (!violation_in(store.report(), kernel, work.extents)) throw;
   }
   print_messages(store.report(), kernel);
   if (auto violation = violation_in(store.report(), kernel, work.extents)) {

@@ -25,6 +25,11 @@ using sheen::step;
 [[ = sheen::stage, = sheen::fast_math ]] float fast_at_most(float x, float ceiling) { return std::min(x, ceiling); }
 [[ = sheen::stage, = sheen::fast_math ]] prices fast_priced(option o, market m) { return price(o, m); }
 
+[[ = sheen::stage, = sheen::fast_math ]] prices priced_with_contracts(const option o, market m)
+    pre(o.spot > 0 && o.strike > 0 && o.years > 0) pre(m.volatility > 0) post(r : r.call <= o.spot) {
+  return price(o, m);
+}
+
 template <auto Times, auto Plus, auto Absolute, auto Square, auto AtMost> auto five_stages(const chain& job) {
   return sheen::array<float>(job.values) | step<Times>(chain::gain) | step<Plus>(chain::offset) | step<Absolute>() |
          step<Square>() | step<AtMost>(chain::ceiling);
@@ -42,6 +47,7 @@ const resident_entries<chain, five_stages<times, plus, absolute, square, at_most
                        five_stages<fast_times, fast_plus, fast_absolute, fast_square, fast_at_most>>
     chain_entries;
 const resident_entries<black_scholes, pricing<priced>, pricing<fast_priced>> black_scholes_entries;
+const contract_entries<black_scholes, pricing<priced_with_contracts>> black_scholes_contract_entries("contracts");
 const resident_entries<launch, one_stage<times>, one_stage<fast_times>> launch_entries;
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/sheen.hpp>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -42,5 +43,13 @@ template <class Workload, class Exact, class Fast> struct entries {
 
 template <class Workload, auto MakeExact, auto MakeFast> using resident_entries =
     entries<Workload, resident<Workload, MakeExact>, resident<Workload, MakeFast>>;
+
+/// The same job with contracts that hold, to be compared with `sheen_vulkan` and `sheen_cpu`.
+template <class Workload, auto Make> struct contract_entries {
+  explicit contract_entries(const std::string& suffix)
+      : vulkan("sheen_vulkan_" + suffix, true), cpu("sheen_cpu_" + suffix, false) {}
+
+  entry<Workload, resident<Workload, Make>> vulkan, cpu;
+};
 
 }  // namespace bench

@@ -22,6 +22,20 @@ template <auto Edges> auto filter(const sobel& job) {
   return sheen::array<rgb, 2>(job.image, job.rows, job.columns) | step<luma>() | step<Edges>();
 }
 
+// Only the precondition reads the argument, so that the rest of the work is that of `fast_edges`.
+[[ = sheen::stage, = sheen::fast_math ]] std::uint8_t guarded_edges(sheen::window<std::uint8_t, 1> w,
+                                                                    [[maybe_unused]] float gain) pre(gain > 0) {
+  return edges(w);
+}
+
+[[= sheen::stage]] std::uint8_t bounded_luma(const rgb p) post(r : r <= std::max(p.r, std::max(p.g, p.b))) {
+  return luma(p);
+}
+
+template <auto Luma> auto filter_with_contracts(const sobel& job) {
+  return sheen::array<rgb, 2>(job.image, job.rows, job.columns) | step<Luma>() | step<guarded_edges>(1.0f);
+}
+
 [[= sheen::source]] std::generator<std::pair<sheen::array<rgb, 2>, int>> frames(const sobel_stream& job) {
   for (int i = 0; i < sobel_stream::frame_count; ++i) {
     co_yield {sheen::array<rgb, 2>(job.frames[i], job.rows, job.columns), i};
@@ -46,6 +60,8 @@ template <auto Edges> class streamed {
 };
 
 const resident_entries<sobel, filter<edges>, filter<fast_edges>> sobel_entries;
+const contract_entries<sobel, filter_with_contracts<luma>> sobel_contract_entries("contracts");
+const contract_entries<sobel, filter_with_contracts<bounded_luma>> sobel_pixel_contract_entries("pixel_contracts");
 const entries<sobel_stream, streamed<edges>, streamed<fast_edges>> sobel_stream_entries;
 
 }  // namespace

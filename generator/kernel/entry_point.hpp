@@ -129,8 +129,9 @@ class entry_point {
         }
       }
     }
-    if (fills_words) store(number, bits);
+    // Lavapipe makes slower code if the branch comes after the stores.
     record_failure(start);
+    if (fills_words) store(number, bits);
   }
 
   /// Of the first element of the stretch that has one. Where all is well, this costs one branch for them all.

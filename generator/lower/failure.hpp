@@ -1,5 +1,5 @@
-// A compute shader cannot be stopped, and a thread that left early would miss its barriers. So an invocation whose check
-// has failed sets a flag and runs on, harmlessly: it addresses only first words, divides by one, enters no loop and
+// A compute shader cannot be stopped, and a thread that left early would miss its barriers. So after a failed check an
+// invocation sets a flag and runs on, harmlessly: it addresses only first words, divides by one, enters no loop and
 // changes nothing that other threads can see. Code that no check can precede has none of these guards.
 #pragma once
 
@@ -29,8 +29,9 @@ class failure_flag {
   /// Sets it to `number` unless `holds`. After a failure `holds` may be undefined, so the earlier one decides first.
   constexpr void set_unless(id holds, id number) {
     const id found = compute_.select(holds, code_.number(0), number);
-    const id before = load();
+    const id before = is_possible ? load() : code_.number(0);
     store(compute_.select(compute_.equal(before, code_.number(0)), found, before));
+    ++risks;
     ++code_.hazards;
     is_possible = true;
   }

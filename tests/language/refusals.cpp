@@ -163,6 +163,13 @@ void bump(int& x) { ++x; }
 [[=sheen::kernel]] void atomic_local(group g, ints out) { int n = 0; out[0] = std::atomic_ref(n)++; }
 [[=sheen::stage]] int shares_in_a_stage(int x) { sheen::shared<int> kept; return *kept = x; }
 
+[[=sheen::stage]] int host_predicate(int x) pre(std::getchar() > x) { return x; }
+[[=sheen::stage]] int chosen_string(int x) { sheen::print("{}", x > 0 ? "yes" : "nay"); return x; }
+template <class T> T either(T x) pre(x > 0);
+template <class U> U either(U x) { return x; }
+template <class V> requires (sizeof(V) > 8) V either(V x) { return -x; }
+[[=sheen::stage]] int unclear_contracts(int x) { return either(x); }
+
 }  // namespace refused
 // clang-format on
 

@@ -27,7 +27,7 @@
 namespace sheen::detail {
 
 template <class Plan, int Rank, class Element = host_code<Plan>::result> inline constexpr kernel_entry kernel_of{
-    &describe<Plan, Rank>, &host_loop<Plan>, sizeof(Element), layout_of<Element>.fields};
+    &describe<Plan, Rank>, &host_loop<Plan, Rank>, sizeof(Element), layout_of<Element>.fields};
 
 /// An entry of the planner's stack.
 struct planned_value {

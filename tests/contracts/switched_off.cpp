@@ -1,13 +1,11 @@
-// Compiled with the host's contracts ignored, and with NDEBUG.
-#include <cassert>
-
+// Passes by compiling: once with the host's contracts ignored and NDEBUG, and once with SHEEN_CONTRACTS=0.
 #include <spirv/unified1/spirv.h>
 
+#include <cassert>
 #include <sheen/sheen.hpp>
+#include <vector>
 
-#include <gtest/gtest.h>
-
-namespace ignored {
+namespace switched_off {
 
 int only_on_host(int x);
 
@@ -22,7 +20,7 @@ int only_on_host(int x);
 [[ = sheen::stage, = sheen::checked ]] int divide(int x) pre(x > 100) { return 100 / x; }
 
 /// The opcodes of a module, but for those that only give names and lines.
-std::vector<std::uint32_t> opcodes_of(std::span<const std::uint32_t> module) {
+consteval std::vector<std::uint32_t> opcodes_of(std::span<const std::uint32_t> module) {
   std::vector<std::uint32_t> found;
   for (std::size_t at = 5; at < module.size(); at += module[at] >> SpvWordCountShift) {
     const std::uint32_t opcode = module[at] & SpvOpCodeMask;
@@ -31,15 +29,12 @@ std::vector<std::uint32_t> opcodes_of(std::span<const std::uint32_t> module) {
   return found;
 }
 
-TEST(ignored_contracts, leave_no_instruction) {
-  EXPECT_EQ(opcodes_of(sheen::spirv<careful>), opcodes_of(sheen::spirv<careless>));
-  static_assert(sheen::signature<careful>.block_size == sheen::signature<careless>.block_size);
-  static_assert(sheen::signature<careful>.report.size() == 0);
-}
+static_assert(opcodes_of(sheen::spirv<careful>) == opcodes_of(sheen::spirv<careless>));
+static_assert(sheen::signature<careful>.block_size == sheen::signature<careless>.block_size);
+static_assert(sheen::signature<careful>.report.size() == 0);
 
-TEST(ignored_contracts, leave_the_checked_mode_its_own_checks) {
-  constexpr auto checks = sheen::signature<divide>.report.checks;
-  static_assert(checks.size() == 1 && checks[0].kind == sheen::check_kind::division);
-}
+// The checked mode keeps its own checks.
+constexpr auto checks = sheen::signature<divide>.report.checks;
+static_assert(checks.size() == 1 && checks[0].kind == sheen::check_kind::division);
 
-}  // namespace ignored
+}  // namespace switched_off
