@@ -25,7 +25,8 @@ template <class> struct testimony {
 
 consteval bool pass_a_contract() {
 #ifdef __cpp_contracts
-  contract_assert(size_of(substitute(^^testimony, {^^void})) > 0);
+  contract_assert(size_of(substitute(^^testimony, {
+                                                      ^^void})) > 0);
 #endif
   return true;
 }

@@ -86,7 +86,7 @@ enum class check_kind : std::uint8_t {
   library,  ///< What one of Sheen's functions asks of its caller.
   bounds,
   alignment,  ///< Of `load_aligned` and `store_aligned`.
-  division,  ///< Of integers: by zero, or of the lowest value by -1.
+  division,   ///< Of integers: by zero, or of the lowest value by -1.
 };
 
 struct check_site {
@@ -154,9 +154,7 @@ struct report_description {
   std::span<const print_site> prints;
   std::uint32_t offset = 0;  ///< Of the report's address in the argument block. With a null one, nothing is reported.
   std::uint32_t records_offset = 0;  ///< In the report.
-  bool exceeds_host = false;  ///< The host's build of the same functions may lack some of the checks.
-
-  
+  bool exceeds_host = false;         ///< The host's build of the same functions may lack some of the checks.
 
   /// In bytes. Zero if the kernel has no use for a report.
   [[nodiscard]] constexpr std::size_t size() const {

@@ -209,7 +209,8 @@ constexpr expression_id read_call(reader& r, expression_id target) {
   const expression& node = r.nodes[target];
   if (node.kind == overload_set && is_memory_function(r, r.known.meanings[node.index], arguments))
     return call_memory_function(r, r.known.meanings[node.index].word, arguments, node.where);
-  if (node.kind == overload_set && is_print(r, r.known.meanings[node.index])) return call_print(r, arguments, node.where);
+  if (node.kind == overload_set && is_print(r, r.known.meanings[node.index]))
+    return call_print(r, arguments, node.where);
   return call_value(r, target, arguments, where);
 }
 

@@ -213,7 +213,8 @@ class interpreter {
 
   constexpr void check_result(const function& callee, bits result) {
     bits& address = addresses_[callee.returned, frame_] = result;
-    if (callee.returned && is_scalar(r_, callee.result)) store(address = allocate(callee.result), callee.result, result);
+    if (callee.returned && is_scalar(r_, callee.result))
+      store(address = allocate(callee.result), callee.result, result);
     evaluate(callee.after);
   }
 

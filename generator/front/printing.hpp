@@ -1,4 +1,4 @@
-// Calls of `sheen::print`. The host has checked the format, and will apply it, so a device only passes on the arguments.
+// Calls of `sheen::print`. The host checks the format and applies it, so a device only passes on the arguments.
 #pragma once
 
 #include <sheen/generator/front/casts.hpp>

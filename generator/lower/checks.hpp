@@ -38,7 +38,8 @@ constexpr value lowering::element(const expression& it, bool is_only_addressed) 
 
 /// An arithmetic operator or a comparison.
 constexpr id lowering::operate(op kind, id a, id b, const layout& form) {
-  if ((kind != op::divide && kind != op::remainder) || compute_.is_float(form)) return compute_.binary(kind, a, b, form);
+  if ((kind != op::divide && kind != op::remainder) || compute_.is_float(form))
+    return compute_.binary(kind, a, b, form);
   const bool is_known = at_[b].is_constant;
   const id minus_one = compute_.constant(~std::uint64_t{0}, form);
   if (is_known && at_[b].bits != 0 && b != minus_one) return compute_.binary(kind, a, b, form);

@@ -91,7 +91,9 @@ class common_memory {
 
  private:
   template <class Body> constexpr void as(phase_kind outside_threads, Body body) {
-    const auto guarded = [&] { outside_threads == phase_kind::load ? body() : places_.failure.unless_set(flow_, body); };
+    const auto guarded = [&] {
+      outside_threads == phase_kind::load ? body() : places_.failure.unless_set(flow_, body);
+    };
     workers.current == level::thread ? guarded() : workers.in_phase(outside_threads, guarded);
   }
 

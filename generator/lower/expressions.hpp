@@ -31,7 +31,8 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     case op::dereference: return evaluate(it.a);
     case op::address:
     case op::decay:
-      return ir_.options.is_checked && expressions_[it.a].kind == op::element ? element(expressions_[it.a], true) : evaluate(it.a);
+      return ir_.options.is_checked && expressions_[it.a].kind == op::element ? element(expressions_[it.a], true)
+                                                                              : evaluate(it.a);
     case op::assign: return assign(it);
     case op::update:
     case op::post_update: return update(it);

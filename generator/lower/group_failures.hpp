@@ -96,7 +96,8 @@ class group_failures {
     const fork failed = flow_.begin_if(compute_.below(code_.number(0), number));
     const fork is_new = flow_.begin_if(compute_.below(number, code_.number(reported)));
     const id fits = compute_.below(group_, code_.number(none / team_.size()));
-    const id thread = compute_.select(fits, compute_.add(compute_.times(group_, team_.size()), team_.index), code_.number(none));
+    const id thread =
+        compute_.select(fits, compute_.add(compute_.times(group_, team_.size()), team_.index), code_.number(none));
     const bool is_thread = team_.current == level::thread;
     report_.record(number, is_thread ? load(element_) : id{}, group_, is_thread ? thread : id{});
     flow_.end_if(is_new);
@@ -124,8 +125,9 @@ class group_failures {
       stop_ = code_.declare(SpvOpVariable, code_.pointer_type(SpvStorageClassWorkgroup, code_.word), {},
                             code_.literal(SpvStorageClassWorkgroup));
     }
-    const id made = code_.emit(opcode, opcode == SpvOpAtomicStore ? id{} : code_.word, stop_,
-                               code_.number(SpvScopeWorkgroup), code_.number(0), operand ? code_.tail_of(&operand, 1) : 0);
+    const id made =
+        code_.emit(opcode, opcode == SpvOpAtomicStore ? id{} : code_.word, stop_, code_.number(SpvScopeWorkgroup),
+                   code_.number(0), operand ? code_.tail_of(&operand, 1) : 0);
     code_.at[made].has_effects = true;
     return made;
   }

@@ -105,8 +105,8 @@ class lowering {
   constexpr value read_window(value window, const id* distances);
   constexpr value load_block(value from, const layout& form, value into);
   constexpr void store_block(value to, const layout& form, value from);
-  constexpr list<id> bits_of(value source, const layout& form);
-  constexpr value from_bits(const list<id>& bits, const layout& form, value into);
+  constexpr list<id> bits_of(value source, const layout& from);
+  constexpr value from_bits(const list<id>& bits, const layout& to, value into);
 
   // checks.hpp
   constexpr void check(const expression& it);
