@@ -11,7 +11,7 @@ namespace sheen::detail {
 inline constexpr auto mapping = []<class Callable, class... Arguments>(const Callable& function,
                                                                        Arguments... arguments) {
   if constexpr (only_function<Callable> == std::meta::info{} || captures(^^Callable)) {
-    return detail::call_stage<kernels::map>(detail::checked(function), std::move(arguments)...);
+    return detail::call_stage<kernels::map>(detail::vetted(function), std::move(arguments)...);
   } else {
     return detail::make_step<only_function<Callable>, role::stage>(function, std::move(arguments)...);
   }

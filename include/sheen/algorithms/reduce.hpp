@@ -104,9 +104,9 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
 
 template <class Initial, class Combine, class... Axis>
 auto reducing(const Initial& initial, const Combine& combine, Axis... along) {
-  using callable = decltype(detail::checked(combine));
+  using callable = decltype(detail::vetted(combine));
   return detail::algorithm_step<reduction<Initial, callable, sizeof...(Axis) == 1>, callable>(
-      {initial, detail::checked(combine), along.number...});
+      {initial, detail::vetted(combine), along.number...});
 }
 
 /// A number by itself is an initial value, as for `std::reduce`.
@@ -118,14 +118,14 @@ template <class Option, class... Axis> auto reducing_by(const Option& given, Axi
 }
 
 template <bool IsGreatest, class Less> auto extreme_by(const Less& less) {
-  if constexpr (any_refused<decltype(detail::checked(less))>)
+  if constexpr (any_refused<decltype(detail::vetted(less))>)
     return std::plus<>();
   else
     return kernels::extreme<Less, IsGreatest>{less};
 }
 
 inline constexpr auto testing = [](const auto& predicate, auto... arguments) {
-  return detail::call_stage<kernels::test>(detail::checked(predicate), std::move(arguments)...);
+  return detail::call_stage<kernels::test>(detail::vetted(predicate), std::move(arguments)...);
 };
 inline constexpr auto testing_all = [](auto... arguments) {
   return testing(std::move(arguments)...) | detail::reducing(true, std::logical_and<>());
@@ -255,7 +255,7 @@ template <auto Predicate, class... Arguments> auto count_if(Arguments... argumen
 }
 
 template <detail::option Less = std::less<>> auto is_sorted(Less less = {}) {
-  if constexpr (detail::any_refused<decltype(detail::checked(less))>) {
+  if constexpr (detail::any_refused<decltype(detail::vetted(less))>) {
     return detail::refused_chain();
   } else {
     auto neighbours = detail::generic_stage<detail::comparing_neighbours<Less>>(less);

@@ -50,9 +50,9 @@ template <class Initial, class Combine> struct scanning {
 
 template <class Initial, class Combine>
 auto scan_step(const Initial& initial, const Combine& combine, bool is_exclusive) {
-  using callable = decltype(detail::checked(combine));
+  using callable = decltype(detail::vetted(combine));
   return detail::algorithm_step<scanning<Initial, callable>, callable>(
-      {initial, detail::checked(combine), is_exclusive});
+      {initial, detail::vetted(combine), is_exclusive});
 }
 
 /// Its input is `flagged`.
@@ -76,7 +76,7 @@ struct compaction {
 };
 
 inline constexpr auto filtering = []<class Predicate>(const Predicate& predicate, auto... arguments) {
-  return detail::call_stage<kernels::flag>(detail::checked(predicate), std::move(arguments)...) |
+  return detail::call_stage<kernels::flag>(detail::vetted(predicate), std::move(arguments)...) |
          detail::algorithm_step(compaction());
 };
 

@@ -89,10 +89,10 @@ namespace sheen::algorithms {
 
 /// The elements in the order of `key_of(x)`, as an array of rank 1. Equal ones keep their order.
 template <detail::option KeyOf, detail::option Less = std::less<>> auto sort_by(KeyOf key_of, Less less = {}) {
-  using keys = decltype(detail::checked(key_of));
-  using order = decltype(detail::checked(less));
+  using keys = decltype(detail::vetted(key_of));
+  using order = decltype(detail::vetted(less));
   return detail::algorithm_step<detail::sorting<keys, order>, keys, order>(
-      {detail::checked(key_of), detail::checked(less)});
+      {detail::vetted(key_of), detail::vetted(less)});
 }
 template <detail::operand Input, class... Rest> auto sort_by(Input input, Rest... rest) {
   return std::move(input) | algorithms::sort_by(rest...);

@@ -60,7 +60,7 @@ template <auto Function> inline constexpr std::meta::info only_function<kernels:
     function_of<Function>();
 
 /// Gives the function back, or a stand-in after one error.
-template <class Callable> auto checked(const Callable& function) {
+template <class Callable> auto vetted(const Callable& function) {
   constexpr bool is_object = std::is_class_v<Callable>;
   constexpr bool has_captures = is_object && captures(^^Callable);
   static_assert(is_object,
@@ -80,8 +80,8 @@ template <class Callable> auto checked(const Callable& function) {
 template <class... Callables> inline constexpr bool any_refused = (std::is_same_v<Callables, refused_step> || ...);
 
 // The device has these two as functions, not as objects.
-inline kernels::extreme<std::less<>, false> checked(decltype(std::ranges::min)& /*function*/) { return {}; }
-inline kernels::extreme<std::less<>, true> checked(decltype(std::ranges::max)& /*function*/) { return {}; }
+inline kernels::extreme<std::less<>, false> vetted(decltype(std::ranges::min)& /*function*/) { return {}; }
+inline kernels::extreme<std::less<>, true> vetted(decltype(std::ranges::max)& /*function*/) { return {}; }
 
 inline chain<refused_step> refused_chain() { return access::wrap<chain<refused_step>>(recipe::of_stage()); }
 
