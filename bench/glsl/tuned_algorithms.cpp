@@ -100,8 +100,11 @@ class iterated {
 
   void run() const {
     restart_.run();
-    for (double change = 1; change >= power_iteration::settled; std::memcpy(&change, change_.mapped, sizeof change))
+    double change = 1;
+    while (change >= power_iteration::settled) {
       iteration_.run();
+      std::memcpy(&change, change_.mapped, sizeof change);
+    }
   }
 
   [[nodiscard]] std::vector<double> result() const { return vector_.read<double>(); }

@@ -11,6 +11,7 @@
 int main(int argc, char** argv) try {
   using examples::kernels::trials;
   std::vector<std::string> known;
+  known.reserve(trials.size());
   for (const auto& each : trials) known.emplace_back(each.name);
   const auto options = examples::parse_trial_options(
       "Runs workgroup kernels on random data, and checks each result against the host's.", argc, argv, known);

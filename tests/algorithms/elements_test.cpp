@@ -80,9 +80,10 @@ TEST_P(elements, of_a_zip_are_filtered_together_by_an_object) {
 }
 
 TEST_P(elements, in_floating_point_add_up_alike_in_every_run) {
-  const auto total = sheen::sum(array<float>(generated(100'000, [](int i) { return 1.0F / float(mixed(i) + 1); })));
+  const std::vector terms = generated(100'000, [](int i) { return 1.0F / float(mixed(i) + 1); });
+  const auto total = sheen::sum(array<float>(terms));
   const float first = total.run(target).value();
-  EXPECT_NEAR(first, 100'000 * 7.4944 / 1009, 0.5);
+  EXPECT_NEAR(first, std::accumulate(terms.begin(), terms.end(), 0.0), 1e-3);
   for (int again = 0; again < 5; ++again) EXPECT_EQ(total.run(target).value(), first);
 }
 
