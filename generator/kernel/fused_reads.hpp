@@ -27,19 +27,21 @@ class fused_reads final : fused_stages, public lower::block_source {
 
   constexpr value read(id number, const layout& block, value into) override {
     const layout& form = root_.function ? result_of(plan_.nodes.size() - 1) : memory_.forms[root_.element];
-    const position where = code_.where;
+    const int count = block.size / form.size;
+    const scoped_value outer_where(code_.where);
     if (!into) into = memory_.local.make(block);
-    number_ = number;
-    count_ = block.size / form.size;
-    loaded_.truncate(0);
-    words_.truncate(0);
-    for (element_ = 0; element_ < count_; ++element_) {
-      if (root_.function) memory_.failures->work_on(own_index());
-      const value found = root_.function ? compute(plan_.nodes.size() - 1) : element_of(array_, form);
-      const value place = places_.offset_by(into, std::int64_t{element_} * form.size);
-      root_.function&& form.is_scalar ? memory_.store(place, form, found) : memory_.copy(place, found, form);
+    const int cost_before = code_.cost;
+    const int loops_before = memory_.control.loop_count;
+    begin_block(number, count);
+    put_next(into, form);
+    if (count > 1 && (code_.cost - cost_before > cheap_cost || memory_.control.loop_count != loops_before)) {
+      const id first = compute_.times(number, count);
+      memory_.control.count(code_.number(1), code_.number(count), [&](id element) {
+        begin_block(compute_.add(first, element), 1);
+        put_next(places_.advance(into, element, form.size), form);
+      });
     }
-    code_.where = where;
+    while (element_ < count_) put_next(places_.offset_by(into, std::int64_t{element_} * form.size), form);
     return into;
   }
 
@@ -47,9 +49,27 @@ class fused_reads final : fused_stages, public lower::block_source {
   /// In bytes. A stage tends to read larger elements only in part.
   static constexpr int widest_block = 128;
 
+  /// In instructions. Dearer stages run in a loop, since a copy for each element would gain nothing.
+  static constexpr int cheap_cost = 160;
+
   struct loaded_array {
     int array, first_word;
   };
+
+  constexpr void begin_block(id number, int count) {
+    number_ = number;
+    count_ = count;
+    element_ = 0;
+    loaded_.truncate(0);
+    words_.truncate(0);
+  }
+
+  constexpr void put_next(value place, const layout& form) {
+    if (root_.function) memory_.failures->work_on(own_index());
+    const value found = root_.function ? compute(plan_.nodes.size() - 1) : element_of(array_, form);
+    root_.function&& form.is_scalar ? memory_.store(place, form, found) : memory_.copy(place, found, form);
+    ++element_;
+  }
 
   constexpr id extent(int which) {
     const layout& form = compute_.unsigned_word;

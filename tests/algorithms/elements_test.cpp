@@ -39,6 +39,13 @@ struct within {
   bool operator()(int x, float weight) const { return x >= low && x < high && weight > 1; }
 };
 
+/// It has a loop, and takes a view, so that it is inlined wherever it is called.
+int steps_to_one(int start, std::span<const int> weights) pre(start > 0) {
+  int steps = 0;
+  for (int x = start; x != 1; x = x % 2 == 0 ? x / 2 : (3 * x) + 1) steps += weights[x % 4];
+  return steps;
+}
+
 class elements : public on_every_device {
  protected:
   const std::vector<int> values = generated(size, mixed);
@@ -68,6 +75,21 @@ TEST_P(elements, may_be_standard_classes_under_generic_lambdas) {
   EXPECT_EQ(total.run(target).value(),
             std::complex<float>(std::accumulate(values.begin(), values.end(), 0), remainders));
   EXPECT_EQ(sheen::reduce(a, std::ranges::max).run(target).value(), std::ranges::max(values));
+}
+
+TEST_P(elements, may_come_from_a_dear_stage) {
+  const std::array weights{1, 2, 3, 4};
+  const auto scan_of = [&](const array<int>& from) {
+    return (from + 1) | sheen::map<steps_to_one>(array<int>(weights)) | sheen::inclusive_scan();
+  };
+  std::vector expected = generated(size, [&](int i) { return steps_to_one(values[i] + 1, weights); });
+  std::partial_sum(expected.begin(), expected.end(), expected.begin());
+  EXPECT_EQ(values_of(scan_of(a).run(target)), expected);
+
+  const array<int> with_zero(generated(size, [](int i) { return i == 37 || i == 2000 ? -1 : 5; }));
+  const auto failing = scan_of(with_zero);
+  EXPECT_TRUE(
+      contains(message_of<sheen::contract_violation>([&] { return values_of(failing.run(target)); }), "element 37"));
 }
 
 TEST_P(elements, of_a_zip_are_filtered_together_by_an_object) {

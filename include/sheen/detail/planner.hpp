@@ -13,13 +13,13 @@
 #include <sheen/detail/element_layout.hpp>
 #include <sheen/detail/generic_planner.hpp>
 #include <sheen/detail/host_loop.hpp>
+#include <sheen/detail/input_checks.hpp>
 #include <sheen/detail/items.hpp>
 #include <sheen/detail/kernel_planner.hpp>
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/passes.hpp>
 #include <sheen/detail/refusal.hpp>
 #include <sheen/detail/signature.hpp>
-#include <sheen/detail/stage_checks.hpp>
 #include <sheen/detail/steps.hpp>
 #include <sheen/generator/compiled_kernel.hpp>
 #include <sheen/generator/kernel_plan.hpp>

@@ -89,14 +89,16 @@ template <class Sum, class A, class B> void multiply_tiles(group<8, 16> g, std::
       }
     }
     for (auto t : g.threads()) {
+      block<Sum, 32> own = sums[t];  // The host could not tell that the tiles are elsewhere.
       for (int k = 0; k < terms; ++k) {
         const block<B, 4> across{{right_tile[k, 4 * t.x], right_tile[k, (4 * t.x) + 1], right_tile[k, (4 * t.x) + 2],
                                   right_tile[k, (4 * t.x) + 3]}};
         for (int i = 0; i < 8; ++i) {
           const A factor = left_tile[k, (8 * t.y) + i];
-          for (int j = 0; j < 4; ++j) sums[t].at[(4 * i) + j] = sums[t].at[(4 * i) + j] + (factor * across.at[j]);
+          for (int j = 0; j < 4; ++j) own.at[(4 * i) + j] = own.at[(4 * i) + j] + (factor * across.at[j]);
         }
       }
+      sums[t] = own;
     }
   }
   for (auto t : g.threads()) {
