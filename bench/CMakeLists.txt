@@ -18,7 +18,8 @@ set_source_files_properties(harness/main.cpp harness/report.cpp PROPERTIES COMPI
 
 # What is not timed, or only drives a device.
 add_library(sheen_bench_shared OBJECT
-  glsl/glsl.cpp glsl/runner.cpp glsl/tuned.cpp glsl/tuned_algorithms.cpp harness/main.cpp sheen/groups.cpp
+  glsl/glsl.cpp glsl/runner.cpp glsl/tuned.cpp glsl/tuned_algorithms.cpp glsl/tuned_stages.cpp
+  harness/main.cpp sheen/groups.cpp
   workloads/algorithm_workloads.cpp workloads/group_workloads.cpp workloads/workloads.cpp)
 target_link_libraries(sheen_bench_shared
   PUBLIC sheen_bench_harness sheen_example_kernels Vulkan::Vulkan sheen_shaderc PRIVATE CLI11::CLI11)
@@ -27,7 +28,7 @@ target_compile_options(sheen_bench_shared PRIVATE -O1)
 # The implementations that run on the processor, all with the same flags. The order of files is that of the table.
 function(sheen_add_benchmark name architecture)
   add_executable(${name} ${ARGN} $<TARGET_OBJECTS:sheen_bench_shared>
-    openmp/openmp.cpp sheen/devices.cpp sheen/elements.cpp sheen/latbol.cpp sheen/sobel.cpp
+    openmp/openmp.cpp openmp/tuned.cpp sheen/devices.cpp sheen/elements.cpp sheen/latbol.cpp sheen/sobel.cpp
     standard/standard.cpp sheen/algorithms.cpp)
   target_link_libraries(${name} PRIVATE sheen_bench_shared sheen::sheen OpenMP::OpenMP_CXX TBB::tbb)
   target_compile_options(${name} PRIVATE -O3 -march=${architecture})

@@ -34,8 +34,9 @@ done
 "$("$CXX" -print-prog-name=strip)" --strip-unneeded "$bundle"/lib/*
 # shellcheck disable=SC2016 # The dynamic linker expands $ORIGIN.
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$bundle"/bin/* "$bundle"/lib/*
-# The layer alone is half of the limit, until it is packed. `run` unpacks it.
+# The layer and the tests are most of the size, until they are packed. `run` unpacks them.
 gzip --best "$bundle/lib/$layer"
+while read -r test; do gzip --best "$bundle/bin/$test"; done <"$bundle/tests.txt"
 
 bytes=$(du -sb "$bundle" | cut -f 1)
 ((bytes < most_bytes)) || fail "$bundle has $bytes bytes, and the limit is $most_bytes"

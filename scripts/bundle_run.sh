@@ -9,7 +9,8 @@ run_tests() {
   # Unpacked elsewhere, because the bundle may be read-only.
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
-  mkdir "$scratch/lib"
+  mkdir "$scratch/bin" "$scratch/lib"
+  ln -s "$here"/bin/* "$scratch/bin"
   ln -s "$here"/lib/* "$scratch/lib"
   cp -r "$here/layers" "$scratch"
   gzip -dc "$here/lib/libVkLayer_khronos_validation.so.gz" >"$scratch/lib/libVkLayer_khronos_validation.so"
@@ -18,7 +19,9 @@ run_tests() {
   sobel --list-devices
   local test passed=0 failed=0
   while read -r test; do
-    if "$test" --gtest_brief=1 "$@" </dev/null; then
+    gzip -dc "$here/bin/$test.gz" >"$scratch/bin/$test"
+    chmod +x "$scratch/bin/$test"
+    if "$scratch/bin/$test" --gtest_brief=1 "$@" </dev/null; then
       passed=$((passed + 1))
     else
       echo "FAILED: $test"

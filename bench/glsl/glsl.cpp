@@ -1,11 +1,10 @@
 // The `glsl` baseline: resident data, and one submission of commands that were recorded beforehand.
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <string>
 
 #include "glsl/runner.hpp"
 #include "glsl/shaders.hpp"
+#include "glsl/streamed.hpp"
 #include "workloads/workloads.hpp"
 
 namespace bench::glsl {
@@ -46,14 +45,15 @@ struct sobel_filter {
   stage luma = element_wise(shaders::luma, {rows, columns});
   stage edges = tiled(shaders::edges, {rows, columns});
 
-  [[nodiscard]] buffer plane() const { return {static_cast<std::size_t>(rows) * columns, memory::device}; }
+  [[nodiscard]] std::vector<command> operator()(const buffer& image, const buffer& result) const {
+    const buffer grey(result.size, memory::device);
+    return {luma(image, grey), edges(grey, result)};
+  }
 };
 
 resident<std::uint8_t> prepare(const sobel& job) {
-  const sobel_filter filter{job.rows, job.columns};
-  const buffer grey = filter.plane();
-  const buffer edges = filter.plane();
-  return {edges, batch({filter.luma(buffer(job.image), grey), filter.edges(grey, edges)})};
+  const buffer edges(job.image.size(), memory::device);
+  return {edges, batch(sobel_filter{job.rows, job.columns}(buffer(job.image), edges))};
 }
 
 resident<cell> prepare(const latbol& job) {
@@ -101,52 +101,8 @@ template <class Workload, class Element> struct prepared : resident<Element> {
   explicit prepared(const Workload& job) : resident<Element>(prepare(job)) {}
 };
 
-// Three frames are in flight, so that the host's copies overlap the device's work. Staging buffers are used only where
-// device memory cannot be mapped.
-class streamed {
- public:
-  explicit streamed(const sobel_stream& job) : job_(job), filter_{job.rows, job.columns}, edges_(job.blank_results()) {}
-
-  void run() {
-    for (std::size_t frame = 0; frame < job_.frames.size() + ring_.size(); ++frame) {
-      const slot& current = ring_[frame % ring_.size()];
-      if (frame >= ring_.size()) {
-        current.commands.wait();
-        std::memcpy(edges_[frame - ring_.size()].data(), current.download.mapped, current.download.size);
-      }
-      if (frame < job_.frames.size()) {
-        std::memcpy(current.upload.mapped, job_.frames[frame].data(), current.upload.size);
-        current.commands.submit();
-      }
-    }
-  }
-
-  [[nodiscard]] const sobel_stream::results& result() const { return edges_; }
-
- private:
-  struct slot {
-    buffer upload, download;
-    batch commands;
-  };
-
-  [[nodiscard]] slot make_slot() const {
-    const buffer grey = filter_.plane();
-    const buffer edges = filter_.plane();
-    const buffer image(grey.size * sizeof(rgb), memory::device);
-    const buffer upload = image.mapped_twin();
-    const buffer download = edges.mapped_twin();
-    return {upload, download,
-            batch({copy{upload, image}, filter_.luma(image, grey), filter_.edges(grey, edges), copy{edges, download}})};
-  }
-
-  const sobel_stream& job_;
-  sobel_filter filter_;
-  sobel_stream::results edges_;
-  std::array<slot, 3> ring_{make_slot(), make_slot(), make_slot()};
-};
-
 const entry<sobel, prepared<sobel, std::uint8_t>> sobel_entry("glsl");
-const entry<sobel_stream, streamed> sobel_stream_entry("glsl");
+const entry<sobel_stream, streamed<sobel_filter>> sobel_stream_entry("glsl");
 const entry<latbol, prepared<latbol, cell>> latbol_entry("glsl");
 const entry<chain, prepared<chain, float>> chain_entry("glsl");
 const entry<black_scholes, prepared<black_scholes, prices>> black_scholes_entry("glsl");

@@ -120,16 +120,20 @@ std::vector<measurement> recorder::measurements() const {
 }
 
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
-  std::vector<row> runs{{"Benchmark", "ms", "Spread", "Time / glsl", "Time / glsl_tuned", "Time / openmp",
-                         "Time / parallel_std", "Millions a second"}};
+  std::vector<std::string> baselines{"glsl", "glsl_tuned", "openmp", "openmp_tuned", "parallel_std"};
+  std::erase_if(baselines, [&](const auto& each) {
+    return !std::ranges::contains(measurements, each, &measurement::implementation);
+  });
+  std::vector<row> runs{{"Benchmark", "ms", "Spread"}};
+  for (const std::string& baseline : baselines) runs[0].push_back("Time / " + baseline);
+  runs[0].emplace_back("Millions a second");
   std::vector<row> builds{{"Compilation", "s", "Spread", "Peak MB", "Time / first", "Added s", "Added MB"}};
   for (const measurement& m : measurements) {
     const std::string name = m.workload + "/" + m.implementation;
     if (m.peak_megabytes == 0) {
-      runs.push_back({name, rounded(m.milliseconds), variation_of(m), text_of(ratio_to("glsl", m, measurements)),
-                      text_of(ratio_to("glsl_tuned", m, measurements)), text_of(ratio_to("openmp", m, measurements)),
-                      text_of(ratio_to("parallel_std", m, measurements)),
-                      rounded(1e3 * m.millions / m.milliseconds) + " " + m.unit});
+      runs.push_back({name, rounded(m.milliseconds), variation_of(m)});
+      for (const std::string& baseline : baselines) runs.back().push_back(text_of(ratio_to(baseline, m, measurements)));
+      runs.back().push_back(rounded(1e3 * m.millions / m.milliseconds) + " " + m.unit);
       continue;
     }
     const measurement& first = *std::ranges::find(measurements, m.workload, &measurement::workload);

@@ -55,15 +55,15 @@ TEST(benchmark_harness, prints_ratios_within_each_workload) {
                      {"build", "plain", 1000, 0, 0, "", 200},
                      {"build", "sheen", 2500, 0, 0, "", 350}});
   EXPECT_EQ(out.str(), R"(
-| Benchmark    | ms   | Spread | Time / glsl | Time / glsl_tuned | Time / openmp | Time / parallel_std | Millions a second |
-|--------------|------|--------|-------------|-------------------|---------------|---------------------|-------------------|
-| a/glsl       | 8.00 | 2%     | 1.00        |                   |               |                     | 500 pixels        |
-| a/sheen      | 2.00 |        | 0.25        |                   |               |                     | 2000 pixels       |
-| b/openmp     | 100  |        |             |                   | 1.00          |                     | 10.0 cells        |
-| c/glsl_tuned | 2.00 |        |             | 1.00              |               |                     | 500 cells         |
-| c/sheen      | 1.00 |        |             | 0.50              |               |                     | 1000 cells        |
-| d/glsl_tuned | 1.00 |        |             | 1.00              |               |                     | 1000 cells        |
-| d/sheen      | 8.00 |        |             | 8.00              |               |                     | 125 cells         |
+| Benchmark    | ms   | Spread | Time / glsl | Time / glsl_tuned | Time / openmp | Millions a second |
+|--------------|------|--------|-------------|-------------------|---------------|-------------------|
+| a/glsl       | 8.00 | 2%     | 1.00        |                   |               | 500 pixels        |
+| a/sheen      | 2.00 |        | 0.25        |                   |               | 2000 pixels       |
+| b/openmp     | 100  |        |             |                   | 1.00          | 10.0 cells        |
+| c/glsl_tuned | 2.00 |        |             | 1.00              |               | 500 cells         |
+| c/sheen      | 1.00 |        |             | 0.50              |               | 1000 cells        |
+| d/glsl_tuned | 1.00 |        |             | 1.00              |               | 1000 cells        |
+| d/sheen      | 8.00 |        |             | 8.00              |               | 125 cells         |
 
 | Geometric mean | Time / glsl_tuned | Over |
 |----------------|-------------------|------|
