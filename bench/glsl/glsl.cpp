@@ -97,16 +97,12 @@ resident<float> prepare(const launch& job) {
   return {output, batch({float_stage("x * first", job.values, launch::gain)(buffer(job.values), output)})};
 }
 
-template <class Workload, class Element> struct prepared : resident<Element> {
-  explicit prepared(const Workload& job) : resident<Element>(prepare(job)) {}
-};
-
-const entry<sobel, prepared<sobel, std::uint8_t>> sobel_entry("glsl");
+const entry<sobel, prepared<sobel, std::uint8_t, prepare>> sobel_entry("glsl");
 const entry<sobel_stream, streamed<sobel_filter>> sobel_stream_entry("glsl");
-const entry<latbol, prepared<latbol, cell>> latbol_entry("glsl");
-const entry<chain, prepared<chain, float>> chain_entry("glsl");
-const entry<black_scholes, prepared<black_scholes, prices>> black_scholes_entry("glsl");
-const entry<launch, prepared<launch, float>> launch_entry("glsl");
+const entry<latbol, prepared<latbol, cell, prepare>> latbol_entry("glsl");
+const entry<chain, prepared<chain, float, prepare>> chain_entry("glsl");
+const entry<black_scholes, prepared<black_scholes, prices, prepare>> black_scholes_entry("glsl");
+const entry<launch, prepared<launch, float, prepare>> launch_entry("glsl");
 
 }  // namespace
 }  // namespace bench::glsl

@@ -117,6 +117,12 @@ template <class Element> struct resident {
   [[nodiscard]] std::vector<Element> result() const { return output.read<Element>(); }
 };
 
+/// What `Prepare` makes of a workload. Its type picks that overload.
+template <class Workload, class Element, resident<Element> (*Prepare)(const Workload&)> struct prepared
+    : resident<Element> {
+  explicit prepared(const Workload& job) : resident<Element>(Prepare(job)) {}
+};
+
 inline std::uint32_t groups_for(std::uint32_t count, std::uint32_t group_size) {
   return (count + group_size - 1) / group_size;
 }

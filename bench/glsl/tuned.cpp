@@ -116,16 +116,12 @@ resident<int> prepare(const nw& job) {
   return {buffers[0], batch(commands)};
 }
 
-template <class Workload> struct tuned : resident<typename Workload::element> {
-  explicit tuned(const Workload& job) : resident<typename Workload::element>(prepare(job)) {}
-};
-
-const entry<reverse, tuned<reverse>> reverse_entry("glsl_tuned");
-const entry<transpose, tuned<transpose>> transpose_entry("glsl_tuned");
-const entry<matmul, tuned<matmul>> matmul_entry("glsl_tuned");
-const entry<hotspot, tuned<hotspot>> hotspot_entry("glsl_tuned");
-const entry<pathfinder, tuned<pathfinder>> pathfinder_entry("glsl_tuned");
-const entry<nw, tuned<nw>> nw_entry("glsl_tuned");
+const entry<reverse, prepared<reverse, int, prepare>> reverse_entry("glsl_tuned");
+const entry<transpose, prepared<transpose, int, prepare>> transpose_entry("glsl_tuned");
+const entry<matmul, prepared<matmul, float, prepare>> matmul_entry("glsl_tuned");
+const entry<hotspot, prepared<hotspot, float, prepare>> hotspot_entry("glsl_tuned");
+const entry<pathfinder, prepared<pathfinder, int, prepare>> pathfinder_entry("glsl_tuned");
+const entry<nw, prepared<nw, int, prepare>> nw_entry("glsl_tuned");
 
 }  // namespace
 }  // namespace bench::glsl

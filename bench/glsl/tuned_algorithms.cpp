@@ -83,10 +83,6 @@ resident<int> prepare(const sort& job) {
   return {last, batch(commands)};
 }
 
-template <class Workload> struct tuned : resident<int> {
-  explicit tuned(const Workload& job) : resident<int>(prepare(job)) {}
-};
-
 class iterated {
  public:
   explicit iterated(const power_iteration& job)
@@ -114,10 +110,10 @@ class iterated {
   batch restart_, iteration_;
 };
 
-const entry<reduce, tuned<reduce>> reduce_entry("glsl_tuned");
-const entry<scan, tuned<scan>> scan_entry("glsl_tuned");
-const entry<filter, tuned<filter>> filter_entry("glsl_tuned");
-const entry<sort, tuned<sort>> sort_entry("glsl_tuned");
+const entry<reduce, prepared<reduce, int, prepare>> reduce_entry("glsl_tuned");
+const entry<scan, prepared<scan, int, prepare>> scan_entry("glsl_tuned");
+const entry<filter, prepared<filter, int, prepare>> filter_entry("glsl_tuned");
+const entry<sort, prepared<sort, int, prepare>> sort_entry("glsl_tuned");
 const entry<power_iteration, iterated> power_iteration_entry("glsl_tuned");
 
 }  // namespace

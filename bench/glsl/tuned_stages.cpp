@@ -90,15 +90,11 @@ resident<prices> prepare(const black_scholes& job) {
                               {conditions.interest, conditions.volatility});
 }
 
-template <class Workload, class Element> struct tuned : resident<Element> {
-  explicit tuned(const Workload& job) : resident<Element>(prepare(job)) {}
-};
-
-const entry<sobel, tuned<sobel, std::uint8_t>> sobel_entry("glsl_tuned");
+const entry<sobel, prepared<sobel, std::uint8_t, prepare>> sobel_entry("glsl_tuned");
 const entry<sobel_stream, streamed<tuned_filter>> sobel_stream_entry("glsl_tuned");
-const entry<latbol, tuned<latbol, cell>> latbol_entry("glsl_tuned");
-const entry<chain, tuned<chain, float>> chain_entry("glsl_tuned");
-const entry<black_scholes, tuned<black_scholes, prices>> black_scholes_entry("glsl_tuned");
+const entry<latbol, prepared<latbol, cell, prepare>> latbol_entry("glsl_tuned");
+const entry<chain, prepared<chain, float, prepare>> chain_entry("glsl_tuned");
+const entry<black_scholes, prepared<black_scholes, prices, prepare>> black_scholes_entry("glsl_tuned");
 
 }  // namespace
 }  // namespace bench::glsl
