@@ -191,18 +191,21 @@ TEST_P(algorithms, sort_by_a_comparison_is_stable) {
 TEST_P(algorithms, sort_by_keys_of_other_types_is_stable) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const std::array special{0.0, -0.0, infinity, -infinity, 5e-324, -5e-324, 1.5, -1.5, 1e300};
-  const std::vector keys = generated(1500, [&](int) { return special[random_() % special.size()]; });
-  std::vector expected = generated(1500, [&](int i) { return std::tuple(keys[i], i); });
-  std::ranges::stable_sort(expected, {}, [](const auto& each) { return std::get<0>(each); });
-  EXPECT_TRUE(holds(
-      expected, run(sheen::sort_by_key(array<double>(keys), array<int>(generated(1500, [](int i) { return i; }))))));
+  for (const int size : sizes()) {
+    SCOPED_TRACE(size);
+    const std::vector keys = generated(size, [&](int) { return special[random_() % special.size()]; });
+    std::vector expected = generated(size, [&](int i) { return std::tuple(keys[i], i); });
+    std::ranges::stable_sort(expected, {}, [](const auto& each) { return std::get<0>(each); });
+    EXPECT_TRUE(holds(
+        expected, run(sheen::sort_by_key(array<double>(keys), array<int>(generated(size, [](int i) { return i; }))))));
 
-  std::vector colours =
-      generated(1500, [&](int i) { return rgb{std::uint8_t(random_()), std::uint8_t(i), std::uint8_t(i >> 8)}; });
-  const auto red = [](rgb colour) { return std::int8_t(colour.r); };
-  const auto result = run(array<rgb>(colours) | sheen::sort_by(red, std::greater<>()));
-  std::ranges::stable_sort(colours, std::greater<>(), red);
-  EXPECT_TRUE(holds(colours, result));
+    std::vector colours =
+        generated(size, [&](int i) { return rgb{std::uint8_t(random_()), std::uint8_t(i), std::uint8_t(i >> 8)}; });
+    const auto red = [](rgb colour) { return std::int8_t(colour.r); };
+    const auto result = run(array<rgb>(colours) | sheen::sort_by(red, std::greater<>()));
+    std::ranges::stable_sort(colours, std::greater<>(), red);
+    EXPECT_TRUE(holds(colours, result));
+  }
 }
 
 TEST_P(algorithms, histogram_counts_what_is_within_its_bins) {
