@@ -1,17 +1,8 @@
 # Shared, so that a program needs none of the headers or libraries that the back ends are built from.
-set(host_sources
-  runtime/device.cpp runtime/element_numbers.cpp runtime/evaluator.cpp runtime/host_memory.cpp runtime/recipe.cpp
-  runtime/shape.cpp runtime/stream.cpp runtime/untyped_array.cpp runtime/verification.cpp
-  cpu/cpu_backend.cpp cpu/neighbourhood.cpp cpu/sweep.cpp cpu/workgroups.cpp
-  runtime/argument_block.cpp runtime/groups.cpp runtime/launching.cpp runtime/pass_launch.cpp
-  runtime/messages.cpp runtime/report.cpp runtime/verdict.cpp cpu/stages.cpp cpu/watch.cpp)
-set(checked_sources
-  checked/checked_backend.cpp checked/declarations.cpp checked/decoder.cpp checked/findings.cpp checked/history.cpp
-  checked/interpreter.cpp checked/memory.cpp checked/ordering.cpp)
-set(vulkan_sources
-  vulkan/adapter.cpp vulkan/dispatches.cpp vulkan/gate.cpp vulkan/lavapipe.cpp vulkan/memory.cpp vulkan/module.cpp
-  vulkan/pipelines.cpp vulkan/process_exit.cpp vulkan/queues.cpp vulkan/reports.cpp vulkan/timeline.cpp
-  vulkan/vulkan_backend.cpp)
+file(GLOB host_sources CONFIGURE_DEPENDS runtime/*.cpp cpu/*.cpp)
+file(GLOB checked_sources CONFIGURE_DEPENDS checked/*.cpp)
+file(GLOB vulkan_sources CONFIGURE_DEPENDS vulkan/*.cpp)
+list(FILTER vulkan_sources EXCLUDE REGEX "/allocator\\.cpp$")
 
 add_library(sheen SHARED ${host_sources} ${checked_sources} ${vulkan_sources} vulkan/allocator.cpp)
 add_library(sheen::sheen ALIAS sheen)
