@@ -24,7 +24,9 @@ template <std::size_t Count> consteval auto parameters_of(const kernel_image& im
   std::array<kernel_parameter, Count> made{};
   for (std::size_t i = 0; i < Count; ++i) {
     const kernel_image::parameter& each = image.parameters.items[i];
-    made[i] = {each.kind, std::string_view(text + each.name.first, each.name.count), each.offset, each.size, each.rank};
+    made[i] = {each.kind,   std::string_view(text + each.name.first, each.name.count),
+               each.offset, each.size,
+               each.rank,   each.is_planar};
   }
   return made;
 }

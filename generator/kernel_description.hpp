@@ -34,10 +34,11 @@ struct group_header {
   std::uint32_t count[3];  ///< Of the whole launch.
 };
 
-/// The specialisation constants of a kernel that uses subgroups.
 enum specialization : std::uint8_t {
-  subgroup_size_constant,
-  invocation_count_constant,  ///< The group's size, rounded up to whole subgroups.
+  subgroup_size_constant,  ///< Of a kernel that uses subgroups.
+
+  /// The size of a group. Stages work with any. A kernel that uses subgroups needs its own, rounded up to whole ones.
+  invocation_count_constant,
 };
 
 enum class parameter_kind : std::uint8_t {
@@ -53,7 +54,14 @@ struct kernel_parameter {
   std::uint32_t offset;  ///< In the argument block.
   std::uint32_t size;    ///< Of the value, or of one element of the array.
   std::uint32_t rank;
+
+  /// The array is laid out field by field: the scalar at byte `b` of element `i`, which has `n` bytes, is at byte
+  /// `b * plane_length(count) + i * n`. Only arrays between two kernels of a chain are.
+  bool is_planar = false;
 };
+
+/// An odd number of cache lines, since planes that are a power of two apart would share their sets of the cache.
+constexpr std::uint64_t plane_length(std::uint64_t count) { return ((count + 15) & ~std::uint64_t{15}) | 16; }
 
 enum class device_feature : std::uint8_t { int64, float64, subgroups, int64_atomics, shared_int64_atomics };
 

@@ -12,6 +12,8 @@
 #include <sheen/detail/shape.hpp>
 #include <sheen/device.hpp>
 
+#include "runtime/launch.hpp"
+
 namespace sheen::detail {
 
 class verdict;
@@ -41,29 +43,6 @@ class buffer {
 
   /// Null if no check can have failed on the way to these bytes. Whoever copies them copies this too.
   std::shared_ptr<verdict> origin;
-};
-
-/// An array, or the bytes of a value.
-struct launch_argument {
-  reading read = {.kind = read_kind::gather};
-  std::shared_ptr<buffer> array;
-  shape extents;
-  std::size_t element_size = 0;
-  std::span<const std::byte> value;
-};
-
-/// A kernel with its arguments, in the order of `kernel_description::parameters`. The output has elements, and
-/// overlaps no argument.
-struct launch {
-  const kernel_entry* kernel = nullptr;
-  buffer* output = nullptr;
-  shape extents;
-  std::span<const launch_argument> arguments;
-  bool reads_index = false;
-
-  // Of a workgroup kernel. There may be no groups.
-  host_position groups = {};
-  output_start start = output_start::unset;
 };
 
 /// Work takes effect in the order in which it is enqueued.

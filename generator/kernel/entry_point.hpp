@@ -33,6 +33,7 @@ class entry_point {
 
   constexpr id build() {
     const int count = length();
+    code_.set_group_size(code_.specialization_constant(invocation_count_constant, group_size));
     const spirv::function_code outer = code_.begin_function();
     code_.current.label = "main";
     const id number = compute_.add(invocation(), block_.first_invocation());

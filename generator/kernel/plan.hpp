@@ -77,6 +77,7 @@ struct kernel_image {
     parameter_kind kind{};
     run name;
     std::uint32_t offset = 0, size = 0, rank = 0;
+    bool is_planar = false;
   };
   struct feature {
     device_feature which{};

@@ -138,13 +138,10 @@ class team {
   // the group up to whole subgroups, and the invocations that this adds run no thread loop.
   constexpr void number_by_subgroup() {
     code_.require(SpvCapabilityGroupNonUniform);
-    width = specialization_constant(subgroup_size_constant, usual_subgroup);
-    const id invocations = specialization_constant(invocation_count_constant,
-                                                   (size() + usual_subgroup - 1) / usual_subgroup * usual_subgroup);
-    const id shape[] = {invocations, code_.number(1), code_.number(1)};
-    const id local_size = code_.declare(SpvOpSpecConstantComposite, code_.vector_type(3), {}, code_.tail_of(shape, 3));
-    code_.decorate(SpvOpDecorate, local_size, {SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize});
-    code_.at[local_size].is_live = true;
+    width = code_.specialization_constant(subgroup_size_constant, usual_subgroup);
+    const id invocations = code_.specialization_constant(
+        invocation_count_constant, (size() + usual_subgroup - 1) / usual_subgroup * usual_subgroup);
+    code_.set_group_size(invocations);
     subgroup_count = specialized(SpvOpUDiv, invocations, width);
     subgroup = compute_.natural(built_in(SpvBuiltInSubgroupId));
     lane = compute_.natural(built_in(SpvBuiltInSubgroupLocalInvocationId));
@@ -154,12 +151,6 @@ class team {
     const id threads = code_.number(size());
     const id none_added = compute_.equal(invocations, threads);
     is_thread_ = code_.emit(SpvOpLogicalOr, code_.boolean, none_added, compute_.below(index, threads));
-  }
-
-  constexpr id specialization_constant(specialization which, int usual) {
-    const id made = code_.declare(SpvOpSpecConstant, code_.word, {}, code_.literal(usual));
-    code_.decorate(SpvOpDecorate, made, {SpvDecorationSpecId, which});
-    return compute_.natural(made);
   }
 
   spirv::builder& code_;

@@ -124,6 +124,21 @@ class builder {
     return known;
   }
 
+  constexpr id specialization_constant(std::uint32_t which, std::uint32_t usual) {
+    const id made = declare(SpvOpSpecConstant, word, {}, literal(usual));
+    decorate(SpvOpDecorate, made, {SpvDecorationSpecId, which});
+    at[made].is_natural = true;
+    return made;
+  }
+
+  /// Lets a specialisation constant stand for the size that the module declares.
+  constexpr void set_group_size(id invocations) {
+    const id shape[] = {invocations, number(1), number(1)};
+    const id size = declare(SpvOpSpecConstantComposite, vector_type(3), {}, tail_of(shape, 3));
+    decorate(SpvOpDecorate, size, {SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize});
+    at[size].is_live = true;
+  }
+
   constexpr id number(std::int64_t value) { return constant(word, static_cast<std::uint32_t>(value)); }
   constexpr id truth(bool value) { return constant(boolean, value ? 1 : 0); }
 

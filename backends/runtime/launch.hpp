@@ -1,0 +1,38 @@
+// One run of a kernel, as a back end is given it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include <sheen/detail/operation.hpp>
+#include <sheen/detail/shape.hpp>
+
+namespace sheen::detail {
+
+class buffer;
+
+/// An array, or the bytes of a value.
+struct launch_argument {
+  reading read = {.kind = read_kind::gather};
+  std::shared_ptr<buffer> array;
+  shape extents;
+  std::size_t element_size = 0;
+  std::span<const std::byte> value;
+};
+
+/// A kernel with its arguments, in the order of `kernel_description::parameters`. The output has elements, and
+/// overlaps no argument.
+struct launch {
+  const kernel_entry* kernel = nullptr;
+  buffer* output = nullptr;
+  shape extents;
+  std::span<const launch_argument> arguments;
+  bool reads_index = false;
+
+  // Of a workgroup kernel. There may be no groups.
+  host_position groups = {};
+  output_start start = output_start::unset;
+};
+
+}  // namespace sheen::detail
