@@ -65,6 +65,17 @@ class backend : public std::enable_shared_from_this<backend> {
     counters_.*which += amount;
   }
 
+  void count_dispatch(std::uint64_t bytes_read, std::uint64_t bytes_written) {
+    const std::scoped_lock lock(counting_);
+    ++counters_.dispatches;
+    counters_.bytes_read += bytes_read;
+    counters_.bytes_written += bytes_written;
+  }
+
+  /// How many bytes of arrays its kernels can have at once, and how many one array can have. Neither changes.
+  [[nodiscard]] virtual std::uint64_t memory_budget() const { return UINT64_MAX; }
+  [[nodiscard]] virtual std::uint64_t largest_array() const { return UINT64_MAX; }
+
   /// Whether algorithms should give it many threads with little work each.
   [[nodiscard]] virtual bool is_gpu() const { return info_.kind < device_kind::software; }
 

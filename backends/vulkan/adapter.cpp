@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 
 #include <sheen/error.hpp>
 
@@ -100,20 +101,35 @@ void read_subgroups(adapter& found) {
   }
 }
 
+/// What is left for this process of a heap, less a fifth for the driver, the desktop and fragmentation.
+std::uint64_t budget_of(const vk::raii::PhysicalDevice& physical, std::uint32_t heap) {
+  std::uint64_t size = physical.getMemoryProperties().memoryHeaps[heap].size;
+  if (lists(physical.enumerateDeviceExtensionProperties(), VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+    using budgets = vk::PhysicalDeviceMemoryBudgetPropertiesEXT;
+    const auto chain = physical.getMemoryProperties2<vk::PhysicalDeviceMemoryProperties2, budgets>();
+    size = std::min(size, chain.get<budgets>().heapBudget[heap]);
+  }
+  return size - (size / 5);
+}
+
 void read_memory(adapter& found) {
   using enum vk::MemoryPropertyFlagBits;
   const vk::PhysicalDeviceMemoryProperties memory = found.physical.getMemoryProperties();
   const bool on_board = found.info.kind == device_kind::integrated_gpu || found.info.kind == device_kind::software;
-  for (std::uint32_t index = 0; index < memory.memoryTypeCount; ++index) {
-    const vk::MemoryType& type = memory.memoryTypes[index];
-    if (type.propertyFlags & eDeviceLocal) {
-      found.device_heap_size = std::max(found.device_heap_size, memory.memoryHeaps[type.heapIndex].size);
+  std::uint32_t device_heap = 0;
+  std::optional<std::uint32_t> shared_heap;
+  for (const vk::MemoryType& type : std::span(memory.memoryTypes).first(memory.memoryTypeCount)) {
+    if ((type.propertyFlags & eDeviceLocal) && memory.memoryHeaps[type.heapIndex].size > found.device_heap_size) {
+      device_heap = type.heapIndex;
+      found.device_heap_size = memory.memoryHeaps[device_heap].size;
     }
     // The host reads uncached memory so slowly that a copy on the device is cheaper.
-    if (on_board && (type.propertyFlags & eHostVisible) && (type.propertyFlags & eHostCached)) {
-      found.shares_memory = true;
+    if (on_board && !shared_heap && (type.propertyFlags & eHostVisible) && (type.propertyFlags & eHostCached)) {
+      shared_heap = type.heapIndex;
     }
   }
+  found.shares_memory = shared_heap.has_value();
+  found.memory_budget = budget_of(found.physical, shared_heap.value_or(device_heap));
 }
 
 adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {

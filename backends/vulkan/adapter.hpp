@@ -43,6 +43,7 @@ struct adapter {
   std::uint32_t max_group_size = 0;
   std::uint64_t max_buffer_size = 0;
   std::uint64_t device_heap_size = 0;
+  std::uint64_t memory_budget = 0;  ///< What this process can expect to have of the heap that kernels work on.
 
   /// Whether the host and the device can both work on the same memory at full speed, so that nothing is staged.
   bool shares_memory = false;

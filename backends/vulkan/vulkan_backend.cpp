@@ -10,6 +10,7 @@
 #include <sheen/error.hpp>
 
 #include "runtime/argument_block.hpp"
+#include "runtime/environment.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/dispatches.hpp"
 #include "vulkan/gate.hpp"
@@ -30,6 +31,7 @@ class vulkan_backend final : public backend {
       : backend(chosen.info),
         instance_(std::move(vulkan)),
         adapter_(&chosen),
+        budget_(std::min(chosen.memory_budget, environment_size("SHEEN_MEMORY_BUDGET").value_or(UINT64_MAX))),
         device_(create_device(chosen)),
         queues_(device_, chosen),
         memory_(*instance_, chosen, device_, queues_),
@@ -44,6 +46,11 @@ class vulkan_backend final : public backend {
       reports_.collect();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): all that is lost is what kernels printed.
     }
+  }
+
+  [[nodiscard]] std::uint64_t memory_budget() const override { return budget_; }
+  [[nodiscard]] std::uint64_t largest_array() const override {
+    return adapter_->max_buffer_size - generator::buffer_alignment;
   }
 
   std::shared_ptr<buffer> allocate(std::size_t size) override;
@@ -75,6 +82,7 @@ class vulkan_backend final : public backend {
 
   std::unique_ptr<const instance> instance_;
   const adapter* adapter_;
+  std::uint64_t budget_;
   vk::raii::Device device_;
   queues queues_;
   memory memory_;

@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include <sheen/array.hpp>
 #include <sheen/device.hpp>
 #include <sheen/error.hpp>
 
+#include "runtime/backend.hpp"
 #include "runtime/device_choice.hpp"
 #include "support/checks.hpp"
+#include "support/scoped_variable.hpp"
 #include "support/simulated_driver.hpp"
 
 namespace sheen::test {
@@ -78,6 +81,19 @@ TEST(device, a_bad_name_gets_the_list_of_good_ones) {
 TEST(device, one_that_cannot_run_kernels_says_what_it_lacks) {
   const simulated_driver driver({.buffer_addresses = false});
   EXPECT_TRUE(contains(refusal_to_open("vulkan"), "lacks the feature bufferDeviceAddress; available: cpu"));
+}
+
+TEST(device, its_memory_budget_is_most_of_its_heap_unless_the_environment_lowers_it) {
+  const auto budget = [](const char* id) { return detail::access::unwrap(device::open(id))->memory_budget(); };
+  const simulated_driver driver({.memory = memory_model::discrete, .memory_size = 10 << 20});
+  EXPECT_EQ(budget("vulkan"), 8U << 20);
+  const scoped_variable lower("SHEEN_MEMORY_BUDGET", "3M");
+  EXPECT_EQ(budget("vulkan"), 3U << 20);
+  EXPECT_EQ(budget("cpu"), UINT64_MAX);
+  for (const std::string text : {"0", "-1", "3 M", "M", "1.5G", "99999999999G"}) {
+    const scoped_variable wrong("SHEEN_MEMORY_BUDGET", text);
+    EXPECT_TRUE(contains(refusal_to_open("vulkan"), "SHEEN_MEMORY_BUDGET is '" + text + "', but must be a positive"));
+  }
 }
 
 TEST(device, portability_drivers_are_not_hidden) {

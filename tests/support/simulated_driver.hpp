@@ -17,7 +17,7 @@ struct driver_options {
   memory_model memory = memory_model::native;
   std::uint32_t max_group_count = UINT32_MAX;
   std::uint64_t max_allocation_size = UINT64_MAX;
-  std::uint64_t memory_size = UINT64_MAX;  ///< Allocations fail beyond it. Not for the native model.
+  std::uint64_t memory_size = UINT64_MAX;  ///< Of the heap that kernels work on. Not for the native model.
   int copying_queues = 0;     ///< In a family that can do nothing else. Work then runs as late as its waits allow.
   bool eager_copies = false;  ///< Those queues run theirs as early as they may instead.
   bool buffer_addresses = true;

@@ -41,6 +41,11 @@ records& shared() {
   return all;
 }
 
+/// How much of the heap that has the limit an allocation takes.
+VkDeviceSize charge_for(std::uint32_t type, VkDeviceSize size) {
+  return type == device_only || shared().options.memory != memory_model::discrete ? size : 0;
+}
+
 void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties* properties) {
   constexpr VkMemoryPropertyFlags coherent = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   vkGetPhysicalDeviceMemoryProperties(physical, properties);
@@ -50,12 +55,15 @@ void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties*
   const std::scoped_lock lock(shared().mutex);
   shared().real_type = real;
   const VkDeviceSize size = properties->memoryHeaps[properties->memoryTypes[real].heapIndex].size;
-  properties->memoryHeapCount = 1;
-  properties->memoryHeaps[0] = {size, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+  const std::uint32_t host_heap = shared().options.memory == memory_model::discrete ? 1 : 0;
+  properties->memoryHeapCount = host_heap + 1;
+  properties->memoryHeaps[host_heap] = {size, 0};
+  properties->memoryHeaps[0] = {std::min(size, shared().options.memory_size), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
   properties->memoryTypeCount = type_count;
   properties->memoryTypes[device_only] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
-  properties->memoryTypes[uncached] = {coherent, 0};
-  properties->memoryTypes[cached] = {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, 0};
+  properties->memoryTypes[uncached] = {coherent, host_heap};
+  properties->memoryTypes[cached] = {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+                                     host_heap};
 }
 
 void get_requirements(VkDevice device, const VkBufferMemoryRequirementsInfo2* buffer, VkMemoryRequirements2* needs) {
@@ -66,12 +74,13 @@ void get_requirements(VkDevice device, const VkBufferMemoryRequirementsInfo2* bu
 VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* wanted, const VkAllocationCallbacks* allocator,
                   VkDeviceMemory* memory) {
   const std::scoped_lock lock(shared().mutex);
-  if (wanted->allocationSize > shared().options.memory_size - shared().allocated) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  const VkDeviceSize charge = charge_for(wanted->memoryTypeIndex, wanted->allocationSize);
+  if (charge > shared().options.memory_size - shared().allocated) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   VkMemoryAllocateInfo real = *wanted;
   real.memoryTypeIndex = shared().real_type;
   const VkResult result = vkAllocateMemory(device, &real, allocator, memory);
   if (result == VK_SUCCESS) {
-    shared().allocated += wanted->allocationSize;
+    shared().allocated += charge;
     shared().allocations[*memory] = {wanted->memoryTypeIndex, wanted->allocationSize, nullptr, nullptr};
   }
   return result;
@@ -79,7 +88,8 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* wanted, const VkA
 
 void release(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
   const std::scoped_lock lock(shared().mutex);
-  shared().allocated -= shared().allocations.extract(memory).mapped().size;
+  const auto freed = shared().allocations.extract(memory);
+  shared().allocated -= charge_for(freed.mapped().type, freed.mapped().size);
   vkFreeMemory(device, memory, allocator);
 }
 
