@@ -8,7 +8,7 @@ option(SHEEN_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
-include(cmake/device_headers.cmake)
+include(cmake/functions.cmake)
 
 # Nothing here is a module, and scanning for them would preprocess every file twice.
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -5,16 +5,7 @@
 #
 # It also shows the generator the macros on TARGET's command line, and may be called with no headers for that alone.
 function(sheen_device_headers target)
-  if(NOT TARGET "${target}")
-    message(FATAL_ERROR "sheen_device_headers: '${target}' is not a target. Call it after add_executable or add_library.")
-  endif()
-  get_property(aliased TARGET ${target} PROPERTY ALIASED_TARGET)
-  get_property(imported TARGET ${target} PROPERTY IMPORTED)
-  get_property(type TARGET ${target} PROPERTY TYPE)
-  if(aliased OR imported OR type MATCHES "INTERFACE_LIBRARY|UTILITY")
-    message(FATAL_ERROR "sheen_device_headers: '${target}' compiles no source files of its own. "
-                        "Name the headers for each executable or library that includes them.")
-  endif()
+  _sheen_require_compiled_target(sheen_device_headers "${target}")
 
   get_property(headers TARGET ${target} PROPERTY SHEEN_DEVICE_HEADER_FILES)
   foreach(path IN LISTS ARGN)
@@ -49,12 +40,7 @@ endfunction()
 # Writes the target's -D and -U flags as #define and #undef lines, in the order of the command line.
 function(_sheen_write_definitions target)
   # A folder's CMAKE_CXX_FLAGS count as they stand at its end, which may be yet to come.
-  get_property(folder TARGET ${target} PROPERTY SOURCE_DIR)
-  if(folder STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-    cmake_language(EVAL CODE "cmake_language(DEFER CALL _sheen_note_folder_flags [[${target}]])")
-  else()
-    _sheen_note_folder_flags(${target})
-  endif()
+  _sheen_at_end_of_folder(_sheen_note_folder_flags ${target})
 
   # A list would split a value at a semicolon. Such a macro is left out, and the generator refuses to guess at it.
   set(own "$<FILTER:$<TARGET_PROPERTY:COMPILE_DEFINITIONS>,EXCLUDE,$<SEMICOLON>|^SHEEN_DE(VICE_HEADERS|FINITIONS)=>")

@@ -13,6 +13,6 @@ install(FILES LICENSE TYPE DOC)
 
 write_basic_package_version_file(sheen-config-version.cmake COMPATIBILITY SameMinorVersion)
 configure_file(cmake/sheen-config.cmake.in sheen-config.cmake @ONLY)
-install(FILES cmake/compiler.cmake cmake/device_headers.cmake "${PROJECT_BINARY_DIR}/sheen-config.cmake"
-              "${PROJECT_BINARY_DIR}/sheen-config-version.cmake"
+install(FILES cmake/compiler.cmake cmake/device_headers.cmake cmake/functions.cmake cmake/precompile.cmake
+              "${PROJECT_BINARY_DIR}/sheen-config.cmake" "${PROJECT_BINARY_DIR}/sheen-config-version.cmake"
         DESTINATION "${package_folder}")

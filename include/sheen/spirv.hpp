@@ -1,5 +1,10 @@
 // A stage's module, for an engine other than Sheen's. docs/calling-convention.md says how to dispatch it.
-#pragma once
+
+// Outside the guard, since the rest may have come from a precompiled header.
+#include <sheen/embedded.hpp>
+
+#ifndef SHEEN_SPIRV_HPP
+#define SHEEN_SPIRV_HPP
 
 #include <cstdint>
 #include <meta>
@@ -24,3 +29,5 @@ template <auto Stage> inline constexpr const generator::kernel_description& sign
 template <auto Stage> inline constexpr std::span<const std::uint32_t> spirv = signature<Stage>.words;
 
 }  // namespace sheen
+
+#endif

@@ -1,7 +1,7 @@
 # Every way for a macro to reach a command line, most of them after the call of sheen_device_headers.
 cmake_minimum_required(VERSION 3.25)
 project(macros CXX)
-include("${SHEEN_SOURCE}/cmake/device_headers.cmake")
+include("${SHEEN_SOURCE}/cmake/functions.cmake")
 
 add_library(macros OBJECT macros.cpp)
 target_compile_options(macros PRIVATE -dM -E)

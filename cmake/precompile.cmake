@@ -1,0 +1,81 @@
+# sheen_precompile(TARGET... [HEADERS HEADER...])
+#
+# Parses Sheen and the HEADERS once for all the targets' source files, as a precompiled header. It is compiled with the
+# first target's flags, so the others need the same ones, warnings aside.
+function(sheen_precompile)
+  cmake_parse_arguments(PARSE_ARGV 0 given "" "" HEADERS)
+  set(targets ${given_UNPARSED_ARGUMENTS})
+  if(NOT targets)
+    message(FATAL_ERROR "sheen_precompile: name at least one target.")
+  endif()
+  foreach(target IN LISTS targets)
+    _sheen_require_compiled_target(sheen_precompile "${target}")
+    _sheen_at_end_of_folder(_sheen_skip_sources_with_own_flags ${target})
+  endforeach()
+
+  list(GET targets 0 first)
+  if(targets STREQUAL first)
+    target_precompile_headers(${first} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<sheen/precompiled.hpp$<ANGLE-R>>" ${given_HEADERS})
+    return()
+  endif()
+
+  # The header cannot be the first target's own: the macros that name its device headers would tie it to that one.
+  set(owner ${first}_sheen_header)
+  file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${owner}.cpp" CONTENT "")
+  add_library(${owner} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/${owner}.cpp")
+  target_precompile_headers(${owner} PRIVATE <sheen/precompiled.hpp> ${given_HEADERS})
+  set_target_properties(${owner} PROPERTIES EXPORT_COMPILE_COMMANDS OFF SHEEN_FLAGS_FROM ${first})
+  _sheen_at_end_of_folder(_sheen_copy_flags ${owner})
+
+  # GCC checks macros, but takes a header that was compiled with other floating-point or contract options.
+  foreach(target IN LISTS targets)
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+    _sheen_code_options(own ${target})
+    _sheen_code_options(shared ${first})
+    target_compile_definitions(${target} PRIVATE "$<$<NOT:$<STREQUAL:${own},${shared}>>:SHEEN_OPTIONS_DIFFER>")
+  endforeach()
+endfunction()
+
+function(_sheen_code_options result target)
+  set(options "$<REMOVE_DUPLICATES:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>>")
+  set(${result} "$<FILTER:${options},INCLUDE,^(-[^wWg]|[^-])>" PARENT_SCOPE)
+endfunction()
+
+function(_sheen_copy_flags owner)
+  get_property(model TARGET ${owner} PROPERTY SHEEN_FLAGS_FROM)
+  foreach(property COMPILE_OPTIONS COMPILE_FEATURES INCLUDE_DIRECTORIES)
+    set_property(TARGET ${owner} PROPERTY ${property} "$<TARGET_PROPERTY:${model},${property}>")
+  endforeach()
+  set_property(TARGET ${owner} PROPERTY COMPILE_DEFINITIONS
+    "$<FILTER:$<TARGET_PROPERTY:${model},COMPILE_DEFINITIONS>,EXCLUDE,^SHEEN_DE(VICE_HEADERS|FINITIONS)=>")
+
+  foreach(property COMPILE_FLAGS CXX_STANDARD CXX_EXTENSIONS CXX_SCAN_FOR_MODULES CXX_VISIBILITY_PRESET
+                   VISIBILITY_INLINES_HIDDEN INTERPROCEDURAL_OPTIMIZATION POSITION_INDEPENDENT_CODE)
+    get_property(value TARGET ${model} PROPERTY ${property})
+    set_property(TARGET ${owner} PROPERTY ${property} ${value})
+  endforeach()
+  get_property(type TARGET ${model} PROPERTY TYPE)
+  get_property(is_independent TARGET ${model} PROPERTY POSITION_INDEPENDENT_CODE)
+  if(type STREQUAL EXECUTABLE AND is_independent)
+    target_compile_options(${owner} PRIVATE -fPIE)
+  endif()
+endfunction()
+
+# Such a file is compiled as if there were no precompiled header, which would not match it.
+function(_sheen_skip_sources_with_own_flags target)
+  get_property(folder TARGET ${target} PROPERTY SOURCE_DIR)
+  get_property(sources TARGET ${target} PROPERTY SOURCES)
+  list(FILTER sources EXCLUDE REGEX "\\$<")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
+    set(flags "")
+    foreach(property COMPILE_OPTIONS COMPILE_FLAGS COMPILE_DEFINITIONS)
+      get_property(value SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+      list(APPEND flags ${value})
+    endforeach()
+    list(FILTER flags EXCLUDE REGEX "^-[wW][^ ]*$")
+    if(NOT flags STREQUAL "")
+      set_property(SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,36 @@
+// All of Sheen but the text of the file being compiled: the part that a precompiled header can hold.
+#pragma once
+
+#ifdef SHEEN_OPTIONS_DIFFER
+#error "sheen_precompile: targets that share a header need the same compile options. Call it for this one alone."
+#endif
+
+#define SHEEN_PRECOMPILING
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <cstdint>
+#include <filesystem>
+#include <generator>
+#include <mdspan>
+#include <span>
+
+#include <sheen/algorithms.hpp>
+#include <sheen/aligned.hpp>
+#include <sheen/annotations.hpp>
+#include <sheen/arithmetic.hpp>
+#include <sheen/array.hpp>
+#include <sheen/chain.hpp>
+#include <sheen/compose.hpp>
+#include <sheen/device.hpp>
+#include <sheen/error.hpp>
+#include <sheen/group.hpp>
+#include <sheen/index.hpp>
+#include <sheen/print.hpp>
+#include <sheen/spirv.hpp>
+#include <sheen/step.hpp>
+#include <sheen/window.hpp>
+
+#undef SHEEN_PRECOMPILING
