@@ -27,18 +27,12 @@ function(sheen_precompile)
   set_target_properties(${owner} PROPERTIES EXPORT_COMPILE_COMMANDS OFF SHEEN_FLAGS_FROM ${first})
   _sheen_at_end_of_folder(_sheen_copy_flags ${owner})
 
-  # GCC checks macros, but takes a header that was compiled with other floating-point or contract options.
+  # GCC would take a header that was compiled with other floating-point or contract options. It does compare macros.
   foreach(target IN LISTS targets)
     target_precompile_headers(${target} REUSE_FROM ${owner})
-    _sheen_code_options(own ${target})
-    _sheen_code_options(shared ${first})
-    target_compile_definitions(${target} PRIVATE "$<$<NOT:$<STREQUAL:${own},${shared}>>:SHEEN_OPTIONS_DIFFER>")
+    set(options "$<FILTER:$<REMOVE_DUPLICATES:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>>,INCLUDE,^-[fmO]>")
+    target_compile_definitions(${target} PRIVATE "SHEEN_OPTIONS=$<MAKE_C_IDENTIFIER:${options}>")
   endforeach()
-endfunction()
-
-function(_sheen_code_options result target)
-  set(options "$<REMOVE_DUPLICATES:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>>")
-  set(${result} "$<FILTER:${options},INCLUDE,^(-[^wWg]|[^-])>" PARENT_SCOPE)
 endfunction()
 
 function(_sheen_copy_flags owner)

@@ -1,10 +1,6 @@
 // All of Sheen but the text of the file being compiled: the part that a precompiled header can hold.
 #pragma once
 
-#ifdef SHEEN_OPTIONS_DIFFER
-#error "sheen_precompile: targets that share a header need the same compile options. Call it for this one alone."
-#endif
-
 #define SHEEN_PRECOMPILING
 
 #include <algorithm>
