@@ -33,6 +33,11 @@ struct launch {
   // Of a workgroup kernel. There may be no groups.
   host_position groups = {};
   output_start start = output_start::unset;
+
+  // Of stages that run on one tile of a larger array, whose halo is read but not computed.
+  std::size_t skipped_before = 0;  ///< Elements of the output; a multiple of `elements_per_invocation`.
+  std::size_t skipped_after = 0;
+  int origin = 0;  ///< Added to an index along the slowest axis. It is the last word of the block if `reads_index`.
 };
 
 }  // namespace sheen::detail
