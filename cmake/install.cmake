@@ -16,3 +16,7 @@ configure_file(cmake/sheen-config.cmake.in sheen-config.cmake @ONLY)
 install(FILES cmake/compiler.cmake cmake/device_headers.cmake cmake/functions.cmake cmake/precompile.cmake
               "${PROJECT_BINARY_DIR}/sheen-config.cmake" "${PROJECT_BINARY_DIR}/sheen-config-version.cmake"
         DESTINATION "${package_folder}")
+
+# All that `cmake --install` needs.
+add_custom_target(sheen_package)
+add_dependencies(sheen_package sheen)
