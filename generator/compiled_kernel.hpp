@@ -3,21 +3,70 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <meta>
+#include <span>
 #include <string_view>
 
 #include <sheen/generator/generate.hpp>
+#include <sheen/generator/kernel_record.hpp>
 
 namespace sheen::generator {
 namespace kernel {
 
 template <std::meta::info Subject, int Rank> inline constexpr outcome outcome_of = generate(Subject, Rank);
 
-template <std::size_t Count, class T> consteval std::array<T, Count> first_of(const T* items) {
-  std::array<T, Count> copy{};
-  T* to = copy.data();
-  for (std::size_t i = 0; i < Count; ++i) to[i] = items[i];
-  return copy;
+consteval record_text recorded(run text) { return {std::uint32_t(text.first), std::uint32_t(text.count)}; }
+
+consteval record_header header_of(const kernel_image& image, std::uint32_t size) {
+  const workgroup_description& group = image.workgroup;
+  return {.mark = {.size = size, .size_complement = ~size},
+          .parameter_count = std::uint32_t(image.parameters.size),
+          .feature_count = std::uint32_t(image.features.size),
+          .check_count = std::uint32_t(image.checks.size),
+          .print_count = std::uint32_t(image.prints.size),
+          .word_count = std::uint32_t(image.word_count),
+          .text_size = std::uint32_t(image.text.size),
+          .name = recorded(image.name),
+          .convention = calling_convention,
+          .block_size = image.block_size,
+          .group_size = image.group_size,
+          .elements_per_invocation = image.elements_per_invocation,
+          .exact_floats = image.exact_floats,
+          .promise = std::uint32_t(image.promise),
+          .is_workgroup_kernel = group.is_workgroup_kernel,
+          .uses_subgroups = group.uses_subgroups,
+          .uses_atomics = group.uses_atomics,
+          .shared_size = {std::uint32_t(group.shared_size), std::uint32_t(group.shared_size >> 32)},
+          .shared_size_per_subgroup = {std::uint32_t(group.shared_size_per_subgroup),
+                                       std::uint32_t(group.shared_size_per_subgroup >> 32)},
+          .report_offset = image.report_offset,
+          .records_offset = image.records_offset,
+          .exceeds_host = image.exceeds_host};
+}
+
+template <class Record> consteval Record record_of(const kernel_image& image) {
+  Record made{};
+  made.header = header_of(image, sizeof made);
+  for (int i = 0; i < image.parameters.size; ++i) {
+    const kernel_image::parameter& each = image.parameters.items[i];
+    made.parameters[i] = {recorded(each.name), std::uint32_t(each.kind), each.offset, each.size, each.rank,
+                          each.is_planar};
+  }
+  for (int i = 0; i < image.features.size; ++i) {
+    made.features[i] = {recorded(image.features.items[i].location), std::uint32_t(image.features.items[i].which)};
+  }
+  for (int i = 0; i < image.checks.size; ++i) {
+    const kernel_image::check& each = image.checks.items[i];
+    made.checks[i] = {recorded(each.file), recorded(each.predicate), std::uint32_t(each.kind), each.line};
+  }
+  for (int i = 0; i < image.prints.size; ++i) {
+    made.prints[i] = {recorded(image.prints.items[i].format), recorded(image.prints.items[i].arguments)};
+  }
+  const std::uint32_t* words = image.words;
+  for (int i = 0, count = image.word_count; i < count; ++i) made.words[i] = words[i];
+  for (int i = 0; i < image.text.size; ++i) made.text[i] = image.text.items[i];
+  return made;
 }
 
 template <std::size_t Count> consteval auto parameters_of(const kernel_image& image, const char* text) {
@@ -65,15 +114,17 @@ template <class Subject, int Rank> struct compiled {
   static constexpr const outcome& made = outcome_of<Subject::kernel, Rank>;
   static_assert(made.is_built, made);
 
-  static constexpr auto words = first_of<made.image.word_count>(made.image.words);
-  static constexpr auto text = first_of<made.image.text.size + 1>(made.image.text.items);
-  static constexpr auto parameters = parameters_of<made.image.parameters.size>(made.image, text.data());
-  static constexpr auto features = features_of<made.image.features.size>(made.image, text.data());
-  static constexpr auto checks = checks_of<made.image.checks.size>(made.image, text.data());
-  static constexpr auto prints = prints_of<made.image.prints.size>(made.image, text.data());
+  // The description points into the record, so a linker keeps the record for as long as it keeps the kernel.
+  static constexpr auto record =
+      record_of<kernel_record<made.image.parameters.size, made.image.features.size, made.image.checks.size,
+                              made.image.prints.size, made.image.word_count, made.image.text.size>>(made.image);
+  static constexpr auto parameters = parameters_of<made.image.parameters.size>(made.image, record.text);
+  static constexpr auto features = features_of<made.image.features.size>(made.image, record.text);
+  static constexpr auto checks = checks_of<made.image.checks.size>(made.image, record.text);
+  static constexpr auto prints = prints_of<made.image.prints.size>(made.image, record.text);
   static constexpr kernel_description description{
-      .name = std::string_view(text.data() + made.image.name.first, made.image.name.count),
-      .words = words,
+      .name = std::string_view(record.text + made.image.name.first, made.image.name.count),
+      .words = std::span(record.words, made.image.word_count),
       .parameters = parameters,
       .features = features,
       .block_size = made.image.block_size,

@@ -97,6 +97,9 @@ class backend : public std::enable_shared_from_this<backend> {
   /// Enqueues a copy of the first `size` bytes of a buffer that kernels can read, for a kernel to change.
   virtual std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) { return from.download(size); }
 
+  /// Throws the `error` that a dispatch would, if the device lacks a feature or a limit that the kernel needs.
+  virtual void check_support(const generator::kernel_description& /*kernel*/) const {}
+
   /// Sets the output's `origin`. A kernel does not run on what a failed one wrote.
   virtual void dispatch(const launch& work) = 0;
 

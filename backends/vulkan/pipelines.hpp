@@ -20,8 +20,10 @@ class pipelines {
   /// Throws `error` if the device cannot run the kernel. The description must live as long as the device.
   vk::Pipeline get(const generator::kernel_description& kernel);
 
- private:
+  /// Throws the same, but asks nothing of the driver.
   void check_support(const generator::kernel_description& kernel) const;
+
+ private:
   [[nodiscard]] vk::raii::Pipeline create(const generator::kernel_description& kernel) const;
 
   const instance* instance_;

@@ -58,6 +58,7 @@ class vulkan_backend final : public backend {
   [[nodiscard]] bool can_read(const buffer& candidate) const override;
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override;
   std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) override;
+  void check_support(const generator::kernel_description& kernel) const override { pipelines_.check_support(kernel); }
   void dispatch(const launch& work) override;
   void submit() override { queues_.submit(); }
   void finish() override {

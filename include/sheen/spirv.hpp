@@ -28,6 +28,11 @@ template <auto Stage> inline constexpr const generator::kernel_description& sign
 /// The words of that kernel's SPIR-V module.
 template <auto Stage> inline constexpr std::span<const std::uint32_t> spirv = signature<Stage>.words;
 
+/// `template struct sheen::exported<f>;` keeps that kernel in the binary though nothing uses it, for `sheen_export`.
+template <auto Stage> struct exported {
+  [[gnu::used, gnu::retain]] static constexpr const generator::kernel_description* kernel = &signature<Stage>;
+};
+
 }  // namespace sheen
 
 #endif
