@@ -21,8 +21,8 @@ argument_block::argument_block(const generator::kernel_description& kernel, cons
       .first = {},
       .count = {static_cast<std::uint32_t>(groups.x), static_cast<std::uint32_t>(groups.y),
                 static_cast<std::uint32_t>(groups.z)}};
-  const generator::dispatch_header header{.first_invocation = 0,
-                                          .element_count = static_cast<std::uint32_t>(work.extents.count())};
+  const generator::dispatch_header header{
+      .first_invocation = 0, .element_count = static_cast<std::uint32_t>(work.extents.count() - work.skipped_after)};
   bool matches = kernel.parameters.size() == work.arguments.size() + 1 &&
                  put(0, kernel.workgroup.is_workgroup_kernel ? bytes_of(launched) : bytes_of(header)) &&
                  kernel.parameters[0].size == work.kernel->element_size &&

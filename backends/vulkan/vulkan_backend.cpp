@@ -227,8 +227,12 @@ void vulkan_backend::dispatch(const launch& work) {
   };
 
   for (const dispatch_part& part : split_launch(kernel, work, adapter_->max_group_count)) {
-    kernel.workgroup.is_workgroup_kernel ? arguments.set_first_group(part.first)
-                                         : arguments.set_first_invocation(part.first[0] * kernel.group_size);
+    if (kernel.workgroup.is_workgroup_kernel) {
+      arguments.set_first_group(part.first);
+    } else {
+      arguments.set_first_invocation((work.skipped_before / kernel.elements_per_invocation) +
+                                     (part.first[0] * kernel.group_size));
+    }
     if (kernel.block_in_buffer()) {
       const auto spilled = upload_bytes(arguments.bytes());
       const vk::DeviceAddress address = spilled->contents().address();

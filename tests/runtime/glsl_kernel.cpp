@@ -9,6 +9,8 @@
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/recipe.hpp>
 
+#include "runtime/backend.hpp"
+
 namespace sheen::test {
 namespace {
 
@@ -34,6 +36,12 @@ const generator::kernel_description*& current_description() {
   static const generator::kernel_description* description = nullptr;
   return description;
 }
+
+constexpr detail::kernel_entry kernel{
+    .describe = []() -> const generator::kernel_description& { return *current_description(); },
+    .host_loop = nullptr,
+    .element_size = sizeof(int),
+    .element = nullptr};
 
 }  // namespace
 
@@ -68,11 +76,7 @@ adding_kernel::adding_kernel(bool spilled) {
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it runs this object's description.
 array<int> adding_kernel::run(const device& target, array<int> input, int addend, int repetitions) const {
   using detail::recipe;
-  static constexpr detail::kernel_entry kernel{
-      .describe = []() -> const generator::kernel_description& { return *current_description(); },
-      .host_loop = nullptr,
-      .element_size = sizeof(int),
-      .element = nullptr};
+
   std::array<detail::operation, 3> plan;
   plan[0].kind = detail::step_kind::array;
   plan[1].kind = detail::step_kind::repeat;
@@ -86,6 +90,25 @@ array<int> adding_kernel::run(const device& target, array<int> input, int addend
   steps.append(recipe::of_stage());
   steps.bind(&addend, sizeof addend);
   return detail::access::wrap<array<int>>(std::move(steps).run(plan, *detail::access::unwrap(target)));
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+array<int> adding_kernel::run_on_part(const device& target, const array<int>& input, int addend,
+                                      std::size_t skipped_before, std::size_t skipped_after) const {
+  detail::backend& device = *detail::access::unwrap(target);
+  const detail::untyped_array& given = detail::access::unwrap(input);
+  const auto output = device.allocate(input.size() * sizeof(int));
+  const std::array<detail::launch_argument, 2> arguments{
+      {{.array = given.buffer_on(device), .extents = given.extents(), .element_size = sizeof(int), .value = {}},
+       {.array = nullptr, .extents = {}, .value = std::as_bytes(std::span(&addend, 1))}}};
+  device.dispatch({.kernel = &kernel,
+                   .output = output.get(),
+                   .extents = given.extents(),
+                   .arguments = arguments,
+                   .start = detail::output_start::zeros,
+                   .skipped_before = skipped_before,
+                   .skipped_after = skipped_after});
+  return detail::access::wrap<array<int>>(detail::untyped_array(given.extents(), sizeof(int), output));
 }
 
 }  // namespace sheen::test

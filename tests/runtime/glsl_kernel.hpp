@@ -23,6 +23,10 @@ class adding_kernel {
   /// Enqueues it `repetitions` times over.
   [[nodiscard]] array<int> run(const device& target, array<int> input, int addend, int repetitions = 1) const;
 
+  /// As for a tile with a halo. The skipped elements are zero.
+  [[nodiscard]] array<int> run_on_part(const device& target, const array<int>& input, int addend,
+                                       std::size_t skipped_before, std::size_t skipped_after) const;
+
   std::vector<std::uint32_t> words;
   std::vector<generator::kernel_parameter> parameters;
   generator::kernel_description description;

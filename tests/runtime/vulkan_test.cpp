@@ -42,6 +42,17 @@ TEST_P(vulkan, computes_arrays_of_any_size) {
   EXPECT_EQ(driver.pipelines_created, 1);
 }
 
+TEST_P(vulkan, leaves_out_the_ends_that_a_launch_skips) {
+  constexpr int count = 20'000;
+  for (const auto& [before, after] : {std::pair(0, 6), {6, 0}, {130, 9000}, {9000, 11'000}}) {
+    std::vector<int> expected = counting(count, 3);
+    std::fill_n(expected.begin(), before, 0);
+    std::fill_n(expected.rbegin(), after, 0);
+    EXPECT_TRUE(values_of(add.run_on_part(target, array<int>(counting(count)), 3, before, after)) == expected)
+        << before;
+  }
+}
+
 TEST_P(vulkan, does_nothing_for_an_empty_array) {
   EXPECT_TRUE(add.run(target, {}, 1).empty());
   EXPECT_EQ(driver.submissions + driver.buffers_created, 0);
