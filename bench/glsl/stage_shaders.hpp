@@ -5,65 +5,33 @@
 
 namespace bench::glsl::stage_shaders {
 
-/// Precedes each of the next three.
-inline constexpr std::string_view pixels = R"glsl(
+/// A thread goes down ROWS rows of 16 pixels, and so reads and converts each pixel about once.
+inline constexpr std::string_view sobel = R"glsl(
 #define BYTE(word, n) int(bitfieldExtract(uint(word), 8 * (n), 8))
 #define SAMPLE(n) BYTE(words[(n) / 4], (n) % 4)
 #define PIXELS UNROLLED for (int j = 0; j < 16; ++j)
-#define PUT(bytes, j, byte) bytes[j / 4] = j % 4 == 0 ? byte : bytes[j / 4] | byte << 8 * (j % 4)
 int luma(int r, int g, int b) { return (77 * r + 150 * g + 29 * b + 128) >> 8; }
-int edge(int gx, int gy) { return int(min(255.0, sqrt(float(gx * gx + gy * gy)) + 0.5)); }
-)glsl";
-
-/// A thread takes 16 pixels, in this and the next. On lavapipe the two are quicker than the fused shader.
-inline constexpr std::string_view luma = R"glsl(
-void main() {
-  int number = GROUP.x * THREADS + THREAD, words[12], grey[4];
-  READ(words, 12, source, 12 * number)
-  PIXELS PUT(grey, j, luma(SAMPLE(3 * j), SAMPLE(3 * j + 1), SAMPLE(3 * j + 2)));
-  WRITE(grey, 4, 4 * number)
-}
-)glsl";
-
-inline constexpr std::string_view edges = R"glsl(
-void main() {
-  uint number = GROUP.x * THREADS + THREAD;
-  int y = int(number / (columns / 16)), x = int(16 * number) - y * columns, grey[3][18], edges[4];
-  UNROLLED for (int row = 0; row < 3; ++row) {
-    int first = (clamp(y + row - 1, 0, rows - 1) * columns + x) >> 2, words[4];
-    READ(words, 4, source, first)
-    PIXELS grey[row][j + 1] = SAMPLE(j);
-    grey[row][0] = BYTE(AT(source, first - int(x > 0)), x > 0 ? 3 : 0);
-    grey[row][17] = BYTE(AT(source, first + 3 + int(x + 16 < columns)), x + 16 < columns ? 0 : 3);
-  }
-  int sums[18], slopes[18];
-  UNROLLED for (int j = 0; j < 18; ++j) {
-    sums[j] = grey[0][j] + 2 * grey[1][j] + grey[2][j];
-    slopes[j] = grey[2][j] - grey[0][j];
-  }
-  PIXELS PUT(edges, j, edge(sums[j + 2] - sums[j], slopes[j] + 2 * slopes[j + 1] + slopes[j + 2]));
-  WRITE(edges, 4, 4 * number)
-}
-)glsl";
-
-/// Both at once. A thread goes down ROWS rows of 16 pixels, and so reads and converts each pixel about once.
-inline constexpr std::string_view fused_sobel = R"glsl(
+// Adding 2^23 rounds, and leaves the integer in the low bits. Lavapipe's own conversion would double the shader's time.
+int edge(float gx, float gy) { return min(255, floatBitsToInt(sqrt(gx * gx + gy * gy) + 8388608.0) - 0x4b000000); }
 void main() {
   int number = GROUP.x * THREADS + THREAD, x = number % (columns / 16) * 16, top = number / (columns / 16) * ROWS;
-  int sums[2][16], slopes[2][16];
-  for (int y = top - 1; y <= min(top + ROWS, rows) && top < rows; ++y) {
-    int first = (clamp(y, 0, rows - 1) * columns + x) / 4 * 3, words[12], grey[18], edges[4];
+  int kept[2][18];
+  for (int y = top - 1; y <= top + ROWS; ++y) {
+    int first = (clamp(y, 0, rows - 1) * columns + x) / 4 * 3, words[12], grey[18], sums[18], slopes[18], edges[4];
     READ(words, 12, source, first)
     PIXELS grey[j + 1] = luma(SAMPLE(3 * j), SAMPLE(3 * j + 1), SAMPLE(3 * j + 2));
     int left = AT(source, first - int(x > 0)), right = AT(source, first + (x + 16 < columns ? 12 : 0));
     grey[0] = x > 0 ? luma(BYTE(left, 1), BYTE(left, 2), BYTE(left, 3)) : grey[1];
     grey[17] = x + 16 < columns ? luma(BYTE(right, 0), BYTE(right, 1), BYTE(right, 2)) : grey[16];
-    PIXELS {
-      int sum = grey[j] + 2 * grey[j + 1] + grey[j + 2], slope = grey[j + 2] - grey[j];
-      PUT(edges, j, edge(slopes[0][j] + 2 * slopes[1][j] + slope, sum - sums[0][j]));
-      sums[0][j] = sums[1][j], sums[1][j] = sum, slopes[0][j] = slopes[1][j], slopes[1][j] = slope;
+    UNROLLED for (int j = 0; j < 18; ++j) {
+      sums[j] = kept[0][j] + 2 * kept[1][j] + grey[j], slopes[j] = grey[j] - kept[0][j];
+      kept[0][j] = kept[1][j], kept[1][j] = grey[j];
     }
-    if (y > top) WRITE(edges, 4, ((y - 1) * columns + x) / 4)
+    PIXELS {
+      int made = edge(sums[j + 2] - sums[j], slopes[j] + 2 * slopes[j + 1] + slopes[j + 2]);
+      edges[j / 4] = j % 4 == 0 ? made : edges[j / 4] | made << 8 * (j % 4);
+    }
+    if (y > top && y <= rows) WRITE(edges, 4, ((y - 1) * columns + x) / 4)
   }
 }
 )glsl";

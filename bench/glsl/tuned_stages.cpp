@@ -13,22 +13,13 @@ namespace bench::glsl {
 namespace {
 
 struct tuned_filter {
-  static constexpr int threads = 128, strip = 8;
   int rows, columns;
-
-  [[nodiscard]] addressed_dispatch pass(std::string_view body, const buffer& from, const buffer& to,
-                                        int rows_each) const {
-    return {compile(std::string(stage_shaders::pixels).append(body),
-                    {{"FLOATS", 0}, {"THREADS", threads}, {"ROWS", rows_each}}),
-            {to, from},
-            {groups_for(columns / 16 * groups_for(rows, rows_each), threads), 1},
-            {rows, columns}};
-  }
+  int threads = shaped(8, 128), strip = shaped(rows % 128 == 0 ? 128 : 48, 8);
+  shader program = compile(stage_shaders::sobel, {{"FLOATS", 0}, {"THREADS", threads}, {"ROWS", strip}});
 
   [[nodiscard]] std::vector<command> operator()(const buffer& image, const buffer& edges) const {
-    if (current_settings().gpu_shapes) return {pass(stage_shaders::fused_sobel, image, edges, strip)};
-    const buffer grey(edges.size, memory::device);
-    return {pass(stage_shaders::luma, image, grey, 1), pass(stage_shaders::edges, grey, edges, 1)};
+    const groups count{groups_for(columns / 16 * groups_for(rows, strip), threads), 1};
+    return {addressed_dispatch{program, {edges, image}, count, {rows, columns}}};
   }
 };
 
@@ -39,7 +30,7 @@ resident<std::uint8_t> prepare(const sobel& job) {
 
 resident<cell> prepare(const latbol& job) {
   const int threads = shaped(8, 128);
-  const int columns = shaped(8, 4);
+  const int columns = shaped(16, 4);
   const auto variant = [&](bool streams, bool collides) {
     return compile(
         stage_shaders::latbol,
@@ -70,7 +61,7 @@ template <class Result, class Element> resident<Result> element_wise(std::string
                                                                      const std::vector<Element>& values, int columns,
                                                                      std::array<float, 6> numbers) {
   const int threads = shaped(8, 256);
-  const int turns = shaped(256, 1);
+  const int turns = shaped(64, 1);
   const shader program = compile(std::string(compute).append(stage_shaders::element_wise),
                                  {{"FLOATS", 1}, {"THREADS", threads}, {"COLUMNS", columns}, {"TURNS", turns}});
   const buffer out(values.size() * sizeof(Result), memory::device);
@@ -81,12 +72,13 @@ template <class Result, class Element> resident<Result> element_wise(std::string
 }
 
 resident<float> prepare(const chain& job) {
-  return element_wise<float>(stage_shaders::chain, job.values, 4, {chain::gain, chain::offset, chain::ceiling});
+  return element_wise<float>(stage_shaders::chain, job.values, shaped(16, 4),
+                             {chain::gain, chain::offset, chain::ceiling});
 }
 
 resident<prices> prepare(const black_scholes& job) {
   constexpr market conditions = black_scholes::conditions;
-  return element_wise<prices>(stage_shaders::black_scholes, job.options, shaped(2, 4),
+  return element_wise<prices>(stage_shaders::black_scholes, job.options, shaped(8, 4),
                               {conditions.interest, conditions.volatility});
 }
 
