@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: bundle.sh BUILD_FOLDER TOOLCHAIN_FOLDER BUNDLE_FOLDER
+# usage: bundle.sh BUILD_FOLDER TOOLCHAIN_FOLDER BUNDLE_FOLDER [BASELINE_PROGRAM...]
 # Copies the programs, and each library that they take from the toolchain, into a folder that can be moved anywhere.
 set -euo pipefail
 
@@ -38,6 +38,11 @@ patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$bundle"/bin/* "$bundle"/li
 gzip --best "$bundle/lib/$layer"
 while read -r test; do gzip --best "$bundle/bin/$test"; done <"$bundle/tests.txt"
 
+# A baseline's program needs nothing but the C library and its driver.
+mkdir "$bundle/baselines"
+(($# == 3)) || cp "${@:4}" "$bundle/baselines"
+{ git -C "$here" describe --always --dirty 2>/dev/null || echo unknown; } >"$bundle/version.txt"
+
 bytes=$(du -sb "$bundle" | cut -f 1)
 ((bytes < most_bytes)) || fail "$bundle has $bytes bytes, and the limit is $most_bytes"
-echo "$bundle: $((bytes / 1000000)) MB. Copy it to the other machine, and there run: ./run test | bench | demo"
+echo "$bundle: $((bytes / 1000000)) MB. Copy it to the other machine, and there run: ./run report | test | bench | demo"

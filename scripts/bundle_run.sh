@@ -32,12 +32,52 @@ run_tests() {
   ((failed == 0))
 }
 
+run_benchmarks() {
+  shopt -s nullglob
+  local baselines=("$here"/baselines/*)
+  sheen_bench_portable "${baselines[@]/#/--with=}" "$@"
+}
+
+describe_machine() {
+  echo "Sheen $(cat "$here/version.txt")"
+  uname -srm
+  grep -h -m 1 -E '^(PRETTY_NAME|model name|MemTotal)' /etc/os-release /proc/cpuinfo /proc/meminfo
+  sobel --list-devices
+  # Where it is installed, this has the driver's version, features and limits.
+  ! type -P vulkaninfo >/dev/null || vulkaninfo
+}
+
+# A part that fails is what the report is for, so the later ones still run.
+write_report() {
+  local archive=$PWD/sheen-report.tar.gz failures=0
+  : >"$archive"
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  mkdir "$scratch/sheen-report"
+  cd "$scratch/sheen-report"
+  part() {
+    local name=$1 outcome=passed
+    shift
+    "$@" >"$name.txt" 2>&1 || outcome="FAILED with status $?"
+    [[ $outcome == passed ]] || failures=$((failures + 1))
+    echo "$name: $outcome" | tee -a summary.txt
+  }
+  describe_machine >machine.txt 2>&1 || true
+  part tests "$here/run" test
+  part demo "$here/demo.sh" "$scratch/pictures"
+  part benchmarks "$here/run" bench --json benchmarks.json --chart benchmarks.svg "$@"
+  tar -czf "$archive" --owner=0 --group=0 -C "$scratch" sheen-report
+  echo "Send this file: $archive"
+  ((failures == 0))
+}
+
 case ${1:-} in
+  report) write_report "${@:2}" ;;
   test) run_tests "${@:2}" ;;
-  bench) sheen_bench_portable "${@:2}" ;;
+  bench) run_benchmarks "${@:2}" ;;
   demo) "$here/demo.sh" "$(mktemp -d sheen-demo-XXXX)" ;;
   *)
-    echo "usage: run test [GOOGLETEST_FLAG...] | bench [--json FILE] [FLAG...] | demo" >&2
+    echo "usage: run report [BENCHMARK_FLAG...] | test [GOOGLETEST_FLAG...] | bench [--json FILE] [FLAG...] | demo" >&2
     exit 2
     ;;
 esac

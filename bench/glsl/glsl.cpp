@@ -1,37 +1,12 @@
 // The `glsl` baseline: resident data, and one submission of commands that were recorded beforehand.
-#include <algorithm>
 #include <string>
 
-#include "glsl/runner.hpp"
-#include "glsl/shaders.hpp"
+#include "glsl/stages.hpp"
 #include "glsl/streamed.hpp"
 #include "workloads/workloads.hpp"
 
 namespace bench::glsl {
 namespace {
-
-// A compiled shader with its arguments, waiting for buffers.
-struct stage {
-  shader program;
-  arguments values;
-  groups count;
-
-  dispatch operator()(const buffer& in, const buffer& out) const { return {program, in, out, values, count}; }
-};
-
-shader compile(std::string_view body, std::string_view main) {
-  return shader(std::string(shaders::preamble).append(body).append(main));
-}
-
-stage element_wise(std::string_view body, arguments values) {
-  const std::uint32_t total = groups_for(values.rows * values.columns, 256);
-  const std::uint32_t across = std::min(total, 32768u);
-  return {compile(body, shaders::element_wise), values, {across, groups_for(total, across)}};
-}
-
-stage tiled(std::string_view body, arguments values) {
-  return {compile(body, shaders::tiled), values, {groups_for(values.columns, 32), groups_for(values.rows, 8)}};
-}
 
 // `expression` may use the element `x` and the argument `first`.
 stage float_stage(const std::string& expression, const std::vector<float>& values, float first = 0) {

@@ -57,6 +57,7 @@ struct connection {
   vk::raii::Instance instance = make_instance(loader);
   vk::raii::PhysicalDevice physical = find_device(instance, current_settings().vulkan_name);
   std::uint32_t family = find_compute_family(physical);
+  vk::PhysicalDeviceLimits limits = physical.getProperties().limits;
   vk::raii::Device device = make_device(physical, family);
   vk::raii::Queue queue{device, family, 0};
   vk::raii::CommandPool pool{device, {{}, family}};
@@ -103,6 +104,10 @@ struct recording {
   }
 
   void record(const dispatch& d) const {
+    if (std::max(d.in.size, d.out.size) > link->limits.maxStorageBufferRange) {
+      throw unsupported("a descriptor of this device covers only " +
+                        std::to_string(link->limits.maxStorageBufferRange) + " bytes");
+    }
     const vk::DescriptorSet set = link->device.allocateDescriptorSets({descriptors, *link->set_layout})[0].release();
     const std::array<vk::DescriptorBufferInfo, 2> buffers{
         {{d.in.storage->handle, 0, vk::WholeSize}, {d.out.storage->handle, 0, vk::WholeSize}}};
@@ -121,8 +126,12 @@ struct recording {
   }
 
   void start(const shader& program, groups count) const {
+    const auto& most = link->limits.maxComputeWorkGroupCount;
+    if (count.x > most[0] || count.y > most[1] || count.z > most[2]) {
+      throw unsupported("this device cannot dispatch so many groups");
+    }
     handle.bindPipeline(vk::PipelineBindPoint::eCompute, program.compiled->handle);
-    handle.dispatch(count.x, count.y, 1);
+    handle.dispatch(count.x, count.y, count.z);
     barrier(vk::PipelineStageFlagBits::eComputeShader, vk::AccessFlagBits::eShaderWrite);
   }
 

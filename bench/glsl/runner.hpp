@@ -57,7 +57,7 @@ struct shader {
 };
 
 struct groups {
-  std::uint32_t x, y;
+  std::uint32_t x, y, z = 1;
 };
 
 /// The push constants of a `dispatch`: the extents, and up to two numbers.

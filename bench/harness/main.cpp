@@ -3,30 +3,36 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <exception>
+#include <fstream>
 #include <iostream>
 #include <string>
 #include <vector>
 
+#include "external/program.hpp"
+#include "harness/chart.hpp"
 #include "harness/devices.hpp"
 #include "harness/registry.hpp"
 #include "harness/report.hpp"
 
 namespace {
 
-// Empty where the device decides.
 struct choices {
-  std::string size, shapes;
+  std::string size, shapes;  // Empty where the device decides.
+  std::string chart;
+  std::vector<std::string> programs;
 };
 
 // Returns a line that says what is being measured.
-std::string apply(const choices& chosen) {
+std::string apply(const choices& chosen, const bench::vulkan_device& device) {
   bench::settings& settings = bench::current_settings();
-  const bench::vulkan_device device = bench::find_vulkan_device(settings.vulkan_device);
   settings.vulkan_name = device.name;
   settings.large = chosen.size.empty() ? !device.is_software : chosen.size == "large";
+  if (settings.large && settings.scale > 1)
+    throw std::runtime_error("--scale needs --size small: the baselines index with 32 bits");
   settings.gpu_shapes = chosen.shapes.empty() ? !device.is_software : chosen.shapes == "gpu";
 
-  const std::string sizes = settings.large ? "large" : "small";
+  const std::string sizes =
+      (settings.scale > 1 ? std::to_string(settings.scale) + " times the " : "") + (settings.large ? "large" : "small");
   benchmark::AddCustomContext("vulkan_device", device.name);
   benchmark::AddCustomContext("sizes", sizes);
   benchmark::AddCustomContext("shapes", settings.gpu_shapes ? "gpu" : "processor");
@@ -43,7 +49,14 @@ int run(std::vector<std::string> flags, const choices& chosen) {
   int count = static_cast<int>(words.size());
   benchmark::Initialize(&count, words.data());
   if (benchmark::ReportUnrecognizedArguments(count, words.data())) return 2;
-  const std::string heading = apply(chosen);
+  std::ofstream chart;  // Opened now, so that a wrong path does not cost a whole run.
+  if (!chosen.chart.empty()) chart.open(chosen.chart);
+  if (chart.fail()) throw std::runtime_error("cannot write the chart to " + chosen.chart);
+
+  const bench::vulkan_device device = bench::find_vulkan_device(bench::current_settings().vulkan_device);
+  const std::string heading = apply(chosen, device);
+  std::string baselines;
+  for (const std::string& path : chosen.programs) baselines += bench::external::add_program(path) + '\n';
 
   benchmark::JSONReporter json;
   bench::recorder file(json);
@@ -51,10 +64,12 @@ int run(std::vector<std::string> flags, const choices& chosen) {
   display.SetOutputStream(&std::cerr);
   const std::size_t selected = benchmark::RunSpecifiedBenchmarks(&display, to_file ? &file : nullptr);
 
-  if (const auto measurements = display.measurements(); !measurements.empty()) {
-    std::cout << heading << '\n';
-    bench::print_tables(std::cout, measurements);
-  }
+  const std::vector<bench::measurement> measurements = display.measurements();
+  std::cout << heading << '\n' << baselines;
+  for (const auto& [name, reason] : display.omissions()) std::cout << "Skipped " << name << ": " << reason << ".\n";
+  bench::print_tables(std::cout, measurements);
+  bench::print_goals(std::cout, measurements, !device.is_software);
+  if (chart.is_open()) bench::draw_chart(chart, measurements, heading);
   for (const auto& [name, message] : display.failures()) std::cerr << "FAILED " << name << ": " << message << '\n';
   return selected > 0 && display.failures().empty() ? 0 : 1;
 }
@@ -70,6 +85,12 @@ int main(int argc, char** argv) try {
   app.add_option("--size", chosen.size, "Default: large on a GPU")->check(CLI::IsMember({"small", "large"}));
   app.add_option("--shapes", chosen.shapes, "The constants of the workgroup kernels. Default: gpu on a GPU")
       ->check(CLI::IsMember({"processor", "gpu"}));
+  app.add_option("--scale", bench::current_settings().scale, "Give the workloads of stages so many times the elements")
+      ->check(CLI::Range(1, 10));
+  app.add_option("--chart", chosen.chart, "Also draw the ratios, as SVG")->type_name("FILE");
+  app.add_option("--with", chosen.programs, "A baseline that is a program of its own")
+      ->type_name("PROGRAM")
+      ->allow_extra_args(false);
   app.allow_extras()->footer("Other flags go to Google Benchmark, such as --benchmark_filter=sobel/");
   CLI11_PARSE(app, argc, argv);
 

@@ -7,6 +7,35 @@
 #include <utility>
 
 namespace bench {
+namespace {
+
+void iterate(const trial& ready, benchmark::State& state) {
+  while (state.KeepRunning()) ready.run();
+}
+
+void iterate(const self_timed_trial& ready, benchmark::State& state) {
+  while (state.KeepRunningBatch(state.max_iterations)) state.SetIterationTime(ready.run(state.max_iterations));
+}
+
+template <class Trial>
+auto* add(std::string_view workload, std::string_view implementation, std::function<Trial()> prepare) {
+  auto measure = [prepare = std::move(prepare), ready = std::optional<Trial>()](benchmark::State& state) mutable {
+    try {
+      if (!ready) ready = prepare();
+      iterate(*ready, state);
+      state.counters["millions"] = ready->work.millions;
+      state.SetLabel(std::string(ready->work.unit));
+    } catch (const unsupported& reason) {
+      state.SkipWithMessage(reason.what());
+    } catch (const std::exception& error) {
+      state.SkipWithError(error.what());
+    }
+  };
+  const std::string name = std::string(workload) + "/" + std::string(implementation);
+  return benchmark::RegisterBenchmark(name, std::move(measure))->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace
 
 settings& current_settings() {
   static settings the_settings;
@@ -14,18 +43,12 @@ settings& current_settings() {
 }
 
 void add_trial(std::string_view workload, std::string_view implementation, std::function<trial()> prepare) {
-  auto measure = [prepare = std::move(prepare), ready = std::optional<trial>()](benchmark::State& state) mutable {
-    try {
-      if (!ready) ready = prepare();
-      while (state.KeepRunning()) ready->run();
-      state.counters["millions"] = ready->work.millions;
-      state.SetLabel(std::string(ready->work.unit));
-    } catch (const std::exception& error) {
-      state.SkipWithError(error.what());
-    }
-  };
-  const std::string name = std::string(workload) + "/" + std::string(implementation);
-  benchmark::RegisterBenchmark(name, std::move(measure))->UseRealTime()->Unit(benchmark::kMillisecond);
+  add(workload, implementation, std::move(prepare))->UseRealTime();
+}
+
+void add_self_timed_trial(std::string_view workload, std::string_view implementation,
+                          std::function<self_timed_trial()> prepare) {
+  add(workload, implementation, std::move(prepare))->UseManualTime();
 }
 
 }  // namespace bench

@@ -5,8 +5,10 @@
 // it, and `result()`. Each folder of implementations registers its own, so that adding one changes nothing else.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -17,11 +19,18 @@ struct settings {
   std::string vulkan_name;               ///< The driver's name for that device.
   bool gpu_shapes = false;               ///< Workgroup kernels take the constants that suit a GPU.
   bool large = false;                    ///< Sizes beyond a GPU's last-level cache.
+  int scale = 1;                         ///< The workloads of stages have so many times their usual elements.
 };
 
 settings& current_settings();
 
 inline int sized(int small, int large) { return current_settings().large ? large : small; }
+inline int scaled(int small, int large) { return sized(small, large) * current_settings().scale; }
+
+/// An implementation that throws this is left out with that reason, and has not failed.
+struct unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 /// What one run gets done, in millions of `unit`.
 struct work_done {
@@ -36,6 +45,15 @@ struct trial {
 
 /// `prepare` is called at most once, and only if the benchmark is selected.
 void add_trial(std::string_view workload, std::string_view implementation, std::function<trial()> prepare);
+
+/// For an implementation in another process. `run` does the job so many times, and gives the seconds that they took.
+struct self_timed_trial {
+  std::function<double(std::int64_t times)> run;
+  work_done work;
+};
+
+void add_self_timed_trial(std::string_view workload, std::string_view implementation,
+                          std::function<self_timed_trial()> prepare);
 
 /// Every implementation gets this one object, and so the same data.
 template <class Workload> const Workload& shared() {

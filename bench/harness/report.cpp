@@ -54,9 +54,7 @@ void print_table(std::ostream& out, const std::vector<row>& rows) {
 }
 
 std::optional<double> ratio_to(std::string_view baseline, const measurement& m, const std::vector<measurement>& all) {
-  const auto found = std::ranges::find_if(
-      all, [&](const measurement& other) { return other.workload == m.workload && other.implementation == baseline; });
-  return found == all.end() ? std::nullopt : std::optional(m.milliseconds / found->milliseconds);
+  return ratio_of(m.workload, m.implementation, baseline, all);
 }
 
 std::string text_of(std::optional<double> ratio) { return ratio ? std::format("{:.2f}", *ratio) : ""; }
@@ -86,6 +84,49 @@ std::string variation_of(const measurement& m) {
   return m.variation > 0 ? std::format("{:.0f}%", 100 * m.variation) : "";
 }
 
+/// With several workloads, it is their geometric mean that counts.
+struct goal {
+  std::string implementation, baseline;
+  std::vector<std::string> workloads;
+  double most;
+};
+
+std::vector<goal> goals(bool on_gpu) {
+  std::vector<goal> all;
+  const auto each = [&](const goal& shared) {
+    for (const std::string& one : shared.workloads)
+      all.push_back({shared.implementation, shared.baseline, {one}, shared.most});
+  };
+  each({"sheen_vulkan", "glsl_tuned", {"sobel", "sobel_stream", "latbol", "chain", "black_scholes"}, 1.05});
+  all.push_back({"sheen_vulkan", "glsl", {"sobel", "sobel_stream", "latbol", "chain"}, 0.5});
+  all.push_back({"sheen_vulkan", "glsl", {"launch"}, 1.1});
+  each({"sheen_cpu", "openmp_tuned", {"sobel", "latbol", "chain"}, 1.15});
+  all.push_back({"sheen_cpu", "opencl", {"sobel", "latbol", "chain"}, 0.5});
+  if (on_gpu) each({"sheen_vulkan", "copy", {"chain", "latbol", "reduce", "transpose"}, 1.1});
+  all.push_back({"sheen_vulkan",
+                 "cuda",
+                 {"sobel", "sobel_stream", "latbol", "chain", "black_scholes", "blur", "heat", "reverse", "transpose",
+                  "matmul", "hotspot", "pathfinder", "nw", "reduce", "scan", "filter", "sort", "power_iteration"},
+                 1.1});
+  return all;
+}
+
+// Nothing unless all of its workloads ran: a mean over fewer would be another goal's.
+std::optional<row> outcome_of(const goal& wanted, const std::vector<measurement>& all) {
+  double product = 1;
+  std::string names;
+  for (const std::string& workload : wanted.workloads) {
+    const std::optional<double> ratio = ratio_of(workload, wanted.implementation, wanted.baseline, all);
+    if (!ratio) return std::nullopt;
+    product *= *ratio;
+    names += (names.empty() ? "" : ", ") + workload;
+  }
+  const double mean = std::pow(product, 1.0 / static_cast<double>(wanted.workloads.size()));
+  return row{wanted.implementation + " / " + wanted.baseline,
+             (wanted.workloads.size() > 1 ? "geometric mean of " : "") + names, text_of(mean), text_of(wanted.most),
+             mean <= wanted.most ? "yes" : "no"};
+}
+
 }  // namespace
 
 bool recorder::ReportContext(const Context& context) {
@@ -101,7 +142,7 @@ void recorder::ReportRuns(const std::vector<Run>& runs) {
     r.run_name = {};
     r.run_name.function_name = name;
     if (r.skipped) {
-      failures_[name] = r.skip_message;
+      (r.skipped == benchmark::internal::SkippedWithError ? failures_ : omissions_)[name] = r.skip_message;
     } else if (r.run_type == Run::RT_Iteration || r.aggregate_name == "median") {
       measured_[r.family_index] = measurement_of(r);  // Aggregates come last, so the median stays.
     } else if (r.aggregate_name == "cv") {
@@ -120,7 +161,8 @@ std::vector<measurement> recorder::measurements() const {
 }
 
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
-  std::vector<std::string> baselines{"glsl", "glsl_tuned", "openmp", "openmp_tuned", "parallel_std"};
+  std::vector<std::string> baselines{"glsl",   "glsl_tuned",   "copy",   "cuda",
+                                     "openmp", "openmp_tuned", "opencl", "parallel_std"};
   std::erase_if(baselines, [&](const auto& each) {
     return !std::ranges::contains(measurements, each, &measurement::implementation);
   });
@@ -149,6 +191,14 @@ void print_tables(std::ostream& out, const std::vector<measurement>& measurement
   print_table(out, runs);
   print_table(out, geometric_means("glsl_tuned", measurements));
   print_table(out, builds);
+}
+
+void print_goals(std::ostream& out, const std::vector<measurement>& measurements, bool on_gpu) {
+  std::vector<row> rows{{"Goal", "On", "Ratio", "At most", "Met"}};
+  for (const goal& wanted : goals(on_gpu)) {
+    if (const std::optional<row> outcome = outcome_of(wanted, measurements)) rows.push_back(*outcome);
+  }
+  print_table(out, rows);
 }
 
 }  // namespace bench

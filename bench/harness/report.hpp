@@ -9,17 +9,9 @@
 #include <string>
 #include <vector>
 
-namespace bench {
+#include "harness/ratios.hpp"
 
-/// The median of one benchmark's repetitions.
-struct measurement {
-  std::string workload, implementation;
-  double milliseconds = 0;
-  double variation = 0;  ///< Standard deviation over mean.
-  double millions = 0;   ///< Of `unit`, in one run.
-  std::string unit;
-  double peak_megabytes = 0;  ///< Only for a compilation.
-};
+namespace bench {
 
 /// Passes runs on to another reporter, named just WORKLOAD/IMPLEMENTATION, and remembers them.
 class recorder : public benchmark::BenchmarkReporter {
@@ -36,14 +28,20 @@ class recorder : public benchmark::BenchmarkReporter {
   /// The message of each benchmark that could not run or gave a wrong result.
   [[nodiscard]] const std::map<std::string, std::string>& failures() const { return failures_; }
 
+  /// The reason for each that the device does not support.
+  [[nodiscard]] const std::map<std::string, std::string>& omissions() const { return omissions_; }
+
  private:
   benchmark::BenchmarkReporter& next_;
   std::map<std::int64_t, measurement> measured_;
-  std::map<std::string, std::string> failures_;
+  std::map<std::string, std::string> failures_, omissions_;
 };
 
 /// In Markdown: run times against the baselines, their geometric means against `glsl_tuned`, then compilations against
 /// the first of their kind.
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements);
+
+/// In Markdown: each ratio that has a goal and was measured. The goals against `copy` are only for a GPU.
+void print_goals(std::ostream& out, const std::vector<measurement>& measurements, bool on_gpu);
 
 }  // namespace bench

@@ -73,15 +73,20 @@ void host_step(const std::vector<cell>& from, std::vector<cell>& to, int size) {
   }
 }
 
+// The tuned shaders take a side to be a multiple of 32.
+int scaled_side(int small, int large) {
+  return 32 * static_cast<int>(std::lround(sized(small, large) * std::sqrt(current_settings().scale) / 32));
+}
+
 }  // namespace
 
-sobel::sobel() : rows(sized(2048, 8192)), columns(rows), image(random_source().image(rows * columns)) {}
+sobel::sobel() : rows(scaled(2048, 8192)), columns(sized(2048, 8192)), image(random_source().image(rows * columns)) {}
 
 void sobel::check(std::span<const std::uint8_t> edges) const {
   compare<std::uint8_t>(edges, host_edges(image, rows, columns), 0);
 }
 
-sobel_stream::sobel_stream() : rows(sized(480, 2160)), columns(sized(640, 3840)), frames(frame_count) {
+sobel_stream::sobel_stream() : rows(scaled(480, 2160)), columns(sized(640, 3840)), frames(frame_count) {
   random_source random;
   for (auto& frame : frames) frame = random.image(rows * columns);
 }
@@ -95,7 +100,7 @@ void sobel_stream::check(const results& edges) const {
   for (int i = 0; i < frame_count; ++i) compare<std::uint8_t>(edges.at(i), host_edges(frames[i], rows, columns), 0);
 }
 
-latbol::latbol() : size(sized(256, 2048)), start(static_cast<std::size_t>(size) * size) {
+latbol::latbol() : size(scaled_side(256, 2048)), start(static_cast<std::size_t>(size) * size) {
   random_source random;
   for (cell& c : start) {
     const examples::flow f{random.between(0.98f, 1.02f), random.between(-0.03f, 0.03f), random.between(-0.03f, 0.03f)};
@@ -111,7 +116,7 @@ latbol::latbol() : size(sized(256, 2048)), start(static_cast<std::size_t>(size) 
 
 void latbol::check(std::span<const cell> end) const { compare(as_floats(end), as_floats<cell>(expected_), 1e-5); }
 
-chain::chain() : values(random_source().floats(sized(1 << 22, 1 << 26))) {}
+chain::chain() : values(random_source().floats(scaled(1 << 22, 1 << 26))) {}
 
 void chain::check(std::span<const float> result) const {
   std::vector<float> host = values;
@@ -119,7 +124,7 @@ void chain::check(std::span<const float> result) const {
   compare<float>(result, host, 1e-5);
 }
 
-black_scholes::black_scholes() : options(sized(1 << 21, 1 << 24)) {
+black_scholes::black_scholes() : options(scaled(1 << 21, 1 << 24)) {
   random_source random;
   for (option& o : options) o = {random.between(5, 30), random.between(1, 100), random.between(0.25f, 10)};
 }
