@@ -13,9 +13,8 @@ target_link_libraries(sheen
   PRIVATE $<BUILD_INTERFACE:sheen_warnings> Vulkan::Vulkan GPUOpen::VulkanMemoryAllocator SPIRV-Tools TBB::tbb
           Threads::Threads)
 
-# A stage that may set errno or trap cannot be vectorised, and on a device it does neither. No result changes.
 target_compile_options(sheen INTERFACE
-  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:-fno-math-errno;-fno-trapping-math>")
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:${SHEEN_VECTORISING_FLAGS}>")
 set_target_properties(sheen PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} VISIBILITY_INLINES_HIDDEN ON)
 

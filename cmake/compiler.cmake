@@ -1,5 +1,5 @@
-# All that the build knows about particular compilers. Sets SHEEN_COMPILE_FLAGS and SHEEN_LINK_FLAGS, or stops with one
-# message. The installed package includes this file too, because a user's compiler need not be the one that built Sheen.
+# All that the build knows about particular compilers. Sets the SHEEN_..._FLAGS, or stops with one message.
+# The installed package includes this file too, because a user's compiler need not be the one that built Sheen.
 
 function(sheen_compiler_accepts result)
   # The standard is named here because an older CMake or compiler may not know it, which is what this finds out.
@@ -28,6 +28,9 @@ else()
     -fconstexpr-ops-limit=1099511627776 -fconstexpr-loop-limit=2147483647 -fconstexpr-depth=4096)
   set(SHEEN_LINK_FLAGS -fcontracts)
 endif()
+
+# A stage that may set errno or trap cannot be vectorised, and on a device it does neither. No result changes.
+set(SHEEN_VECTORISING_FLAGS -fno-math-errno -fno-trapping-math)
 
 if(NOT SHEEN_COMPILER_IS_SUITABLE)
   sheen_compiler_accepts(sheen_accepted ${SHEEN_COMPILE_FLAGS})

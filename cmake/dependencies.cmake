@@ -1,8 +1,14 @@
 # The library's dependencies, then those that only its tests and benchmarks have.
+find_package(SPIRV-Headers REQUIRED)
+if(SHEEN_BUILD_RUNTIME OR SHEEN_BUILD_INSPECTOR)
+  find_package(SPIRV-Tools REQUIRED)
+endif()
+if(NOT SHEEN_BUILD_RUNTIME)
+  return()
+endif()
+
 find_package(Threads REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
-find_package(SPIRV-Headers REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
 find_package(TBB REQUIRED)
 
 # Not every distribution of these two has a CMake package.

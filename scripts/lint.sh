@@ -65,4 +65,5 @@ if ((${#sources[@]} > 0)); then
   printf %s "$units" | xargs -r -d '\n' -n 1 -P "$jobs" clang-tidy --quiet -p "$build/lint" || status=1
   echo "lint: clang-format on ${#sources[@]} files, clang-tidy on $(grep -c . <<<"$units") and their headers"
 fi
+if [[ " ${scripts[*]} " == *" $root/tests/editor/check.sh "* ]]; then "$root/tests/editor/check.sh" "$build" || status=1; fi
 exit $status

@@ -67,8 +67,8 @@ constexpr position require_position(reader& r, entity_id what, const char* need,
     refuse(used_at,
            subject + " is in " + quoted(file) + ", but the text that Sheen has is that of " +
                quoted(r.texts.files().items[main_file].path),
-           "compile this file on its own, by its absolute path: not in a unity build, and with no precompiled "
-           "<sheen/sheen.hpp>");
+           "compile this file by its absolute path, and include <sheen/sheen.hpp> in the file itself; in a unity "
+           "build, name it in sheen_device_headers");
   refuse(used_at, subject + " is in " + quoted(file_name_of(file)) + ", which is not a device header",
          "add to CMakeLists.txt: sheen_device_headers(YOUR_TARGET \"" + std::string(file) + "\")");
 }

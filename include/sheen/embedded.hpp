@@ -4,11 +4,13 @@
 // It has no include guard. The first inclusion may have been in a precompiled header, and have embedded that, so the
 // source file's own #include of Sheen embeds the texts once more. The generator reads the later ones.
 
+#ifndef SHEEN_EDITOR
 #include <sheen/detail/own_texts.hpp>
+#endif
 
 // GCC gives up a precompiled header if the command line defines a macro that it so much as mentions. Hence the texts'
 // own file.
-#if defined(SHEEN_PRECOMPILING)
+#if defined(SHEEN_PRECOMPILING) || defined(SHEEN_EDITOR)
 #elif !defined(SHEEN_EMBEDDED_ONCE)
 #define SHEEN_EMBEDDED_ONCE
 namespace sheen::generator::embedded::first_inclusion {

@@ -13,20 +13,26 @@
 #include <mdspan>
 #include <span>
 
-#include <sheen/algorithms.hpp>
 #include <sheen/aligned.hpp>
 #include <sheen/annotations.hpp>
-#include <sheen/arithmetic.hpp>
 #include <sheen/array.hpp>
-#include <sheen/chain.hpp>
 #include <sheen/compose.hpp>
 #include <sheen/device.hpp>
 #include <sheen/error.hpp>
 #include <sheen/group.hpp>
 #include <sheen/index.hpp>
 #include <sheen/print.hpp>
+#include <sheen/window.hpp>
+
+// These use reflection, which clangd cannot parse.
+#ifdef SHEEN_EDITOR
+#include <sheen/editor/algorithms.hpp>
+#else
+#include <sheen/algorithms.hpp>
+#include <sheen/arithmetic.hpp>
+#include <sheen/chain.hpp>
 #include <sheen/spirv.hpp>
 #include <sheen/step.hpp>
-#include <sheen/window.hpp>
+#endif
 
 #undef SHEEN_PRECOMPILING

@@ -3,7 +3,10 @@
 // Outside the guard, since the rest may have come from a precompiled header.
 #include <sheen/embedded.hpp>
 
-#ifndef SHEEN_SPIRV_HPP
+#ifdef SHEEN_EDITOR
+#include <sheen/annotations.hpp>
+#include <sheen/editor/chains.hpp>
+#elif !defined(SHEEN_SPIRV_HPP)
 #define SHEEN_SPIRV_HPP
 
 #include <cstdint>

@@ -29,13 +29,40 @@ refuses() {
   [[ $(tr -s ' \n' ' ' <<<"$log") == *"$1"* ]] || fail "no '$1' in: $log"
 }
 
+# stops MESSAGE TARGET: building fails, and the log holds the message.
+stops() {
+  local log
+  if log=$("$CMAKE" --build out --target "$2" 2>&1); then fail "$2 was built"; fi
+  [[ $log == *"$1"* ]] || fail "no '$1' in: $log"
+}
+
+# gives TEXT PROGRAM
+gives() {
+  for device in cpu vulkan; do
+    [[ $("$2" $device) == "$1" ]] || fail "on $device, $2 does not print '$1'"
+  done
+}
+
 prints() {
   "$CMAKE" --build out --parallel 1
-  for program in out/unoptimised out/optimised; do
-    for device in cpu vulkan; do
-      [[ $($program $device) == "$1" ]] || fail "on $device, $program does not print '$1'"
-    done
-  done
+  gives "$1" out/unoptimised
+  gives "$1" out/optimised
+}
+
+# Makes a repository of the library's sources as they stand, and prints its URL.
+publish_sheen() {
+  mkdir repository
+  cp -r "$root"/{CMakeLists.txt,LICENSE,backends,cmake,generator,include,tools} repository
+  git -C repository init --quiet --initial-branch=main
+  git -C repository add .
+  git -C repository -c user.name=Test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m Sheen
+  echo "file://$PWD/repository"
+}
+
+# The first block of this language in docs/building.md that holds the text.
+documented() {
+  awk -v fence="\`\`\`$1" -v wanted="$2" '/^```/ { if (index(block, wanted)) { printf "%s", block; exit } block = ""; inside = $0 == fence; next }
+                                         inside { block = block $0 "\n" }' "$root/docs/building.md"
 }
 
 holds_no_source() {
@@ -101,6 +128,110 @@ unsuitable_compiler() {
   refuses "$message" -S "$root" -B own "-DCMAKE_CXX_COMPILER=$scratch/old-c++"
   install_sheen
   refuses "$message" -S "$here/consumer" -B out "-DCMAKE_CXX_COMPILER=$scratch/old-c++" "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+}
+
+# With LTO, collected sections, no symbols, CMake's own precompiled header, and a header's stage in two source files.
+release_build() {
+  install_sheen
+  cp -r "$here/release" .
+  "$CMAKE" -S release -B out -DCMAKE_BUILD_TYPE=Release "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+  "$CMAKE" --build out --parallel 1 --verbose | tee log
+  grep -q -- '-flto.*cmake_pch.*first.cpp' log || fail "first.cpp has no LTO or no precompiled header"
+  grep -q '3 module(s), all valid' log || fail "the program does not hold the shared kernel once, and two others"
+  gives "10 10 6 -5" out/release
+}
+
+unity_build() {
+  install_sheen
+  cp -r "$here/consumer" .
+  "$CMAKE" -S consumer -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+  stops "in a unity build, name it in sheen_device_headers" unity
+  "$CMAKE" out -DMORE_HEADERS=main.cpp
+  "$CMAKE" --build out --target unity
+  gives "13 23 33" out/unity
+}
+
+# The archive is the installed tree, and the manual's command line builds a program with it.
+packed_archive() {
+  "$(dirname "$CMAKE")/cpack" --config "$build/CPackConfig.cmake" -B "$scratch/packed"
+  mkdir unpacked
+  tar -xzf "$scratch"/packed/sheen-*.tar.gz -C unpacked --strip-components 1
+  install_sheen
+  diff -r prefix unpacked || fail "the archive is not what is installed"
+  rm -r prefix
+
+  cp "$here/one_file/main.cpp" .
+  local command
+  command=$(documented sh 'pkg-config --cflags')
+  [[ $command == *g++* ]] || fail "the manual has no command line"
+  # The shell would split the words of pkg-config at a space in the prefix.
+  mv unpacked "$scratch/unpacked"
+  PKG_CONFIG_PATH=$(dirname "$scratch"/unpacked/lib*/pkgconfig/sheen.pc):${PKG_CONFIG_PATH:-} \
+    bash -ec "${command/g++/\"\$CXX\"}"
+  gives "2 5 10" ./main
+  "$scratch/unpacked/bin/sheen-inspect" main | grep -F 'stages square|next'
+  # The inspector and the program use the archive's library, not the one that it was copied from.
+  for program in ./main "$scratch/unpacked/bin/sheen-inspect"; do
+    [[ $(ldd "$program") == *"=> $scratch/unpacked/"*libsheen* ]] || fail "$program does not load the archive's library"
+  done
+}
+
+configure_without_vulkan() {
+  "$CMAKE" -S "$here/generator_alone" -B out "-DSHEEN_URL=$(publish_sheen)" "$@" --no-warn-unused-cli \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{Vulkan,TBB}=ON
+}
+
+generator_alone() {
+  configure_without_vulkan -DCMAKE_DISABLE_FIND_PACKAGE_SPIRV-Tools=ON
+  "$CMAKE" --build out --verbose | tee log
+  if grep -iE 'lib(vulkan|sheen|tbb)' log <(ldd out/write_module); then fail "the generator brings a library"; fi
+  out/write_module >twice.spv
+  spirv-val --target-env vulkan1.2 twice.spv
+  refuses "sheen_export needs sheen-inspect. Set SHEEN_BUILD_INSPECTOR to ON" out -DEXPORT=ON
+}
+
+validated_and_exported() {
+  install_sheen
+  cp -r "$here/exporting" .
+  "$CMAKE" -S exporting -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+  "$CMAKE" --build out --target old_program
+  [[ $(out/old_program) == "first 7230203" ]] || fail "the C program does not see the exported kernel"
+  "$CMAKE" --build out
+  spirv-val --target-env vulkan1.2 "out/my kernels/made_first.spv"
+  [[ -f out/by_hand_export/by_hand.h ]] || fail "there is no header under the default name"
+
+  sed -i 's/"first"/"other"/' exporting/by_hand.cpp
+  "$CMAKE" --build out --target old_program
+  [[ $(out/old_program) == "other 7230203" ]] || fail "the C program has the old kernel"
+  [[ -f "out/my kernels/made_other.spv" && ! -e "out/my kernels/made_first.spv" ]] || fail "the old module is left"
+
+  sed -i 's/bound = 5/bound = 2/' exporting/by_hand.cpp
+  # A second time, since what failed must not count as built.
+  for target in by_hand by_hand objects_validate objects_validate old_program; do
+    stops "the module of 'other' is not valid" $target
+  done
+  refuses "the name 'my-kernels' is not a C identifier" out -DNAME=my-kernels
+}
+
+slowly_as_subdirectory() {
+  "$CMAKE" -S "$here/consumer" -B out "-DSHEEN_SOURCE=$root"
+  "$CMAKE" --build out --target unoptimised --parallel 1
+  gives "13 23 33" out/unoptimised
+}
+
+slowly_after_fetching() {
+  "$CMAKE" -S "$here/consumer" -B out "-DSHEEN_URL=$(publish_sheen)"
+  "$CMAKE" --build out --target unoptimised --parallel 1
+  gives "13 23 33" out/unoptimised
+}
+
+slowly_without_vulkan() {
+  configure_without_vulkan -DSHEEN_BUILD_INSPECTOR=ON -DEXPORT=ON
+  "$CMAKE" --build out --parallel 1
+  out/write_module | cmp - out/write_module_export/write_module_twice.spv
+  local inspector=out/_deps/sheen-build/tools/inspect/sheen-inspect
+  [[ $(ldd $inspector) != *vulkan* ]] || fail "the inspector needs Vulkan"
+  [[ $($inspector --devices 2>&1) == *"SHEEN_BUILD_RUNTIME off"* ]] || fail "the inspector does not say why it has no devices"
 }
 
 # Each C++ block of the manual is a whole source file, named here after its page and line.

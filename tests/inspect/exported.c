@@ -1,0 +1,27 @@
+/* Describes two exported kernels as samples.cpp does from their signatures. It is valid C89 and C++98. */
+#include <stdio.h>
+
+#include "again.h"
+#include "samples.h"
+
+static void describe(const sheen_export_kernel* kernel) {
+  uint32_t i;
+  printf("%s %u %u %u %u %u %u %u\n", kernel->name, kernel->convention, kernel->block_size, kernel->group_size,
+         kernel->elements_per_invocation, kernel->exact_floats, kernel->report_offset, kernel->report_size);
+  for (i = 0; i < kernel->parameter_count; ++i) {
+    const sheen_export_parameter* each = &kernel->parameters[i];
+    printf("'%s' %u %u %u %u\n", each->name, each->kind, each->offset, each->size, each->rank);
+  }
+  for (i = 0; i < kernel->word_count; ++i) printf("%08x\n", kernel->words[i]);
+}
+
+int main(void) {
+  unsigned char block[samples_scale_block_size];
+  describe(&samples_scale_kernel);
+  describe(&again_grxc3xb6xc3x9fe_kernel);
+  return !(sizeof block == samples_scale_kernel.block_size &&
+           samples_scale_offset_of_factor == samples_scale_parameters[2].offset &&
+           samples_scale_kernel.features == 0 && again_grxc3xb6xc3x9fe_kernel.features == sheen_export_float64 &&
+           samples_greedy_kernel.is_workgroup_kernel && samples_greedy_kernel.shared_size == 4 << 20 &&
+           again_kernel_count == 1 && again_kernels[0] == &again_grxc3xb6xc3x9fe_kernel);
+}
