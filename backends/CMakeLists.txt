@@ -26,3 +26,8 @@ set_target_properties(sheen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${host_sources} PROPERTIES UNITY_GROUP host)
 set_source_files_properties(${checked_sources} PROPERTIES UNITY_GROUP checked)
 set_source_files_properties(${vulkan_sources} PROPERTIES UNITY_GROUP vulkan)
+
+option(SHEEN_BUILD_MPI "Build sheen::mpi, which runs streams over the ranks of an MPI job" OFF)
+if(SHEEN_BUILD_MPI)
+  add_subdirectory(mpi)
+endif()

@@ -14,6 +14,13 @@ endif()
 install(TARGETS ${installed} EXPORT sheen_targets)
 install(EXPORT sheen_targets NAMESPACE sheen:: FILE sheen-targets.cmake DESTINATION "${package_folder}")
 
+# Exported apart, so that a project which does not ask for it need not find MPI.
+if(TARGET sheen_mpi)
+  install(TARGETS sheen_mpi EXPORT sheen_mpi_targets)
+  install(EXPORT sheen_mpi_targets NAMESPACE sheen:: FILE sheen-mpi-targets.cmake DESTINATION "${package_folder}")
+  list(APPEND installed sheen_mpi)
+endif()
+
 # All that `cmake --install` needs.
 add_custom_target(sheen_package)
 add_dependencies(sheen_package ${installed})

@@ -26,4 +26,4 @@ endforeach()
 
 # Precompiling takes as long as parsing Sheen three times, so it pays only where many files have the same flags. These
 # are the suites at -O0 in which every file includes all of Sheen.
-sheen_precompile(workgroup_test contracts_test kernel_test language_test library_on_device)
+sheen_precompile(workgroup_test contracts_test kernel_test language_test library_on_device streams_test)

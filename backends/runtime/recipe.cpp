@@ -107,6 +107,11 @@ untyped_array recipe::run(std::span<const operation> plan, backend& device) && {
   return result;
 }
 
+std::vector<step_state> recipe::states_for(std::span<const operation> plan) const {
+  if (steps_.size() != plan.size()) throw_moved_from();
+  return steps_;
+}
+
 std::shared_ptr<backend> recipe::holder() const {
   for (const step_state& step : steps_) {
     if (auto found = step.input.holder()) return found;

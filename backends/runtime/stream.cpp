@@ -5,10 +5,15 @@
 // Only so many items are between the source and the end of the sink at once. That bounds the stream's memory, and
 // since a station's inbox has no bound of its own, putting items back in order cannot deadlock.
 //
+// With one processor, a station of device stages only enqueues. With several, it has a thread for each of their slots,
+// which waits for its item, so that the station's balancer learns how long that took.
+//
 // A failure ends the stream as it would end a plain loop: the items before the failed one still reach the sink, and the
-// exception that counts is that of the earliest item, whichever thread was quicker.
+// exception that counts is that of the earliest item, whichever thread was quicker. A stop drops every item.
 #include "runtime/stream.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -18,95 +23,144 @@
 #include <optional>
 #include <thread>
 #include <utility>
-#include <vector>
 
+#include <sheen/array.hpp>
 #include <sheen/error.hpp>
 
 #include "runtime/host_memory.hpp"
+#include "runtime/stream_balancer.hpp"
 
 namespace sheen::detail {
 namespace {
 
 bool runs_on_host(const operation& step) { return step.kind == step_kind::host_stage || step.kind == step_kind::sink; }
 
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 }  // namespace
 
 struct station {
+  struct parcel {
+    item contents;
+    std::size_t bytes;
+    std::optional<std::size_t> taker;  ///< The processor that the balancer has given it to.
+  };
+  using parcels = std::map<std::uint64_t, parcel>;  // By place in the source's order.
+
   section steps;
   bool on_device = false;
-  int workers = 1;
+  std::size_t workers = 1;
   bool in_order = false;
+  std::optional<balancer> shares;
 
-  std::map<std::uint64_t, item> inbox;  // By place in the source's order.
+  parcels inbox;
   std::uint64_t taken = 0;
   std::condition_variable changed;
 
-  [[nodiscard]] bool has_next() const { return !inbox.empty() && (!in_order || inbox.begin()->first == taken); }
+  [[nodiscard]] static std::size_t processor_of(std::size_t worker) { return worker / balancer::slots; }
+
+  parcels::iterator next_for(std::size_t worker) {
+    if (shares) {
+      return std::ranges::find_if(inbox, [&](const auto& entry) { return entry.second.taker == processor_of(worker); });
+    }
+    return !inbox.empty() && in_order && inbox.begin()->first != taken ? inbox.end() : inbox.begin();
+  }
+
+  void share_out() {
+    std::vector<std::size_t> waiting;
+    for (const auto& [place, each] : inbox) {
+      if (!each.taker) waiting.push_back(each.bytes);
+    }
+    const std::vector<std::optional<std::size_t>> takers = shares->assign(waiting, steady_seconds());
+    if (std::ranges::none_of(takers, &std::optional<std::size_t>::has_value)) return;
+    for (auto taker = takers.begin(); auto& [place, each] : inbox) {
+      if (!each.taker) each.taker = *taker++;
+    }
+    changed.notify_all();
+  }
 };
 
 class stream {
  public:
-  stream(section steps, backend& device) : source_(&steps.states.front()), device_(&device) {
-    for (std::size_t first = 1; first < steps.size();) {
-      const operation& step = steps.operations[first];
-      std::size_t last = first + 1;
+  stream(section steps, std::span<stream_processor* const> processors)
+      : source_(&steps.states.front()), processors_(processors) {
+    for (const section& part : stations_of(steps)) {
       station& added = stations_.emplace_back();
-      added.on_device = !runs_on_host(step);
-      while (added.on_device && !runs_on_host(steps.operations[last])) ++last;
-      added.steps = steps.part(first, last - first);
-      added.workers = step.workers;
-      added.in_order = !added.on_device && !step.unordered;
-      // The device gets one item to work on and one that waits, so that it need not idle while the host catches up.
-      capacity_ += added.on_device ? 2 : step.workers;
-      first = last;
+      added.steps = part;
+      added.on_device = runs_on_device(part);
+      if (!added.on_device) {
+        added.workers = part.operations.front().workers;
+        added.in_order = !part.operations.front().unordered;
+        capacity_ += added.workers;
+      } else if (processors.size() == 1) {
+        capacity_ += balancer::slots;
+      } else {
+        added.shares.emplace(processors.size());
+        added.workers = balancer::slots * processors.size();
+        capacity_ += balancer::window * processors.size();
+      }
     }
   }
 
-  void run() {
+  bool run(const std::stop_token& stop) {
     {
+      const std::stop_callback on_stop(stop, [this] {
+        const std::scoped_lock lock(mutex_);
+        drop_from(0);
+      });
       std::vector<std::jthread> threads;
       try {
         for (std::size_t at = 0; at < stations_.size(); ++at) {
           // This thread is one of the sink's workers.
-          for (int worker = at + 1 == stations_.size() ? 1 : 0; worker < stations_[at].workers; ++worker) {
-            threads.emplace_back([this, at] { work(at); });
+          for (std::size_t worker = at + 1 == stations_.size() ? 1 : 0; worker < stations_[at].workers; ++worker) {
+            threads.emplace_back([this, at, worker] { work(at, worker); });
           }
         }
         threads.emplace_back([this] { produce(); });
       } catch (...) {
         end_source(std::current_exception());
       }
-      work(stations_.size() - 1);
+      work(stations_.size() - 1, 0);
     }
-    if (!failure_) return;
-    try {
-      device_->finish();
-    } catch (const error&) {  // NOLINT(bugprone-empty-catch): it comes again when the device is next used.
-    }
-    std::rethrow_exception(failure_);
+    if (!is_cut_short()) return true;
+    drain();
+    if (failure_) std::rethrow_exception(failure_);
+    return false;
   }
 
   bool emit(item next) {
     std::unique_lock lock(mutex_);
-    if (failure_) return false;
+    if (is_cut_short()) return false;
     deliver(0, emitted_, std::move(next));
     ++emitted_;
-    room_.wait(lock, [this] { return failure_ || emitted_ - retired_ < capacity_; });
-    return !failure_;
+    balance(stations_.front());
+    room_.wait(lock, [this] { return is_cut_short() || emitted_ - retired_ < capacity_; });
+    return !is_cut_short();
   }
 
  private:
-  /// Drops the items from `place` on. The caller holds the lock.
-  void fail(std::uint64_t place, std::exception_ptr cause) noexcept {
-    if (place >= failed_place_) return;
-    failed_place_ = place;
-    failure_ = std::move(cause);
+  // The caller of these holds the lock.
+
+  void drop_from(std::uint64_t place) noexcept {
+    first_dropped_ = std::min(first_dropped_, place);
     for (station& each : stations_) {
-      retired_ += std::erase_if(each.inbox, [&](const auto& entry) { return entry.first >= place; });
+      // A balancer expects to hear of those that it has given out, so their workers drop them.
+      retired_ +=
+          std::erase_if(each.inbox, [&](const auto& entry) { return entry.first >= place && !entry.second.taker; });
     }
     wake_all();
   }
 
+  void fail(std::uint64_t place, std::exception_ptr cause) noexcept {
+    if (place >= failed_place_) return;
+    failed_place_ = place;
+    failure_ = std::move(cause);
+    drop_from(place);
+  }
+
+  [[nodiscard]] bool is_cut_short() const { return first_dropped_ != no_place; }
   [[nodiscard]] bool ended() const { return source_ended_ && retired_ == emitted_; }
 
   void wake_all() {
@@ -114,13 +168,29 @@ class stream {
     for (station& each : stations_) each.changed.notify_all();
   }
 
-  /// The device, if that is where items go that enter this station.
-  backend* destination(std::size_t at) { return at < stations_.size() && stations_[at].on_device ? device_ : nullptr; }
+  void deliver(std::size_t at, std::uint64_t place, item next) {
+    const std::size_t bytes = next.data.count() * next.data.element_size();
+    stations_[at].inbox.emplace(place, station::parcel{.contents = std::move(next), .bytes = bytes, .taker = {}});
+    if (!stations_[at].shares) stations_[at].changed.notify_one();
+  }
+
+  void balance(station& here) noexcept try {
+    if (here.shares) here.share_out();
+  } catch (...) {
+    fail(0, std::current_exception());
+  }
+
+  // The rest take it themselves.
+
+  /// The device whose memory suits the items that enter this station, if any. Of several, it is the first.
+  backend* destination(std::size_t at) {
+    return at < stations_.size() && stations_[at].on_device ? processors_.front()->device() : nullptr;
+  }
 
   void produce() noexcept {
     try {
       const allocation_scope scope(destination(0));
-      source_->produce(source_->function->get(), *this);
+      if (!is_dropped(0)) source_->produce(source_->function->get(), *this);
       end_source(nullptr);
     } catch (...) {
       end_source(std::current_exception());
@@ -134,23 +204,37 @@ class stream {
     wake_all();
   }
 
-  void work(std::size_t at) noexcept {
+  bool is_dropped(std::uint64_t place) {
+    const std::scoped_lock lock(mutex_);
+    return place >= first_dropped_;
+  }
+
+  void work(std::size_t at, std::size_t worker) noexcept {
     const allocation_scope scope(destination(at + 1));
-    while (auto next = take(stations_[at])) {
-      auto& [place, current] = *next;
+    station& here = stations_[at];
+    const bool is_sink = at + 1 == stations_.size();
+    while (auto next = take(here, worker)) {
+      const std::uint64_t place = next.key();
+      item& current = next.mapped().contents;
+      bool goes_on = false;
       std::unique_lock lock(mutex_, std::defer_lock);
       try {
-        process(stations_[at], current);
-        const bool is_sink = at + 1 == stations_.size();
+        if (!here.shares || !is_dropped(place)) process(at, worker, current);
         if (is_sink) current = {};  // Frees the item before the source may make another.
         lock.lock();
-        if (!is_sink && place < failed_place_) {
+        if (!is_sink && place < first_dropped_) {
           deliver(at + 1, place, std::move(current));
-          continue;
+          goes_on = true;
         }
       } catch (...) {
         if (!lock) lock.lock();
         fail(place, std::current_exception());
+      }
+      if (here.shares) here.shares->finished(station::processor_of(worker), next.mapped().bytes, steady_seconds());
+      balance(here);
+      if (goes_on) {
+        balance(stations_[at + 1]);
+        continue;
       }
       ++retired_;
       room_.notify_one();
@@ -158,11 +242,12 @@ class stream {
     }
   }
 
-  void process(const station& here, item& current) const {
+  void process(std::size_t at, std::size_t worker, item& current) const {
+    const station& here = stations_[at];
     if (here.on_device) {
-      untyped_array input = std::exchange(current.data, {}).uploaded(*device_);
-      current.data = evaluate(here.steps, *device_, std::move(input)).downloaded();
-      device_->submit();
+      current.data = processors_[station::processor_of(worker)]->process(
+          {.station = at, .slot = worker % balancer::slots}, here.steps, std::exchange(current.data, {}));
+      if (here.shares) static_cast<void>(current.data.read());
       return;
     }
     // Waiting here, even for a function that ignores the elements, keeps the device from falling behind without bound.
@@ -171,38 +256,82 @@ class stream {
     state.process(state.function->get(), current);
   }
 
-  /// Waits for the station's next item. Gives nothing at the end of the stream.
-  std::optional<std::pair<std::uint64_t, item>> take(station& here) {
+  /// Waits for a worker's next item. Gives nothing at the end of the stream.
+  station::parcels::node_type take(station& here, std::size_t worker) {
     std::unique_lock lock(mutex_);
-    here.changed.wait(lock, [&] { return here.has_next() || ended(); });
-    if (!here.has_next()) return std::nullopt;
-    auto entry = here.inbox.extract(here.inbox.begin());
+    const auto has_next = [&] { return here.next_for(worker) != here.inbox.end(); };
+    here.changed.wait(lock, [&] { return has_next() || ended(); });
+    if (!has_next()) return {};
+    auto entry = here.inbox.extract(here.next_for(worker));
     ++here.taken;
-    if (here.has_next()) here.changed.notify_one();
-    return std::pair(entry.key(), std::move(entry.mapped()));
+    if (!here.shares && has_next()) here.changed.notify_one();
+    return entry;
   }
 
-  void deliver(std::size_t at, std::uint64_t place, item next) {
-    stations_[at].inbox.emplace(place, std::move(next));
-    stations_[at].changed.notify_one();
+  void drain() const {
+    for (const stream_processor* each : processors_) {
+      try {
+        if (backend* device = each->device()) device->finish();
+      } catch (const error&) {  // NOLINT(bugprone-empty-catch): it comes again when the device is next used.
+      }
+    }
   }
+
+  static constexpr std::uint64_t no_place = UINT64_MAX;
 
   const step_state* source_;
-  backend* device_;
+  std::span<stream_processor* const> processors_;
   std::deque<station> stations_;
   std::uint64_t capacity_ = 1;  // Counts the item that the source is making.
 
-  std::mutex mutex_;  // Guards what follows, and each station's inbox and count.
+  std::mutex mutex_;  // Guards what follows, and each station's inbox, count and balancer.
   std::condition_variable room_;
   std::uint64_t emitted_ = 0;
   std::uint64_t retired_ = 0;  // Items that the sink has finished with, or that were dropped.
   bool source_ended_ = false;
+  std::uint64_t first_dropped_ = no_place;
   std::exception_ptr failure_;
-  std::uint64_t failed_place_ = UINT64_MAX;
+  std::uint64_t failed_place_ = no_place;
 };
 
 bool emit(stream& destination, item next) { return destination.emit(std::move(next)); }
 
-void run_stream(section steps, backend& device) { stream(steps, device).run(); }
+bool runs_on_device(const section& station) { return !runs_on_host(station.operations.front()); }
+
+std::vector<section> stations_of(section steps) {
+  std::vector<section> stations;
+  for (std::size_t first = 1; first < steps.size(); first += stations.back().size()) {
+    std::size_t last = first + 1;
+    while (!runs_on_host(steps.operations[first]) && !runs_on_host(steps.operations[last])) ++last;
+    stations.push_back(steps.part(first, last - first));
+  }
+  return stations;
+}
+
+untyped_array local_processor::process(stream_lane /*lane*/, section steps, untyped_array input) {
+  input = input.uploaded(*device_);
+  untyped_array result = evaluate(steps, *device_, std::move(input)).downloaded();
+  device_->submit();
+  return result;
+}
+
+bool run_stream(section steps, std::span<stream_processor* const> processors, const std::stop_token& stop) {
+  return stream(steps, processors).run(stop);
+}
+
+void run_stream(section steps, backend& device) {
+  local_processor only(device);
+  run_stream(steps, std::array<stream_processor*, 1>{&only}, {});
+}
+
+bool run_stream(const recipe& steps, std::span<const operation> plan, std::span<const device> devices,
+                const std::stop_token& stop) {
+  if (devices.empty()) throw error("sheen: a stream needs at least one device, and the list is empty");
+  std::deque<local_processor> owned;
+  std::vector<stream_processor*> processors;
+  for (const device& each : devices) processors.push_back(&owned.emplace_back(*access::unwrap(each)));
+  std::vector<step_state> states = steps.states_for(plan);
+  return run_stream({.operations = plan, .states = states}, processors, stop);
+}
 
 }  // namespace sheen::detail

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <meta>
+#include <span>
+#include <stop_token>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <sheen/array.hpp>
 #include <sheen/detail/planner.hpp>
@@ -12,6 +15,24 @@
 #include <sheen/device.hpp>
 
 namespace sheen {
+
+namespace detail {
+
+template <class... Steps> inline constexpr step_kind first_kind = Steps...[0] ::facts.kind;
+template <class... Steps> inline constexpr step_kind last_kind = Steps...[sizeof...(Steps) - 1] ::facts.kind;
+
+template <class... Steps> std::span<const operation> stream_plan() {
+  constexpr const auto& planning = planning_of<Steps...>;
+  static_assert(planning.problem.none(), planning.problem);
+  static_assert(!planning.runs || first_kind<Steps...> == step_kind::source,
+                "sheen: only a stream, from a source to a sink, can be stopped or run over several devices or ranks");
+  if constexpr (planning.runs)
+    return plan_of<Steps...>.operations;
+  else
+    return {};
+}
+
+}  // namespace detail
 
 /// Steps joined by `|`. A chain is a value that owns its arrays and arguments, and runs nothing until `run`. Its
 /// template arguments are not part of the API: name a chain with `auto`.
@@ -34,6 +55,14 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
       }
     }
   }
+
+  /// Runs a stream over several devices, giving each item to the one that should finish it first. If `stop` is
+  /// requested meanwhile, it drops the items that are under way and returns false.
+  bool run(const std::vector<device>& targets, const std::stop_token& stop = {}) const& {
+    return detail::run_stream(data_, detail::stream_plan<Steps...>(), targets, stop);
+  }
+  bool run(const device& target, const std::stop_token& stop) const& { return run(std::vector{target}, stop); }
+  bool run(const std::stop_token& stop) const& { return run(device::open(), stop); }
 
   /// Runs a chain that gives a scalar, and waits for that. It runs on a device that holds one of its arrays, or else on
   /// the default one.
@@ -104,9 +133,6 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
 };
 
 namespace detail {
-
-template <class... Steps> inline constexpr step_kind first_kind = Steps...[0] ::facts.kind;
-template <class... Steps> inline constexpr step_kind last_kind = Steps...[sizeof...(Steps) - 1] ::facts.kind;
 
 template <class... Left, class... Right> chain<Left..., Right...> join(chain<Left...>&& left, chain<Right...>&& right) {
   recipe&& steps = access::unwrap(std::move(left));

@@ -246,6 +246,8 @@ documented_code() {
   ((${#blocks[@]} > 0)) || fail "the manual has no C++ blocks"
   "$CMAKE" -S documents -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
   "$CMAKE" --build out --parallel 1
+  [[ ! -e $(echo prefix/lib*/libsheen_mpi.so) || -x out/ranks ]] || fail "find_package does not give sheen::mpi"
+  refuses "The component 'mpi' is missing" out -DREQUIRE=mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
 }
 
 "$1"

@@ -1,11 +1,8 @@
-# Chains and streams through the public API, with generated kernels, on every back end and memory model.
-sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp stream_test.cpp verify_test.cpp window_test.cpp)
+# Chains through the public API, with generated kernels, on every back end and memory model.
+sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp verify_test.cpp window_test.cpp)
 
 # As users build it: vectorised, and free to contract wherever the processor can.
 set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
-
-# Below -O3, GCC 16 wrongly gives this warning for every std::generator.
-set_source_files_properties(stream_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-mismatched-new-delete)
 
 # Never built with the rest, since it must not compile.
 add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)

@@ -242,3 +242,8 @@ void algorithms(const array<int>& row, const array<float, 2>& image, int limit) 
   // error: this chain gives many elements, not one value; reduce it, as with sheen::all_of
   (void)bool(row == row);
 }
+
+void stopping(const array<int>& row) {
+  // error: only a stream, from a source to a sink, can be stopped or run over several devices or ranks
+  (row | step<same>()).run(std::stop_token());
+}

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <utility>
 #include <vector>
 
@@ -94,11 +95,18 @@ class recipe {
   /// Runs a stream to its end, or enqueues a chain that starts with arrays and returns its result.
   untyped_array run(std::span<const operation> plan, backend& device) &&;
 
+  /// A copy of the states, one for each step of the plan. Throws `error` if the chain was moved from.
+  [[nodiscard]] std::vector<step_state> states_for(std::span<const operation> plan) const;
+
  private:
   step_state& last();
 
   std::vector<step_state> steps_;
 };
+
+/// False if it was stopped.
+bool run_stream(const recipe& steps, std::span<const operation> plan, std::span<const device> devices,
+                const std::stop_token& stop);
 
 /// The device that holds one of its arrays, or else the default one.
 device nearest_device(const recipe& steps);

@@ -8,7 +8,9 @@
 #include <mdspan>
 #include <ranges>
 #include <span>
+#include <stop_token>
 #include <type_traits>
+#include <vector>
 
 #include <sheen/array.hpp>
 #include <sheen/device.hpp>
@@ -92,6 +94,11 @@ template <class Element, int Rank> class [[nodiscard]] chain : arithmetic::opera
 
   /// Runs a chain that ends in a sink to its end. Enqueues any other chain, and returns its array.
   editor::result<Element, Rank> run(const device& target = device::open()) const;
+
+  /// Runs a stream over several devices, or until `stop` is requested, and then returns false.
+  bool run(const std::vector<device>& targets, const std::stop_token& stop = {}) const;
+  bool run(const device& target, const std::stop_token& stop) const;
+  bool run(const std::stop_token& stop) const;
 
   /// Runs a chain that gives a scalar, and waits for that.
   [[nodiscard]] editor::fitting_array<Element, 0>::value_type value() const;

@@ -1,89 +1,27 @@
-// Streams: order, tags, workers, overlap, bounded memory and exceptions. No test depends on how fast anything is; one
-// that needs two things to happen at once makes each wait for the other.
-#include <sheen/sheen.hpp>
-
-#include <gtest/gtest.h>
+// Order, tags, workers, overlap, bounded memory and exceptions.
+#pragma once
 
 #include <atomic>
-#include <chrono>
-#include <functional>
 #include <memory>
 #include <set>
-#include <stdexcept>
 #include <string>
-#include <thread>
-#include <vector>
 
-#include "support/checks.hpp"
+#include "steps.hpp"
 #include "support/every_device.hpp"
 
-namespace {
-
-using namespace sheen;
-using namespace sheen::test;
-
-using hook = std::function<void(int)>;
-using numbered = std::pair<array<int>, int>;
-
-void nothing(int /*number*/) {}
-
-hook throw_at(int failing, const char* message) {
-  return [=](int number) {
-    if (number == failing) throw std::runtime_error(message);
-  };
-}
-
-/// Fails the test rather than hang it.
-void wait_until(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
-  while (!condition()) {
-    ASSERT_LT(std::chrono::steady_clock::now(), deadline) << "this never happened";
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-}
-
-/// Item `n` is filled with `n`. A negative size stands for sizes that vary, down to none.
-[[= source]] std::generator<numbered> numbers(int count, int size, const hook& before) {
-  for (int number = 0; number < count; ++number) {
-    before(number);
-    array<int> values(size >= 0 ? size : number * number * 97 % 30'011 * (number % 5 != 4));
-    std::ranges::fill(values.edit(), number);
-    co_yield {std::move(values), number};
-  }
-}
-
-[[= stage]] int add(int x, int amount) { return x + amount; }
-
-[[ = host_stage, = workers{3} ]] numbered visit(numbered item, const hook& action) {
-  action(item.second);
-  return item;
-}
-
-[[= sink]] void receive(const numbered& item, int added, const hook& action) {
-  EXPECT_EQ(std::ranges::count(item.first.host(), item.second + added), std::ssize(item.first)) << item.second;
-  action(item.second);
-}
+namespace streaming {
 
 class streams : public on_every_device {
  protected:
-  /// Source, device, three workers, device, sink.
   void run(int count, int size, const hook& in_source, const hook& in_worker, const hook& in_sink) {
-    const hook record = [&](int number) {
-      in_sink(number);
-      received.push_back(number);
-    };
-    (step<numbers>(count, size, in_source) | step<add>(1) | step<visit>(in_worker) | step<add>(10) |
-     step<receive>(11, record))
-        .run(target);
+    five_steps(count, size, in_source, in_worker, in_sink, received).run(target);
   }
 
   std::string failure_of(const hook& in_source, const hook& in_worker, const hook& in_sink) {
     return message_of<std::runtime_error>([&] { run(1'000'000, 20'000, in_source, in_worker, in_sink); });
   }
 
-  [[nodiscard]] bool received_first(int count) const {
-    return received == generated(count, [](int number) { return number; });
-  }
+  [[nodiscard]] bool received_first(int count) const { return are_first(received, count); }
 
   static constexpr int most_in_flight = 1 + 2 + 3 + 2 + 1;
   std::vector<int> received;
@@ -192,20 +130,20 @@ TEST_P(streams, report_a_lost_device) {
 
 using owner = std::unique_ptr<std::string>;
 
-[[= source]] std::generator<std::pair<array<int>, owner>> named(std::string_view prefix) {
+[[= source]] inline std::generator<std::pair<array<int>, owner>> named(std::string_view prefix) {
   for (const int number : {1, 2}) {
     co_yield {array<int>(std::vector{number, 0}),
               std::make_unique<std::string>(std::string(prefix) + char('0' + number))};
   }
 }
 
-[[= host_stage]] array<int> first_only(const array<int>& values) { return array<int>(values.host().first(1)); }
+[[= host_stage]] inline array<int> first_only(const array<int>& values) { return array<int>(values.host().first(1)); }
 
-[[= host_stage]] std::pair<array<int>, std::string> retag(std::pair<array<int>, owner> item) {
+[[= host_stage]] inline std::pair<array<int>, std::string> retag(std::pair<array<int>, owner> item) {
   return {std::move(item.first), *item.second + "!"};
 }
 
-[[= sink]] void describe(std::pair<array<int>, std::string> item, std::string& text) {
+[[= sink]] inline void describe(std::pair<array<int>, std::string> item, std::string& text) {
   text += item.second + testing::PrintToString(values_of(item.first));
 }
 
@@ -221,9 +159,9 @@ TEST_P(streams, pass_tags_by_the_steps_that_do_not_ask_for_them) {
   EXPECT_EQ(text, expected + expected);
 }
 
-[[= source]] const std::vector<array<int>>& stored(const std::vector<array<int>>& items) { return items; }
+[[= source]] inline const std::vector<array<int>>& stored(const std::vector<array<int>>& items) { return items; }
 
-[[= sink]] void collect(array<int> values, std::vector<array<int>>& kept) { kept.push_back(std::move(values)); }
+[[= sink]] inline void collect(array<int> values, std::vector<array<int>>& kept) { kept.push_back(std::move(values)); }
 
 TEST_P(streams, never_reuse_an_array_that_the_program_still_holds) {
   const auto items = generated(40, [](int number) { return array<int>(std::vector(20'000, number)); });
@@ -236,7 +174,7 @@ TEST_P(streams, never_reuse_an_array_that_the_program_still_holds) {
   }
 }
 
-[[ = sink, = unordered, = workers{2} ]] void receive_any(const numbered& item, const hook& action) {
+[[ = sink, = unordered, = workers{2} ]] inline void receive_any(const numbered& item, const hook& action) {
   action(item.second);
 }
 
@@ -261,4 +199,4 @@ TEST(stream, reports_extents_that_do_not_fit_after_the_items_that_do) {
   EXPECT_EQ(kept.size(), 2U);
 }
 
-}  // namespace
+}  // namespace streaming
