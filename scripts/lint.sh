@@ -33,6 +33,7 @@ write_clang_commands() {
   library=$(dirname "$("$CXX" -print-libgcc-file-name)")
   sysroot=$("$CXX" -print-sysroot)
   local flags="--gcc-install-dir=$library ${sysroot:+--sysroot=$sysroot} -idirafter ${CXX%/bin/*}/include"
+  flags+=" -idirafter $library/include" # For <omp.h>.
   flags+=" -resource-dir=$(dirname "$(type -P clang-tidy)")/../lib/clang/22 -fconstexpr-steps=2147483647 -w"
   mkdir -p "$build/lint"
   sed -E "s/ -f(reflection|contract[^ ]*|constexpr-(ops|loop)-limit=[0-9]+|openmp)//g; s| -std=| $flags&|" \
