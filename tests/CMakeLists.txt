@@ -5,25 +5,31 @@ function(sheen_register_test target)
   install(CODE "file(APPEND \"\${CMAKE_INSTALL_PREFIX}/tests.txt\" \"${target}\\n\")" COMPONENT bundle EXCLUDE_FROM_ALL)
 endfunction()
 
+# The host is the oracle, so it must not contract. Tests take longer to compile than to run, hence -O0.
+set(sheen_test_options -ffp-contract=off -UNDEBUG -O0)
+
 # sheen_add_test(NAME SOURCES...): a GoogleTest executable that uses the whole library.
 function(sheen_add_test name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE sheen::sheen sheen_warnings sheen_test_main)
-  # The host is the oracle, so it must not contract. Tests take longer to compile than to run, hence -O1.
-  target_compile_options(${name} PRIVATE -ffp-contract=off -UNDEBUG $<$<CONFIG:Release>:-O1>)
+  target_compile_options(${name} PRIVATE ${sheen_test_options})
   sheen_register_test(${name})
+endfunction()
+
+# sheen_share_header(TARGET): compiles it with the tests' one precompiled header, and so with their options. It pays where
+# most files include all of Sheen. A file with options of its own goes without.
+function(sheen_share_header target)
+  # GCC compares the macros that MPI's -pthread and GoogleTest define, so every target has them.
+  target_compile_options(${target} PRIVATE ${sheen_test_options} -pthread)
+  target_link_libraries(${target} PRIVATE sheen::sheen GTest::gtest)
+  set_property(GLOBAL APPEND PROPERTY SHEEN_SHARE_HEADER ${target})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
-if(support IN_LIST suites)
-  list(REMOVE_ITEM suites support)
-  list(PREPEND suites support)
-endif()
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
 endforeach()
 
-# Precompiling takes as long as parsing Sheen three times, so it pays only where many files have the same flags. These
-# are the suites at -O0 in which every file includes all of Sheen.
-sheen_precompile(workgroup_test contracts_test kernel_test language_test library_on_device streams_test)
+get_property(sharing GLOBAL PROPERTY SHEEN_SHARE_HEADER)
+sheen_precompile(${sharing})

@@ -59,10 +59,10 @@ publish_sheen() {
   echo "file://$PWD/repository"
 }
 
-# The first block of this language in docs/building.md that holds the text.
+# documented PAGE LANGUAGE TEXT: the first such block of the manual that holds the text.
 documented() {
-  awk -v fence="\`\`\`$1" -v wanted="$2" '/^```/ { if (index(block, wanted)) { printf "%s", block; exit } block = ""; inside = $0 == fence; next }
-                                         inside { block = block $0 "\n" }' "$root/docs/building.md"
+  awk -v fence="\`\`\`$2" -v wanted="$3" '/^```/ { if (index(block, wanted)) { printf "%s", block; exit } block = ""; inside = $0 == fence; next }
+                                         inside { block = block $0 "\n" }' "$root/docs/$1.md"
 }
 
 holds_no_source() {
@@ -162,7 +162,7 @@ packed_archive() {
 
   cp "$here/one_file/main.cpp" .
   local command
-  command=$(documented sh 'pkg-config --cflags')
+  command=$(documented building sh 'pkg-config --cflags')
   [[ $command == *g++* ]] || fail "the manual has no command line"
   # The shell would split the words of pkg-config at a space in the prefix.
   mv unpacked "$scratch/unpacked"
@@ -174,6 +174,19 @@ packed_archive() {
   for program in ./main "$scratch/unpacked/bin/sheen-inspect"; do
     [[ $(ldd "$program") == *"=> $scratch/unpacked/"*libsheen* ]] || fail "$program does not load the archive's library"
   done
+}
+
+# The manual's program for ranks, with its lines for CMake.
+mpi_component() {
+  install_sheen
+  mkdir ranks
+  documented streams cpp '<sheen/mpi.hpp>' >ranks/main.cpp
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(ranks CXX)' 'add_executable(app main.cpp)' \
+    "$(documented streams cmake sheen::mpi)" >ranks/CMakeLists.txt
+  "$CMAKE" -S ranks -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+  "$CMAKE" --build out
+  [[ $(ldd out/app) == *"=> $PWD/prefix/"*libsheen_mpi* ]] || fail "the program does not load the installed library"
+  refuses "The component 'mpi' is missing" out -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
 }
 
 configure_without_vulkan() {
@@ -232,22 +245,6 @@ slowly_without_vulkan() {
   local inspector=out/_deps/sheen-build/tools/inspect/sheen-inspect
   [[ $(ldd $inspector) != *vulkan* ]] || fail "the inspector needs Vulkan"
   [[ $($inspector --devices 2>&1) == *"SHEEN_BUILD_RUNTIME off"* ]] || fail "the inspector does not say why it has no devices"
-}
-
-# Each C++ block of the manual is a whole source file, named here after its page and line.
-documented_code() {
-  install_sheen
-  cp -r "$here/documents" .
-  shopt -s nullglob
-  awk '/^```/ { out = "" } out { print > out }
-       /^```cpp/ { page = FILENAME; sub(/.*\//, "", page); out = "documents/" page "_" FNR ".cpp" }' \
-    "$root"/*.md "$root"/docs/*.md
-  local blocks=(documents/*.cpp)
-  ((${#blocks[@]} > 0)) || fail "the manual has no C++ blocks"
-  "$CMAKE" -S documents -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
-  "$CMAKE" --build out --parallel 1
-  [[ ! -e $(echo prefix/lib*/libsheen_mpi.so) || -x out/ranks ]] || fail "find_package does not give sheen::mpi"
-  refuses "The component 'mpi' is missing" out -DREQUIRE=mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
 }
 
 "$1"

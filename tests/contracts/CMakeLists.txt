@@ -1,7 +1,7 @@
 # Contracts, the checked mode and printing. The headers hold most of it, so that Sheen is parsed once for them all.
 sheen_add_test(contracts_test contracts_test.cpp)
 sheen_device_headers(contracts_test .)
-target_compile_options(contracts_test PRIVATE -O0)
+sheen_share_header(contracts_test)
 
 function(sheen_add_switched_off name)
   add_library(${name} OBJECT switched_off.cpp)

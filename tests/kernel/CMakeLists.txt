@@ -10,7 +10,7 @@ add_test(NAME lowering_test COMMAND lowering_test)
 # Stages as a user writes them: what their modules hold, and what they compute.
 sheen_add_test(kernel_test module_test.cpp results_test.cpp)
 target_link_libraries(kernel_test PRIVATE SPIRV-Tools)
-target_compile_options(kernel_test PRIVATE -O0)
+sheen_share_header(kernel_test)
 
 # Lavapipe then has subgroups of 4 and of 16 lanes, in place of its usual 8. With 16, the compiler of Mesa 26.2 overruns
 # its own stack (in lp_build_pack) on the kernels whose inputs hold 64-bit values.

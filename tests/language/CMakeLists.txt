@@ -8,6 +8,7 @@ set(options -O0 -ffp-contract=off -Wno-class-memaccess -Wno-dangling-else -Wno-m
   -Wno-parentheses -Wno-reorder -Wno-sequence-point -Wno-sign-compare -Wno-unused)
 
 sheen_add_test(language_test abstractions_test.cpp calls_test.cpp compare.cpp values_test.cpp)
+sheen_share_header(language_test)
 target_compile_options(language_test PRIVATE ${options})
 sheen_device_headers(language_test ${headers} for_each_type.inl)
 
@@ -30,4 +31,4 @@ target_link_libraries(refusals PRIVATE sheen::sheen)
 target_compile_options(refusals PRIVATE -w)
 add_test(NAME refusals_test COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" -DTARGET=refusals
   "-DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/refusals.txt" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_messages.cmake")
-set_tests_properties(refusals_test PROPERTIES RUN_SERIAL ON)
+set_tests_properties(refusals_test PROPERTIES RESOURCE_LOCK build_folder)

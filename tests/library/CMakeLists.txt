@@ -16,6 +16,7 @@ target_include_directories(library_on_rough_device BEFORE PRIVATE rough_device)
 
 # The same cases and sweeps in stages.
 sheen_add_test(library_on_device cases_on_device.cpp cmath_on_device.cpp)
-target_compile_options(library_on_device PRIVATE -O0 -Wno-psabi)
+sheen_share_header(library_on_device)
+target_compile_options(library_on_device PRIVATE -Wno-psabi)
 sheen_device_headers(library_on_device record.hpp algorithm_cases.hpp built_in_cases.hpp container_cases.hpp
                      number_cases.hpp ranges_cases.hpp cmath_switch.hpp complex_switch.hpp)

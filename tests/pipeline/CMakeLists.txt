@@ -3,10 +3,11 @@ sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp verify_test.cpp wind
 
 # As users build it: vectorised, and free to contract wherever the processor can.
 set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
+target_compile_options(pipeline_test PRIVATE -O1)
 
 # Never built with the rest, since it must not compile.
 add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
 target_link_libraries(misuse PRIVATE sheen::sheen)
 add_test(NAME misuse_test COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" -DTARGET=misuse
   "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_errors.cmake")
-set_tests_properties(misuse_test PROPERTIES RUN_SERIAL ON)
+set_tests_properties(misuse_test PROPERTIES RESOURCE_LOCK build_folder)

@@ -1,6 +1,6 @@
 # Workgroup kernels and the combinators, against the host and on the checked device.
 sheen_add_test(workgroup_test checked_test.cpp compose_test.cpp launch_test.cpp memory_test.cpp subgroup_test.cpp)
-target_compile_options(workgroup_test PRIVATE -O0)
+sheen_share_header(workgroup_test)
 
 # Lavapipe's subgroups have a lane for each 32 bits of its vectors.
 foreach(lanes 4 8 16)
