@@ -1,17 +1,18 @@
 # Shared, so that a program needs none of the headers or libraries that the back ends are built from.
 file(GLOB host_sources CONFIGURE_DEPENDS runtime/*.cpp cpu/*.cpp)
 file(GLOB checked_sources CONFIGURE_DEPENDS checked/*.cpp)
+file(GLOB tool_sources CONFIGURE_DEPENDS shader/*.cpp trace/*.cpp)
 file(GLOB vulkan_sources CONFIGURE_DEPENDS vulkan/*.cpp)
 list(FILTER vulkan_sources EXCLUDE REGEX "/allocator\\.cpp$")
 
-add_library(sheen SHARED ${host_sources} ${checked_sources} ${vulkan_sources} vulkan/allocator.cpp)
+add_library(sheen SHARED ${host_sources} ${checked_sources} ${tool_sources} ${vulkan_sources} vulkan/allocator.cpp)
 add_library(sheen::sheen ALIAS sheen)
 
 target_include_directories(sheen PRIVATE .)
 target_link_libraries(sheen
   PUBLIC sheen_generator
   PRIVATE $<BUILD_INTERFACE:sheen_warnings> Vulkan::Vulkan GPUOpen::VulkanMemoryAllocator SPIRV-Tools TBB::tbb
-          Threads::Threads)
+          Threads::Threads nlohmann_json::nlohmann_json)
 
 target_compile_options(sheen INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:${SHEEN_VECTORISING_FLAGS}>")
@@ -25,6 +26,7 @@ set_source_files_properties(vulkan/allocator.cpp PROPERTIES COMPILE_OPTIONS "-fv
 set_target_properties(sheen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${host_sources} PROPERTIES UNITY_GROUP host)
 set_source_files_properties(${checked_sources} PROPERTIES UNITY_GROUP checked)
+set_source_files_properties(${tool_sources} PROPERTIES UNITY_GROUP tools)
 set_source_files_properties(${vulkan_sources} PROPERTIES UNITY_GROUP vulkan)
 
 option(SHEEN_BUILD_MPI "Build sheen::mpi, which runs streams over the ranks of an MPI job" OFF)

@@ -10,6 +10,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 find_package(TBB REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 
 # Not every distribution of these two has a CMake package.
 find_path(SHEEN_ALLOCATOR_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)

@@ -11,6 +11,7 @@
 #include "cpu/workgroups.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/verdict.hpp"
+#include "trace/trace.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -30,6 +31,7 @@ class cpu_backend final : public backend {
   void dispatch(const launch& work) override {
     if (inherits_violation(work)) return;
     const generator::kernel_description& kernel = work.kernel->describe();
+    const trace::span running("kernel", kernel.name, work.extents.count());
     std::optional<contract_violation> violation;
     // The host's build has no checks of bounds, so it runs only once the module has passed them.
     if (kernel.report.exceeds_host && !kernel.report.checks.empty()) violation = checked::find_violation(work);

@@ -18,6 +18,12 @@ namespace sheen::detail {
 
 class verdict;
 
+/// Whole pages of the host's memory, which keep their contents for as long as `owner` is held.
+struct loan {
+  std::span<std::byte> bytes;
+  std::shared_ptr<const void> owner;
+};
+
 /// One copy of an array's bytes. It may be dropped while enqueued work still uses it.
 class buffer {
  public:
@@ -40,6 +46,13 @@ class buffer {
 
   /// Enqueues a copy of the first `size` bytes to a buffer that the host can see.
   virtual std::shared_ptr<buffer> download(std::size_t size) = 0;
+
+  /// Its bytes and the spare ones after them, for a device to read in place. Empty if that is not possible or does not
+  /// pay.
+  virtual loan lend() { return {}; }
+
+  /// Whether its memory is another buffer's or an application's, and so must not be written.
+  [[nodiscard]] virtual bool is_borrowed() const { return false; }
 
   /// Null if no check can have failed on the way to these bytes. Whoever copies them copies this too.
   std::shared_ptr<verdict> origin;
@@ -91,7 +104,10 @@ class backend : public std::enable_shared_from_this<backend> {
   /// Whether kernels can read it where it is.
   [[nodiscard]] virtual bool can_read(const buffer& candidate) const = 0;
 
-  /// Enqueues a copy of the first `size` bytes of a buffer that the host can see.
+  /// Whether they can also change it, given that no array needs it any more.
+  [[nodiscard]] virtual bool can_write(const buffer& readable) const { return !readable.is_borrowed(); }
+
+  /// Enqueues a copy of the first `size` bytes of a buffer that the host can see, or borrows them.
   virtual std::shared_ptr<buffer> upload(buffer& from, std::size_t size) = 0;
 
   /// Enqueues a copy of the first `size` bytes of a buffer that kernels can read, for a kernel to change.

@@ -11,6 +11,7 @@
 #include "runtime/backend.hpp"
 #include "runtime/device_choice.hpp"
 #include "runtime/verification.hpp"
+#include "trace/trace.hpp"
 #include "vulkan/vulkan_backend.hpp"
 
 namespace sheen {
@@ -31,6 +32,7 @@ namespace {
 std::shared_ptr<detail::backend> open_backend(std::string_view id, const std::string& origin) {
   std::string cause = R"(the name must be "cpu", "vulkan", "vulkan:N", "checked" or "checked:N")";
   try {
+    detail::trace::follow_environment();
     if (id == "cpu") return detail::cpu::open();
     if (id == "vulkan" || id.starts_with("vulkan:")) return detail::vulkan::open(id);
     if (id == "checked" || id.starts_with("checked:")) return detail::checked::open(id);

@@ -1,5 +1,7 @@
 #include "runtime/host_memory.hpp"
 
+#include <unistd.h>
+
 #include <cstring>
 #include <new>
 #include <string>
@@ -42,17 +44,59 @@ class host_buffer final : public buffer {
   host_pool::lease block_;
 };
 
+/// Large enough for a device to import, instead of copying it.
+class lendable_buffer final : public buffer {
+ public:
+  // Below this, a copy takes no longer than the driver's work on the page tables.
+  static constexpr std::size_t smallest = std::size_t{1} << 18;
+
+  explicit lendable_buffer(std::size_t size) : size_(size), pages_(allocate_pages(size)) {}
+
+  [[nodiscard]] bool host_visible() const override { return true; }
+  const std::byte* read() override { return pages_->data(); }
+
+  std::byte* write() override {
+    const bool is_lent = pages_.use_count() > 1;
+    // The copy of the pointer is what synchronises with the threads that have ended their loans.
+    const std::shared_ptr<host_block> old = pages_;
+    if (is_lent) {
+      pages_ = allocate_pages(size_);
+      std::memcpy(pages_->data(), old->data(), size_);
+    }
+    return pages_->data();
+  }
+
+  std::shared_ptr<buffer> download(std::size_t size) override {
+    auto copy = make_host_buffer(size);
+    std::memcpy(copy->write(), read(), size);
+    return copy;
+  }
+
+  loan lend() override { return {.bytes = {pages_->data(), pages_->capacity()}, .owner = pages_}; }
+
+ private:
+  static std::shared_ptr<host_block> allocate_pages(std::size_t size) {
+    static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    return std::make_shared<host_block>((size + generator::buffer_alignment + page - 1) / page * page, page);
+  }
+
+  std::size_t size_;
+  std::shared_ptr<host_block> pages_;
+};
+
 }  // namespace
 
-host_block::host_block(std::size_t capacity)
-    : data_(static_cast<std::byte*>(::operator new(capacity, std::align_val_t{host_alignment}, std::nothrow))),
-      capacity_(capacity) {
+host_block::host_block(std::size_t capacity, std::size_t alignment)
+    : data_(static_cast<std::byte*>(::operator new(capacity, std::align_val_t{alignment}, std::nothrow))),
+      capacity_(capacity),
+      alignment_(alignment) {
   if (data_ == nullptr) throw error("sheen: out of host memory for an array of " + std::to_string(capacity) + " bytes");
 }
 
-host_block::~host_block() { ::operator delete(data_, std::align_val_t{host_alignment}); }
+host_block::~host_block() { ::operator delete(data_, std::align_val_t{alignment_}); }
 
 std::shared_ptr<buffer> make_host_buffer(std::size_t size, std::shared_ptr<host_pool> reuse) {
+  if (!reuse && size >= lendable_buffer::smallest) return std::make_shared<lendable_buffer>(size);
   return std::make_shared<host_buffer>(size, std::move(reuse));
 }
 

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <memory>
 
+#include <sheen/detail/untyped_array.hpp>
+
 #include "runtime/backend.hpp"
 #include "runtime/pool.hpp"
 
@@ -12,7 +14,7 @@ namespace sheen::detail {
 /// Aligned bytes. Throws `error` if there is no memory for them.
 class host_block {
  public:
-  explicit host_block(std::size_t capacity);
+  explicit host_block(std::size_t capacity, std::size_t alignment = host_alignment);
   host_block(const host_block&) = delete;
   host_block& operator=(const host_block&) = delete;
   ~host_block();
@@ -24,6 +26,7 @@ class host_block {
  private:
   std::byte* data_;
   std::size_t capacity_;
+  std::size_t alignment_;
 };
 
 using host_pool = pool<host_block>;

@@ -29,6 +29,7 @@
 
 #include "runtime/host_memory.hpp"
 #include "runtime/stream_balancer.hpp"
+#include "trace/trace.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -253,6 +254,7 @@ class stream {
     // Waiting here, even for a function that ignores the elements, keeps the device from falling behind without bound.
     static_cast<void>(current.data.read());
     const step_state& state = here.steps.states.front();
+    const trace::span calling("host", here.steps.operations.front().name, current.data.count());
     state.process(state.function->get(), current);
   }
 

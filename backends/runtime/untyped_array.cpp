@@ -112,7 +112,7 @@ const void* untyped_array::read() const {
 
 void* untyped_array::write() {
   if (!storage_) return nullptr;
-  if (storage_.use_count() > 1) {
+  if (storage_.use_count() > 1 || storage_->obtain(nullptr)->is_borrowed()) {
     untyped_array own(extents_, element_size_);
     std::memcpy(own.storage_->obtain(nullptr)->write(), read(), storage_->size());
     *this = std::move(own);
@@ -143,7 +143,7 @@ std::shared_ptr<buffer> untyped_array::give_up(backend& device) && {
   const std::shared_ptr<storage> held = storage_;
   storage_.reset();
   std::shared_ptr<buffer> contents = held->obtain(&device);
-  if (!is_shared) return contents;
+  if (!is_shared && device.can_write(*contents)) return contents;
   std::shared_ptr<buffer> copy = device.duplicate(*contents, held->size());
   copy->origin = contents->origin;
   return copy;

@@ -15,8 +15,15 @@ namespace {
 // Vulkan's headers name it only among the beta extensions.
 constexpr const char* portability_subset = "VK_KHR_portability_subset";
 
-bool lists(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
+using extension_list = std::vector<vk::ExtensionProperties>;
+
+bool lists(const extension_list& extensions, std::string_view name) {
   return std::ranges::any_of(extensions, [&](const auto& each) { return each.extensionName.data() == name; });
+}
+
+[[noreturn]] void throw_no_start(const vk::SystemError& failure) {
+  if (failure.code() == vk::Result::eErrorIncompatibleDriver) throw error("no Vulkan driver is installed");
+  throw error(std::string("Vulkan could not start (") + failure.what() + ")");
 }
 
 vk::raii::Instance create_instance(const vk::raii::Context& context) {
@@ -44,10 +51,11 @@ device_kind kind_of(vk::PhysicalDeviceType type) {
   }
 }
 
-std::optional<std::uint32_t> compute_family(const vk::raii::PhysicalDevice& physical) {
+std::optional<queue_address> compute_queue(const vk::raii::PhysicalDevice& physical) {
   const auto families = physical.getQueueFamilyProperties();
   for (std::uint32_t family = 0; family < families.size(); ++family) {
-    if (families[family].queueFlags & vk::QueueFlagBits::eCompute) return family;
+    if (families[family].queueFlags & vk::QueueFlagBits::eCompute)
+      return queue_address{.family = family, .index = 0, .timestamp_bits = families[family].timestampValidBits};
   }
   return std::nullopt;
 }
@@ -63,7 +71,8 @@ void add_copying_queues(adapter& found) {
       if (!suits || family == found.families.front() || found.queues.size() == most_queues) continue;
       found.families.push_back(family);
       for (std::uint32_t index = 0; index < families[family].queueCount && found.queues.size() < most_queues; ++index) {
-        found.queues.push_back({.family = family, .index = index});
+        found.queues.push_back(
+            {.family = family, .index = index, .timestamp_bits = families[family].timestampValidBits});
       }
     }
   }
@@ -72,7 +81,21 @@ void add_copying_queues(adapter& found) {
 void read_properties(adapter& found) {
   const auto chain = found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
                                                    vk::PhysicalDeviceVulkan12Properties>();
-  const vk::PhysicalDeviceLimits& limits = chain.get<vk::PhysicalDeviceProperties2>().properties.limits;
+  const vk::PhysicalDeviceProperties& basic = chain.get<vk::PhysicalDeviceProperties2>().properties;
+  const vk::PhysicalDeviceLimits& limits = basic.limits;
+  for (const std::uint32_t number : {basic.vendorID, basic.deviceID, basic.driverVersion})
+    found.identity += std::to_string(number) + ' ';
+  found.identity.append(basic.pipelineCacheUUID.begin(), basic.pipelineCacheUUID.end());
+  found.timestamp_period = limits.timestampPeriod;
+  found.subgroup_operations = chain.get<vk::PhysicalDeviceVulkan11Properties>().subgroupSupportedOperations;
+  found.lanes = chain.get<vk::PhysicalDeviceVulkan11Properties>().subgroupSize;
+  found.max_group_extents = limits.maxComputeWorkGroupSize;
+  found.max_group_invocations = limits.maxComputeWorkGroupInvocations;
+  found.max_bindings = std::min(
+      {limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers, limits.maxPerStageResources});
+  found.max_binding_size = limits.maxStorageBufferRange;
+  found.binding_alignment = limits.minStorageBufferOffsetAlignment;
+  found.max_allocation_count = limits.maxMemoryAllocationCount;
   found.is_lavapipe = chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID == vk::DriverId::eMesaLlvmpipe;
   found.max_group_count = limits.maxComputeWorkGroupCount;
   found.max_shared_size = limits.maxComputeSharedMemorySize;
@@ -88,23 +111,41 @@ void read_properties(adapter& found) {
       .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone};
 }
 
-void read_subgroups(adapter& found) {
-  if (!lists(found.physical.enumerateDeviceExtensionProperties(), VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) return;
+template <class Properties> Properties properties_of(const adapter& found) {
+  return found.physical.getProperties2<vk::PhysicalDeviceProperties2, Properties>().template get<Properties>();
+}
+
+void read_extensions(adapter& found, const extension_list& extensions) {
+  found.portability_subset = lists(extensions, portability_subset);
+  // A buffer may have a lower limit than an allocation.
+  if (lists(extensions, VK_KHR_MAINTENANCE_4_EXTENSION_NAME)) {
+    found.max_buffer_size =
+        std::min(found.max_buffer_size, properties_of<vk::PhysicalDeviceMaintenance4Properties>(found).maxBufferSize);
+  }
+  if (lists(extensions, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME)) {
+    const vk::ExternalBufferProperties buffers = found.physical.getExternalBufferProperties(
+        {.usage = buffer_uses, .handleType = vk::ExternalMemoryHandleTypeFlagBits::eHostAllocationEXT});
+    using enum vk::ExternalMemoryFeatureFlagBits;
+    // The host's memory can never be a dedicated allocation.
+    if ((buffers.externalMemoryProperties.externalMemoryFeatures & (eImportable | eDedicatedOnly)) == eImportable) {
+      found.import_alignment =
+          properties_of<vk::PhysicalDeviceExternalMemoryHostPropertiesEXT>(found).minImportedHostPointerAlignment;
+    }
+  }
+  if (!lists(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) return;
   using control = vk::PhysicalDeviceSubgroupSizeControlFeatures;
   const auto features = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, control>();
-  const auto properties =
-      found.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties>();
-  const auto& subgroups = properties.get<vk::PhysicalDeviceVulkan11Properties>();
   const vk::SubgroupFeatureFlags needed = vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eShuffle;
-  if (features.get<control>().computeFullSubgroups != 0 && (subgroups.subgroupSupportedOperations & needed) == needed) {
-    found.subgroup_size = subgroups.subgroupSize;
+  if (features.get<control>().computeFullSubgroups != 0 && (found.subgroup_operations & needed) == needed) {
+    found.subgroup_size = found.lanes;
   }
 }
 
 /// What is left for this process of a heap, less a fifth for the driver, the desktop and fragmentation.
-std::uint64_t budget_of(const vk::raii::PhysicalDevice& physical, std::uint32_t heap) {
+std::uint64_t budget_of(const vk::raii::PhysicalDevice& physical, const extension_list& extensions,
+                        std::uint32_t heap) {
   std::uint64_t size = physical.getMemoryProperties().memoryHeaps[heap].size;
-  if (lists(physical.enumerateDeviceExtensionProperties(), VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+  if (lists(extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
     using budgets = vk::PhysicalDeviceMemoryBudgetPropertiesEXT;
     const auto chain = physical.getMemoryProperties2<vk::PhysicalDeviceMemoryProperties2, budgets>();
     size = std::min(size, chain.get<budgets>().heapBudget[heap]);
@@ -112,7 +153,7 @@ std::uint64_t budget_of(const vk::raii::PhysicalDevice& physical, std::uint32_t 
   return size - (size / 5);
 }
 
-void read_memory(adapter& found) {
+void read_memory(adapter& found, const extension_list& extensions) {
   using enum vk::MemoryPropertyFlagBits;
   const vk::PhysicalDeviceMemoryProperties memory = found.physical.getMemoryProperties();
   const bool on_board = found.info.kind == device_kind::integrated_gpu || found.info.kind == device_kind::software;
@@ -129,7 +170,7 @@ void read_memory(adapter& found) {
     }
   }
   found.shares_memory = shared_heap.has_value();
-  found.memory_budget = budget_of(found.physical, shared_heap.value_or(device_heap));
+  found.memory_budget = budget_of(found.physical, extensions, shared_heap.value_or(device_heap));
 }
 
 adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
@@ -147,24 +188,26 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
     return found;
   }
   const auto chain = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features>();
-  const auto family = compute_family(found.physical);
-  if (!family) {
+  const auto queue = compute_queue(found.physical);
+  if (!queue) {
     found.lacks = "a compute queue";
   } else if (chain.get<vk::PhysicalDeviceVulkan12Features>().bufferDeviceAddress == 0) {
     found.lacks = "the feature bufferDeviceAddress";
   } else if (chain.get<vk::PhysicalDeviceVulkan12Features>().timelineSemaphore == 0) {
     found.lacks = "the feature timelineSemaphore";
   } else {
-    found.queues = {{.family = *family, .index = 0}};
-    found.families = {*family};
-    found.portability_subset = lists(found.physical.enumerateDeviceExtensionProperties(), portability_subset);
+    found.queues = {*queue};
+    found.families = {queue->family};
     found.int64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderInt64 != 0;
     found.float64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderFloat64 != 0;
     found.int64_atomics = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderBufferInt64Atomics != 0;
     found.shared_int64_atomics = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderSharedInt64Atomics != 0;
+    found.wide_subgroup_operations = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderSubgroupExtendedTypes != 0;
+    found.host_query_reset = chain.get<vk::PhysicalDeviceVulkan12Features>().hostQueryReset != 0;
+    const extension_list extensions = found.physical.enumerateDeviceExtensionProperties();
     read_properties(found);
-    read_subgroups(found);
-    read_memory(found);
+    read_extensions(found, extensions);
+    read_memory(found, extensions);
     if (!found.shares_memory) add_copying_queues(found);
   }
   return found;
@@ -188,16 +231,24 @@ PFN_vkGetInstanceProcAddr& entry_point() {
   return current;
 }
 
-instance::instance() : context_(entry_point()) {
-  try {
-    instance_ = create_instance(context_);
-    for (vk::raii::PhysicalDevice& physical : instance_.enumeratePhysicalDevices()) {
-      adapters_.push_back(examine(std::move(physical), adapters_.size()));
-    }
-  } catch (const vk::IncompatibleDriverError&) {
-    throw error("no Vulkan driver is installed");
-  } catch (const vk::SystemError& failure) {
-    throw error(std::string("Vulkan could not start (") + failure.what() + ")");
+instance::instance() try : context_(entry_point()), instance_(create_instance(context_), true) {
+  examine_devices();
+} catch (const vk::SystemError& failure) {
+  throw_no_start(failure);
+}
+
+instance::instance(PFN_vkGetInstanceProcAddr functions, VkInstance handle) try
+    : context_(functions), instance_({context_, handle}, false) {
+  examine_devices();
+} catch (const vk::SystemError& failure) {
+  throw_no_start(failure);
+}
+
+void instance::examine_devices() {
+  if (instance_.getDispatcher()->vkGetPhysicalDeviceFeatures2 == nullptr)
+    throw error("the instance is of version 1.0, and Sheen needs 1.2");
+  for (vk::raii::PhysicalDevice& physical : instance_.enumeratePhysicalDevices()) {
+    adapters_.push_back(examine(std::move(physical), adapters_.size()));
   }
 }
 
@@ -224,11 +275,14 @@ vk::raii::Device create_device(const adapter& chosen) {
   std::vector<const char*> extensions;
   if (chosen.portability_subset) extensions.push_back(portability_subset);
   if (chosen.subgroup_size != 0) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+  if (chosen.import_alignment != 0) extensions.push_back(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
   vk::PhysicalDeviceSubgroupSizeControlFeatures subgroups{.computeFullSubgroups = vk::True};
   const vk::PhysicalDeviceVulkan12Features required{
       .pNext = chosen.subgroup_size != 0 ? &subgroups : nullptr,
       .shaderBufferInt64Atomics = chosen.int64_atomics ? vk::True : vk::False,
       .shaderSharedInt64Atomics = chosen.shared_int64_atomics ? vk::True : vk::False,
+      .shaderSubgroupExtendedTypes = chosen.wide_subgroup_operations ? vk::True : vk::False,
+      .hostQueryReset = chosen.host_query_reset ? vk::True : vk::False,
       .timelineSemaphore = vk::True,
       .bufferDeviceAddress = vk::True};
   const vk::PhysicalDeviceFeatures optional{.shaderFloat64 = chosen.float64 ? vk::True : vk::False,

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,9 +18,16 @@ namespace sheen::detail::vulkan {
 
 inline constexpr std::size_t most_queues = 3;
 
+/// Of every buffer that Sheen makes.
+inline constexpr vk::BufferUsageFlags buffer_uses =
+    vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eShaderDeviceAddress |
+    vk::BufferUsageFlagBits::eTransferSrc | vk::BufferUsageFlagBits::eTransferDst |
+    vk::BufferUsageFlagBits::eIndirectBuffer;
+
 struct queue_address {
   std::uint32_t family;
   std::uint32_t index;
+  std::uint32_t timestamp_bits = 0;  ///< Zero if it takes none.
 };
 
 struct adapter {
@@ -35,12 +43,29 @@ struct adapter {
   bool int64_atomics = false;
   bool shared_int64_atomics = false;
   std::uint32_t subgroup_size = 0;  ///< Zero unless kernels can have full subgroups, with ballots and shuffles.
+  std::uint32_t lanes = 0;          ///< The same, whatever they can have.
+  vk::SubgroupFeatureFlags subgroup_operations = {};
+  bool wide_subgroup_operations = false;  ///< On 64-bit integers.
+  bool host_query_reset = false;
   bool is_lavapipe = false;
   float_controls floats;
+  float timestamp_period = 0;
+  std::string identity = {};  ///< Of the model and the driver's build, which what the driver compiles depends on.
+
+  /// Whether the logical device is an application's. The features above are then those that it has enabled.
+  bool is_adopted = false;
+  std::mutex* queue_mutex = nullptr;
 
   std::array<std::uint32_t, 3> max_group_count = {};
   std::uint32_t max_shared_size = 0;
-  std::uint32_t max_group_size = 0;
+  std::uint32_t max_group_size = 0;  ///< Along x alone.
+  std::array<std::uint32_t, 3> max_group_extents = {};
+  std::uint32_t max_group_invocations = 0;
+  std::uint32_t max_bindings = 0;  ///< Of storage buffers, like the next two.
+  std::uint64_t max_binding_size = 0;
+  std::uint64_t binding_alignment = 0;
+  std::uint32_t max_allocation_count = 0;
+  std::uint64_t import_alignment = 0;  ///< Zero unless the host's own memory can be imported.
   std::uint64_t max_buffer_size = 0;
   std::uint64_t device_heap_size = 0;
   std::uint64_t memory_budget = 0;  ///< What this process can expect to have of the heap that kernels work on.
@@ -56,6 +81,9 @@ class instance {
   /// Throws `error` if there is no driver.
   instance();
 
+  /// An application's, which stays its own.
+  instance(PFN_vkGetInstanceProcAddr functions, VkInstance handle);
+
   [[nodiscard]] const vk::raii::Instance& handle() const { return instance_; }
   [[nodiscard]] const std::vector<adapter>& adapters() const { return adapters_; }
 
@@ -63,8 +91,10 @@ class instance {
   [[nodiscard]] const adapter& choose(std::string_view id) const;
 
  private:
+  void examine_devices();
+
   vk::raii::Context context_;
-  vk::raii::Instance instance_ = nullptr;
+  maybe_owned<vk::raii::Instance> instance_;
   std::vector<adapter> adapters_;
 };
 

@@ -7,8 +7,8 @@
 namespace sheen::detail::vulkan {
 
 std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work,
-                                        const group_triple& limits) {
-  const std::uint64_t each = std::uint64_t{kernel.group_size} * std::max(kernel.elements_per_invocation, 1U);
+                                        std::uint32_t group_size, const group_triple& limits) {
+  const std::uint64_t each = std::uint64_t{group_size} * std::max(kernel.elements_per_invocation, 1U);
   const std::uint64_t elements = work.extents.count() - work.skipped_before - work.skipped_after;
   const group_triple all =
       kernel.workgroup.is_workgroup_kernel

@@ -2,7 +2,9 @@
 // dispatched indirectly, with the counts that a tiny kernel before it has either copied or set to zero.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include <sheen/generator/kernel_description.hpp>
@@ -14,6 +16,11 @@ struct launch_status {
   std::array<std::uint32_t, 3> groups;
   std::uint32_t is_skipped;
 };
+
+/// Of that buffer.
+inline std::size_t status_size(const generator::kernel_description& kernel) {
+  return sizeof(launch_status) + std::max(kernel.report.size(), sizeof(generator::report_header));
+}
 
 /// The addresses are those of statuses.
 struct gate_arguments {

@@ -27,6 +27,24 @@ class health {
     }
   }
 
+  /// Runs `action`, whose failure loses no work, and so is not the device's unless that is lost. `subject` gives the
+  /// start of the message.
+  template <class Action, class Subject> auto attempt(Action action, Subject subject) {
+    try {
+      return action();
+    } catch (const vk::SystemError& failure) {
+      check_loss(failure);
+      throw error(subject() + " failed on device '" + name_ + "' (" + failure.what() + ")");
+    }
+  }
+
+  /// Throws if this failure is the loss of the device.
+  void check_loss(const vk::SystemError& failure) {
+    if (failure.code() != vk::Result::eErrorDeviceLost) return;
+    note(failure);
+    check();
+  }
+
   void check() const {
     if (const vk::Result failure = failure_; failure != vk::Result::eSuccess) {
       throw error("sheen: device '" + name_ + "' failed with " + vk::to_string(failure) +
@@ -41,7 +59,7 @@ class health {
     if (result == vk::Result::eErrorDeviceLost) lost_ = true;
   }
 
-  /// A lost device has stopped; after any other failure, what was submitted still runs.
+  /// After any other failure, what was submitted still runs to its end.
   [[nodiscard]] bool lost() const { return lost_; }
 
  private:

@@ -1,12 +1,12 @@
 #include "vulkan/memory.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <string>
+#include <utility>
 
 #include <sheen/detail/untyped_array.hpp>
 #include <sheen/error.hpp>
-
-#include "vulkan/entry_point.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -19,16 +19,19 @@ void require(VkResult result, const char* call) {
   if (result != VK_SUCCESS) throw vk::SystemError(vk::make_error_code(static_cast<vk::Result>(result)), call);
 }
 
-void require_cache_operation(VkResult result) {
-  if (result != VK_SUCCESS) {
-    throw error("sheen: could not pass memory between host and device: " +
-                vk::to_string(static_cast<vk::Result>(result)));
-  }
+void require_cache_operation(queues& work, VkResult result, const char* call) {
+  work.state().attempt([&] { require(result, call); },
+                       [] { return std::string("sheen: passing memory to or from the host"); });
+}
+
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
 }
 
 VmaAllocator create_allocator(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device) {
   VmaVulkanFunctions functions{};
-  functions.vkGetInstanceProcAddr = entry_point();
+  functions.vkGetInstanceProcAddr = vulkan.handle().getDispatcher()->vkGetInstanceProcAddr;
   functions.vkGetDeviceProcAddr = vulkan.handle().getDispatcher()->vkGetDeviceProcAddr;
   VmaAllocatorCreateInfo settings{};
   settings.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
@@ -47,11 +50,10 @@ VmaAllocator create_allocator(const instance& vulkan, const adapter& chosen, con
 block::block(VmaAllocator allocator, const vk::raii::Device& device, queues& work,
              std::span<const std::uint32_t> families, placement where, std::size_t capacity)
     : allocator_(allocator), queues_(&work), where_(where), capacity_(capacity) {
-  using enum vk::BufferUsageFlagBits;
   // Unlike an image, a buffer is no slower for being shared, and it then needs no transfers of ownership.
   const vk::BufferCreateInfo buffer{
       .size = capacity,
-      .usage = eStorageBuffer | eShaderDeviceAddress | eTransferSrc | eTransferDst | eIndirectBuffer,
+      .usage = buffer_uses,
       .sharingMode = families.size() > 1 ? vk::SharingMode::eConcurrent : vk::SharingMode::eExclusive,
       .queueFamilyIndexCount = static_cast<std::uint32_t>(families.size()),
       .pQueueFamilyIndices = families.data()};
@@ -64,22 +66,36 @@ block::block(VmaAllocator allocator, const vk::raii::Device& device, queues& wor
     request.preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
   }
   VmaAllocationInfo granted{};
+  VkBuffer made = VK_NULL_HANDLE;
   require(vmaCreateBufferWithAlignment(allocator, &static_cast<const VkBufferCreateInfo&>(buffer), &request,
-                                       host_alignment, &buffer_, &allocation_, &granted),
+                                       host_alignment, &made, &allocation_, &granted),
           "vmaCreateBuffer");
   mapped_ = static_cast<std::byte*>(granted.pMappedData);
-  address_ = device.getBufferAddress({.buffer = buffer_});
+  place_ = {.handle = made, .serial = next_serial()};
+  address_ = device.getBufferAddress({.buffer = made});
 }
 
+block::block(queues& work, borrowed_memory lent)
+    : queues_(&work),
+      where_(lent.host != nullptr ? placement::host : placement::device),
+      capacity_(lent.size),
+      place_{.handle = lent.buffer, .offset = lent.offset, .serial = next_serial()},
+      address_(lent.address),
+      mapped_(lent.host),
+      lender_(std::move(lent.owner)) {}
+
 block::~block() {
+  if (is_borrowed()) return;
   // Other blocks may take over this memory. There is no one to tell if the flush fails.
   if (host_wrote_) vmaFlushAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE);
-  vmaDestroyBuffer(allocator_, buffer_, allocation_);
+  vmaDestroyBuffer(allocator_, place_.handle, allocation_);
 }
 
 usage& block::as_input() {
   const std::scoped_lock lock(cache_mutex_);
-  if (host_wrote_) require_cache_operation(vmaFlushAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE));
+  if (host_wrote_)
+    require_cache_operation(*queues_, vmaFlushAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE),
+                            "vmaFlushAllocation");
   host_wrote_ = false;
   return usage_;
 }
@@ -94,7 +110,9 @@ usage& block::as_output() {
 const std::byte* block::read() {
   queues_->wait(usage_.writes);
   const std::scoped_lock lock(cache_mutex_);
-  if (device_wrote_) require_cache_operation(vmaInvalidateAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE));
+  if (device_wrote_)
+    require_cache_operation(*queues_, vmaInvalidateAllocation(allocator_, allocation_, 0, VK_WHOLE_SIZE),
+                            "vmaInvalidateAllocation");
   device_wrote_ = false;
   return mapped_;
 }
@@ -129,16 +147,29 @@ memory::lease memory::take(placement where, std::size_t size, std::optional<lane
       queues_->finish();
       device_blocks_.clear();
       host_blocks_.clear();
+      return_borrowed();
     }
     try {
       taken.emplace_back(allocator_.get(), *device_, *queues_, adapter_->families, where, capacity);
     } catch (const vk::SystemError& failure) {
+      queues_->state().check_loss(failure);
       if (!reclaimed) continue;
       throw error("sheen: device '" + adapter_->info.name + "' has no memory for an array of " + std::to_string(size) +
                   " bytes (" + failure.what() + ")");
     }
   }
   return taken;
+}
+
+memory::lease memory::borrow(borrowed_memory lent) {
+  lease taken;
+  taken.emplace_back(*queues_, std::move(lent));
+  return taken;
+}
+
+void memory::give_back(lease& used) noexcept {
+  (used.front().is_borrowed() ? borrowed_blocks_ : idle(used.front().where())).give_back(used);
+  return_borrowed();
 }
 
 }  // namespace sheen::detail::vulkan

@@ -12,6 +12,8 @@
 #include "vulkan/adapter.hpp"
 #include "vulkan/allocator.hpp"
 #include "vulkan/api.hpp"
+#include "vulkan/borrowed.hpp"
+#include "vulkan/commands.hpp"
 #include "vulkan/process_exit.hpp"
 #include "vulkan/queues.hpp"
 
@@ -28,11 +30,13 @@ class block {
   /// Throws `vk::SystemError` if there is no memory.
   block(VmaAllocator allocator, const vk::raii::Device& device, queues& work, std::span<const std::uint32_t> families,
         placement where, std::size_t capacity);
+  block(queues& work, borrowed_memory lent);
   block(const block&) = delete;
   block& operator=(const block&) = delete;
   ~block();
 
-  [[nodiscard]] vk::Buffer handle() const { return buffer_; }
+  [[nodiscard]] const buffer_place& place() const { return place_; }
+  [[nodiscard]] bool is_borrowed() const { return allocation_ == nullptr; }
   [[nodiscard]] vk::DeviceAddress address() const { return address_; }
   [[nodiscard]] placement where() const { return where_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
@@ -50,14 +54,15 @@ class block {
   std::byte* write();
 
  private:
-  VmaAllocator allocator_;
+  VmaAllocator allocator_ = nullptr;
   queues* queues_;
   placement where_;
   std::size_t capacity_;
-  VkBuffer buffer_ = VK_NULL_HANDLE;
+  buffer_place place_;
   VmaAllocation allocation_ = nullptr;
   vk::DeviceAddress address_ = 0;
   std::byte* mapped_ = nullptr;
+  std::shared_ptr<const void> lender_;
 
   usage usage_;
 
@@ -77,7 +82,13 @@ class memory {
   /// memory left.
   lease take(placement where, std::size_t size, std::optional<lane> writer);
 
-  void give_back(lease& used) noexcept { idle(used.front().where()).give_back(used); }
+  /// A block that is only ever read.
+  lease borrow(borrowed_memory lent);
+
+  void give_back(lease& used) noexcept;
+
+  /// Ends the loans that the device no longer needs.
+  void return_borrowed() noexcept { borrowed_blocks_.clear(); }
 
  private:
   struct allocator_deleter {
@@ -92,6 +103,7 @@ class memory {
   std::unique_ptr<VmaAllocator_T, allocator_deleter> allocator_;
   pool<block> device_blocks_;
   pool<block> host_blocks_;
+  pool<block> borrowed_blocks_{0};  // Only those that are still busy.
 };
 
 }  // namespace sheen::detail::vulkan

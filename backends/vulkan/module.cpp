@@ -34,12 +34,13 @@ constexpr std::uint32_t first_word(spv::Op opcode, std::size_t size) {
   return (static_cast<std::uint32_t>(size) << spv::WordCountShift) | static_cast<std::uint32_t>(opcode);
 }
 
-/// What there is to know of a valid module to add execution modes to it.
+/// What a loader needs to know of a valid module.
 struct outline {
   std::size_t after_capabilities = header_size;
   std::size_t after_entry_point = 0;
   std::uint32_t entry_point = 0;
   float_controls::by_width declares;
+  bool specializes_group_size = false;
 };
 
 outline outline_of(std::span<const std::uint32_t> module) {
@@ -52,6 +53,10 @@ outline outline_of(std::span<const std::uint32_t> module) {
     } else if (opcode == spv::Op::OpEntryPoint) {
       found.after_entry_point = at + size;
       found.entry_point = module[at + 2];
+    } else if (opcode == spv::Op::OpDecorate &&
+               static_cast<spv::Decoration>(module[at + 2]) == spv::Decoration::SpecId) {
+      found.specializes_group_size =
+          found.specializes_group_size || module[at + 3] == generator::invocation_count_constant;
     } else if (opcode == spv::Op::OpTypeFloat) {
       found.declares.float32 = found.declares.float32 || module[at + 2] == 32;
       found.declares.float64 = found.declares.float64 || module[at + 2] == 64;
@@ -110,6 +115,10 @@ words load_module(const generator::kernel_description& kernel, const float_contr
   module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_entry_point), added.modes);
   module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_capabilities), added.preamble);
   return module;
+}
+
+bool has_free_group_size(const generator::kernel_description& kernel) {
+  return !kernel.workgroup.is_workgroup_kernel && outline_of(kernel.words).specializes_group_size;
 }
 
 }  // namespace sheen::detail::vulkan

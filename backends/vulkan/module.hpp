@@ -23,4 +23,7 @@ struct float_controls {
 /// passes SPIRV-Tools' validator, since a driver may crash on an invalid module.
 std::vector<std::uint32_t> load_module(const generator::kernel_description& kernel, const float_controls& device);
 
+/// Whether the loader may choose the size of the groups of a valid kernel.
+bool has_free_group_size(const generator::kernel_description& kernel);
+
 }  // namespace sheen::detail::vulkan

@@ -1,13 +1,18 @@
 #include "vulkan/pipelines.hpp"
 
+#include <algorithm>
 #include <array>
+#include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <sheen/error.hpp>
 
 #include "cpu/cpu_backend.hpp"
 #include "runtime/device_choice.hpp"
+#include "runtime/environment.hpp"
+#include "trace/trace.hpp"
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
 
@@ -38,26 +43,84 @@ std::uint32_t invocations_of(const generator::kernel_description& kernel, const 
   return (kernel.group_size + unit - 1) / unit * unit;
 }
 
+/// For stages that are not tuned. A discrete GPU hides its memory's latency behind many threads; the others have too
+/// few registers or cores for that to pay.
+std::uint32_t usual_group_size(const generator::kernel_description& kernel, const adapter& device) {
+  constexpr std::uint32_t wide = 256;
+  return device.info.kind == device_kind::discrete_gpu && device.max_group_size >= wide ? wide : kernel.group_size;
+}
+
 std::string about(const generator::kernel_description& kernel) {
   return "sheen: kernel '" + std::string(kernel.name) + "'";
 }
 
 }  // namespace
 
-pipelines::pipelines(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device)
-    : instance_(&vulkan), adapter_(&chosen), device_(&device), layout_(create_layout(device)) {}
+pipelines::pipelines(const instance& vulkan, const adapter& chosen, const vk::raii::Device& device, health& state)
+    : instance_(&vulkan),
+      adapter_(&chosen),
+      device_(&device),
+      health_(&state),
+      layout_(create_layout(device)),
+      cache_(disk_cache::usual_folder(), chosen.identity),
+      tunes_(environment_switch("SHEEN_TUNE", false) && chosen.queues.front().timestamp_bits != 0) {}
 
-vk::Pipeline pipelines::get(const generator::kernel_description& kernel) {
+kernel_pipeline pipelines::get(const generator::kernel_description& kernel) {
   {
     const std::scoped_lock lock(mutex_);
-    if (const auto found = made_.find(&kernel); found != made_.end()) return *found->second;
+    if (const auto found = chosen_.find(&kernel); found != chosen_.end()) return found->second;
   }
-  // Compiling can take seconds, so other threads go on meanwhile. If two compile the same kernel, one result is
-  // dropped.
+  // Compiling can take seconds, so other threads go on meanwhile. If two compile the same kernel, one result is unused.
+  const trace::span compiling("compile", kernel.name);
   check_support(kernel);
-  vk::raii::Pipeline pipeline = create(kernel);
+  const std::vector<std::uint32_t> words = words_of(kernel);
+  const cached_kernel cached = cache_.load(words).value_or(cached_kernel{});
+  const bool is_free = has_free_group_size(kernel);
+  const bool is_tuned = is_free && std::ranges::contains(group_sizes(), cached.tuned_group_size);
+  const std::uint32_t size = is_tuned  ? cached.tuned_group_size
+                             : is_free ? usual_group_size(kernel, *adapter_)
+                                       : kernel.group_size;
+  kernel_pipeline made = create(kernel, words, size, &cached);
+  made.wants_tuning = tunes_ && is_free && !is_tuned;
   const std::scoped_lock lock(mutex_);
-  return *made_.try_emplace(&kernel, std::move(pipeline)).first->second;
+  return chosen_.try_emplace(&kernel, made).first->second;
+}
+
+std::vector<std::uint32_t> pipelines::group_sizes() const {
+  std::vector<std::uint32_t> sizes;
+  for (std::uint32_t size = smallest_group_size; size <= std::min(largest_group_size, adapter_->max_group_size);
+       size *= 2)
+    sizes.push_back(size);
+  return sizes;
+}
+
+kernel_pipeline pipelines::tune(const generator::kernel_description& kernel,
+                                const std::function<double(const kernel_pipeline&)>& time_of) {
+  constexpr int rounds = 3;
+  constexpr double clear_gain = 0.97;
+  const trace::span tuning("tune", kernel.name);
+  std::unique_lock lock(mutex_);
+  // Other threads go on with the usual size.
+  const kernel_pipeline usual = chosen_.at(&kernel);
+  if (!std::exchange(chosen_.at(&kernel).wants_tuning, false)) return usual;
+  lock.unlock();
+
+  const std::vector<std::uint32_t> words = words_of(kernel);
+  std::vector<kernel_pipeline> rivals{usual};
+  for (const std::uint32_t size : group_sizes()) {
+    if (size != usual.group_size) rivals.push_back(create(kernel, words, size, nullptr));
+  }
+  // They take turns, so that a slow spell or a rising clock rate favours none.
+  std::vector<double> times(rivals.size(), std::numeric_limits<double>::infinity());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t at = 0; at < rivals.size(); ++at) times[at] = std::min(times[at], time_of(rivals[at]));
+  }
+  times.front() *= clear_gain;
+  kernel_pipeline best = rivals[std::ranges::min_element(times) - times.begin()];
+  best.wants_tuning = false;
+  cache_.store(words, {.tuned_group_size = best.group_size, .driver_data = {}});
+  lock.lock();
+  return chosen_.at(&kernel) = best;
 }
 
 void pipelines::check_support(const generator::kernel_description& kernel) const {
@@ -68,13 +131,15 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
   }
   for (const generator::feature_use& use : kernel.features) {
     if (adapter_->has(use.feature)) continue;
+    const std::string need = about(kernel) + " needs " + name_of(use.feature) + " at " + std::string(use.location);
+    if (adapter_->is_adopted) throw error(need + ", which the adopted device was made without");
     std::vector<device_info> others;
     for (const adapter& other : instance_->adapters()) {
       if (other.has(use.feature)) others.push_back(other.info);
     }
     others.push_back(cpu::info());
-    throw error(about(kernel) + " needs " + name_of(use.feature) + " at " + std::string(use.location) +
-                ", which device '" + adapter_->info.name + "' lacks; devices that have it: " + to_string(others));
+    throw error(need + ", which device '" + adapter_->info.name +
+                "' lacks; devices that have it: " + to_string(others));
   }
   const std::uint32_t invocations = invocations_of(kernel, *adapter_);
   if (invocations > adapter_->max_group_size) {
@@ -89,30 +154,51 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
   }
 }
 
-vk::raii::Pipeline pipelines::create(const generator::kernel_description& kernel) const {
+std::vector<std::uint32_t> pipelines::words_of(const generator::kernel_description& kernel) const {
   std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
   // With 16 lanes, its compiler overruns its own stack on 64-bit words.
-  if (adapter_->is_lavapipe) words = adapt_to_lavapipe(words, adapter_->int64 && adapter_->subgroup_size < 16);
-  try {
-    const vk::raii::ShaderModule module(*device_, {.codeSize = words.size() * sizeof(words[0]), .pCode = words.data()});
-    vk::PipelineShaderStageCreateInfo stage{
-        .stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"};
-    const std::array values{adapter_->subgroup_size, invocations_of(kernel, *adapter_)};
-    const std::array entries{
-        vk::SpecializationMapEntry{.constantID = generator::subgroup_size_constant, .offset = 0, .size = 4},
-        vk::SpecializationMapEntry{.constantID = generator::invocation_count_constant, .offset = 4, .size = 4}};
-    const vk::SpecializationInfo constants{.mapEntryCount = entries.size(),
-                                           .pMapEntries = entries.data(),
-                                           .dataSize = sizeof values,
-                                           .pData = values.data()};
-    if (kernel.workgroup.uses_subgroups) {
-      stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
-      stage.pSpecializationInfo = &constants;
-    }
-    return {*device_, nullptr, vk::ComputePipelineCreateInfo{.stage = stage, .layout = *layout_}};
-  } catch (const vk::SystemError& failure) {
-    throw error(about(kernel) + " was refused by the driver of '" + adapter_->info.name + "' (" + failure.what() + ")");
+  if (adapter_->is_lavapipe) words = adapt_to_lavapipe(words, adapter_->int64 && adapter_->lanes < 16);
+  return words;
+}
+
+kernel_pipeline pipelines::create(const generator::kernel_description& kernel, std::span<const std::uint32_t> words,
+                                  std::uint32_t group_size, const cached_kernel* cached) {
+  const bool has_subgroups = kernel.workgroup.uses_subgroups;
+  const std::array values{adapter_->subgroup_size, has_subgroups ? invocations_of(kernel, *adapter_) : group_size};
+  const std::array entries{
+      vk::SpecializationMapEntry{.constantID = generator::invocation_count_constant, .offset = 4, .size = 4},
+      vk::SpecializationMapEntry{.constantID = generator::subgroup_size_constant, .offset = 0, .size = 4}};
+  const vk::SpecializationInfo constants{.mapEntryCount = has_subgroups ? 2U : 1U,
+                                         .pMapEntries = entries.data(),
+                                         .dataSize = sizeof values,
+                                         .pData = values.data()};
+  vk::ComputePipelineCreateInfo settings{.stage = {.pName = "main", .pSpecializationInfo = &constants},
+                                         .layout = *layout_};
+  if (has_subgroups) settings.stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
+
+  vk::raii::Pipeline made =
+      health_->attempt([&] { return compile(words, settings, cached); },
+                       [&] { return "sheen: compiling kernel '" + std::string(kernel.name) + "'"; });
+  const std::scoped_lock lock(mutex_);
+  return {.handle = *made_.emplace_back(std::move(made)), .group_size = group_size};
+}
+
+vk::raii::Pipeline pipelines::compile(std::span<const std::uint32_t> words, vk::ComputePipelineCreateInfo settings,
+                                      const cached_kernel* cached) const {
+  const vk::raii::ShaderModule module(*device_, {.codeSize = words.size_bytes(), .pCode = words.data()});
+  settings.stage.stage = vk::ShaderStageFlagBits::eCompute;
+  settings.stage.module = *module;
+  if (cached == nullptr || !cache_.is_on()) return {*device_, nullptr, settings};
+
+  const std::string& known = cached->driver_data;
+  const vk::raii::PipelineCache store(*device_, {.initialDataSize = known.size(), .pInitialData = known.data()});
+  vk::raii::Pipeline made(*device_, store, settings);
+  // Some drivers give only the header, and others order the same contents differently each time.
+  const std::vector<std::uint8_t> data = store.getData();
+  if (data.size() > sizeof(VkPipelineCacheHeaderVersionOne) && data.size() != known.size()) {
+    cache_.store(words, {.tuned_group_size = cached->tuned_group_size, .driver_data = {data.begin(), data.end()}});
   }
+  return made;
 }
 
 }  // namespace sheen::detail::vulkan

@@ -1,5 +1,8 @@
 #include "vulkan/queues.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace sheen::detail::vulkan {
 namespace {
 
@@ -8,11 +11,10 @@ constexpr std::size_t smallest_separate_copy = std::size_t{1} << 16;
 
 }  // namespace
 
-queues::queues(const vk::raii::Device& device, const adapter& chosen) : health_(chosen.info.name) {
-  using enum vk::PipelineStageFlagBits;
-  for (const queue_address address : chosen.queues) {
-    timelines_.emplace_back(device, address, timelines_.empty() ? eComputeShader | eTransfer : eTransfer, health_);
-  }
+queues::queues(const vk::raii::Device& device, const adapter& chosen)
+    : health_(chosen.info.name), clock_(chosen.timestamp_period) {
+  for (std::size_t number = 0; number < chosen.queues.size(); ++number)
+    timelines_.emplace_back(device, chosen, number, health_, clock_);
 }
 
 lane queues::for_copy(lane direction, std::size_t size) const {
@@ -20,7 +22,9 @@ lane queues::for_copy(lane direction, std::size_t size) const {
   return exists && size >= smallest_separate_copy ? direction : lane::compute;
 }
 
-const vk::raii::CommandBuffer& queues::begin(lane where, usage& output, std::span<usage* const> inputs) {
+void queues::record(lane where, usage& output, std::span<usage* const> inputs, command next, const command_note& note) {
+  const std::scoped_lock lock(mutex_);
+  health_.check();
   const auto own = static_cast<std::size_t>(where);
   const auto await = [&](const batches& needed) {
     for (std::size_t other = 0; other < timelines_.size(); ++other) {
@@ -33,12 +37,11 @@ const vk::raii::CommandBuffer& queues::begin(lane where, usage& output, std::spa
   };
   for (const usage* input : inputs) await(input->writes);
   if (!free_for(where, output)) await(output.uses);
-  const vk::raii::CommandBuffer& commands = at(where).begin_command();
   const std::uint64_t batch = at(where).open_batch();
   for (usage* input : inputs) input->uses[own] = batch;
   output.uses[own] = batch;
   output.writes[own] = batch;
-  return commands;
+  at(where).add(std::move(next), note);
 }
 
 void queues::submit() {
@@ -58,6 +61,22 @@ void queues::finish() {
   submit();
   for (timeline& queue : timelines_) queue.wait(queue.submitted());
   health_.check();
+  report_times();
+}
+
+bool queues::drain() noexcept {
+  if (!std::ranges::all_of(timelines_, &timeline::drain)) return false;
+  try {
+    report_times();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): all that is lost is the end of the trace.
+  }
+  return true;
+}
+
+void queues::report_times() {
+  if (!trace::is_on()) return;
+  const std::scoped_lock lock(mutex_);
+  for (timeline& queue : timelines_) queue.report_times();
 }
 
 bool queues::released(const batches& commands) noexcept {

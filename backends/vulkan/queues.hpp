@@ -38,14 +38,9 @@ class queues {
   /// The lane that a copy of this size should take, given the one that is meant for its direction.
   [[nodiscard]] lane for_copy(lane direction, std::size_t size) const;
 
-  /// Calls `command` with a command buffer. It sees all that was recorded for its inputs, on any queue, and
-  /// waits for what other queues still do with its output.
-  template <class Command>
-  void record(lane where, usage& output, std::span<usage* const> inputs, std::uint64_t elements, Command command) {
-    const std::scoped_lock lock(mutex_);
-    command(begin(where, output, inputs));
-    at(where).end_command(elements);
-  }
+  /// The command sees all that was recorded for its inputs, on any queue, and waits for what other queues still do with
+  /// its output.
+  void record(lane where, usage& output, std::span<usage* const> inputs, command next, const command_note& note);
 
   void submit();
 
@@ -54,6 +49,11 @@ class queues {
 
   /// Submits and waits for everything.
   void finish();
+
+  /// Waits for what was submitted, before the device is closed. False if it may still be running.
+  [[nodiscard]] bool drain() noexcept;
+
+  [[nodiscard]] health& state() { return health_; }
 
   /// Whether the device has stopped using a buffer.
   [[nodiscard]] bool released(const usage& buffer) noexcept { return released(buffer.uses); }
@@ -64,12 +64,12 @@ class queues {
 
  private:
   timeline& at(lane where) { return timelines_[static_cast<std::size_t>(where)]; }
-  const vk::raii::CommandBuffer& begin(lane where, usage& output, std::span<usage* const> inputs);
+  void report_times();
 
   health health_;
+  device_clock clock_;
   std::deque<timeline> timelines_;
-  std::mutex
-      mutex_;  // Guards recording and submission: values must be signalled in the order in which they are chosen.
+  std::mutex mutex_;  // Guards recording and submission: values must be signalled in the order of their choice.
   std::array<batches, most_queues> awaited_ = {};  // For each queue, what its next command runs after.
 };
 

@@ -64,14 +64,14 @@ std::optional<reports::ticket> reports::begin(const launch& work) {
     return ticket{};
   }
 
-  const std::size_t size = sizeof(launch_status) + std::max(kernel.report.size(), sizeof(generator::report_header));
+  const std::size_t size = status_size(kernel);
   made.own = std::make_shared<pending>(*memory_, working_, size);
   made.own->kernel = &kernel;
   made.own->extents = work.extents;
   made.own->origins = std::move(origins);
   block& status = made.own->on_device.front();
-  queues_->record(lane::compute, status.as_output(), {}, 0,
-                  [&](const vk::raii::CommandBuffer& commands) { commands.fillBuffer(status.handle(), 0, size, 0); });
+  queues_->record(lane::compute, status.as_output(), {}, fill_command{.to = status.place(), .size = size},
+                  {.category = "report", .name = "clear the report", .bytes = size});
   return made;
 }
 
@@ -79,10 +79,9 @@ void reports::end(ticket used, buffer& output) {
   if (!used.own) return;
   block& from = used.own->on_device.front();
   block& to = used.own->on_host.front();
-  queues_->record(lane::compute, to.as_output(), std::array{&from.as_input()}, 0,
-                  [&](const vk::raii::CommandBuffer& commands) {
-                    commands.copyBuffer(from.handle(), to.handle(), vk::BufferCopy{.size = used.own->size});
-                  });
+  queues_->record(lane::compute, to.as_output(), std::array{&from.as_input()},
+                  copy_command{.from = from.place(), .to = to.place(), .size = used.own->size},
+                  {.category = "report", .name = "copy the report", .bytes = used.own->size});
   output.origin = used.own->outcome = std::make_shared<awaited_verdict>(*this, used.own);
   waiting_.push_back(std::move(used.own));
 }

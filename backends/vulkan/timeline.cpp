@@ -1,6 +1,11 @@
 #include "vulkan/timeline.hpp"
 
 #include <algorithm>
+#include <array>
+#include <chrono>
+#include <string>
+#include <thread>
+#include <utility>
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -19,52 +24,28 @@ vk::raii::Semaphore create_semaphore(const vk::raii::Device& device) {
 
 }  // namespace
 
-timeline::timeline(const vk::raii::Device& device, queue_address address, vk::PipelineStageFlags stages, health& state)
+timeline::timeline(const vk::raii::Device& device, const adapter& chosen, std::size_t number, health& state,
+                   device_clock& clock)
     : device_(&device),
       health_(&state),
-      stages_(stages),
-      queue_(device, address.family, address.index),
+      clock_(&clock),
+      address_(chosen.queues[number]),
+      style_{.stages = vk::PipelineStageFlagBits::eTransfer, .shares_queue = chosen.is_adopted},
+      queue_mutex_(chosen.queue_mutex),
+      queue_(device, address_.family, address_.index),
       semaphore_(create_semaphore(device)) {
-  for (std::size_t count = 0; count < batches_in_flight; ++count) {
-    vk::raii::CommandPool pool(
-        device, {.flags = vk::CommandPoolCreateFlagBits::eTransient, .queueFamilyIndex = address.family});
-    auto buffers = device.allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1});
-    slots_.push_back({.pool = std::move(pool), .commands = std::move(buffers.front())});
+  if (number == 0) style_.stages |= vk::PipelineStageFlagBits::eComputeShader;
+  if (trace::is_on() && address_.timestamp_bits != 0 && (number == 0 || chosen.host_query_reset)) {
+    constexpr std::array<const char*, most_queues> names{"kernels", "uploads", "downloads"};
+    track_ = trace::add_track(chosen.info.id + " (" + chosen.info.name + "): " + names.at(number));
   }
 }
 
-/// Makes all earlier writes visible to later commands, and to the host if this ends a batch: a semaphore does not.
-void timeline::add_barrier(const vk::raii::CommandBuffer& commands, bool to_host) const {
-  using access = vk::AccessFlagBits;
-  vk::MemoryBarrier barrier{.srcAccessMask = access::eTransferWrite,
-                            .dstAccessMask = access::eTransferWrite | access::eTransferRead};
-  if (stages_ & vk::PipelineStageFlagBits::eComputeShader) {
-    barrier.srcAccessMask |= access::eShaderWrite;
-    barrier.dstAccessMask |= access::eShaderWrite | access::eShaderRead;
-  }
-  if (to_host) barrier.dstAccessMask |= access::eHostRead | access::eHostWrite;
-  commands.pipelineBarrier(stages_, to_host ? stages_ | vk::PipelineStageFlagBits::eHost : stages_, {}, barrier, {},
-                           {});
-}
-
-const vk::raii::CommandBuffer& timeline::begin_command() {
-  const slot& open = slots_[open_batch() % slots_.size()];
-  health_->guard([&] {
-    if (open_commands_ != 0) {
-      add_barrier(open.commands, false);
-      return;
-    }
-    if (open_batch() > slots_.size()) wait(open_batch() - slots_.size());
-    open.pool.reset();
-    open.commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
-  });
-  ++open_commands_;
-  return open.commands;
-}
-
-void timeline::end_command(std::uint64_t elements) {
-  open_elements_ += elements;
-  if (open_commands_ >= commands_in_a_batch || open_elements_ >= elements_in_a_batch) submit();
+void timeline::add(command next, const command_note& note) {
+  open_.push_back(std::move(next));
+  if (track_) open_labels_.push_back({note.category, std::string(note.name), note.elements, note.bytes});
+  open_elements_ += note.elements;
+  if (open_.size() >= commands_in_a_batch || open_elements_ >= elements_in_a_batch) submit();
 }
 
 void timeline::await(const timeline& other, std::uint64_t batch) {
@@ -78,37 +59,90 @@ void timeline::await(const timeline& other, std::uint64_t batch) {
   }
 }
 
-void timeline::submit() {
-  if (open_commands_ == 0) return;
-  health_->guard([this] {
-    const std::uint64_t batch = open_batch();
-    const vk::raii::CommandBuffer& commands = slots_[batch % slots_.size()].commands;
-    add_barrier(commands, true);
-    commands.end();
+/// One that holds the open batch already, as in a loop or a stream whose buffers come round again, or else a new one,
+/// or the oldest.
+timeline::slot& timeline::free_slot() {
+  for (slot& each : slots_) {
+    if (each.batch <= finished_ && each.holds == open_) return each;
+  }
+  if (slots_.size() == batches_in_flight) {
+    slot& oldest = *std::ranges::min_element(slots_, {}, &slot::batch);
+    wait(oldest.batch);
+    return oldest;
+  }
+  vk::raii::CommandPool pool(*device_, {.queueFamilyIndex = address_.family});
+  auto buffers = device_->allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1});
+  std::optional<batch_timer> timer;
+  if (track_) timer.emplace(*device_, commands_in_a_batch);
+  return slots_.emplace_back(std::move(pool), std::move(buffers.front()), std::move(timer));
+}
 
+void timeline::fill(slot& target) {
+  const auto queries = static_cast<std::uint32_t>(2 * open_.size());
+  // A queue that only copies cannot reset queries itself.
+  const bool resets = static_cast<bool>(style_.stages & vk::PipelineStageFlagBits::eComputeShader);
+  if (target.timer && !resets) target.timer->pool().reset(0, queries);
+  if (target.holds == open_) return;
+
+  target.pool.reset();
+  target.buffer.begin({});
+  batch_style style = style_;
+  if (target.timer) style.timestamps = *target.timer->pool();
+  if (target.timer && resets) target.buffer.resetQueryPool(style.timestamps, 0, queries);
+  write_batch(target.buffer, open_, style);
+  target.buffer.end();
+  target.holds.swap(open_);
+}
+
+void timeline::submit() {
+  if (open_.empty()) return;
+  health_->guard([this] {
+    slot& chosen = free_slot();
+    report_times();
+    fill(chosen);
+
+    const std::uint64_t batch = open_batch();
     const auto waits = static_cast<std::uint32_t>(awaited_batches_.size());
-    const std::vector held_back(waits, stages_);
+    const std::vector held_back(waits, style_.stages);
     const vk::TimelineSemaphoreSubmitInfo values{.waitSemaphoreValueCount = waits,
                                                  .pWaitSemaphoreValues = awaited_batches_.data(),
                                                  .signalSemaphoreValueCount = 1,
                                                  .pSignalSemaphoreValues = &batch};
+    const auto lock = queue_mutex_ != nullptr ? std::unique_lock(*queue_mutex_) : std::unique_lock<std::mutex>();
+    if (chosen.timer) chosen.timer->start(std::exchange(open_labels_, {}));
+    chosen.batch = batch;
     queue_.submit(vk::SubmitInfo{.pNext = &values,
                                  .waitSemaphoreCount = waits,
                                  .pWaitSemaphores = awaited_semaphores_.data(),
                                  .pWaitDstStageMask = held_back.data(),
                                  .commandBufferCount = 1,
-                                 .pCommandBuffers = &*commands,
+                                 .pCommandBuffers = &*chosen.buffer,
                                  .signalSemaphoreCount = 1,
                                  .pSignalSemaphores = &*semaphore_});
     submitted_ = batch;
-    open_commands_ = 0;
+    open_.clear();
     open_elements_ = 0;
     awaited_semaphores_.clear();
     awaited_batches_.clear();
   });
 }
 
+void timeline::report_times() {
+  if (!track_) return;
+  // In the order in which they ran, since each may move the device's clock forward.
+  std::vector<slot*> ended;
+  for (slot& each : slots_) {
+    if (each.batch <= finished_) ended.push_back(&each);
+  }
+  std::ranges::sort(ended, {}, &slot::batch);
+  health_->guard([&] {
+    for (slot* each : ended) each->timer->report(*clock_, address_.timestamp_bits, *track_);
+  });
+}
+
 void timeline::wait(std::uint64_t batch) {
+  if (finished_ >= batch) return;
+  const trace::span waiting("wait", "wait for the device");
   const vk::SemaphoreWaitInfo target{.semaphoreCount = 1, .pSemaphores = &*semaphore_, .pValues = &batch};
   while (finished_ < batch) {
     health_->guard([&] {
@@ -117,6 +151,23 @@ void timeline::wait(std::uint64_t batch) {
       poll();
     });
   }
+}
+
+bool timeline::drain() noexcept {
+  constexpr int attempts = 100;
+  const std::uint64_t batch = submitted_;
+  const vk::SemaphoreWaitInfo target{.semaphoreCount = 1, .pSemaphores = &*semaphore_, .pValues = &batch};
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    // On a lost device a wait returns in finite time, and only then is nothing in use any more.
+    const VkResult result = device_->getDispatcher()->vkWaitSemaphores(
+        **device_, &static_cast<const VkSemaphoreWaitInfo&>(target), UINT64_MAX);
+    if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) {
+      static_cast<void>(released(batch));
+      return true;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return false;
 }
 
 void timeline::poll() {
@@ -136,7 +187,7 @@ bool timeline::released(std::uint64_t batch) noexcept {
       health_->note(failure);
     }
   }
-  return batch <= finished_ || health_->lost();
+  return batch <= finished_;
 }
 
 }  // namespace sheen::detail::vulkan

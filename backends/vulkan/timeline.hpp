@@ -1,16 +1,31 @@
-// One queue. Commands are recorded into batches, which are numbered from 1 in the order in which they run; a timeline
+// One queue. Commands are gathered into batches, which are numbered from 1 in the order in which they run; a timeline
 // semaphore counts those that have finished.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <string_view>
 #include <vector>
 
+#include "trace/trace.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/api.hpp"
+#include "vulkan/commands.hpp"
 #include "vulkan/health.hpp"
+#include "vulkan/timestamps.hpp"
 
 namespace sheen::detail::vulkan {
+
+/// What there is to say of a command.
+struct command_note {
+  const char* category;
+  std::string_view name;
+  std::uint64_t elements = 0;  ///< Or threads: a measure of a dispatch's work.
+  std::uint64_t bytes = 0;
+};
 
 class timeline {
  public:
@@ -18,14 +33,14 @@ class timeline {
   /// one submission for about two seconds.
   static constexpr std::uint64_t elements_in_a_batch = std::uint64_t{1} << 24;
 
-  /// `stages` are those that its commands use.
-  timeline(const vk::raii::Device& device, queue_address address, vk::PipelineStageFlags stages, health& state);
+  /// Of the adapter's queue with this number. The first runs kernels, and the others only copy.
+  timeline(const vk::raii::Device& device, const adapter& chosen, std::size_t number, health& state,
+           device_clock& clock);
 
   // Only one thread at a time may call these five.
 
-  /// Where to record one command of the open batch. It sees what all earlier commands of this queue wrote.
-  const vk::raii::CommandBuffer& begin_command();
-  void end_command(std::uint64_t elements);
+  /// Adds a command to the open batch, which it may end. It sees what all earlier commands of this queue wrote.
+  void add(command next, const command_note& note);
   [[nodiscard]] std::uint64_t open_batch() const { return submitted_ + 1; }
 
   /// Holds back the open batch, and all later ones, until a submitted batch of another queue has finished.
@@ -33,31 +48,46 @@ class timeline {
 
   void submit();
 
+  /// Adds the finished batches to the trace.
+  void report_times();
+
   [[nodiscard]] std::uint64_t submitted() const { return submitted_; }
 
   /// Waits until the host can read what a submitted batch wrote.
   void wait(std::uint64_t batch);
 
-  /// Whether the device has stopped using the batch's memory, which a lost device has too.
+  /// Waits for the submitted batches, also after a failure. False if the driver will not say that they have ended.
+  [[nodiscard]] bool drain() noexcept;
+
+  /// Whether the device is known to have stopped using the batch's memory.
   [[nodiscard]] bool released(std::uint64_t batch) noexcept;
 
  private:
   struct slot {
     vk::raii::CommandPool pool;
-    vk::raii::CommandBuffer commands;
+    vk::raii::CommandBuffer buffer;
+    std::optional<batch_timer> timer;
+    std::vector<command> holds = {};
+    std::uint64_t batch = 0;  ///< The last that was submitted from it.
   };
 
-  void add_barrier(const vk::raii::CommandBuffer& commands, bool to_host) const;
+  slot& free_slot();
+  void fill(slot& target);
   void poll();
 
   const vk::raii::Device* device_;
   health* health_;
-  vk::PipelineStageFlags stages_;
+  device_clock* clock_;
+  queue_address address_;
+  batch_style style_;
+  std::mutex* queue_mutex_;
+  std::optional<int> track_;  // If its commands are traced.
   vk::raii::Queue queue_;
   vk::raii::Semaphore semaphore_;
 
-  std::vector<slot> slots_;
-  std::uint32_t open_commands_ = 0;
+  std::deque<slot> slots_;
+  std::vector<command> open_;
+  std::vector<trace::label> open_labels_;
   std::uint64_t open_elements_ = 0;
   std::vector<vk::Semaphore> awaited_semaphores_;
   std::vector<std::uint64_t> awaited_batches_;

@@ -15,7 +15,7 @@ namespace sheen::test {
 namespace {
 
 constexpr const char* adding_source = R"(
-layout(local_size_x = 64) in;
+layout(local_size_x = 64, local_size_x_id = 1) in;
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer ints { int at[]; };
 #define BLOCK uint first_invocation; uint element_count; ints result; int result_size; ints given; int given_size; \
               layout(offset = OFFSET) int addend;

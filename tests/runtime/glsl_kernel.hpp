@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,12 @@
 namespace sheen::test {
 
 std::vector<std::uint32_t> compile_glsl(const std::string& source);
+
+inline std::vector<int> counting(int count, int first = 0) {
+  std::vector<int> values(count);
+  std::ranges::iota(values, first);
+  return values;
+}
 
 /// Adds a number to each element. Only one may live at a time, and it must outlive the devices that run it.
 class adding_kernel {

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdlib>
-#include <numeric>
 #include <string>
 #include <thread>
 #include <utility>
@@ -19,12 +18,6 @@
 
 namespace sheen::test {
 namespace {
-
-std::vector<int> counting(int count, int first = 0) {
-  std::vector<int> values(count);
-  std::ranges::iota(values, first);
-  return values;
-}
 
 class vulkan : public on_every_device {
  protected:

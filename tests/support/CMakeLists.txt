@@ -1,6 +1,7 @@
 # A GoogleTest main that turns on the validation layer, with the simulated driver and the fixture that tests share.
 add_library(sheen_test_main STATIC
-  every_device.cpp main.cpp simulated_driver.cpp simulated_memory.cpp simulated_queues.cpp validation.cpp)
+  every_device.cpp fault_injector.cpp interposer.cpp main.cpp simulated_driver.cpp simulated_memory.cpp
+  simulated_queues.cpp validation.cpp)
 target_include_directories(sheen_test_main PUBLIC .. "${PROJECT_SOURCE_DIR}/backends")
 target_link_libraries(sheen_test_main PUBLIC sheen::sheen GTest::gtest Vulkan::Vulkan PRIVATE sheen_warnings)
 target_compile_options(sheen_test_main PRIVATE -O0)

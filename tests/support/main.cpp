@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 
@@ -12,6 +13,8 @@ int main(int argc, char** argv) {
   if (!no_such_link) argv[0] = program.data();
 
   testing::InitGoogleTest(&argc, argv);
+  // What the user's programs have tuned must not change the tests, nor the tests what those find.
+  setenv("SHEEN_CACHE", "0", 1);  // NOLINT(concurrency-mt-unsafe)
   sheen::test::enable_validation();
   return RUN_ALL_TESTS();
 }

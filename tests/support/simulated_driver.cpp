@@ -22,11 +22,18 @@ namespace {
 /// barriers are checked here.
 enum class exposure : std::uint8_t { to_nothing, to_device, to_host };
 
+/// Of a command buffer, which may be submitted many times.
+struct contents {
+  int dispatches = 0;
+  int copies = 0;
+};
+
 struct records {
   simulated_driver* active = nullptr;
   PFN_vkGetInstanceProcAddr next = nullptr;
   std::mutex mutex;
   std::map<VkCommandBuffer, exposure> writes;
+  std::map<VkCommandBuffer, contents> recorded;
 };
 
 records& shared() {
@@ -40,6 +47,12 @@ simulated_driver& active() { return *shared().active; }
 exposure expose(VkCommandBuffer commands, exposure now) {
   const std::scoped_lock lock(shared().mutex);
   return std::exchange(shared().writes.try_emplace(commands, exposure::to_host).first->second, now);
+}
+
+void tally(VkCommandBuffer commands, int contents::* kind) {
+  const std::scoped_lock lock(shared().mutex);
+  ++active().commands_recorded;
+  ++(shared().recorded[commands].*kind);
 }
 
 template <class Structure> Structure* find_in_chain(void* chain, VkStructureType type) {
@@ -102,11 +115,13 @@ VkResult create_pipelines(VkDevice device, VkPipelineCache cache, std::uint32_t 
 
 VkResult begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo* usage) {
   expose(commands, exposure::to_host);
+  const std::scoped_lock lock(shared().mutex);
+  shared().recorded[commands] = {};
   return vkBeginCommandBuffer(commands, usage);
 }
 
 void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
-  ++active().dispatches;
+  tally(commands, &contents::dispatches);
   EXPECT_FALSE(queues::only_copies(commands)) << "a dispatch on a copying queue";
   EXPECT_LE(std::max({x, y, z}), active().options.max_group_count);
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
@@ -114,13 +129,13 @@ void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::u
 }
 
 void dispatch_indirect(VkCommandBuffer commands, VkBuffer counts, VkDeviceSize offset) {
-  ++active().dispatches;
+  tally(commands, &contents::dispatches);
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
   vkCmdDispatchIndirect(commands, counts, offset);
 }
 
 void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t count, const VkBufferCopy* regions) {
-  ++active().copies;
+  tally(commands, &contents::copies);
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a copy";
   vkCmdCopyBuffer(commands, from, to, count, regions);
 }
@@ -152,6 +167,12 @@ VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* batches,
   }
   if (active().failing == fault::submit_runs_out_of_memory) return VK_ERROR_OUT_OF_HOST_MEMORY;
   ++active().submissions;
+  {
+    const std::scoped_lock lock(shared().mutex);
+    const contents& held = shared().recorded[batches->pCommandBuffers[0]];
+    active().dispatches += held.dispatches;
+    active().copies += held.copies;
+  }
   EXPECT_EQ(expose(batches->pCommandBuffers[0], exposure::to_host), exposure::to_host) << "no barrier to the host";
   EXPECT_TRUE(count == 1 && fence == VK_NULL_HANDLE) << "only single batches are simulated";
   return queues::submit(queue, *batches);

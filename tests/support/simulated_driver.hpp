@@ -45,6 +45,7 @@ class simulated_driver {
   const driver_options options;
   std::atomic<fault> failing = fault::none;
 
+  std::atomic<int> commands_recorded = 0;  ///< Dispatches and copies. The next two count them at each submission.
   std::atomic<int> dispatches = 0;
   std::atomic<int> copies = 0;
   std::atomic<int> submissions = 0;

@@ -39,6 +39,8 @@ class passes {
  public:
   explicit passes(backend& device) : device_(&device) {}
 
+  [[nodiscard]] backend& target() const { return *device_; }
+
   /// Whether the device wants many threads with little work each. A processor wants the opposite, behind Vulkan too.
   [[nodiscard]] bool is_gpu() const;
 

@@ -1,0 +1,88 @@
+#include "vulkan/interop.hpp"
+
+#include <string>
+#include <utility>
+
+#include <sheen/error.hpp>
+
+#include "runtime/shape.hpp"
+#include "runtime/verdict.hpp"
+#include "trace/trace.hpp"
+#include "vulkan/adoption.hpp"
+#include "vulkan/entry_point.hpp"
+
+static_assert(sheen::vulkan::spare_bytes == sheen::generator::buffer_alignment);
+
+sheen::device sheen::vulkan::adopt(const context& application) {
+  using namespace detail::vulkan;
+  try {
+    if (application.instance == VK_NULL_HANDLE || application.physical_device == VK_NULL_HANDLE ||
+        application.device == VK_NULL_HANDLE || application.settings == nullptr) {
+      throw error("the context needs an instance, a physical device, a device and its settings");
+    }
+    detail::trace::follow_environment();
+    auto own = std::make_unique<const instance>(
+        application.functions != nullptr ? application.functions : entry_point(), application.instance);
+    adapter chosen = adopted_adapter(*own, application);
+    return detail::access::wrap<device>(open_device::make(std::move(own), std::move(chosen), application.device));
+  } catch (const error& cause) {
+    throw error(std::string("sheen: cannot adopt the device: ") + cause.what());
+  }
+}
+
+namespace sheen::detail::vulkan {
+
+open_device& adopted_device(backend& device, const char* function) {
+  auto* const found = dynamic_cast<open_device*>(&device);
+  if (found == nullptr || !found->abilities().is_adopted) {
+    throw error(std::string("sheen: vulkan::") + function +
+                " needs a device from vulkan::adopt, not one that Sheen opened ('" + device.info().id + "')");
+  }
+  return *found;
+}
+
+sheen::vulkan::exposed_buffer exposed(const block& contents, std::size_t size, std::shared_ptr<const void> owner) {
+  return {{.buffer = contents.place().handle, .offset = contents.place().offset, .size = size},
+          contents.address(),
+          std::move(owner)};
+}
+
+untyped_array wrap_buffer(backend& device, const sheen::vulkan::buffer_range& range, const shape& extents,
+                          std::size_t element_size) {
+  open_device& adopted = adopted_device(device, "wrap");
+  const std::size_t size = extents.count() * element_size;
+  if (size == 0) return {extents, element_size, nullptr};
+  const auto refuse = [&](const std::string& cause) {
+    throw error("sheen: cannot wrap this buffer as an array of " + to_string(extents) + ": " + cause);
+  };
+  if (range.buffer == VK_NULL_HANDLE) refuse("it is null");
+  if (range.size == VK_WHOLE_SIZE) refuse("the range needs its size in bytes, not VK_WHOLE_SIZE");
+  if (size > adopted.largest_array())
+    refuse("an array has at most " + std::to_string(adopted.largest_array()) + " bytes");
+  if (range.size < size + sheen::vulkan::spare_bytes) {
+    refuse("that takes " + std::to_string(size) + " bytes and 16 spare ones, and the range has " +
+           std::to_string(range.size));
+  }
+  const vk::DeviceSize whole =
+      adopted.handle().getBufferMemoryRequirements2({.buffer = range.buffer}).memoryRequirements.size;
+  if (range.offset > whole || range.size > whole - range.offset) refuse("the range goes past the end of the buffer");
+  const vk::DeviceAddress address = adopted.handle().getBufferAddress({.buffer = range.buffer}) + range.offset;
+  if (address % generator::buffer_alignment != 0) refuse("the range must start at a multiple of 16 bytes");
+  return {extents, element_size,
+          adopted.borrow({.buffer = range.buffer, .offset = range.offset, .size = range.size, .address = address})};
+}
+
+sheen::vulkan::exposed_buffer expose_array(backend& device, const untyped_array& elements) {
+  open_device& adopted = adopted_device(device, "expose");
+  // While the array is shared, nothing changes it in place.
+  const auto owner =
+      std::make_shared<std::pair<untyped_array, std::shared_ptr<buffer>>>(elements, elements.buffer_on(adopted));
+  raise_violation(*owner->second);
+  block& contents = adopted.block_of(*owner->second);
+  contents.as_input();
+  adopted.submit();
+  adopted.work().state().check();
+  return exposed(contents, elements.count() * elements.element_size(), owner);
+}
+
+}  // namespace sheen::detail::vulkan

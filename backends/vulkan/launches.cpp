@@ -1,0 +1,155 @@
+#include "vulkan/launches.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include "runtime/verdict.hpp"
+#include "vulkan/dispatches.hpp"
+#include "vulkan/gate.hpp"
+#include "vulkan/open_device.hpp"
+
+namespace sheen::detail::vulkan {
+
+void command_target::dispatch(const launch& work) {
+  prepared_launch prepared(*this, work);
+  run(prepared, work);
+}
+
+void command_target::dispatch_shader(const launch& work, const shader_launch& shader) {
+  prepared_launch prepared(*this, work, shader);
+  run(prepared, work);
+}
+
+void prepared_launch::find_blocks() {
+  output_ = &target_->block_of(*work_->output);
+  for (const launch_argument& argument : work_->arguments) {
+    if (argument.array) inputs_.push_back(&target_->block_of(*argument.array));
+  }
+  if (work_->start == output_start::kept) inputs_.push_back(output_);
+}
+
+prepared_launch::prepared_launch(command_target& target, const launch& work) : target_(&target), work_(&work) {
+  const generator::kernel_description& kernel = work.kernel->describe();
+  name_ = kernel.name;
+  pipeline_ = target.root().kernel_pipelines().get(kernel);
+  find_blocks();
+  std::vector<std::uint64_t> addresses{output_->address()};
+  auto input = inputs_.begin();
+  for (const launch_argument& argument : work.arguments)
+    addresses.push_back(argument.array ? (*input++)->address() : 0);
+  arguments_.emplace(kernel, work, addresses);
+}
+
+prepared_launch::prepared_launch(command_target& target, const launch& work, const shader_launch& shader)
+    : target_(&target), work_(&work), name_(shader.module->name) {
+  find_blocks();
+  // A range cannot be empty, but one that is shorter than an element has a length of zero too.
+  const auto range_of = [](const block& data, std::size_t size) {
+    return vk::DescriptorBufferInfo{
+        .buffer = data.place().handle, .offset = data.place().offset, .range = std::max<std::size_t>(size, 1)};
+  };
+  std::vector<vk::DescriptorBufferInfo> buffers;
+  buffers.reserve(work.arguments.size() + 1);
+  for (std::size_t at = 0; at < work.arguments.size(); ++at) {
+    buffers.push_back(range_of(*inputs_[at], work.arguments[at].extents.count() * work.arguments[at].element_size));
+  }
+  buffers.insert(buffers.begin() + static_cast<std::ptrdiff_t>(shader.result_place),
+                 range_of(*output_, work.extents.count() * work.kernel->element_size));
+  shader_ = target.root().shader_pipelines().prepare(
+      shader, buffers,
+      {static_cast<std::uint32_t>(work.groups.x), static_cast<std::uint32_t>(work.groups.y),
+       static_cast<std::uint32_t>(work.groups.z)});
+}
+
+dispatch_command prepared_launch::dispatch_of(const kernel_pipeline& pipeline, const group_triple& groups) const {
+  return {.pipeline = pipeline.handle, .layout = target_->root().kernel_pipelines().layout(), .groups = groups};
+}
+
+void prepared_launch::add(dispatch_command dispatch, std::uint64_t elements, const launch_guard& guard) {
+  for (block* earlier : guard.doubted) {
+    const gate_arguments arguments{
+        .earlier = earlier->address(), .own = guard.status->address(), .groups = dispatch.groups};
+    dispatch_command gate = dispatch_of(target_->root().kernel_pipelines().get(gate_kernel()), {1, 1, 1});
+    gate.set_constants(std::as_bytes(std::span(&arguments, 1)));
+    target_->add(std::move(gate), *guard.status, std::array{earlier}, {.category = "report", .name = "gate"});
+  }
+  static_assert(offsetof(launch_status, groups) == 0);
+  if (!guard.doubted.empty()) dispatch.counts = guard.status->place();
+  target_->add(std::move(dispatch), *output_, inputs_, {.category = "kernel", .name = name_, .elements = elements});
+}
+
+void prepared_launch::add_kernel(dispatch_command dispatch, std::uint64_t elements, const launch_guard& guard) {
+  if (!work_->kernel->describe().block_in_buffer()) {
+    dispatch.set_constants(arguments_->bytes());
+    return add(std::move(dispatch), elements, guard);
+  }
+  const std::shared_ptr<buffer> spilled = target_->upload_bytes(arguments_->bytes());
+  const vk::DeviceAddress address = inputs_.emplace_back(&target_->block_of(*spilled))->address();
+  dispatch.set_constants(std::as_bytes(std::span(&address, 1)));
+  add(std::move(dispatch), elements, guard);
+  inputs_.pop_back();
+}
+
+void prepared_launch::enqueue(const launch_guard& guard) {
+  const launch& work = *work_;
+  if (guard.status != nullptr) inputs_.push_back(guard.status);
+  if (work.start == output_start::zeros) {
+    const std::size_t size = ((work.extents.count() * work.kernel->element_size) + 3) / 4 * 4;
+    target_->add(fill_command{.to = output_->place(), .size = size}, *output_, {},
+                 {.category = "transfer", .name = "clear", .bytes = size});
+  }
+  if (shader_) return add(*shader_, work.extents.count(), guard);
+
+  const generator::kernel_description& kernel = work.kernel->describe();
+  if (guard.status != nullptr) arguments_->set_report(kernel, guard.status->address() + sizeof(launch_status));
+  for (const dispatch_part& part :
+       split_launch(kernel, work, pipeline_.group_size, target_->root().abilities().max_group_count)) {
+    if (kernel.workgroup.is_workgroup_kernel) {
+      arguments_->set_first_group(part.first);
+    } else {
+      arguments_->set_first_invocation((work.skipped_before / kernel.elements_per_invocation) +
+                                       (part.first[0] * pipeline_.group_size));
+    }
+    add_kernel(dispatch_of(pipeline_, part.count), part.elements, guard);
+  }
+}
+
+// Stages only write their output, so running them again does no harm. They have no report meanwhile, and print nothing.
+void prepared_launch::tune() {
+  constexpr std::uint64_t fewest_invocations = 1 << 14;
+  if (!pipeline_.wants_tuning || !origins_of(*work_).empty()) return;
+  const generator::kernel_description& kernel = work_->kernel->describe();
+  open_device& device = target_->root();
+  const std::uint64_t elements = std::min<std::uint64_t>(
+      work_->extents.count() - work_->skipped_before - work_->skipped_after, timeline::elements_in_a_batch);
+  const std::uint64_t most =
+      std::min<std::uint64_t>(elements / kernel.elements_per_invocation,
+                              std::uint64_t{device.abilities().max_group_count[0]} * pipelines::smallest_group_size);
+  if (most < fewest_invocations) return;
+  const auto invocations = static_cast<std::uint32_t>(most - (most % pipelines::largest_group_size));
+  arguments_->set_first_invocation(work_->skipped_before / kernel.elements_per_invocation);
+  pipeline_ = device.kernel_pipelines().tune(kernel, [&](const kernel_pipeline& rival) {
+    return device.work().state().attempt([&] { return time_of(rival, invocations); },
+                                         [&] { return "sheen: tuning kernel '" + std::string(name_) + "'"; });
+  });
+}
+
+double prepared_launch::time_of(const kernel_pipeline& pipeline, std::uint32_t invocations) {
+  open_device& device = target_->root();
+  const auto stopwatch = std::make_shared<vk::raii::QueryPool>(
+      device.handle(), vk::QueryPoolCreateInfo{.queryType = vk::QueryType::eTimestamp, .queryCount = 2});
+  dispatch_command trial = dispatch_of(pipeline, {invocations / pipeline.group_size, 1, 1});
+  trial.stopwatch = **stopwatch;
+  trial.resources = stopwatch;
+  add_kernel(std::move(trial), std::uint64_t{invocations} * work_->kernel->describe().elements_per_invocation, {});
+  device.work().finish();
+  const auto [outcome, ticks] =
+      stopwatch->getResult<std::array<std::uint64_t, 2>>(0, 2, sizeof(std::uint64_t), vk::QueryResultFlagBits::e64);
+  if (outcome != vk::Result::eSuccess) return std::numeric_limits<double>::infinity();
+  return static_cast<double>(ticks_between(ticks[0], ticks[1], device.abilities().queues.front().timestamp_bits));
+}
+
+}  // namespace sheen::detail::vulkan
