@@ -36,7 +36,12 @@ target_link_libraries(kernels PRIVATE sheen_example_kernels)
 add_executable(algorithms algorithms/main.cpp)
 sheen_device_headers(algorithms algorithms)
 
-foreach(example sobel latbol scene pathtracer autodiff kernels algorithms)
+add_subdirectory(interop)
+add_executable(interop interop/main.cpp)
+target_link_libraries(interop PRIVATE sheen_example_engine)
+target_compile_options(interop PRIVATE -O0)
+
+foreach(example sobel latbol scene pathtracer autodiff kernels algorithms interop)
   target_link_libraries(${example} PRIVATE sheen_examples_common)
   install(TARGETS ${example} DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)
 endforeach()
