@@ -12,6 +12,7 @@ execute_process(COMMAND awk -v "folder=${extracted}" -f "${CMAKE_CURRENT_SOURCE_
   COMMAND_ERROR_IS_FATAL ANY)
 
 add_library(documents OBJECT)
+target_link_libraries(documents PRIVATE Vulkan::Vulkan sheen_shaderc)
 set(targets documents)
 file(GLOB programs RELATIVE "${extracted}" "${extracted}/*.cpp")
 list(TRANSFORM programs REPLACE "\\.cpp$" "")
