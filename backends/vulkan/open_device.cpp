@@ -119,7 +119,7 @@ bool open_device::can_read(const buffer& candidate) const {
 
 std::shared_ptr<buffer> open_device::upload(buffer& from, std::size_t size) {
   std::optional<borrowed_memory> pages = importer_.import_pages(from);
-  const std::shared_ptr<buffer> imported = pages ? borrow(*std::move(pages)) : nullptr;
+  std::shared_ptr<buffer> imported = pages ? borrow(*std::move(pages)) : nullptr;
   if (imported && adapter_.shares_memory) return imported;
   count(&device_counters::bytes_uploaded, size);
   if (imported || own(from) != nullptr) return transfer(block_of(imported ? *imported : from), working_memory(), size);

@@ -127,7 +127,8 @@ class recorder final : public command_target {
       const generator::kernel_description& kernel = *guarded_[at].kernel;
       const auto report = std::span(statuses[at]->read(), status_size(kernel)).subspan(sizeof(launch_status));
       print_messages(report, kernel);
-      if (const auto violation = violation_in(report, kernel, guarded_[at].extents)) throw *violation;
+      if (const auto violation = violation_in(report, kernel, guarded_[at].extents))
+        throw contract_violation(*violation);
     }
     return copy;
   }

@@ -154,18 +154,20 @@ void timeline::wait(std::uint64_t batch) {
 }
 
 bool timeline::drain() noexcept {
-  constexpr int attempts = 100;
+  constexpr int most_failures = 10;
   const std::uint64_t batch = submitted_;
   const vk::SemaphoreWaitInfo target{.semaphoreCount = 1, .pSemaphores = &*semaphore_, .pValues = &batch};
-  for (int attempt = 0; attempt < attempts; ++attempt) {
-    // On a lost device a wait returns in finite time, and only then is nothing in use any more.
+  for (int failures = 0; failures < most_failures;) {
+    // Even on a lost device, nothing may be destroyed until a wait has returned one of these two.
     const VkResult result = device_->getDispatcher()->vkWaitSemaphores(
-        **device_, &static_cast<const VkSemaphoreWaitInfo&>(target), UINT64_MAX);
+        **device_, &static_cast<const VkSemaphoreWaitInfo&>(target), wait_slice_nanoseconds);
     if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) {
       static_cast<void>(released(batch));
       return true;
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    // Work may take any time, but a lost device that does not end its waits must not hang the program.
+    if (result != VK_TIMEOUT || health_->lost()) ++failures;
+    if (result != VK_TIMEOUT) std::this_thread::sleep_for(std::chrono::nanoseconds(wait_slice_nanoseconds / 10));
   }
   return false;
 }

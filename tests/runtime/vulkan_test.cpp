@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <iostream>
 #include <string>
 #include <thread>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "glsl_kernel.hpp"
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
+#include "support/interposer.hpp"
 #include "support/simulated_driver.hpp"
 #include "support/validation.hpp"
 
@@ -203,6 +205,24 @@ TEST(vulkan_exit, is_clean_whatever_is_still_open_or_running) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(exit_with_static_objects_and_unread_work(), testing::ExitedWithCode(0), "");
   EXPECT_EXIT(exit_with_only_a_static_device(), testing::ExitedWithCode(0), "");
+}
+
+[[noreturn]] void close_a_lost_device_whose_waits_never_end() {
+  interposer calls;
+  int waits = 0;
+  calls.replace<PFN_vkWaitSemaphores>("vkWaitSemaphores", [&](auto next, VkDevice device, auto target, auto timeout) {
+    if (timeout == UINT64_MAX || next(device, target, UINT64_MAX) != VK_SUCCESS) std::abort();
+    return waits++ == 0 ? VK_ERROR_DEVICE_LOST : VK_TIMEOUT;
+  });
+  const adding_kernel add;
+  std::cerr << message_of<error>([&] { return values_of(add.run(device::open("vulkan"), array<int>(10), 1)); });
+  std::_Exit(waits > 1 ? 0 : 1);
+}
+
+// In a process of its own, since the device is left to the system.
+TEST(vulkan_exit, does_not_wait_for_ever_on_a_lost_device) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(close_a_lost_device_whose_waits_never_end(), testing::ExitedWithCode(0), "ErrorDeviceLost");
 }
 
 TEST(vulkan_limits, a_long_dispatch_is_split_over_submissions) {

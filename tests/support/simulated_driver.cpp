@@ -180,6 +180,7 @@ VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* batches,
 
 VkResult wait(VkDevice device, const VkSemaphoreWaitInfo* target, std::uint64_t timeout) {
   queues::run_until(target->pSemaphores[0], target->pValues[0]);
+  if (queues::is_stopped(device)) return VK_ERROR_DEVICE_LOST;
   if (active().failing != fault::wait_loses_device) return vkWaitSemaphores(device, target, timeout);
   queues::stop();
   return VK_ERROR_DEVICE_LOST;

@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -38,6 +39,7 @@ struct records {
   PFN_vkGetInstanceProcAddr next = nullptr;
   std::mutex mutex;
   std::deque<queue_state> queues;
+  std::set<VkDevice> lost;
   std::map<VkCommandPool, bool> copying_pools;
   std::map<VkCommandBuffer, bool> copying_buffers;
 };
@@ -100,6 +102,7 @@ void get_queue(VkDevice device, std::uint32_t family, std::uint32_t index, VkQue
   const bool simulated = copying_queues() != 0;
   vkGetDeviceQueue(device, simulated ? 0 : family, simulated ? 0 : index, queue);
   const std::scoped_lock lock(shared().mutex);
+  shared().lost.erase(device);
   shared().queues.push_back({device, *queue, family + index, VK_NULL_HANDLE, {}});
   if (simulated) *queue = reinterpret_cast<VkQueue>(&shared().queues.back());
 }
@@ -123,17 +126,6 @@ VkResult allocate_buffers(VkDevice device, const VkCommandBufferAllocateInfo* wa
   return result;
 }
 
-/// Comes only before a device is closed.
-VkResult wait_idle(VkDevice device) {
-  const std::scoped_lock lock(shared().mutex);
-  for (queue_state& queue : shared().queues) {
-    if (queue.device != device) continue;
-    while (!queue.held.empty()) run_first(queue);
-    queue.device = VK_NULL_HANDLE;
-  }
-  return vkDeviceWaitIdle(device);
-}
-
 }  // namespace
 
 void start(simulated_driver& driver, PFN_vkGetInstanceProcAddr next) {
@@ -145,7 +137,6 @@ void start(simulated_driver& driver, PFN_vkGetInstanceProcAddr next) {
 
 PFN_vkVoidFunction function(std::string_view name) {
   if (name == "vkGetDeviceQueue") return untyped(get_queue);
-  if (name == "vkDeviceWaitIdle") return untyped(wait_idle);
   if (copying_queues() == 0) return nullptr;
   if (name == "vkGetPhysicalDeviceQueueFamilyProperties") return untyped(get_families);
   if (name == "vkCreateDevice") return untyped(create_device);
@@ -190,6 +181,12 @@ void stop() {
     if (queue.device == lost) queue.held.clear();
   }
   vkDeviceWaitIdle(lost);
+  shared().lost.insert(lost);
+}
+
+bool is_stopped(VkDevice device) {
+  const std::scoped_lock lock(shared().mutex);
+  return shared().lost.contains(device);
 }
 
 }  // namespace sheen::test::queues

@@ -25,5 +25,6 @@ void run_until(VkSemaphore semaphore, std::uint64_t value);
 
 /// As for a lost device: what is held back never runs, and the rest has ended.
 void stop();
+bool is_stopped(VkDevice device);
 
 }  // namespace sheen::test::queues
