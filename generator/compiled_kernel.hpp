@@ -133,7 +133,8 @@ template <class Subject, int Rank> struct compiled {
       .exact_floats = made.image.exact_floats,
       .promise = made.image.promise,
       .workgroup = made.image.workgroup,
-      .report = {checks, prints, made.image.report_offset, made.image.records_offset, made.image.exceeds_host}};
+      .report = {checks, prints, made.image.report_offset, made.image.records_offset, made.image.exceeds_host},
+      .shapes = made.image.shapes};
 };
 
 template <std::meta::info Kernel> struct subject {

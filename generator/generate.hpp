@@ -32,6 +32,7 @@ consteval plan_node read_stage(reflected_program& source, std::meta::info functi
   if (sheen::detail::has_state(function)) made.state = source.type_of(std::meta::parent_of(function));
   made.resident_arguments = options.resident_arguments;
   made.own_extents = options.own_extents;
+  made.is_planar = options.planar_result;
   return made;
 }
 
@@ -39,7 +40,9 @@ consteval plan_node read_stage(reflected_program& source, std::meta::info functi
 consteval int read_plan(reflected_program& source, std::meta::info type, plan& made) {
   const auto arguments = std::meta::template_arguments_of(std::meta::dealias(type));
   if (std::meta::is_type(arguments[0])) {
-    made.nodes.push({.element = source.type_of(arguments[0]), .rank = std::meta::extract<int>(arguments[1])});
+    made.nodes.push({.element = source.type_of(arguments[0]),
+                     .rank = std::meta::extract<int>(arguments[1]),
+                     .is_planar = std::meta::extract<bool>(arguments[2])});
     return made.nodes.size() - 1;
   }
   // The stage comes first, so that an element type is refused where a parameter names it.

@@ -10,7 +10,7 @@
 namespace sheen::generator {
 
 /// Changes whenever a module's interface does.
-inline constexpr std::uint32_t calling_convention = 2;
+inline constexpr std::uint32_t calling_convention = 3;
 
 /// The push constants that every Vulkan device has. A larger argument block is passed by address.
 inline constexpr std::uint32_t push_constant_limit = 128;
@@ -39,6 +39,17 @@ enum specialization : std::uint8_t {
 
   /// The size of a group. Stages work with any. A kernel that uses subgroups needs its own, rounded up to whole ones.
   invocation_count_constant,
+
+  // Of stages whose `invocation_shapes` allow it. The defaults always work.
+  stretch_length_constant,  ///< The consecutive elements of an invocation.
+  strip_length_constant,    ///< The rows in which it computes them.
+};
+
+/// What an invocation of stages can compute, besides `elements_per_invocation` elements of one row.
+struct invocation_shapes {
+  std::uint32_t long_stretch = 0;  ///< Another number of elements, unless it is zero.
+  bool has_strips = false;         ///< Any number of rows up to the output's.
+  bool has_rows = false;           ///< Either needs rows that hold a whole number of stretches.
 };
 
 enum class parameter_kind : std::uint8_t {
@@ -191,6 +202,7 @@ struct kernel_description {
 
   workgroup_description workgroup = {};
   report_description report = {};
+  invocation_shapes shapes = {};
 
   /// If so, the push constants hold only the 64-bit address of the argument block.
   [[nodiscard]] constexpr bool block_in_buffer() const { return block_size > push_constant_limit; }

@@ -40,6 +40,7 @@ class checked_backend final : public backend {
     }
   }
 
+  [[nodiscard]] bool takes_planes(const launch& work) const override { return host_->takes_planes(work); }
   [[nodiscard]] bool is_gpu() const override { return true; }
   void submit() override {}
   void finish() override {}

@@ -115,6 +115,9 @@ void declarations::declare_constant(SpvOp opcode, operands words) {
       made.bits = program_.subgroup_size;
     } else if (made.specialization == generator::invocation_count_constant) {
       made.bits = program_.invocations;
+    } else if (made.specialization == generator::stretch_length_constant ||
+               made.specialization == generator::strip_length_constant) {
+      made.bits = words[2];
     } else {
       unsupported("specialisation constant", made.specialization);
     }

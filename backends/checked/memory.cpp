@@ -35,7 +35,8 @@ void write_scalar(std::byte* to, std::uint64_t value, bool wide) {
 object_label label_of(object_kind kind, const generator::kernel_parameter& parameter, shape extents) {
   const std::size_t count = extents.count();
   if (parameter.rank <= 1) extents = {.rank = 1, .extents = {static_cast<int>(count)}};
-  return {kind, parameter.name, count * parameter.size, parameter.size, extents};
+  return {kind, parameter.name, (parameter.is_planar ? generator::plane_length(count) : count) * parameter.size,
+          parameter.size, extents};
 }
 
 }  // namespace

@@ -2,14 +2,19 @@
 
 #include <oneapi/tbb/info.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "checked/interpreter.hpp"
+#include "cpu/band.hpp"
 #include "cpu/stages.hpp"
+#include "cpu/tiling.hpp"
 #include "cpu/workgroups.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/planes.hpp"
 #include "runtime/verdict.hpp"
 #include "trace/trace.hpp"
 
@@ -18,6 +23,24 @@ namespace {
 
 // Fresh memory costs a page fault for every 4 KiB, which is more than most stages do.
 constexpr std::size_t idle_memory_limit = std::size_t{1} << 30;
+
+std::optional<contract_violation> run_host_code(launch work) {
+  const generator::kernel_description& kernel = work.kernel->describe();
+  // The host's build has no checks of bounds, so it runs only once the module has passed them.
+  if (kernel.report.exceeds_host && !kernel.report.checks.empty()) {
+    const std::vector<launch_argument> planned = planned_arguments_of(work);
+    launch of_module = work;
+    of_module.arguments = planned;
+    if (auto violation = checked::find_violation(of_module)) return violation;
+  }
+  const std::vector<launch_argument> packed = packed_arguments(work);
+  work.arguments = packed;
+  message_buffer messages;
+  auto violation =
+      (work.kernel->host_group != nullptr ? run_groups : run_stages)(work, work.output->write(), &messages);
+  if (!messages.empty()) messages.write(kernel.name);
+  return violation;
+}
 
 class cpu_backend final : public backend {
  public:
@@ -30,17 +53,24 @@ class cpu_backend final : public backend {
 
   void dispatch(const launch& work) override {
     if (inherits_violation(work)) return;
-    const generator::kernel_description& kernel = work.kernel->describe();
-    const trace::span running("kernel", kernel.name, work.extents.count());
-    std::optional<contract_violation> violation;
-    // The host's build has no checks of bounds, so it runs only once the module has passed them.
-    if (kernel.report.exceeds_host && !kernel.report.checks.empty()) violation = checked::find_violation(work);
-    if (!violation) {
-      message_buffer messages;
-      violation = (work.kernel->host_group != nullptr ? run_groups : run_stages)(work, work.output->write(), &messages);
-      if (!messages.empty()) messages.write(kernel.name);
-    }
-    if (violation) work.output->origin = verdict::of(*std::move(violation));
+    const trace::span running("kernel", work.kernel->describe().name, work.extents.count());
+    // Bands do not say where a check failed, so the plain loop then runs too.
+    if ((lanes_for(work) != nullptr || gains_by_a_band(work)) && run_in_bands({&work, 1})) return;
+    if (std::optional<contract_violation> violation = run_host_code(work))
+      work.output->origin = verdict::of(*std::move(violation));
+  }
+
+  [[nodiscard]] bool takes_planes(const launch& work) const override { return lanes_for(work) != nullptr; }
+  [[nodiscard]] bool can_tile(std::span<const launch> chain) const override { return gains_by_bands(chain); }
+
+  bool dispatch_tiled(std::span<const launch> chain) override {
+    std::string names;
+    for (const launch& work : chain) names.append(names.empty() ? "" : "|").append(work.kernel->describe().name);
+    const trace::span running("kernel", names, chain.back().extents.count());
+    const auto reads_violation = [](const launch& work) {
+      return std::ranges::any_of(origins_of(work), [](const auto& origin) { return origin->await() != nullptr; });
+    };
+    return std::ranges::none_of(chain, reads_violation) && run_in_bands(chain);
   }
 
   void submit() override {}

@@ -6,6 +6,8 @@
 
 #include <sheen/error.hpp>
 
+#include "runtime/borders.hpp"
+
 namespace sheen::detail {
 
 void throw_outside_window(int offset, int radius) {
@@ -14,24 +16,6 @@ void throw_outside_window(int offset, int radius) {
 
 namespace cpu {
 namespace {
-
-constexpr std::ptrdiff_t outside = -1;
-
-/// The coordinate that is read for `at`, or `outside` for a zero. A radius may exceed the extent many times over.
-std::ptrdiff_t resolve(std::ptrdiff_t at, std::ptrdiff_t extent, generator::border edge) {
-  if (at >= 0 && at < extent) return at;
-  switch (edge) {
-    case generator::border::clamp: return at < 0 ? 0 : extent - 1;
-    case generator::border::wrap: return ((at % extent) + extent) % extent;
-    case generator::border::mirror: {
-      const std::ptrdiff_t period = std::max<std::ptrdiff_t>((2 * extent) - 2, 1);
-      const std::ptrdiff_t phase = (at < 0 ? -at : at) % period;
-      return phase < extent ? phase : period - phase;
-    }
-    case generator::border::zero: break;
-  }
-  return outside;
-}
 
 bool inside(std::ptrdiff_t first, std::ptrdiff_t count, int radius, int extent) {
   return first >= radius && first + count + radius <= extent;
@@ -75,9 +59,9 @@ void neighbourhood::locate(host_argument& argument, host_position first, int cou
   argument.data =
       next + (((radius_.z * argument.plane_stride) + (radius_.y * argument.row_stride) + radius_.x) * element_size_);
   for (std::ptrdiff_t dz = -radius_.z; dz <= radius_.z; ++dz) {
-    const std::ptrdiff_t z = resolve(first.z + dz, extents_.z, edge_);
+    const std::ptrdiff_t z = source_of(first.z + dz, extents_.z, edge_);
     for (std::ptrdiff_t dy = -radius_.y; dy <= radius_.y; ++dy, next += row_size) {
-      const std::ptrdiff_t y = resolve(first.y + dy, extents_.y, edge_);
+      const std::ptrdiff_t y = source_of(first.y + dy, extents_.y, edge_);
       if (z == outside || y == outside) {
         std::memset(next, 0, row_size);
       } else {
@@ -90,7 +74,7 @@ void neighbourhood::locate(host_argument& argument, host_position first, int cou
 
 void neighbourhood::copy_row(std::byte* to, const std::byte* row, std::ptrdiff_t first, std::ptrdiff_t last) const {
   for (std::ptrdiff_t x = first; x < last;) {
-    const std::ptrdiff_t from = resolve(x, extents_.x, edge_);
+    const std::ptrdiff_t from = source_of(x, extents_.x, edge_);
     const std::ptrdiff_t count = x >= 0 && x < extents_.x ? std::min<std::ptrdiff_t>(last, extents_.x) - x : 1;
     const auto size = static_cast<std::size_t>(count * element_size_);
     if (from == outside) {

@@ -9,7 +9,7 @@ namespace {
 // Keeps a padded copy small enough to stay in the cache.
 constexpr int longest_run = 4096;
 
-constexpr std::size_t vector_size = 32;
+constexpr std::size_t vector_size = 64;
 
 /// Whether positions do not matter, so that all of the output can be one long row.
 bool is_flat(const launch& work) {
@@ -21,24 +21,29 @@ bool is_flat(const launch& work) {
 
 }  // namespace
 
+host_argument whole_argument(const launch_argument& given) {
+  host_argument made{};
+  made.data = given.array ? given.array->read() : given.value.data();
+  made.count = given.extents.count();
+  std::ranges::copy(given.extents.extents, made.extents);
+  return made;
+}
+
 sweep::sweep(const launch& work) : kernel_(work.kernel) {
   const bool flat = is_flat(work);
   const shape extents = flat ? shape{.rank = 1, .extents = {static_cast<int>(work.extents.count())}} : work.extents;
   extents_ = three_axes(extents.extents, extents.rank, 1);
   interior_last_ = extents_.x;
+  origin_ = three_axes(shape{.extents = {work.origin}}.extents, extents.rank, 0);
 
   std::size_t smallest_element = kernel_->element_size;
   arguments_.reserve(work.arguments.size());
   for (launch_argument given : work.arguments) {
-    host_argument& argument = arguments_.emplace_back();
-    const std::byte* data = given.array ? given.array->read() : given.value.data();
-    argument.data = data;
-    argument.count = given.extents.count();
-    std::ranges::copy(given.extents.extents, argument.extents);
+    arguments_.push_back(whole_argument(given));
     if (given.read.kind == read_kind::gather) continue;
 
     if (flat) given.extents = extents;
-    const neighbourhood source(given, data);
+    const neighbourhood source(given, given.array->read());
     inputs_.push_back({.argument = arguments_.size() - 1, .source = source});
     interior_first_ = std::max(interior_first_, source.radius().x);
     interior_last_ = std::min(interior_last_, source.extents().x - source.radius().x);
@@ -77,7 +82,8 @@ void sweep::compute_runs(std::size_t first, std::size_t last, std::byte* destina
     for (std::size_t input = 0; input < inputs_.size(); ++input) {
       inputs_[input].source.locate(arguments[inputs_[input].argument], at, count, scratch[input]);
     }
-    kernel_->host_loop(destination, arguments.data(), at, count);
+    kernel_->host_loop(destination, arguments.data(),
+                       {.z = at.z + origin_.z, .y = at.y + origin_.y, .x = at.x + origin_.x}, count);
 
     destination += count * kernel_->element_size;
     first += count;

@@ -11,6 +11,9 @@
 
 namespace sheen::detail::cpu {
 
+/// As a host loop takes a value or a view.
+host_argument whole_argument(const launch_argument& given);
+
 /// Computes parts of a launch's output, by cutting them into the runs that the kernel's host loop takes. A row is cut
 /// just inside the reach of its borders, so that only its ends need a padded copy.
 class sweep {
@@ -34,6 +37,7 @@ class sweep {
 
   const kernel_entry* kernel_;
   host_position extents_;
+  host_position origin_;
   int interior_first_ = 0;  // The columns where no window passes either end of its row.
   int interior_last_ = 0;
   std::vector<host_argument> arguments_;

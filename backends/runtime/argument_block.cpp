@@ -36,6 +36,7 @@ argument_block::argument_block(const generator::kernel_description& kernel, cons
       matches = parameter.size == argument.element_size && put_array(parameter, addresses[at], argument.extents);
     }
   }
+  if (work.reads_index) matches = matches && put(kernel.block_size - sizeof work.origin, bytes_of(work.origin));
   if (!matches) {
     throw error("sheen: internal error, please report it: the arguments of kernel '" + std::string(kernel.name) +
                 "' do not match its description");

@@ -92,6 +92,9 @@ class backend : public std::enable_shared_from_this<backend> {
   /// Whether algorithms should give it many threads with little work each.
   [[nodiscard]] virtual bool is_gpu() const { return info_.kind < device_kind::software; }
 
+  /// False if it only notes what it is asked to do.
+  [[nodiscard]] virtual bool computes() const { return true; }
+
   /// Whether each kernel's result is compared with the host's. Set before the device is first used.
   bool verifies = false;
 
@@ -118,6 +121,17 @@ class backend : public std::enable_shared_from_this<backend> {
 
   /// Sets the output's `origin`. A kernel does not run on what a failed one wrote.
   virtual void dispatch(const launch& work) = 0;
+
+  // The first two are asked about launches of stages that may lack their buffers.
+
+  /// Whether it lays the output out field by field where the module does.
+  [[nodiscard]] virtual bool takes_planes(const launch& /*work*/) const { return true; }
+
+  /// Whether it gains by running launches together, a tile at a time. Each reads the one before through a window.
+  [[nodiscard]] virtual bool can_tile(std::span<const launch> /*chain*/) const { return false; }
+
+  /// Runs such launches, of which only the last has an output. False if a check failed: they must then run one by one.
+  virtual bool dispatch_tiled(std::span<const launch> /*chain*/) { return false; }
 
   /// Starts the enqueued work.
   virtual void submit() = 0;

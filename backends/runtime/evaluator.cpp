@@ -10,6 +10,7 @@
 
 #include "runtime/groups.hpp"
 #include "runtime/launching.hpp"
+#include "runtime/producers.hpp"
 #include "runtime/shape.hpp"
 
 namespace sheen::detail {
@@ -58,6 +59,7 @@ class evaluator {
   }
 
   untyped_array pop() {
+    settle();
     untyped_array array = std::move(stack_.back().array);
     stack_.pop_back();
     return array;
@@ -67,6 +69,7 @@ class evaluator {
     for (std::size_t at = 0; at < steps.size(); ++at) {
       const operation& step = steps.operations[at];
       step_state& state = steps.states[at];
+      if (!stack_.empty() && !lets_launches_wait(step, stack_.back().pending)) settle();
       switch (step.kind) {
         case step_kind::array: push(runs_once_ ? std::move(state.input) : state.input); break;
         case step_kind::indices: stack_.emplace_back().extents = state.extents; break;
@@ -90,6 +93,24 @@ class evaluator {
   }
 
  private:
+  /// Launches what is held back. Only the top of the stack has any.
+  void settle() {
+    stack_entry& top = stack_.back();
+    if (top.held_back.empty()) return;
+    untyped_array produced = release(*device_, top.held_back);
+    if (top.pending) {
+      supply(top.arguments, std::move(produced));
+    } else {
+      top.array = std::move(produced);
+    }
+  }
+
+  /// Makes an array the only argument of stages that the plan has no operation for.
+  void push_pending(const untyped_array& input) {
+    stack_.push_back(
+        {.extents = input.extents(), .array = {}, .pending = true, .arguments = {{.read = {}, .array = input}}});
+  }
+
   std::vector<pending_argument> bound_arguments(const operation& step, const step_state& state,
                                                 const untyped_array& input) {
     std::vector<pending_argument> arguments;
@@ -115,9 +136,9 @@ class evaluator {
   void unpack(const operation& stage) {
     const untyped_array whole = pop();
     for (int part = 0; part < stage.input_count; ++part) {
-      stack_.push_back(
-          {.extents = whole.extents(), .array = {}, .pending = true, .arguments = {{.read = {}, .array = whole}}});
+      push_pending(whole);
       compute(stage.parts[part]);
+      settle();
     }
   }
 
@@ -138,22 +159,30 @@ class evaluator {
     }
     for (int input = 0; input < stage.input_count; ++input) {
       if (inputs[input].pending) continue;
-      result.arguments.push_back({.read = stage.readings[input], .array = std::move(inputs[input].array)});
+      result.arguments.push_back({.read = stage.readings[input],
+                                  .array = std::move(inputs[input].array),
+                                  .is_produced = !inputs[input].held_back.empty()});
     }
+    result.held_back = std::move(inputs.back().held_back);
     std::ranges::move(bound, std::back_inserter(result.arguments));
     stack_.resize(stack_.size() - inputs.size());
     stack_.push_back(std::move(result));
     compute(stage.kernel);
   }
 
-  /// Launches the pending stages on top of the stack. Their inputs are then dropped, and the back end hands that
-  /// memory to the next kernel, which is all that it takes for a repeat to alternate between two buffers.
+  /// Makes the pending stages on top of the stack a call. Once that is launched its inputs are dropped, and the back
+  /// end hands their memory to the next kernel, which is all that it takes for a repeat to alternate between two
+  /// buffers.
   void compute(const kernel_entry* kernel) {
     if (kernel == nullptr) return;
-    const stack_entry stages = std::move(stack_.back());
-    stack_.pop_back();
-
-    push(launch_stages(*device_, *kernel, stages));
+    stack_entry& top = stack_.back();
+    hold_back(*device_, top.held_back,
+              {.kernel = kernel,
+               .extents = top.extents,
+               .reads_index = std::exchange(top.reads_index, false),
+               .arguments = std::exchange(top.arguments, {})});
+    top.pending = false;
+    top.array = untyped_array(top.extents, kernel->element_size, nullptr);
   }
 
   void launch_kernel(const operation& step, const step_state& state) {
@@ -188,12 +217,13 @@ class evaluator {
   }
 
   void repeat(const rotation& rotated, long long count, section body) {
-    if (rotated.length == 0 || count == 0) {
+    if (rotated.first == nullptr || count == 0) {
       for (long long done = 0; done < count; ++done) run(body);
       return;
     }
     const section head = body.part(0, rotated.length);
     const section tail = body.part(head.size(), body.size() - head.size());
+    if (rotated.length == 0) push_pending(pop());
     run(head);
     compute(rotated.first);
     for (long long done = 1; done < count; ++done) {
@@ -223,6 +253,12 @@ class evaluator {
 // NOLINTEND(misc-no-recursion)
 
 }  // namespace
+
+bool lets_launches_wait(const operation& step, bool follows_pending) {
+  if (step.kind != step_kind::stage) return step.kind == step_kind::repeat;
+  if (step.input_count != 1 || step.argument_plans != nullptr || step.extents != extents_from::input) return false;
+  return follows_pending || step.readings[0].kind == read_kind::window;
+}
 
 // NOLINTNEXTLINE(misc-no-recursion)
 untyped_array evaluate(section steps, backend& device) {

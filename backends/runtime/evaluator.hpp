@@ -23,6 +23,9 @@ struct section {
   }
 };
 
+/// Whether the kernels before a step may still be held back, as producers.hpp describes.
+bool lets_launches_wait(const operation& step, bool follows_pending);
+
 /// Enqueues steps that start with their own arrays, which it takes out of their states.
 untyped_array evaluate(section steps, backend& device);
 

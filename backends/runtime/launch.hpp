@@ -19,6 +19,8 @@ struct launch_argument {
   shape extents;
   std::size_t element_size = 0;
   std::span<const std::byte> value;
+  std::size_t plane_unit = 0;  ///< Of the array as it is. `read` has that of the module.
+  bool is_produced = false;    ///< It has no array, but is the output of the launch before.
 };
 
 /// A kernel with its arguments, in the order of `kernel_description::parameters`. The output has elements, and
@@ -29,6 +31,7 @@ struct launch {
   shape extents;
   std::span<const launch_argument> arguments;
   bool reads_index = false;
+  std::size_t plane_unit = 0;  ///< Of the output.
 
   // Of a workgroup kernel. There may be no groups.
   host_position groups = {};

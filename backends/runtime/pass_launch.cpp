@@ -30,6 +30,10 @@ int passes::run_length(int count) const {
   return std::clamp((count / (threads_in_group * line * busy_groups())) | 1, 3, most_lines) * line;
 }
 
+int passes::last_count(const untyped_array& counts, int most) const {
+  return device_->computes() ? static_cast<const int*>(counts.read())[counts.count() - 1] : most;
+}
+
 untyped_array passes::launch(const kernel_entry& kernel, pass_result result, int groups,
                              std::initializer_list<pass_argument> arguments) const {
   std::vector<pending_argument> pending;

@@ -8,6 +8,8 @@
 #include <sheen/error.hpp>
 
 #include "runtime/evaluator.hpp"
+#include "runtime/itinerary.hpp"
+#include "runtime/rehearsal.hpp"
 #include "runtime/step_state.hpp"
 #include "runtime/stream.hpp"
 
@@ -110,6 +112,12 @@ untyped_array recipe::run(std::span<const operation> plan, backend& device) && {
 std::vector<step_state> recipe::states_for(std::span<const operation> plan) const {
   if (steps_.size() != plan.size()) throw_moved_from();
   return steps_;
+}
+
+std::string recipe::explain(std::span<const operation> plan, const backend& device, explanation form) const {
+  if (steps_.size() != plan.size()) throw_moved_from();
+  const itinerary found = rehearse(plan, steps_, device);
+  return form == explanation::text ? as_text(found) : as_graphviz(found);
 }
 
 std::shared_ptr<backend> recipe::holder() const {

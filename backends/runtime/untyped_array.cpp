@@ -11,6 +11,7 @@
 
 #include "runtime/backend.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/planes.hpp"
 #include "runtime/shape.hpp"
 #include "runtime/verdict.hpp"
 
@@ -83,10 +84,14 @@ untyped_array::untyped_array(const shape& extents, std::size_t element_size)
     : untyped_array(extents, element_size,
                     extents.count() == 0 ? nullptr : allocate_for_host(extents.count() * element_size)) {}
 
-untyped_array::untyped_array(const shape& extents, std::size_t element_size, std::shared_ptr<buffer> contents)
+untyped_array::untyped_array(const shape& extents, std::size_t element_size, std::shared_ptr<buffer> contents,
+                             std::size_t plane_unit)
     : extents_(extents),
       element_size_(element_size),
-      storage_(contents ? std::make_shared<storage>(extents.count() * element_size, std::move(contents)) : nullptr) {}
+      plane_unit_(plane_unit),
+      storage_(contents ? std::make_shared<storage>(stored_size(extents.count(), element_size, plane_unit),
+                                                    std::move(contents))
+                        : nullptr) {}
 
 untyped_array::untyped_array(const untyped_array& other) noexcept = default;
 untyped_array& untyped_array::operator=(const untyped_array& other) noexcept = default;
@@ -97,6 +102,7 @@ untyped_array::untyped_array(untyped_array&& other) noexcept { *this = std::move
 untyped_array& untyped_array::operator=(untyped_array&& other) noexcept {
   extents_ = std::exchange(other.extents_, shape{.rank = other.extents_.rank});
   element_size_ = other.element_size_;
+  plane_unit_ = other.plane_unit_;
   storage_ = std::exchange(other.storage_, nullptr);
   return *this;
 }
@@ -150,13 +156,15 @@ std::shared_ptr<buffer> untyped_array::give_up(backend& device) && {
 }
 
 untyped_array untyped_array::uploaded(backend& device) const {
-  auto copy = storage_ ? storage_->copy_unless_present(&device) : nullptr;
-  return copy ? untyped_array(extents_, element_size_, std::move(copy)) : *this;
+  // One that may have to run in tiles is uploaded when it is needed.
+  const bool is_small = storage_ && storage_->size() <= std::min(device.largest_array(), device.memory_budget() / 4);
+  auto copy = is_small ? storage_->copy_unless_present(&device) : nullptr;
+  return copy ? untyped_array(extents_, element_size_, std::move(copy), plane_unit_) : *this;
 }
 
 untyped_array untyped_array::downloaded() const {
   auto copy = storage_ ? storage_->copy_unless_present(nullptr) : nullptr;
-  return copy ? untyped_array(extents_, element_size_, std::move(copy)) : *this;
+  return copy ? untyped_array(extents_, element_size_, std::move(copy), plane_unit_) : *this;
 }
 
 shape matching_shape(const shape& extents, std::size_t count) {

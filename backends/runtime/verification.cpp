@@ -15,6 +15,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <sheen/error.hpp>
@@ -23,6 +24,7 @@
 #include "cpu/workgroups.hpp"
 #include "runtime/element_numbers.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/planes.hpp"
 #include "runtime/report.hpp"
 #include "runtime/shape.hpp"
 #include "runtime/verdict.hpp"
@@ -107,7 +109,9 @@ struct difference {
 void verify(const launch& work, const std::byte* computed, const std::byte* whole, const device_info& device) {
   const generator::kernel_description& kernel = work.kernel->describe();
   const std::size_t size = work.kernel->element_size;
-  const std::vector<std::size_t> positions = sample_positions(work.extents.count());
+  std::vector<std::size_t> positions =
+      sample_positions(work.extents.count() - work.skipped_before - work.skipped_after);
+  for (std::size_t& position : positions) position += work.skipped_before;
   const host_block expected(positions.size() * size);
   const auto host = whole == nullptr ? std::optional(cpu::sweep(work)) : std::nullopt;
   for (std::size_t sample = 0; sample < positions.size(); ++sample) {
@@ -156,6 +160,11 @@ std::shared_ptr<buffer> host_copy(const std::shared_ptr<buffer>& data, std::size
   return size == 0 ? make_host_buffer(0) : data->download(size);
 }
 
+launch_argument packed_on_host(launch_argument given) {
+  given.array = host_copy(given.array, stored_size(given.extents.count(), given.element_size, given.plane_unit));
+  return with_plane_unit(std::move(given), 0);
+}
+
 }  // namespace
 
 bool verification_requested() {
@@ -180,15 +189,19 @@ void dispatch_and_verify(const launch& work, const std::shared_ptr<buffer>& outp
   if (output->origin && output->origin->await() != nullptr) return;
   std::vector arguments(work.arguments.begin(), work.arguments.end());
   for (launch_argument& argument : arguments) {
-    if (argument.array) argument.array = host_copy(argument.array, argument.extents.count() * argument.element_size);
+    if (argument.array) argument = packed_on_host(std::move(argument));
   }
   launch visible = work;
   visible.arguments = arguments;
   if (workgroup.is_workgroup_kernel) {
     if (const auto violation = cpu::run_groups(visible, whole.data(), nullptr)) throw_host_only(*violation);
   }
-  verify(visible, host_copy(output, size)->read(), workgroup.is_workgroup_kernel ? whole.data() : nullptr,
-         device.info());
+  const launch_argument computed = packed_on_host({.array = output,
+                                                   .extents = work.extents,
+                                                   .element_size = work.kernel->element_size,
+                                                   .value = {},
+                                                   .plane_unit = work.plane_unit});
+  verify(visible, computed.array->read(), workgroup.is_workgroup_kernel ? whole.data() : nullptr, device.info());
 }
 
 }  // namespace sheen::detail

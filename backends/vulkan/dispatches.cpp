@@ -7,14 +7,14 @@
 namespace sheen::detail::vulkan {
 
 std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work,
-                                        std::uint32_t group_size, const group_triple& limits) {
-  const std::uint64_t each = std::uint64_t{group_size} * std::max(kernel.elements_per_invocation, 1U);
-  const std::uint64_t elements = work.extents.count() - work.skipped_before - work.skipped_after;
+                                        std::uint32_t group_size, invocation_shape shape, const group_triple& limits) {
+  const std::uint64_t each = std::uint64_t{group_size} * shape.elements();
   const group_triple all =
       kernel.workgroup.is_workgroup_kernel
           ? group_triple{static_cast<std::uint32_t>(work.groups.x), static_cast<std::uint32_t>(work.groups.y),
                          static_cast<std::uint32_t>(work.groups.z)}
-          : group_triple{static_cast<std::uint32_t>((elements + each - 1) / each), 1, 1};
+          : group_triple{static_cast<std::uint32_t>((invocation_count(work, shape) + group_size - 1) / group_size), 1,
+                         1};
   group_triple most{};
   std::uint64_t room = timeline::elements_in_a_batch / each;
   for (std::size_t axis = 0; axis < most.size(); ++axis) {

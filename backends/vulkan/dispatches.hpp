@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/backend.hpp"
+#include "runtime/invocation_shape.hpp"
 #include "vulkan/commands.hpp"
 
 namespace sheen::detail::vulkan {
@@ -16,6 +17,6 @@ struct dispatch_part {
 };
 
 std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work,
-                                        std::uint32_t group_size, const group_triple& limits);
+                                        std::uint32_t group_size, invocation_shape shape, const group_triple& limits);
 
 }  // namespace sheen::detail::vulkan

@@ -34,7 +34,8 @@ void prepared_launch::find_blocks() {
 prepared_launch::prepared_launch(command_target& target, const launch& work) : target_(&target), work_(&work) {
   const generator::kernel_description& kernel = work.kernel->describe();
   name_ = kernel.name;
-  pipeline_ = target.root().kernel_pipelines().get(kernel);
+  shape_ = choose_shape(kernel, work, target.is_gpu());
+  pipeline_ = target.root().kernel_pipelines().get(kernel, shape_);
   find_blocks();
   std::vector<std::uint64_t> addresses{output_->address()};
   auto input = inputs_.begin();
@@ -72,7 +73,7 @@ void prepared_launch::add(dispatch_command dispatch, std::uint64_t elements, con
   for (block* earlier : guard.doubted) {
     const gate_arguments arguments{
         .earlier = earlier->address(), .own = guard.status->address(), .groups = dispatch.groups};
-    dispatch_command gate = dispatch_of(target_->root().kernel_pipelines().get(gate_kernel()), {1, 1, 1});
+    dispatch_command gate = dispatch_of(target_->root().kernel_pipelines().get(gate_kernel(), {}), {1, 1, 1});
     gate.set_constants(std::as_bytes(std::span(&arguments, 1)));
     target_->add(std::move(gate), *guard.status, std::array{earlier}, {.category = "report", .name = "gate"});
   }
@@ -106,12 +107,11 @@ void prepared_launch::enqueue(const launch_guard& guard) {
   const generator::kernel_description& kernel = work.kernel->describe();
   if (guard.status != nullptr) arguments_->set_report(kernel, guard.status->address() + sizeof(launch_status));
   for (const dispatch_part& part :
-       split_launch(kernel, work, pipeline_.group_size, target_->root().abilities().max_group_count)) {
+       split_launch(kernel, work, pipeline_.group_size, shape_, target_->root().abilities().max_group_count)) {
     if (kernel.workgroup.is_workgroup_kernel) {
       arguments_->set_first_group(part.first);
     } else {
-      arguments_->set_first_invocation((work.skipped_before / kernel.elements_per_invocation) +
-                                       (part.first[0] * pipeline_.group_size));
+      arguments_->set_first_invocation((work.skipped_before / shape_.stretch) + (part.first[0] * pipeline_.group_size));
     }
     add_kernel(dispatch_of(pipeline_, part.count), part.elements, guard);
   }
@@ -119,19 +119,17 @@ void prepared_launch::enqueue(const launch_guard& guard) {
 
 // Stages only write their output, so running them again does no harm. They have no report meanwhile, and print nothing.
 void prepared_launch::tune() {
-  constexpr std::uint64_t fewest_invocations = 1 << 14;
+  constexpr std::uint64_t fewest_elements = 1 << 16;
   if (!pipeline_.wants_tuning || !origins_of(*work_).empty()) return;
   const generator::kernel_description& kernel = work_->kernel->describe();
   open_device& device = target_->root();
-  const std::uint64_t elements = std::min<std::uint64_t>(
-      work_->extents.count() - work_->skipped_before - work_->skipped_after, timeline::elements_in_a_batch);
   const std::uint64_t most =
-      std::min<std::uint64_t>(elements / kernel.elements_per_invocation,
-                              std::uint64_t{device.abilities().max_group_count[0]} * pipelines::smallest_group_size);
-  if (most < fewest_invocations) return;
+      std::min({invocation_count(*work_, shape_), timeline::elements_in_a_batch / shape_.elements(),
+                std::uint64_t{device.abilities().max_group_count[0]} * pipelines::smallest_group_size});
+  if (most * shape_.elements() < fewest_elements || most < pipelines::largest_group_size) return;
   const auto invocations = static_cast<std::uint32_t>(most - (most % pipelines::largest_group_size));
-  arguments_->set_first_invocation(work_->skipped_before / kernel.elements_per_invocation);
-  pipeline_ = device.kernel_pipelines().tune(kernel, [&](const kernel_pipeline& rival) {
+  arguments_->set_first_invocation(work_->skipped_before / shape_.stretch);
+  pipeline_ = device.kernel_pipelines().tune(kernel, shape_, [&](const kernel_pipeline& rival) {
     return device.work().state().attempt([&] { return time_of(rival, invocations); },
                                          [&] { return "sheen: tuning kernel '" + std::string(name_) + "'"; });
   });
@@ -144,7 +142,7 @@ double prepared_launch::time_of(const kernel_pipeline& pipeline, std::uint32_t i
   dispatch_command trial = dispatch_of(pipeline, {invocations / pipeline.group_size, 1, 1});
   trial.stopwatch = **stopwatch;
   trial.resources = stopwatch;
-  add_kernel(std::move(trial), std::uint64_t{invocations} * work_->kernel->describe().elements_per_invocation, {});
+  add_kernel(std::move(trial), std::uint64_t{invocations} * shape_.elements(), {});
   device.work().finish();
   const auto [outcome, ticks] =
       stopwatch->getResult<std::array<std::uint64_t, 2>>(0, 2, sizeof(std::uint64_t), vk::QueryResultFlagBits::e64);

@@ -74,6 +74,7 @@ class prepared_launch {
   std::vector<block*> inputs_;
 
   // Of a kernel.
+  invocation_shape shape_;
   kernel_pipeline pipeline_ = {};
   std::optional<argument_block> arguments_;
 

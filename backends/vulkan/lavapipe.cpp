@@ -1,55 +1,85 @@
 // - It takes a subgroup's barrier for the whole group's, and goes wrong if subgroups pass different numbers of them.
 //   Its lanes run in step, so a memory barrier is enough.
 // - It reaches a buffer one component of a vector at a time, so those become half as many 64-bit words.
+// - It converts floats to integers one lane at a time, so the bits are shifted into place instead.
 #include "vulkan/lavapipe.hpp"
 
-#include <spirv/unified1/spirv.hpp11>
-
-#include <initializer_list>
 #include <map>
 #include <set>
+
+#include "vulkan/module_rewriter.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
 
-using instruction = std::span<const std::uint32_t>;
-
-template <class Enumeration> constexpr std::uint32_t number(Enumeration value) {
-  return static_cast<std::uint32_t>(value);
-}
-
-class lavapipe_adaptation {
+class conversions_by_shifting : public module_rewriter {
  public:
-  lavapipe_adaptation(std::span<const std::uint32_t> module, bool has_int64)
-      : words(module.begin(), module.begin() + header_size) {
-    std::vector<instruction> all;
-    for (std::size_t at = header_size; at < module.size(); at += all.back().size()) {
-      note(all.emplace_back(module.subspan(at, module[at] >> spv::WordCountShift)));
+  explicit conversions_by_shifting(std::span<const std::uint32_t> module) : module_rewriter(module) {
+    for (const instruction each : original) rewrite(each);
+  }
+
+ private:
+  void rewrite(instruction it) {
+    const spv::Op opcode = opcode_of(it);
+    const bool converts = opcode == spv::Op::OpConvertFToS || opcode == spv::Op::OpConvertFToU;
+    if (converts && it[1] == word_ && singles_.contains(it[3])) return convert(it, opcode == spv::Op::OpConvertFToS);
+    words.append_range(it);
+    if (opcode == spv::Op::OpTypeInt && it[2] == 32) {
+      word_ = it[1];
+      for (const std::uint32_t bits : {8U, 23U, 31U, 126U, 158U, 255U, top_bit})
+        emit(spv::Op::OpConstant, {word_, constants_[bits] = new_id(), bits});
+    } else if (opcode == spv::Op::OpTypeFloat) {
+      if (it[2] == 32) single_ = it[1];
+    } else if (single_ != 0 && it.size() > 2 && it[1] == single_) {
+      singles_.insert(it[2]);
     }
+  }
+
+  std::uint32_t compute(spv::Op opcode, std::uint32_t left, std::uint32_t right) {
+    const std::uint32_t made = new_id();
+    emit(opcode, {word_, made, left, right});
+    return made;
+  }
+
+  // The top bit of the mantissa is worth 2^31 if the exponent's field is 158, and less than 1 if that is below 127.
+  void convert(instruction it, bool is_signed) {
+    using enum spv::Op;
+    const std::uint32_t bits = new_id();
+    emit(OpBitcast, {word_, bits, it[3]});
+    const std::uint32_t exponent =
+        compute(OpBitwiseAnd, compute(OpShiftRightLogical, bits, constants_[23]), constants_[255]);
+    const std::uint32_t mantissa =
+        compute(OpBitwiseOr, compute(OpShiftLeftLogical, bits, constants_[8]), constants_[top_bit]);
+    const std::uint32_t distance = compute(OpBitwiseAnd, compute(OpISub, constants_[158], exponent), constants_[31]);
+    const std::uint32_t reaches_one =
+        compute(OpShiftRightArithmetic, compute(OpISub, constants_[126], exponent), constants_[31]);
+    const std::uint32_t shifted = compute(OpShiftRightLogical, mantissa, distance);
+    if (!is_signed) return emit(OpBitwiseAnd, {word_, it[2], shifted, reaches_one});
+    const std::uint32_t magnitude = compute(OpBitwiseAnd, shifted, reaches_one);
+    const std::uint32_t sign = compute(OpShiftRightArithmetic, bits, constants_[31]);
+    emit(OpISub, {word_, it[2], compute(OpBitwiseXor, magnitude, sign), sign});
+  }
+
+  static constexpr std::uint32_t top_bit = 1U << 31;
+
+  std::uint32_t word_ = 0, single_ = 0;
+  std::map<std::uint32_t, std::uint32_t> constants_;  ///< By value.
+  std::set<std::uint32_t> singles_;
+};
+
+class lavapipe_adaptation : public module_rewriter {
+ public:
+  lavapipe_adaptation(std::span<const std::uint32_t> module, bool has_int64) : module_rewriter(module) {
+    for (const instruction each : original) note(each);
     if (!has_int64) held_as_.clear();
     if (!held_as_.empty() && long_word_ == 0) {
       emit(spv::Op::OpCapability, {number(spv::Capability::Int64)});
       long_word_ = new_id();
     }
-    for (const instruction each : all) rewrite(each);
+    for (const instruction each : original) rewrite(each);
   }
-
-  std::vector<std::uint32_t> words;
 
  private:
-  static constexpr std::size_t header_size = 5, id_bound = 3;
-
-  static spv::Op opcode_of(instruction it) { return static_cast<spv::Op>(it[0] & spv::OpCodeMask); }
-
-  std::uint32_t new_id() { return words[id_bound]++; }
-
-  void emit(spv::Op opcode, std::initializer_list<std::uint32_t> operands, instruction rest = {}) {
-    words.push_back((static_cast<std::uint32_t>(1 + operands.size() + rest.size()) << spv::WordCountShift) |
-                    number(opcode));
-    words.append_range(operands);
-    words.append_range(rest);
-  }
-
   void note(instruction it) {
     switch (opcode_of(it)) {
       case spv::Op::OpTypeInt: (it[2] == 64 ? long_word_ : word_) = it[1]; break;
@@ -116,7 +146,7 @@ class lavapipe_adaptation {
 }  // namespace
 
 std::vector<std::uint32_t> adapt_to_lavapipe(std::span<const std::uint32_t> module, bool has_int64) {
-  return lavapipe_adaptation(module, has_int64).words;
+  return lavapipe_adaptation(conversions_by_shifting(module).words, has_int64).words;
 }
 
 }  // namespace sheen::detail::vulkan

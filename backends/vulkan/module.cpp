@@ -121,4 +121,15 @@ bool has_free_group_size(const generator::kernel_description& kernel) {
   return !kernel.workgroup.is_workgroup_kernel && outline_of(kernel.words).specializes_group_size;
 }
 
+void set_default(std::span<std::uint32_t> module, generator::specialization which, std::uint32_t value) {
+  std::uint32_t constant = 0;
+  for (std::size_t at = header_size; at < module.size(); at += module[at] >> spv::WordCountShift) {
+    const bool names_it = module[at] == first_word(spv::Op::OpDecorate, 4) &&
+                          module[at + 2] == static_cast<std::uint32_t>(spv::Decoration::SpecId) &&
+                          module[at + 3] == which;
+    if (names_it) constant = module[at + 1];
+    if (module[at] == first_word(spv::Op::OpSpecConstant, 4) && module[at + 2] == constant) module[at + 3] = value;
+  }
+}
+
 }  // namespace sheen::detail::vulkan

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <sheen/generator/kernel_description.hpp>
@@ -25,5 +26,8 @@ std::vector<std::uint32_t> load_module(const generator::kernel_description& kern
 
 /// Whether the loader may choose the size of the groups of a valid kernel.
 bool has_free_group_size(const generator::kernel_description& kernel);
+
+/// Of a specialisation constant, if the module has it.
+void set_default(std::span<std::uint32_t> module, generator::specialization which, std::uint32_t value);
 
 }  // namespace sheen::detail::vulkan

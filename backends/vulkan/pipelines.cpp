@@ -65,15 +65,16 @@ pipelines::pipelines(const instance& vulkan, const adapter& chosen, const vk::ra
       cache_(disk_cache::usual_folder(), chosen.identity),
       tunes_(environment_switch("SHEEN_TUNE", false) && chosen.queues.front().timestamp_bits != 0) {}
 
-kernel_pipeline pipelines::get(const generator::kernel_description& kernel) {
+kernel_pipeline pipelines::get(const generator::kernel_description& kernel, invocation_shape shape) {
+  const std::pair key(&kernel, shape);
   {
     const std::scoped_lock lock(mutex_);
-    if (const auto found = chosen_.find(&kernel); found != chosen_.end()) return found->second;
+    if (const auto found = chosen_.find(key); found != chosen_.end()) return found->second;
   }
   // Compiling can take seconds, so other threads go on meanwhile. If two compile the same kernel, one result is unused.
   const trace::span compiling("compile", kernel.name);
   check_support(kernel);
-  const std::vector<std::uint32_t> words = words_of(kernel);
+  const std::vector<std::uint32_t> words = words_of(kernel, shape);
   const cached_kernel cached = cache_.load(words).value_or(cached_kernel{});
   const bool is_free = has_free_group_size(kernel);
   const bool is_tuned = is_free && std::ranges::contains(group_sizes(), cached.tuned_group_size);
@@ -83,7 +84,7 @@ kernel_pipeline pipelines::get(const generator::kernel_description& kernel) {
   kernel_pipeline made = create(kernel, words, size, &cached);
   made.wants_tuning = tunes_ && is_free && !is_tuned;
   const std::scoped_lock lock(mutex_);
-  return chosen_.try_emplace(&kernel, made).first->second;
+  return chosen_.try_emplace(key, made).first->second;
 }
 
 std::vector<std::uint32_t> pipelines::group_sizes() const {
@@ -94,18 +95,19 @@ std::vector<std::uint32_t> pipelines::group_sizes() const {
   return sizes;
 }
 
-kernel_pipeline pipelines::tune(const generator::kernel_description& kernel,
+kernel_pipeline pipelines::tune(const generator::kernel_description& kernel, invocation_shape shape,
                                 const std::function<double(const kernel_pipeline&)>& time_of) {
   constexpr int rounds = 3;
   constexpr double clear_gain = 0.97;
+  const std::pair key(&kernel, shape);
   const trace::span tuning("tune", kernel.name);
   std::unique_lock lock(mutex_);
   // Other threads go on with the usual size.
-  const kernel_pipeline usual = chosen_.at(&kernel);
-  if (!std::exchange(chosen_.at(&kernel).wants_tuning, false)) return usual;
+  const kernel_pipeline usual = chosen_.at(key);
+  if (!std::exchange(chosen_.at(key).wants_tuning, false)) return usual;
   lock.unlock();
 
-  const std::vector<std::uint32_t> words = words_of(kernel);
+  const std::vector<std::uint32_t> words = words_of(kernel, shape);
   std::vector<kernel_pipeline> rivals{usual};
   for (const std::uint32_t size : group_sizes()) {
     if (size != usual.group_size) rivals.push_back(create(kernel, words, size, nullptr));
@@ -120,7 +122,7 @@ kernel_pipeline pipelines::tune(const generator::kernel_description& kernel,
   best.wants_tuning = false;
   cache_.store(words, {.tuned_group_size = best.group_size, .driver_data = {}});
   lock.lock();
-  return chosen_.at(&kernel) = best;
+  return chosen_.at(key) = best;
 }
 
 void pipelines::check_support(const generator::kernel_description& kernel) const {
@@ -154,8 +156,12 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
   }
 }
 
-std::vector<std::uint32_t> pipelines::words_of(const generator::kernel_description& kernel) const {
+std::vector<std::uint32_t> pipelines::words_of(const generator::kernel_description& kernel,
+                                               invocation_shape shape) const {
   std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
+  // As defaults, so that each shape has its own entry in the cache.
+  set_default(words, generator::stretch_length_constant, shape.stretch);
+  set_default(words, generator::strip_length_constant, shape.strip);
   // With 16 lanes, its compiler overruns its own stack on 64-bit words.
   if (adapter_->is_lavapipe) words = adapt_to_lavapipe(words, adapter_->int64 && adapter_->lanes < 16);
   return words;

@@ -36,11 +36,27 @@ class argument_block final : public lower::report_address {
     return image_.parameters.add({kind, image_.add_text(label), offset, std::uint32_t(form.size), std::uint32_t(rank)});
   }
 
+  constexpr void make_planar(int array) { image_.parameters.items[array].is_planar = true; }
+  [[nodiscard]] constexpr bool is_planar(int array) const { return image_.parameters.items[array].is_planar; }
+
+  /// Ends the block with the word that is added to an index along its slowest axis.
+  constexpr void add_origin() { image_.block_size += 4; }
+  constexpr id origin() { return word(static_cast<int>(image_.block_size / 4) - 1); }
+
   constexpr id first_invocation() { return word(0); }
   constexpr id element_count() { return memory_.compute.natural(word(1)); }
   constexpr id first_group(int axis) { return word(axis); }
   constexpr id group_count(int axis) { return memory_.compute.natural(word(3 + axis)); }
   constexpr id extent(int array, int axis) { return memory_.compute.natural(word(first_word(array) + 2 + axis)); }
+
+  /// As `generator::plane_length` gives it.
+  constexpr id plane_length(int array) {
+    id& known = bases_[(array * 8) + 7, code_.current.self];
+    if (known) return known;
+    const spirv::insertion first(code_, code_.current.prologue);
+    lower::arithmetic& compute = memory_.compute;
+    return known = compute.merge(compute.mask(compute.plus(times_count(array, 1), 15), ~15U), code_.number(16));
+  }
 
   /// An array's buffer, as vectors of `width` words.
   constexpr id base(int array, int width = 1) {
@@ -57,7 +73,8 @@ class argument_block final : public lower::report_address {
     if (known) return known;
     const int mode = array == output ? lower::writable_buffer : 0;
     lower::object made{lower::storage::buffer, parameters_[array].form, 0, {}, mode, base(array)};
-    if (memory_.ir.options.is_checked) made.size = size_of(array);
+    if (memory_.ir.options.is_checked) made.size = times_count(array, parameters_[array].form->size);
+    if (is_planar(array)) made.plane_length = plane_length(array);
     return known = memory_.places.add_object(made);
   }
 
@@ -84,12 +101,12 @@ class argument_block final : public lower::report_address {
   [[nodiscard]] constexpr bool is_in_buffer() const { return image_.block_size > push_constant_limit; }
   [[nodiscard]] constexpr int first_word(int parameter) const { return parameters_[parameter].offset / 4; }
 
-  constexpr id size_of(int array) {
+  constexpr id times_count(int array, int factor) {
     const spirv::insertion first(code_, code_.current.prologue);
-    id bytes = code_.number(parameters_[array].form->size);
+    id product = code_.number(factor);
     for (int axis = 0; axis < static_cast<int>(image_.parameters.items[array].rank); ++axis)
-      bytes = memory_.compute.multiply(bytes, extent(array, axis));
-    return bytes;
+      product = memory_.compute.multiply(product, extent(array, axis));
+    return product;
   }
 
   constexpr id word(int index) {

@@ -5,6 +5,7 @@
 
 #include <sheen/generator/kernel/entry_point.hpp>
 #include <sheen/generator/kernel/report_sites.hpp>
+#include <sheen/generator/kernel/straight_form.hpp>
 #include <sheen/generator/kernel/workgroup_entry.hpp>
 
 namespace sheen::generator::kernel {
@@ -53,7 +54,15 @@ constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages
 
   image.group_size = group_size;
   image.elements_per_invocation = entry.length();
+  image.shapes = entry.shapes;
   write_module(store, texts, start, ir.functions[stages.nodes.back().function].where, image);
+
+  const bool is_pure = !element.has_loops && !element.stores_result && image.checks.size + image.prints.size == 0;
+  if (is_pure && !element.reads_buffers && read.is_one_element()) image.pure_cost = element.cost + read.taps.size();
+  bool has_planes = false;
+  for (const plan_node& node : stages.nodes) has_planes = has_planes || node.is_planar;
+  // The library's functions would round differently from the host's.
+  if (is_pure && has_planes && !store.compute.has_library_floats) straighten(store, read, element, image.straight);
 }
 
 /// The same for a workgroup kernel.

@@ -24,14 +24,49 @@ class fusion final : fused_stages {
 
   constexpr element_function build(std::string_view label) {
     const int root = plan_.nodes.size() - 1;
-    const layout& form = result_of(root);
-    block_.add(parameter_kind::output, "output", form, plan_.rank);
-    for (int node = 0; node <= root; ++node) add_parameters(plan_.nodes[node]);
+    block_.add(parameter_kind::output, "output", result_of(root), plan_.rank);
+    if (plan_.nodes[root].is_planar) block_.make_planar(argument_block::output);
+    bool has_index = false;
+    for (const plan_node& node : plan_.nodes) {
+      add_parameters(node);
+      has_index = has_index || (node.function && takes_index(ir_, ir_.functions[node.function]));
+    }
+    if (has_index) block_.add_origin();
+    if (const int producer = windowed_stage(); producer >= 0) build_producer(producer);
+    return build_function(root, label);
+  }
 
+ private:
+  /// The one stage, if any, that another reads through a window.
+  constexpr int windowed_stage() {
+    for (const plan_node& node : plan_.nodes) {
+      if (node.sources.count != 1) continue;
+      const function& stage = ir_.functions[node.function];
+      const int source = plan_.sources[node.sources.first];
+      const type_id taken = parameter_type(ir_, stage, takes_index(ir_, stage) ? 1 : 0);
+      if (plan_.nodes[source].function && ir_.types[taken].role == record_role::window) return source;
+    }
+    return -1;
+  }
+
+  // It reads one array, as an element, so its taps say what to load at each neighbour.
+  constexpr void build_producer(int node) {
+    const element_function made = build_function(node, plan_.nodes[node].name);
+    if (made.reads_buffers || made.stores_result || !inputs_.is_one_element()) inputs_.refuse_recomputing();
+    inputs_.producer.code = made.code;
+    inputs_.producer.cost = made.cost;
+    for (const tap& each : inputs_.taps) inputs_.producer.scalars.push(each.scalar);
+    inputs_.taps.truncate(0);
+  }
+
+  constexpr element_function build_function(int root, std::string_view label) {
+    const layout& form = result_of(root);
     const spirv::function_code outer_code = code_.begin_function();
     const lower::locals::outer_function outer_locals = memory_.local.begin_function();
     code_.current.label = label;
-    if (ir_.has_prints) memory_.written.set_order(inputs_.own_index(), code_.number(0), code_.number(0));
+    const int cost_before = code_.cost;
+    if (ir_.has_prints && root == plan_.nodes.size() - 1)
+      memory_.written.set_order(inputs_.own_index(), code_.number(0), code_.number(0));
     const value result = compute(root);
 
     element_function made{{}, &form, form.scalars > lower::small_object_limit};
@@ -59,22 +94,35 @@ class fusion final : fused_stages {
       if (coordinate) parameters.push(coordinate);
     }
     for (const tap& each : inputs_.taps) parameters.push(each.parameter);
-    made.cost = code_.cost;
+    made.cost = code_.cost - cost_before;
     made.has_loops = memory_.control.loop_count > 0;
     made.reads_buffers = memory_.buffer_reads > 0;
     made.code = code_.end_function(outer_code, parameters, results);
     return made;
   }
 
- private:
-  constexpr id own_coordinate(int axis) override { return inputs_.own_coordinate(axis); }
+  constexpr id own_coordinate(int axis) override {
+    const id within_tile = inputs_.own_coordinate(axis);
+    return axis > 0 ? within_tile : memory_.compute.natural(memory_.compute.add(within_tile, block_.origin()));
+  }
 
   constexpr value read_array(const plan_node& reader, const plan_node& source, int array, type_id taken) override {
     const bool is_window = ir_.types[taken].role == record_role::window;
     const window_shape shape = is_window ? ir_.types[taken].window : window_shape{source.rank, {}, border::clamp};
-    const int added = inputs_.add({array, &memory_.forms[source.element], shape, is_window, reader.own_extents});
-    if (!is_window) return inputs_.element_at(added, nullptr);
-    return holding(memory_.forms[taken], places_.add_object({lower::storage::window, nullptr, 0, {}, added}));
+    const layout* element = &memory_.forms[source.element];
+    const int added = inputs_.add({array, element, element, shape, is_window, reader.own_extents});
+    return is_window ? window_on(added, taken) : inputs_.element_at(added, nullptr);
+  }
+
+  constexpr value read_produced(int producer, type_id taken) override {
+    const input& stored = inputs_.arrays[0];
+    return window_on(
+        inputs_.add({stored.array, &result_of(producer), stored.element, ir_.types[taken].window, true, false, true}),
+        taken);
+  }
+
+  constexpr value window_on(int input, type_id taken) {
+    return holding(memory_.forms[taken], places_.add_object({lower::storage::window, nullptr, 0, {}, input}));
   }
 
   inputs& inputs_;

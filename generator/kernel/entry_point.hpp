@@ -1,9 +1,9 @@
 // The entry point. Each invocation owns a stretch of consecutive output elements that fills whole words. It computes
-// them together if they lie in one row, and otherwise one at a time, so no stage ever runs past the end.
+// them together if they lie in one row, and otherwise one at a time, so no stage ever runs past the end. Specialisation
+// constants can give it a longer stretch, and the same stretch of several rows.
 #pragma once
 
-#include <sheen/generator/kernel/element_function.hpp>
-#include <sheen/generator/kernel/tap_loader.hpp>
+#include <sheen/generator/kernel/stretch_writer.hpp>
 
 namespace sheen::generator::kernel {
 
@@ -14,53 +14,92 @@ class entry_point {
  public:
   constexpr entry_point(lower::memory& store, argument_block& block, inputs& read, const element_function& element,
                         int rank)
-      : memory_(store), block_(block), inputs_(read), element_(element), rank_(rank) {}
-
-  /// The number of elements in a stretch. A cheap stage gets a whole vector of output, since memory is what limits it.
-  /// One that reads buffers itself does not, because neighbouring invocations would then read far apart.
-  [[nodiscard]] constexpr int length() const {
-    const int size = element_.result->size;
-    int found = 4 / static_cast<int>(lower::common_divisor(size, 4));
-    if (element_.has_loops || element_.reads_buffers) return found;
-    int widest = size;
-    for (const input& each : inputs_.arrays) widest = each.element->size > widest ? each.element->size : widest;
-    while (2 * found * size <= vector_size && 2 * found * widest <= 4 * vector_size &&
-           2 * found * (element_.cost + inputs_.taps.size()) <= stretch_cost_limit) {
-      found *= 2;
-    }
-    return found;
+      : memory_(store),
+        block_(block),
+        inputs_(read),
+        element_(element),
+        rank_(rank),
+        writer_(store, block, read, element, rank) {
+    choose_lengths();
   }
 
+  /// The number of elements in a stretch.
+  [[nodiscard]] constexpr int length() const { return length_; }
+
   constexpr id build() {
-    const int count = length();
     code_.set_group_size(code_.specialization_constant(invocation_count_constant, group_size));
     const spirv::function_code outer = code_.begin_function();
     code_.current.label = "main";
+    carried_taps carried(inputs_, is_straight() && is_together() ? rank_ : 0, length_);
+    shapes.has_strips = carried.depth() > 0;
+    if (shapes.has_strips) strip_length_ = code_.specialization_constant(strip_length_constant, 1);
+    const id length = shapes.long_stretch > 0 ? code_.specialization_constant(stretch_length_constant, length_)
+                                              : code_.number(length_);
     const id number = compute_.add(invocation(), block_.first_invocation());
-    const id first = compute_.times(number, count);
-    const id total = block_.element_count();
-    const lower::fork any = flow_.begin_if(compute_.below(first, total));
-    if (count == 1) {
-      compute_stretch(site_of(first), number, 1);
-    } else if (element_.stores_result || count * element_.cost > unrolled_cost_limit) {
-      compute_singly(first, count);
+    const site start = start_of(compute_.multiply(number, length));
+    const lower::fork any = flow_.begin_if(compute_.below(start.index, block_.element_count()));
+    if (length_ == 1 && shapes.long_stretch == 0) {
+      compute_together({start, number, 1}, carried);
+    } else if (!is_together()) {
+      compute_singly(start.index, length);
     } else {
-      const site start = site_of(first);
-      lower::fork together = flow_.begin_if(is_one_stretch(start, count));
-      compute_stretch(start, number, count);
+      lower::fork together = flow_.begin_if(is_one_stretch(start, length));
+      compute_either_length({start, number, length_}, length, carried);
       flow_.begin_else(together);
-      compute_singly(first, count);
+      compute_singly(start.index, length);
       flow_.end_if(together);
     }
     flow_.end_if(any);
     return code_.end_function(outer, {}, {});
   }
 
+  invocation_shapes shapes;
+
  private:
-  static constexpr int vector_size = 16;
+  static constexpr int vector_size = 16, longest_stretch = 16;
 
   /// In instructions. A driver copies the element function into each call.
   static constexpr int stretch_cost_limit = 1024, unrolled_cost_limit = 4096;
+
+  /// In bytes of results, all of which are in registers at once.
+  static constexpr int planar_size_limit = 192;
+
+  [[nodiscard]] constexpr bool is_straight() const { return !element_.has_loops && !element_.stores_result; }
+  [[nodiscard]] constexpr bool is_together() const {
+    return length_ == 1 || (!element_.stores_result && length_ * element_.cost <= unrolled_cost_limit);
+  }
+
+  // A cheap stage gets a whole vector of output, since memory is what limits it. One that reads buffers itself does
+  // not, because neighbouring invocations would then read far apart.
+  constexpr void choose_lengths() {
+    const bool is_planar = block_.is_planar(argument_block::output);
+    const int size = stride_of(argument_block::output, *element_.result);
+    length_ = 4 / static_cast<int>(lower::common_divisor(size, 4));
+    int widest = size;
+    const int cost = element_.cost + inputs_.taps.size();
+    bool has_rows = inputs_.own.coordinates[0] || inputs_.own.coordinates[1] || inputs_.own.coordinates[2];
+    for (const input& each : inputs_.arrays) {
+      const int stride = stride_of(each.array, *each.stored);
+      widest = stride > widest ? stride : widest;
+
+      has_rows = has_rows || each.is_window || each.has_own_extents;
+    }
+    shapes.has_rows = has_rows && rank_ > 1;
+    if (element_.has_loops || element_.reads_buffers) return;
+    const int cost_limit = is_planar ? unrolled_cost_limit : stretch_cost_limit;
+    while (2 * length_ * size <= vector_size && 2 * length_ * widest <= 4 * vector_size &&
+           2 * length_ * cost <= cost_limit &&
+           (!is_planar || 2 * length_ * element_.result->size <= planar_size_limit)) {
+      length_ *= 2;
+    }
+    const bool is_light = longest_stretch * cost <= cost_limit && widest <= 4;
+    if (length_ == longest_stretch / 4 && is_light && is_straight()) shapes.long_stretch = longest_stretch;
+  }
+
+  /// The bytes from one element to the next.
+  [[nodiscard]] constexpr int stride_of(int array, const layout& element) const {
+    return block_.is_planar(array) ? element.size / element.scalars : element.size;
+  }
 
   constexpr id invocation() {
     const id vector = code_.vector_type(3);
@@ -70,11 +109,12 @@ class entry_point {
     return code_.extract(code_.emit(SpvOpLoad, vector, variable), code_.word, 0);
   }
 
-  constexpr site site_of(id index) {
+  /// With a number of `strips`, they take the place of the rows.
+  constexpr site site_of(id index, id strips = {}) {
     site found{index};
     for (int axis = rank_ - 1; axis > 0; --axis) {
-      const id extent = block_.extent(argument_block::output, axis);
-      const id outer = compute_.binary(op::divide, index, extent, compute_.unsigned_word);
+      const id extent = strips && axis == rank_ - 2 ? strips : extent_of(axis);
+      const id outer = quotient(index, extent);
       found.coordinates[axis] = compute_.subtract(index, compute_.multiply(outer, extent));
       index = outer;
     }
@@ -82,100 +122,64 @@ class entry_point {
     return found;
   }
 
-  constexpr id is_one_stretch(const site& start, int count) {
-    id holds = compute_.below(compute_.plus(start.index, count - 1), block_.element_count());
-    if (rank_ == 0) return holds;
-    const int last = rank_ - 1;
-    const id column = start.coordinates[last];
-    bool has_rows = inputs_.own.coordinates[0] || inputs_.own.coordinates[1] || inputs_.own.coordinates[2];
-    for (int i = 0; i < inputs_.arrays.size(); ++i) {
-      const input& each = inputs_.arrays[i];
-      has_rows = has_rows || each.is_window || each.has_own_extents;
-      const margins reach = margins_of(inputs_, i, count);
-      if (reach.before > 0) holds = compute_.both(holds, compute_.below(code_.number(reach.before - 1), column));
-      if (reach.after == 0) continue;
-      const id end = compute_.plus(column, count - 1 + reach.after);
-      holds = compute_.both(holds, compute_.below(end, block_.extent(each.array, last)));
-    }
-    if (!has_rows || last == 0) return holds;
-    const id end = compute_.plus(column, count - 1);
-    return compute_.both(holds, compute_.below(end, block_.extent(argument_block::output, last)));
+  constexpr id extent_of(int axis) { return block_.extent(argument_block::output, axis); }
+  constexpr id quotient(id a, id b) { return compute_.binary(op::divide, a, b, compute_.unsigned_word); }
+  constexpr id least(id a, id b) { return code_.extended(GLSLstd450UMin, code_.word, a, b); }
+
+  constexpr site start_of(id first) {
+    if (!shapes.has_strips) return site_of(first);
+    const int down = rank_ - 2;
+    site found = site_of(first, compute_.plus(quotient(compute_.plus(extent_of(down), -1), strip_length_), 1));
+    found.coordinates[down] = compute_.multiply(found.coordinates[down], strip_length_);
+    found.index = found.coordinates[0];
+    for (int axis = 1; axis < rank_; ++axis)
+      found.index = compute_.add(compute_.multiply(found.index, extent_of(axis)), found.coordinates[axis]);
+    return found;
   }
 
-  constexpr void compute_singly(id first, int count) {
-    const id end = code_.extended(GLSLstd450UMin, code_.word, compute_.plus(first, count), block_.element_count());
-    flow_.count(first, end, [&](id index) { compute_stretch(site_of(index), index, 1); });
+  constexpr id is_one_stretch(const site& start, id length) {
+    const id rest = compute_.plus(length, -1);
+    const id holds = compute_.below(compute_.add(start.index, rest), block_.element_count());
+    if (!shapes.has_rows) return holds;
+    return compute_.both(holds, compute_.below(compute_.add(start.coordinates[rank_ - 1], rest), extent_of(rank_ - 1)));
   }
 
-  constexpr void compute_stretch(const site& start, id number, int count) {
-    const layout& form = *element_.result;
-    tap_loader taps(memory_, block_, inputs_, start, number, count);
-    if (element_.stores_result) {
-      code_.at[call(start, taps, 0)].is_live = true;
-      return record_failure(start);
-    }
-    const bool fills_words = count * form.size % 4 == 0;
-    const int output = memory_.places[block_.elements(argument_block::output)].root;
-    const lower::part* parts = memory_.forms.parts_of(form);
-    list<id> bits;
-    for (int byte = 0; byte < count * form.size && fills_words; byte += 4) bits.push({});
-    for (int element = 0; element < count; ++element) {
-      const id made = call(start, taps, element);
-      for (int i = 0; i < form.scalars; ++i) {
-        const id scalar = code_.result(made, parts[i].form->held_as, i, form.scalars);
-        if (fills_words) {
-          memory_.packed.pack(bits.begin(), (element * form.size) + parts[i].offset, *parts[i].form, scalar);
-        } else {
-          memory_.packed.write({output, number, form.size, parts[i].offset}, *parts[i].form, scalar);
-        }
-      }
-    }
-    // Lavapipe makes slower code if the branch comes after the stores.
-    record_failure(start);
-    if (fills_words) store(number, bits);
+  constexpr void compute_singly(id first, id length) {
+    flow_.count(first, least(compute_.add(first, length), block_.element_count()),
+                [&](id index) { writer_.compute({site_of(index), index}); });
   }
 
-  /// Of the first element of the stretch that has one. Where all is well, this costs one branch for them all.
-  constexpr void record_failure(const site& start) {
-    if (failures_.empty()) return;
-    id any = code_.number(0);
-    for (const id each : failures_) any = compute_.merge(any, each);
-    const lower::fork failed = flow_.begin_if(compute_.below(code_.number(0), any));
-    id number = failures_.pop();
-    id element = code_.number(failures_.size());
-    while (!failures_.empty()) {
-      const id earlier = failures_.pop();
-      const id held = compute_.equal(earlier, code_.number(0));
-      number = compute_.select(held, number, earlier);
-      element = compute_.select(held, element, code_.number(failures_.size()));
-    }
-    memory_.written.record(number, compute_.add(start.index, element));
-    flow_.end_if(failed);
+  constexpr void compute_either_length(const stretch& usual, id length, carried_taps& carried) {
+    if (shapes.long_stretch == 0) return compute_together(usual, carried);
+    lower::fork is_usual = flow_.begin_if(compute_.equal(length, code_.number(length_)));
+    compute_together(usual, carried);
+    flow_.begin_else(is_usual);
+    carried_taps more(inputs_, shapes.has_strips ? rank_ : 0, longest_stretch);
+    if (shapes.has_strips && more.depth() == 0) shapes.long_stretch = 0;
+    if (shapes.long_stretch > 0) compute_together({usual.start, usual.number, longest_stretch, true}, more);
+    flow_.end_if(is_usual);
   }
 
-  constexpr id call(const site& start, tap_loader& taps, int element) {
-    list<id> arguments;
-    if (inputs_.own.index) arguments.push(compute_.plus(start.index, element));
-    for (int axis = 0; axis < rank_; ++axis) {
-      const int step = axis == rank_ - 1 ? element : 0;
-      if (inputs_.own.coordinates[axis]) arguments.push(compute_.plus(start.coordinates[axis], step));
-    }
-    for (const tap& each : inputs_.taps) arguments.push(taps.load(each, element));
-    const id made = code_.call(element_.code, arguments);
-    const lower::report& written = memory_.written;
-    code_.at[made].has_effects = written.checks_emitted + written.prints_emitted > 0;
-    if (written.checks_emitted > 0) failures_.push(memory_.places.failure.load());
-    return made;
-  }
-
-  constexpr void store(id number, const list<id>& bits) {
-    for (id& word : bits) word = word ? word : code_.number(0);
-    const int width = static_cast<int>(lower::common_divisor(bits.size(), 4));
-    const id first = compute_.times(number, bits.size() / width);
-    for (int i = 0; i < bits.size(); i += width) {
-      const id vector = width == 1 ? bits[i] : code_.construct(code_.vector_type(width), &bits[i], width);
-      memory_.packed.store(block_.base(argument_block::output, width), compute_.plus(first, i / width), vector, width);
-    }
+  constexpr void compute_together(const stretch& top, carried_taps& carried) {
+    if (!shapes.has_strips) return writer_.compute(top);
+    const int down = rank_ - 2;
+    const id one = code_.number(1);
+    const id left = least(strip_length_, compute_.subtract(extent_of(down), top.start.coordinates[down]));
+    const id rows = compute_.select(compute_.equal(strip_length_, one), one, left);
+    flow_.count(code_.number(0), compute_.plus(rows, carried.depth()), [&](id turn) {
+      const id row = compute_.plus(turn, -carried.depth());
+      const id done = code_.extended(GLSLstd450SMax, code_.word, row, code_.number(0));
+      stretch here = top;
+      here.implies_whole_rows = compute_.below(one, strip_length_);
+      here.start.coordinates[down] = compute_.add(top.start.coordinates[down], done);
+      here.start.index = compute_.add(top.start.index, compute_.multiply(done, extent_of(down + 1)));
+      here.number = compute_.shift_right(here.start.index, std::countr_zero(static_cast<unsigned>(top.length)));
+      tap_loader ahead(memory_, block_, inputs_, here, compute_.subtract(row, done));
+      carried.advance(code_, ahead);
+      const lower::fork is_primed = flow_.begin_if(compute_.equal(row, done));
+      writer_.compute(here, &carried);
+      flow_.end_if(is_primed);
+    });
   }
 
   lower::memory& memory_;
@@ -186,7 +190,9 @@ class entry_point {
   inputs& inputs_;
   const element_function& element_;
   int rank_;
-  list<id> failures_;  ///< The flag after each element of the stretch under way.
+  stretch_writer writer_;
+  int length_ = 1;
+  id strip_length_{};
 };
 
 }  // namespace sheen::generator::kernel

@@ -24,6 +24,11 @@ class fused_stages {
   /// The place of what `reader` takes from an array: a window, or its own element.
   constexpr virtual value read_array(const plan_node& reader, const plan_node& source, int array, type_id taken) = 0;
 
+  /// The place of a window on what a stage computes.
+  constexpr virtual value read_produced(int /*producer*/, type_id /*taken*/) {
+    internal_error(code_.where, "a window is fused into an algorithm");
+  }
+
   constexpr const layout& result_of(int node) {
     const function& stage = ir_.functions[plan_.nodes[node].function];
     return binder_.plain_layout(ir_.types.referred(stage.result), stage.where, "this stage's result");
@@ -40,8 +45,9 @@ class fused_stages {
     for (int i = 0; i <= parameter_count(stage); ++i) slots_.push(0);
     for (int i = first_input; i < first_bound; ++i) {
       const plan_node& source = plan_.nodes[plan_.sources[node.sources.first + i - first_input]];
-      if (!source.function)
-        slots_[object_slot + 1 + i] = binder_.add(stage, i, parameter_kind::input, source.element, source.rank);
+      if (source.function) continue;
+      slots_[object_slot + 1 + i] = binder_.add(stage, i, parameter_kind::input, source.element, source.rank);
+      if (source.is_planar) block_.make_planar(slots_[object_slot + 1 + i]);
     }
     slots_[object_slot] = binder_.add_object(node);
     for (int i = first_bound; i < parameter_count(stage); ++i) {
@@ -89,6 +95,7 @@ class fused_stages {
   /// The place of what a parameter of type `taken` reads from a source.
   constexpr value read_source(const plan_node& reader, int which, int array, type_id taken) {
     const plan_node& source = plan_.nodes[which];
+    if (source.function && ir_.types[taken].role == record_role::window) return read_produced(which, taken);
     const layout& form = memory_.forms[taken];
     const layout& given = source.function ? result_of(which) : memory_.forms[source.element];
     value found{};

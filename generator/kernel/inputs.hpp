@@ -10,20 +10,38 @@ namespace sheen::generator::kernel {
 struct input {
   int array = 0;  ///< In the argument block.
   const layout* element = nullptr;
-  window_shape shape{};  ///< With radii of zero for a plain element.
+  const layout* stored = nullptr;  ///< What the array holds.
+  window_shape shape{};            ///< With radii of zero for a plain element.
   bool is_window = false;
   bool has_own_extents = false;  ///< They may be larger than the output's.
+  bool is_produced = false;      ///< `inputs::producer` makes each element of the stored one.
 };
 
 struct neighbour {
   int input = 0;
   int distance[3]{};
+
+  [[nodiscard]] constexpr bool is_own() const { return distance[0] == 0 && distance[1] == 0 && distance[2] == 0; }
 };
 
 struct tap {
   int neighbour = 0;
   lower::part scalar;
   id parameter{};
+};
+
+/// How many rows of an array a window spans.
+constexpr int rows_of(const window_shape& shape) {
+  int rows = 1;
+  for (int axis = 0; axis < shape.rank - 1; ++axis) rows *= (2 * shape.radius[axis]) + 1;
+  return rows;
+}
+
+/// A function of some scalars of a stored element.
+struct producer_function {
+  id code{};
+  int cost = 0;
+  list<lower::part> scalars;
 };
 
 /// An output element's index and coordinates.
@@ -74,19 +92,35 @@ class inputs final : public lower::surroundings {
   constexpr id read(const lower::pointer& from, const layout& form) override {
     lower::object& whole = memory_.places.objects[from.root];
     const input& it = arrays[neighbours[whole.number].input];
-    const bool is_small = it.element->size <= (it.is_window ? shared_element_limit : whole_element_limit);
-    if (is_small && !from.index && from.offset >= 0 && from.offset < it.element->size) {
+    const bool is_fixed = !from.index && from.offset >= 0 && from.offset < it.element->size;
+    const lower::part scalar{&form, static_cast<int>(from.offset)};
+    if (is_fixed) {
       id& known = tapped_[from.offset, whole.number];
-      if (!known && taps.size() < tap_limit) {
+      if (!known && taps.size() < tap_limit && is_worth_a_tap(neighbours[whole.number])) {
         known = code_.loose(SpvOpFunctionParameter, form.held_as);
         code_.at[known].is_natural = form.held_as == code_.word && form.size < 4 && !form.is_signed;
-        taps.push({whole.number, {&form, static_cast<int>(from.offset)}, known});
+        taps.push({whole.number, scalar, known});
       }
       if (known) return known;
     }
     if (!whole.base) whole.base = place_of(neighbours[whole.number]);
     const value place = memory_.places.offset_by(whole.base, from.offset);
-    return memory_.load(from.index ? memory_.places.advance(place, from.index, from.scale) : place, form);
+    if (!is_fixed)
+      return memory_.load(from.index ? memory_.places.advance(place, from.index, from.scale) : place, form);
+    const int reads_before = memory_.buffer_reads;
+    loaded_in_place.push({whole.number, scalar, memory_.load(place, form)});
+    if (block_.is_planar(it.array)) memory_.buffer_reads = reads_before;
+    return loaded_in_place.back().parameter;
+  }
+
+  /// Whether one element of one array is all that has been read, with no regard to where it is.
+  [[nodiscard]] constexpr bool is_one_element() const {
+    const bool knows_place = own.index || own.coordinates[0] || own.coordinates[1] || own.coordinates[2];
+    return !knows_place && arrays.size() == 1 && !arrays[0].is_window;
+  }
+
+  [[noreturn]] constexpr void refuse_recomputing() const {
+    refuse(code_.where, "this window's producer cannot be computed again for each neighbour", "store it");
   }
 
   constexpr location resolve(const input& it, int axis, id from, id distance) {
@@ -103,6 +137,8 @@ class inputs final : public lower::surroundings {
   list<input> arrays;
   list<neighbour> neighbours;
   list<tap> taps;
+  list<tap> loaded_in_place;  ///< Scalars at a fixed distance that are no taps, with the results of their loads.
+  producer_function producer;
   site own;
 
  private:
@@ -110,6 +146,14 @@ class inputs final : public lower::surroundings {
 
   /// Bytes of an element. A stage tends to read a larger one of a window in part, and only on some paths.
   static constexpr int shared_element_limit = 16, whole_element_limit = 128;
+
+  // In a branch, a stage tends to fall back on its own element only at walls, where few invocations go.
+  [[nodiscard]] constexpr bool is_worth_a_tap(const neighbour& near) const {
+    const input& it = arrays[near.input];
+    if (!block_.is_planar(it.array))
+      return it.element->size <= (it.is_window ? shared_element_limit : whole_element_limit);
+    return !it.is_window || !near.is_own() || !memory_.control.is_conditional();
+  }
 
   constexpr id parameter(id& known) {
     return known ? known : known = compute_.natural(code_.loose(SpvOpFunctionParameter, code_.word));
@@ -126,8 +170,7 @@ class inputs final : public lower::surroundings {
   constexpr value place_of(const neighbour& near) {
     const spirv::insertion first(code_, code_.current.prologue);
     const input& it = arrays[near.input];
-    const bool is_own = near.distance[0] == 0 && near.distance[1] == 0 && near.distance[2] == 0;
-    if (is_own && (!it.has_own_extents || it.shape.rank < 2)) return place_at(it, {own_index()});
+    if (near.is_own() && (!it.has_own_extents || it.shape.rank < 2)) return place_at(it, {own_index()});
     location found;
     for (int axis = 0; axis < it.shape.rank; ++axis) {
       location& along = resolved_[near.distance[axis], (near.input * 3) + axis];
@@ -138,6 +181,7 @@ class inputs final : public lower::surroundings {
   }
 
   constexpr value place_at(const input& it, location found) {
+    if (it.is_produced) refuse_recomputing();
     lower::pointers& places = memory_.places;
     const value place = places.advance(block_.elements(it.array), found.at, it.element->size);
     return found.is_inside ? places.choose(found.is_inside, place, zeros_) : place;

@@ -6,6 +6,7 @@
 
 #include <sheen/generator/ir/program.hpp>
 #include <sheen/generator/kernel_description.hpp>
+#include <sheen/generator/lanes/program.hpp>
 #include <sheen/generator/spirv/writer.hpp>
 #include <sheen/generator/text/token_stream.hpp>
 
@@ -22,6 +23,8 @@ struct plan_node {
 
   type_id element{};
   int rank = 0;
+
+  bool is_planar = false;  ///< The array, or the output.
 };
 
 struct plan {
@@ -104,10 +107,15 @@ struct kernel_image {
   bool exact_floats = false;
   accuracy promise{};
   workgroup_description workgroup;
+  invocation_shapes shapes;
   bounded_list<check, 1 << 12> checks;
   bounded_list<print, 1 << 10> prints;
   std::uint32_t report_offset = 0, records_offset = 0;
   bool exceeds_host = false;
+
+  /// Instructions for each element, if a window could compute it again for each neighbour. Otherwise zero.
+  int pure_cost = 0;
+  lanes::program straight;  ///< Empty unless the kernel has planar arrays, and can be put in that form.
 
   constexpr run add_text(std::string_view added) {
     const run made{text.size, static_cast<int>(added.size())};

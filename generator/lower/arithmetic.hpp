@@ -1,6 +1,8 @@
 // C++'s operators and conversions on scalars, folded where the operands are constants.
 #pragma once
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include <sheen/generator/ir/folding.hpp>
 #include <sheen/generator/lower/widths.hpp>
 
@@ -39,7 +41,7 @@ class arithmetic {
   constexpr id binary(op kind, id a, id b, const layout& form) {
     if (kind == op::shift_left || kind == op::shift_right) b = width.low_word(b);
     const bool compares = kind >= op::equal;
-    if (in_library && !compares && is_float(form)) is_approximate = true;
+    if (in_library && !compares && is_float(form)) is_approximate = has_library_floats = true;
     if (at_[a].is_constant && at_[b].is_constant) {
       const folded result = fold(kind, bits_of(a, form), bits_of(b, form), types_[form.type]);
       if (result.known) return compares ? code_.truth(result.bits != 0) : constant(result.bits, form);
@@ -149,7 +151,7 @@ class arithmetic {
 
   // Of the whole kernel: whether it computes with floats outside `fast_math` and under it, and whether a result may
   // differ from the host's in its last digits. That is assumed of all the library's arithmetic.
-  bool has_exact_floats = false, has_fast_floats = false, is_approximate = false;
+  bool has_exact_floats = false, has_fast_floats = false, is_approximate = false, has_library_floats = false;
 
  private:
   // The library's sums recover their own rounding errors, which contraction would defeat. Conversions are marked too:
@@ -171,8 +173,19 @@ class arithmetic {
     if (at_[value].type == code_.twofold) {
       if (const id source = width.narrow(value).value) value = source;
     }
+    if (to.size < 4 && at_[value].type == code_.single) return normalize(low_bits_of(value), to);
     return normalize(floating(to.is_signed || to.size < 4 ? SpvOpConvertFToS : SpvOpConvertFToU, to.held_as, value),
                      to);
+  }
+
+  // Adding 1.5 * 2^23 leaves a small whole number in the low bits. A GPU does that as fast as a conversion, and a
+  // software
+  // driver several times faster.
+  constexpr id low_bits_of(id small) {
+    const id whole = code_.extended(GLSLstd450Trunc, code_.single, small);
+    const id sum = floating(SpvOpFAdd, code_.single, whole, code_.constant(code_.single, 0x4B400000));
+    at_[sum].is_exact = true;
+    return bit_cast(sum, code_.word);
   }
 
   constexpr id to_float(id value, const layout& from, const layout& to) {

@@ -67,7 +67,7 @@ constexpr value lowering::bit_cast(const function& callee, value source, value i
 constexpr value lowering::load_block(value from, const layout& form, value into) {
   const pointer& it = places_[from];
   if (!into) into = memory_.local.make(form);
-  if (it.condition || places_.objects[it.root].kind != storage::buffer) {
+  if (it.condition || places_.objects[it.root].kind != storage::buffer || places_.objects[it.root].plane_length) {
     memory_.copy(into, from, form);
     return into;
   }

@@ -61,11 +61,15 @@ class flow {
   /// Whether the statements that follow are passed over.
   [[nodiscard]] constexpr bool has_left() const { return !is_reachable_ || leaving_ >= 0; }
 
+  /// Whether the code under way is in an arm of a branch.
+  [[nodiscard]] constexpr bool is_conditional() const { return arm_start > 0 || forks_ > 0; }
+
   constexpr fork begin_if(id condition) {
     const id first = code_.label();
     const id merge = code_.label();
     const fork made{branch(condition, first, merge, merge), merge, current_scope, exits_};
     ++depth_;
+    ++forks_;
     open_scope();
     return made;
   }
@@ -80,6 +84,7 @@ class flow {
   constexpr void end_if(const fork& open) {
     const bool falls = is_reachable_ || open.first_arm_falls;
     --depth_;
+    --forks_;
     close_scopes(open.scope);
     fall_to(open.merge, open.merge);
     // This block never runs, but OpUnreachable would be invalid within the step of a loop.
@@ -331,6 +336,7 @@ class flow {
   bool is_reachable_ = true;
   int leaving_ = -1;  ///< A wrapper that is left by simply emitting no more of it.
   int depth_ = 0;     ///< Of branches, loops and switches.
+  int forks_ = 0;
   int exits_ = 0;
   int added_by_driver_ = 0;  ///< Instructions, when it unrolls as asked.
 

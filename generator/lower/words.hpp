@@ -45,7 +45,8 @@ class words {
   constexpr id word_address(id base, id index) { return address(base, index, code_.word); }
 
   /// From a buffer or a table.
-  constexpr id read(const pointer& from, const layout& form) {
+  constexpr id read(const pointer& place, const layout& form) {
+    const pointer from = in_planes(place);
     object& whole = places_.objects[from.root];
     if (whole.kind == storage::buffer && form.size == 8 && is_aligned(from, 8))
       return unpack(load_words(from, 8).begin(), 0, form);
@@ -73,7 +74,8 @@ class words {
   }
 
   /// To a buffer, whose words this invocation must own.
-  constexpr void write(const pointer& to, const layout& form, id stored) {
+  constexpr void write(const pointer& place, const layout& form, id stored) {
+    const pointer to = in_planes(place);
     const id base = places_.objects[to.root].base;
     id packed[2]{};
     pack(packed, 0, form, stored);
@@ -216,6 +218,24 @@ class words {
   }
 
  private:
+  // Pointers count bytes as the host lays them out, even in a planar buffer, all of whose scalars have one size.
+  constexpr pointer in_planes(const pointer& it) {
+    const object& whole = places_.objects[it.root];
+    if (!whole.plane_length) return it;
+    const int size = whole.form->size;
+    const int unit = size / whole.form->scalars;
+    id element{}, field{};
+    if (it.scale % size == 0) {
+      element = places_.place_of(it, size);
+      field = code_.number(((it.offset % size) + size) % size / unit);
+    } else {
+      const id scalar = places_.place_of(it, unit);
+      element = compute_.binary(op::divide, scalar, code_.number(whole.form->scalars), compute_.unsigned_word);
+      field = compute_.subtract(scalar, compute_.times(element, whole.form->scalars));
+    }
+    return {it.root, compute_.add(element, compute_.multiply(field, whole.plane_length)), unit};
+  }
+
   constexpr id shifted(id bits, id shift) {
     return compute_.binary(op::shift_left, bits, shift, compute_.unsigned_word);
   }

@@ -4,12 +4,13 @@
 #include <meta>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <sheen/array.hpp>
-#include <sheen/detail/planner.hpp>
+#include <sheen/detail/chain_plan.hpp>
 #include <sheen/detail/recipe.hpp>
 #include <sheen/detail/steps.hpp>
 #include <sheen/device.hpp>
@@ -78,6 +79,18 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
 
   /// The same as a condition, as in `pre(sheen::all_of<positive>(a))`.
   explicit operator bool() const { return static_cast<bool>(value()); }
+
+  /// Says what `run` would do, without running anything: which stages fuse, why the others do not, and the bytes moved.
+  [[nodiscard]] std::string explain([[maybe_unused]] const device& target = device::open(),
+                                    [[maybe_unused]] explanation form = explanation::text) const {
+    constexpr const auto& planning = detail::planning_of<Steps...>;
+    static_assert(planning.problem.none(), planning.problem);
+    if constexpr (planning.runs)
+      return data_.explain(detail::plan_of<Steps...>.operations, *detail::access::unwrap(target), form);
+    else
+      return {};
+  }
+  [[nodiscard]] std::string explain(explanation form) const { return explain(device::open(), form); }
 
   /// Gives the output of a stage or a kernel these extents instead of its input's: an integer for each axis, or a
   /// `std::array`.

@@ -30,7 +30,8 @@ lowered_kernel::lowered_kernel(program& ir, function_id stage, int rank, bool ow
                   .block_size = image->block_size,
                   .group_size = image->group_size,
                   .elements_per_invocation = image->elements_per_invocation,
-                  .exact_floats = image->exact_floats};
+                  .exact_floats = image->exact_floats,
+                  .shapes = image->shapes};
 }
 
 std::vector<std::byte> lowered_kernel::run(const device& target, std::span<const std::byte> input,

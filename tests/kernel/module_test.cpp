@@ -187,14 +187,14 @@ constexpr bool is(const generator::kernel_parameter& it, parameter_kind kind, st
   return it.kind == kind && it.name == name && it.offset == offset && it.size == size && it.rank == rank;
 }
 
-// Version 2 of the calling convention. A change to any of these numbers needs a new version.
-static_assert(signature<tone>.convention == 2 && signature<tone>.name == "tone" &&
+// Version 3 of the calling convention. A change to any of these numbers needs a new version.
+static_assert(signature<tone>.convention == 3 && signature<tone>.name == "tone" &&
               signature<tone>.parameters.size() == 4);
 static_assert(is(signature<tone>.parameters[0], parameter_kind::output, "output", 8, 1, 2));
 static_assert(is(signature<tone>.parameters[1], parameter_kind::input, "near", 24, 2, 2));
 static_assert(is(signature<tone>.parameters[2], parameter_kind::view, "curve", 40, 4, 1));
 static_assert(is(signature<tone>.parameters[3], parameter_kind::value, "style", 52, 4, 0));
-static_assert(signature<tone>.block_size == 56 && !signature<tone>.block_in_buffer());
+static_assert(signature<tone>.block_size == 60 && !signature<tone>.block_in_buffer());
 static_assert(signature<tone>.words.data() == spirv<tone>.data());
 
 // No two invocations write to one word.

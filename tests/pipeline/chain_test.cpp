@@ -30,7 +30,9 @@ TEST_P(chains, work_at_every_size) {
     const auto result = (array<int>(counting(count)) | step<change>(count)).run(target);
     EXPECT_TRUE(values_of(result) == generated(count, [&](int at) { return at + count; })) << count;
   }
-  EXPECT_EQ(driver.pipelines_created, on_cpu() ? 0 : 1) << "a new argument needs no new kernel";
+  // A software driver gets a second one for large arrays.
+  const int shapes = target.info().kind == device_kind::software ? 2 : 1;
+  EXPECT_EQ(driver.pipelines_created, on_cpu() ? 0 : shapes) << "a new argument needs no new kernel";
 }
 
 struct pixel {

@@ -7,22 +7,12 @@
 
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
+#include "support/neighbourhood.hpp"
 
 namespace {
 
 using namespace sheen;
 using namespace sheen::test;
-
-/// Walks back into the array one reflection or period at a time. -1 stands for a zero.
-int source_of(int at, int extent, border edge) {
-  while (at < 0 || at >= extent) {
-    if (edge == zero) return -1;
-    if (edge == wrap) at += at < 0 ? extent : -extent;
-    if (edge == clamp || extent == 1) return at < 0 || extent == 1 ? 0 : extent - 1;
-    if (edge == mirror) at = at < 0 ? -at : 2 * (extent - 1) - at;
-  }
-  return at;
-}
 
 template <class T> T element_at(int position) {
   if constexpr (std::is_arithmetic_v<T>) {
@@ -42,19 +32,7 @@ class windows : public on_every_device {
     const auto result = (array<element, rank>(input, extents...) | step<Stage>()).run(target);
 
     for (int position = 0; position < int(input.size()); ++position) {
-      std::array<element, Window::size> neighbourhood{};
-      for (int neighbour = 0; neighbour < int(Window::size); ++neighbour) {
-        int from = 0;
-        int stride = 1;
-        for (int axis = rank - 1, rest = neighbour; axis >= 0 && from >= 0; stride *= lengths[axis--]) {
-          const int radius = Window::shape.radius[axis];
-          const int at = position / stride % lengths[axis] + rest % (2 * radius + 1) - radius;
-          const int source = source_of(at, lengths[axis], Window::shape.edge);
-          from = source < 0 ? -1 : from + source * stride;
-          rest /= 2 * radius + 1;
-        }
-        if (from >= 0) neighbourhood[neighbour] = input[from];
-      }
+      const auto neighbourhood = neighbourhood_of<Window>(input, lengths, position);
       ASSERT_EQ(result.host()[position], Stage(Window(neighbourhood)))
           << "at " << position << " of " << testing::PrintToString(lengths);
     }

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_library(random_writer STATIC batch.cpp expressions.cpp node.cpp operators.cpp program.cpp shrink.cpp statements.cpp)
+add_library(random_writer STATIC batch.cpp expressions.cpp grid.cpp node.cpp operators.cpp program.cpp shrink.cpp
+  statements.cpp)
 target_compile_features(random_writer PUBLIC cxx_std_26)
 target_compile_options(random_writer PUBLIC -O0)
 target_link_libraries(random_writer PUBLIC sheen_warnings)
@@ -13,19 +14,23 @@ add_dependencies(random_programs sheen)
 set_target_properties(random_writer random_programs PROPERTIES UNITY_BUILD ON)
 
 # The fixed seeds that every test run includes. Random code is full of what compilers warn about.
+function(add_random_test name optimisation)
+  add_custom_command(OUTPUT ${name}.cpp DEPENDS random_programs COMMAND random_programs ${ARGN} --write ${name}.cpp)
+  add_executable(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  target_include_directories(${name} PRIVATE .)
+  target_link_libraries(${name} PRIVATE sheen::sheen)
+  # Without -frounding-math, GCC turns `0 - float(n)` into a negation, and so gives -0 where C++ gives +0.
+  target_compile_options(${name} PRIVATE ${optimisation} -w -ffp-contract=off -frounding-math)
+  # Lint runs before the build has written this source.
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  sheen_register_test(${name})
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Validation "
+    ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_KHRONOS_VALIDATION_VALIDATE_SYNC=1")
+endfunction()
+
 set(quick_count 120)
-add_custom_command(OUTPUT random_test.cpp DEPENDS random_programs
-  COMMAND random_programs --count ${quick_count} --write random_test.cpp)
-add_executable(random_test "${CMAKE_CURRENT_BINARY_DIR}/random_test.cpp")
-target_include_directories(random_test PRIVATE .)
-target_link_libraries(random_test PRIVATE sheen::sheen)
-# Without -frounding-math, GCC turns `0 - float(n)` into a negation, and so gives -0 where C++ gives +0.
-target_compile_options(random_test PRIVATE -O0 -w -ffp-contract=off -frounding-math)
-# Lint runs before the build has written this source.
-set_target_properties(random_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-sheen_register_test(random_test)
-set_tests_properties(random_test PROPERTIES FAIL_REGULAR_EXPRESSION "Validation "
-  ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_KHRONOS_VALIDATION_VALIDATE_SYNC=1")
+add_random_test(random_test -O0 --count ${quick_count})
+add_random_test(random_grid_test -O2 --count 4 --grids)
 
 add_executable(random_writer_test writer_test.cpp)
 target_link_libraries(random_writer_test PRIVATE random_writer GTest::gtest_main)

@@ -37,7 +37,18 @@ std::string call_of(const program& called, std::size_t position) {
   return std::format("p{}::run({})", position, arguments);
 }
 
+std::string grid_check(const program& chain, std::size_t position) {
+  std::string stages;
+  std::string arguments;
+  for (std::size_t i = 0; i < chain.stage_arguments.size(); ++i) {
+    stages += std::format(", p{}::stage{}", position, i);
+    arguments += ", " + chain.stage_arguments[i];
+  }
+  return std::format("  test.grid<{}, {}{}>({}{});\n", chain.grid_rank, chain.repeats, stages, position, arguments);
+}
+
 std::string chain_check(const program& chain, std::size_t position) {
+  if (chain.grid_rank > 0) return grid_check(chain, position);
   std::string text = std::format("  test.chain({}, &sample::{}s", position, name_of(chain.inputs[0]));
   for (std::size_t i = 0; i < chain.stage_arguments.size(); ++i)
     text += std::format(", sheen::step<p{}::stage{}>({})", position, i, chain.stage_arguments[i]);

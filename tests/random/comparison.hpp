@@ -7,18 +7,16 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <limits>
+
+#include <optional>
 #include <sheen/sheen.hpp>
 #include <string>
 #include <vector>
 
-namespace random_programs {
+#include "grid_comparison.hpp"
+#include "sampler.hpp"
 
-using i8 = std::int8_t;
-using u8 = std::uint8_t;
-using i16 = std::int16_t;
-using u16 = std::uint16_t;
-using u64 = unsigned long;
+namespace random_programs {
 
 /// Arguments of each type, for up to four parameters.
 struct sample {
@@ -79,6 +77,15 @@ class comparison {
     }
   }
 
+  template <int Rank, bool Repeats, auto... Stages> void grid(int position, auto... arguments) {
+    try {
+      report(position, compare_grid<Rank, Repeats, Stages...>(
+                           grid_devices_ ? *grid_devices_ : grid_devices_.emplace(device_), arguments...));
+    } catch (const std::exception& error) {
+      report(position, std::string("throws ") + error.what());
+    }
+  }
+
   [[nodiscard]] int status() const { return failed_ ? 1 : 0; }
 
  private:
@@ -98,37 +105,15 @@ class comparison {
     failed_ |= !cause.empty();
   }
 
-  /// Knuth's linear congruential generator, with its weak low bits mixed.
-  u64 next() {
-    state_ = state_ * 6364136223846793005 + 1442695040888963407;
-    return state_ ^ (state_ >> 32);
-  }
-
-  /// Mostly small numbers and limits, so that comparisons go both ways. No float has a bit below 2^-60.
-  template <class T> T any() {
-    using limits = std::numeric_limits<T>;
-    const u64 bits = next();
-    if constexpr (std::is_same_v<T, bool>) {
-      return bits % 2 == 0;
-    } else if constexpr (std::is_integral_v<T>) {
-      return std::array{T(bits % 4), T(bits % 9 - 4),      T(bits % 70),  T(bits),
-                        T(bits),     T(bits >> bits % 64), limits::min(), limits::max()}[next() % 8];
-    } else {
-      const T special = std::array{T(0),         -T(0), limits::infinity(), -limits::infinity(), limits::quiet_NaN(),
-                                   limits::max()}[bits % 6];
-      return std::array{T(int(bits % 17) - 8) / 2, T(int(bits)) / 65536, T(long(bits)) * T(0x1p-60), T(long(bits)),
-                        special}[next() % 5];
-    }
-  }
-
   template <class... T> void fill(T (&... arrays)[4]) {
-    for (int i = 0; i < 4; ++i) ((arrays[i] = any<T>()), ...);
+    for (int i = 0; i < 4; ++i) ((arrays[i] = values_.any<T>()), ...);
   }
 
   // Unlike a plain run(), this never falls back to comparing the host with itself.
   sheen::device device_ = std::getenv("SHEEN_DEVICE") ? sheen::device::open() : sheen::device::open("vulkan");
   std::vector<sample> samples_ = std::vector<sample>(251);
-  u64 state_ = 1;
+  std::optional<grid_devices> grid_devices_;
+  sampler values_;
   bool failed_ = false;
 };
 

@@ -19,14 +19,16 @@ struct options {
   int count = 200;
   int batch_size = 100;
   bool shrinks = false;
+  bool grids = false;
   std::string source;
   workshop place{"build/random", ""};
 };
 
-std::vector<program> make_programs(std::uint64_t first, int count) {
+std::vector<program> make_programs(const options& given, int done, int count) {
+  const std::uint64_t first = std::uint64_t{given.seed} + done;
   std::vector<program> programs;
   programs.reserve(count);
-  for (int i = 0; i < count; ++i) programs.push_back(make_program(first + i));
+  for (int i = 0; i < count; ++i) programs.push_back(given.grids ? make_grid(first + i) : make_program(first + i));
   return programs;
 }
 
@@ -58,8 +60,7 @@ int sweep(const options& given) {
   int functions = 0;
   int failures = 0;
   for (int done = 0; done < given.count;) {
-    const auto programs =
-        make_programs(std::uint64_t{given.seed} + done, std::min(given.batch_size, given.count - done));
+    const auto programs = make_programs(given, done, std::min(given.batch_size, given.count - done));
     const std::vector<std::string> causes = try_programs(given.place, programs, group_size);
     for (std::size_t i = 0; i < programs.size(); ++i, ++done) {
       functions += programs[i].function_count;
@@ -85,11 +86,14 @@ int main(int argc, char** argv) try {
   app.add_option("--batch", given.batch_size, "Programs in one translation unit")->check(CLI::Range(1, 10'000));
   app.add_option("--folder", given.place.folder, "Where to compile, and to keep the programs that fail");
   app.add_option("--flags", given.place.flags, "More flags for the compiler");
+  app.add_flag("--grids", given.grids,
+               "Chains with windows over images and volumes, optimised, on the CPU and in tiles too");
   app.add_flag("--shrink", given.shrinks, "Make each failing program as small as possible");
   app.add_option("--write", given.source, "Only write the programs to this file");
   CLI11_PARSE(app, argc, argv);
+  if (given.grids) given.place.flags = "-O2 " + given.place.flags;
   if (given.source.empty()) return sweep(given);
-  write(given.source, make_programs(given.seed, given.count));
+  write(given.source, make_programs(given, 0, given.count));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "random_programs: %s\n", error.what());
   return 2;

@@ -21,6 +21,9 @@ struct program {
   /// The types of the parameters of `run`, or of the chain's input.
   std::vector<scalar> inputs;
 
+  int grid_rank = 0;  ///< Not zero for a chain over images or volumes, whose stages each bind one argument.
+  bool repeats = false;
+
   [[nodiscard]] bool is_chain() const { return !stage_arguments.empty(); }
 };
 
@@ -28,5 +31,6 @@ struct program {
 inline constexpr int chain_interval = 30;
 
 program make_program(std::uint64_t seed);
+program make_grid(std::uint64_t seed);
 
 }  // namespace random_programs

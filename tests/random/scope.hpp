@@ -63,6 +63,7 @@ struct record {
   int number = 0;
   const record* base = nullptr;
   std::vector<variable> fields;  ///< Those of the base come first.
+  bool is_flat = false;          ///< An aggregate of scalars.
   bool has_constructor = false;
   std::vector<parameter> constructor;
 };

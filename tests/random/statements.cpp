@@ -101,6 +101,15 @@ node function_writer::give() {
   if (observed_ && result_ == shape{scalar::u64}) return {"return h;\n"};
   if (observed_ && result_.is_scalar())
     return {"return $;\n", {storable(result_.type, binary(roll_, expressions_.any(1), "+", hash))}};
+  if (observed_ && result_.parts->is_flat) {
+    std::vector<node> fields;
+    for (const variable& each : result_.parts->fields) {
+      const node part = expressions_.any(2);
+      const node stored = storable(each.form.type, fields.empty() ? binary(roll_, part, "+", hash) : part);
+      fields.push_back(cast(roll_, each.form.type, stored));
+    }
+    return {"return {$};\n", {joined(fields, ", ")}};
+  }
   return {"return $;\n", {expressions_.initializer(result_, 2, effects::allowed)}};
 }
 

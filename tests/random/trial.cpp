@@ -76,7 +76,7 @@ std::vector<std::string> try_programs(const workshop& place, std::span<const pro
   const std::string source = shell_word(std::filesystem::absolute(place.folder / "batch.cpp"));
   const bool built = run(
       place,
-      shell_word(SHEEN_COMPILER) + " " + place.flags + " " + source + " -o batch @" + shell_word(SHEEN_COMPILER_FLAGS),
+      shell_word(SHEEN_COMPILER) + " " + source + " -o batch @" + shell_word(SHEEN_COMPILER_FLAGS) + " " + place.flags,
       output);
   if (built) run(place, "./batch", output);
   built ? read_reports(output, group_size, found) : read_errors(compiled, output, found);

@@ -12,7 +12,7 @@ namespace random_programs {
 
 struct workshop {
   std::filesystem::path folder;  ///< For the source, the executable and the logs.
-  std::string flags;             ///< For the compiler, before the usual ones.
+  std::string flags;             ///< For the compiler, after the usual ones.
 };
 
 /// For each program, why it fails, or nothing. The first word is "differs", "throws", "refused", "invalid" or

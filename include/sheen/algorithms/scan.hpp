@@ -69,7 +69,7 @@ struct compaction {
     const int length = device.run_length(in.count());
     scanner<int, std::plus<>> counts{device, {}, {0, true}};
     const untyped_array ends = counts.scan(detail::stored<int>(counts.totals(in, length)), false);
-    const int kept = static_cast<const int*>(counts.innermost.read())[counts.innermost.count() - 1];
+    const int kept = device.last_count(counts.innermost, in.count());
     return launch_pass<kernels::compact_runs<T, typename Input::fused>>(
         device, {flat(kept)}, groups_for(static_cast<int>(ends.count())), ends, length, in);
   }

@@ -65,7 +65,8 @@ template <class Source> struct host_code {
   static constexpr int argument_count = 0;
 };
 
-template <class Element, int Rank> struct host_code<generator::buffer_source<Element, Rank>> : host_code<void> {
+template <class Element, int Rank, bool Planar> struct host_code<generator::buffer_source<Element, Rank, Planar>>
+    : host_code<void> {
   using result = Element;
   static constexpr int rank = Rank;
 };

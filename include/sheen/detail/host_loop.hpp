@@ -7,6 +7,7 @@
 
 #include <sheen/detail/host_code.hpp>
 #include <sheen/detail/operation.hpp>
+#include <sheen/detail/vector_targets.hpp>
 #include <sheen/generator/compiled_kernel.hpp>
 
 namespace sheen::detail {
@@ -29,16 +30,17 @@ template <class Plan, int Rank> [[gnu::always_inline]] inline void compute_run(v
   }
 }
 
-// Contraction is off whatever the user's flags, or one stage's product and the next one's sum would round once when
-// fused and twice when not. The rest lets -O2 vectorise loops of any length, and stages with preconditions. No option
-// that changes what arithmetic means can go here: GCC would then refuse to inline the stages.
-#define SHEEN_HOT_LOOP gnu::flatten, gnu::optimize("fp-contract=off", "vect-cost-model=dynamic", "unswitch-loops")
+#ifdef SHEEN_CHOOSES_VECTORS
 
-#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__)
+template <class Plan, int Rank> [[SHEEN_HOT_LOOP, SHEEN_AVX512]] void widest_loop(void* __restrict output,
+                                                                                  const host_argument* arguments,
+                                                                                  host_position first, int count) {
+  compute_run<Plan, Rank>(output, arguments, first, count);
+}
 
-template <class Plan, int Rank> [[SHEEN_HOT_LOOP, gnu::target("avx2")]] void wide_loop(void* __restrict output,
-                                                                                       const host_argument* arguments,
-                                                                                       host_position first, int count) {
+template <class Plan, int Rank> [[SHEEN_HOT_LOOP, SHEEN_AVX2]] void wide_loop(void* __restrict output,
+                                                                              const host_argument* arguments,
+                                                                              host_position first, int count) {
   compute_run<Plan, Rank>(output, arguments, first, count);
 }
 
@@ -51,7 +53,10 @@ template <class Plan, int Rank>
 
 template <class Plan, int Rank>
 void host_loop(void* output, const host_argument* arguments, host_position first, int count) {
-  (__builtin_cpu_supports("avx2") ? wide_loop<Plan, Rank> : narrow_loop<Plan, Rank>)(output, arguments, first, count);
+  const int bits = vector_bits();
+  (bits == 512   ? widest_loop<Plan, Rank>
+   : bits == 256 ? wide_loop<Plan, Rank>
+                 : narrow_loop<Plan, Rank>)(output, arguments, first, count);
 }
 
 #else
@@ -63,6 +68,5 @@ template <class Plan, int Rank> [[SHEEN_HOT_LOOP]] void host_loop(void* __restri
 }
 
 #endif
-#undef SHEEN_HOT_LOOP
 
 }  // namespace sheen::detail

@@ -37,7 +37,25 @@ struct element_field {
   std::uint32_t entries = 1;  ///< This one, and those of its parts.
 };
 
-/// The two forms of some fused stages. Both take arguments in the order of `kernel_description::parameters`.
+/// What comes after a kernel, and keeps it from fusing further.
+enum class fusion_end : std::uint8_t {
+  unknown,
+  result,
+  window,
+  gather,
+  own_extents,
+  parts,
+  argument,
+  repeat,
+  workgroup_kernel,
+  algorithm,
+  host_step
+};
+
+struct lane_kernel;
+struct recomputation;
+
+/// The forms of some fused stages. All take arguments in the order of `kernel_description::parameters`.
 struct kernel_entry {
   const generator::kernel_description& (*describe)();
   void (*host_loop)(void* output, const host_argument* arguments, host_position first, int count);
@@ -46,6 +64,20 @@ struct kernel_entry {
 
   /// Of a workgroup kernel, in place of `host_loop`: runs one group. The output is the first argument.
   void (*host_group)(const host_argument* arguments, host_position group, host_position groups) = nullptr;
+
+  std::size_t plane_unit = 0;  ///< The size of its output's scalars, if the module lays them out field by field.
+
+  fusion_end end = fusion_end::unknown;
+
+  // Each may be null, or give null.
+  const lane_kernel* (*lanes)() = nullptr;
+  const recomputation* (*recomputing)() = nullptr;
+};
+
+/// A kernel that does not read its window's producer from an array, but computes it again for each neighbour.
+struct recomputation {
+  kernel_entry kernel;                   ///< It has no host loop.
+  int added_cost, added_cost_in_strips;  ///< In instructions, for each element.
 };
 
 enum class read_kind : std::uint8_t { element, window, gather };
@@ -53,6 +85,7 @@ enum class read_kind : std::uint8_t { element, window, gather };
 struct reading {
   read_kind kind = read_kind::element;
   generator::window_shape window = {};
+  std::size_t plane_unit = 0;  ///< As that of the kernel that writes the array.
 };
 
 enum class step_kind : std::uint8_t {
@@ -73,10 +106,10 @@ enum class extents_from : std::uint8_t { input, fixed, function };
 
 using resize_call = shape (*)(const void* function, const shape& input);
 
-/// `repeat(n, a | b)` as `a, (b | a) x (n - 1), b`. Unused if `a` is empty.
+/// `repeat(n, a | b)` as `a, (b | a) x (n - 1), b`. If `a` is empty, `first` only changes the layout.
 struct rotation {
-  int length = 0;  ///< Of `a`, in steps.
-  const kernel_entry* first = nullptr;
+  int length = 0;                       ///< Of `a`, in steps.
+  const kernel_entry* first = nullptr;  ///< Null if the body is simply repeated.
   const kernel_entry* middle = nullptr;
   const kernel_entry* last = nullptr;  ///< Null if `b` leaves nothing to compute.
 };
@@ -106,6 +139,8 @@ using algorithm_call = untyped_array (*)(const void* options, const passes& devi
 struct operation {
   step_kind kind = step_kind::refused;
   const char* name = "";
+  std::size_t element_size = 0;  ///< Of what it gives.
+  int rank = 0;
 
   // A stage or a workgroup kernel.
   int input_count = 0;

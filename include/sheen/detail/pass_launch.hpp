@@ -50,6 +50,9 @@ class passes {
   /// The elements for each thread, of `count` in all. A multiple of 16.
   [[nodiscard]] int run_length(int count) const;
 
+  /// Waits for the last of some `int`s, which is at most `most`.
+  [[nodiscard]] int last_count(const untyped_array& counts, int most) const;
+
   /// Launches nothing for an empty result.
   [[nodiscard]] untyped_array launch(const kernel_entry& kernel, pass_result result, int groups,
                                      std::initializer_list<pass_argument> arguments) const;

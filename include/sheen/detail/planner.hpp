@@ -2,7 +2,8 @@
 //
 // A stage is left pending until its reader is known. A reader that takes it as an element, at the same position, fuses
 // with it. Any other reader would compute it several times or not at all, so the pending stages become a kernel. An
-// algorithm may take them into its own kernels.
+// algorithm may take them into its own kernels. What becomes of a window's producer is left to the run time, which
+// knows the device and the extents.
 #pragma once
 
 #include <cstddef>
@@ -10,32 +11,19 @@
 #include <string_view>
 #include <vector>
 
-#include <sheen/detail/element_layout.hpp>
 #include <sheen/detail/generic_planner.hpp>
-#include <sheen/detail/host_loop.hpp>
 #include <sheen/detail/input_checks.hpp>
 #include <sheen/detail/items.hpp>
 #include <sheen/detail/kernel_planner.hpp>
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/passes.hpp>
+#include <sheen/detail/planned_value.hpp>
 #include <sheen/detail/refusal.hpp>
 #include <sheen/detail/signature.hpp>
 #include <sheen/detail/steps.hpp>
-#include <sheen/generator/compiled_kernel.hpp>
 #include <sheen/generator/kernel_plan.hpp>
 
 namespace sheen::detail {
-
-template <class Plan, int Rank, class Element = host_code<Plan>::result> inline constexpr kernel_entry kernel_of{
-    &describe<Plan, Rank>, &host_loop<Plan, Rank>, sizeof(Element), layout_of<Element>.fields};
-
-/// An entry of the planner's stack.
-struct planned_value {
-  item_facts type;                        ///< With no element for `indices`.
-  std::meta::info pending = {};           ///< The `stage_source` that computes it, unless it is in an array.
-  const kernel_entry** kernel = nullptr;  ///< Where the plan says that it is stored.
-  bool is_flat = true;                    ///< It is computed without windows, from arrays of its own extents.
-};
 
 class planner {
  public:
@@ -52,7 +40,7 @@ class planner {
     plan_steps(0, count_);
     if (steps_[count_ - 1].kind == step_kind::sink) return {};
     if (first == step_kind::source) refuse({"a chain that starts with a source must end with a sink"});
-    return only_array("the end of the chain").type;
+    return only_array("the end of the chain", fusion_end::result).type;
   }
 
  private:
@@ -76,13 +64,17 @@ class planner {
         case step_kind::kernel: plan_kernel(at); break;
         case step_kind::host_stage:
         case step_kind::sink: plan_host_step(at); break;
-        case step_kind::repeat:
-          plan_repeat(at);
-          at += step.count;
-          break;
+        case step_kind::repeat: plan_repeat(at); break;
         case step_kind::refused: break;
       }
+      if (step.kind != step_kind::zip) note_result(operations_[at]);
+      if (step.kind == step_kind::repeat) at += step.count;
     }
+  }
+
+  consteval void note_result(operation& planned) {
+    planned.rank = top().type.rank;
+    if (top().type.element != std::meta::info{}) planned.element_size = std::meta::size_of(top().type.element);
   }
 
   consteval void plan_stage(step_facts step, operation& planned) {
@@ -121,14 +113,17 @@ class planner {
 
     std::vector<std::meta::info> arguments{std::meta::reflect_constant(step.function),
                                            std::meta::reflect_constant(options)};
-    bool is_flat = true;
+    planned_value made{.type = {}, .kernel = &planned.kernel};
     for (int input = 0; input < planned.input_count; ++input) {
-      read_kind& kind = planned.readings[input].kind;
-      if (has_axes && inputs[input].type.rank == 0) kind = read_kind::gather;  // Every element reads the scalar.
-      if (kind != read_kind::element || options.own_extents) store(inputs[input]);
-      is_flat = is_flat && (kind == read_kind::gather ||
-                            (kind == read_kind::element && !options.own_extents && inputs[input].is_flat));
-      arguments.push_back(source_of(inputs[input]));
+      reading& read = planned.readings[input];
+      if (has_axes && inputs[input].type.rank == 0) read.kind = read_kind::gather;  // Every element reads the scalar.
+      const bool fuses = read.kind == read_kind::element && !options.own_extents;
+      if (planned.input_count == 1 && !options.own_extents) note_producer(made, inputs[input], read);
+      if (!fuses) inputs[input].store(end_at(read), repeats_ > 0 ? plane_unit_for(step, inputs[input].type) : 0);
+      read.plane_unit = inputs[input].context.plane_unit;
+      made.context.has_planes = made.context.has_planes || inputs[input].context.has_planes;
+      made.is_flat = made.is_flat && (read.kind == read_kind::gather || (fuses && inputs[input].is_flat));
+      arguments.push_back(inputs[input].source());
     }
     for (int input = planned.input_count - 1; input >= 0; --input) {
       if (planned.readings[input].kind != read_kind::gather) planned.leading_input = input;
@@ -138,9 +133,32 @@ class planner {
                                    : resolve_extents(step.extents, "over() for stage ", step.function,
                                                      inputs[planned.leading_input].type.rank, planned.resize);
     check_ranks(step, planned, input_types().begin(), rank);
-    const item_facts result{result_type(step.function), rank, inputs[0].type.tag};
+    made.type = {result_type(step.function), rank, inputs[0].type.tag};
+    made.pending = std::meta::substitute(^^generator::stage_source, arguments);
     depth_ -= joined_;
-    push({result, std::meta::substitute(^^generator::stage_source, arguments), &planned.kernel, is_flat});
+    push(made);
+  }
+
+  static consteval fusion_end end_at(const reading& read) {
+    if (read.kind == read_kind::element) return fusion_end::own_extents;
+    return read.kind == read_kind::window ? fusion_end::window : fusion_end::gather;
+  }
+
+  // A zero beyond the border is no result of the producer.
+  static consteval void note_producer(planned_value& made, const planned_value& input, const reading& read) {
+    if (read.kind == read_kind::element) {
+      made.producer = input.producer;
+      made.context.window = input.context.window;
+    } else if (read.kind == read_kind::window && input.is_pending() && input.is_flat &&
+               read.window.edge != generator::border::zero) {
+      made.producer = input.pending;
+      made.context.window = read.window;
+    }
+  }
+
+  /// Not zero if the step reads nothing but a window on structs, whose fields are then best kept apart.
+  static consteval std::size_t plane_unit_for(const step_facts& step, const item_facts& input) {
+    return reads_only(step, parameter_form::window) ? plane_unit_of(input.element) : 0;
   }
 
   /// A stage that has a parameter for each part of its one input's tuples gets the parts as its inputs.
@@ -148,15 +166,11 @@ class planner {
     if (joined_ != 1 || top().type.element == std::meta::info{}) return;
     const std::vector<std::meta::info> parts = parts_of(top().type.element);
     if (parts.size() < 2 || parts.size() > max_inputs || parts.size() != input_parameters(step)) return;
-    store(top());
+    top().store(fusion_end::parts);
     const planned_value whole = stack_[--depth_];
     for (std::size_t which = 0; which < parts.size(); ++which) {
-      const std::meta::info reader = call_operator_of(part_reader(which, whole.type.element));
-      const std::meta::info source = std::meta::substitute(
-          ^^generator::stage_source, {
-                                         std::meta::reflect_constant(reader),
-                                         std::meta::reflect_constant(generator::stage_options{}), source_of(whole)});
-      push({{parts[which], whole.type.rank, whole.type.tag}, source, &planned.parts[which]});
+      push(whole.through(part_reader(which, whole.type.element), parts[which]));
+      top().kernel = &planned.parts[which];
     }
     joined_ = static_cast<int>(parts.size());
     planned.unpacks = true;
@@ -171,7 +185,7 @@ class planner {
   consteval void plan_kernel(int at) {
     step_facts step = steps_[at];
     step.resident_arguments |= bind_arguments(step.function, arguments_of(step), operations_[at]);
-    for (int input = depth_ - joined_; input < depth_; ++input) store(stack_[input]);
+    for (int input = depth_ - joined_; input < depth_; ++input) stack_[input].store(fusion_end::workgroup_kernel);
     const item_facts result = plan_workgroup_kernel(step, input_types(), operations_[at]);
     depth_ -= joined_;
     push({result});
@@ -187,9 +201,8 @@ class planner {
     std::vector<std::meta::info> arguments{step.generic, checked.element};
     for (int input = 0; input < joined_; ++input) {
       planned_value& value = stack_[depth_ - joined_ + input];
-      if (!value.is_flat || (checked.stored_inputs >> input & 1U) != 0) store(value);
-      const std::meta::info plan =
-          value.pending != std::meta::info{} ? value.pending : source_of({{value.type.element, 1}});
+      if (!value.is_flat || (checked.stored_inputs >> input & 1U) != 0) value.store(fusion_end::algorithm);
+      const std::meta::info plan = value.is_pending() ? value.pending : planned_value{{value.type.element, 1}}.source();
       arguments.push_back(std::meta::substitute(^^input_of, {
                                                                 plan, std::meta::reflect_constant(value.type.rank)}));
     }
@@ -204,7 +217,7 @@ class planner {
     planned_value& input = stack_[depth_ - joined_];
     planned_arguments arguments = plan_arguments(step.arguments, input.type);
     for (const planned_argument& each : arguments) {
-      if (each.plan.takes_input) store(input);
+      if (each.plan.takes_input) input.store(fusion_end::argument);
     }
     return arguments;
   }
@@ -225,6 +238,7 @@ class planner {
     if (joined_ == 1) return;
     operations_[zip_].kind = step_kind::stage;
     plan_stage(generic_step<step_kind::stage, packing>::facts, operations_[zip_]);
+    note_result(operations_[zip_]);
   }
 
   consteval void plan_host_step(int at) {
@@ -233,7 +247,7 @@ class planner {
     operations_[at].workers = options.workers;
     operations_[at].unordered = options.unordered;
 
-    item_facts& current = only_array(function).type;
+    item_facts& current = only_array(function, fusion_end::host_step).type;
     const item_facts wanted = item_of(parameter_type(function, 0));
     if (wanted.element != current.element || wanted.rank != current.rank) {
       refuse({function, " takes an array of ", wanted.element, " with rank ", wanted.rank, ", but is given one of ",
@@ -256,70 +270,78 @@ class planner {
 
   // The count is a run-time value and may be zero, so nothing outside a repeat fuses with its body.
   consteval void plan_repeat(int at) {
-    const item_facts input = only_array("sheen::repeat").type;
+    const item_facts input = only_array("sheen::repeat", fusion_end::repeat).type;
     const int first = at + 1;
     const int last = first + steps_[at].count;
     int turn = first;
-    while (turn < last && is_element_wise(steps_[turn])) ++turn;
-    const bool rotates = turn > first && turn < last && steps_[turn].kind == step_kind::stage;
-
+    while (turn < last && reads_only(steps_[turn], parameter_form::value)) ++turn;
     operations_[at].body_length = steps_[at].count;
-    rotation& rotated = operations_[at].rotated;
-    if (rotates) {
-      rotated.length = turn - first;
-      plan_steps(first, turn);
-      rotated.first = compute(top());
+    ++repeats_;
+    const bool has_tail = turn < last && steps_[turn].kind == step_kind::stage;
+    if (has_tail && (turn > first || (plane_unit_for(steps_[turn], input) != 0 && ends_pending(first, last)))) {
+      plan_rotation(operations_[at].rotated, first, turn, last);
+    } else {
+      plan_steps(first, last);
+      check_body(input);
+      top().store(end_before(steps_[first]));
     }
-    plan_steps(rotates ? turn : first, last);
-    if (top().type.element != input.element || top().type.rank != input.rank) {
-      refuse({"the body of sheen::repeat must give what it takes, but it turns ", input.element, " with rank ",
-              input.rank, " into ", top().type.element, " with rank ", top().type.rank});
-    }
-    if (rotates) {
-      planned_value unfinished = top();
-      rotated.last = compute(unfinished);
-      plan_steps(first, turn);
-      rotated.middle = compute(top());
-      top() = unfinished;
-    }
-    store(top());
+    --repeats_;
   }
 
-  static consteval bool is_element_wise(const step_facts& step) {
+  consteval void plan_rotation(rotation& rotated, int first, int turn, int last) {
+    const item_facts input = top().type;
+    rotated.length = turn - first;
+    if (turn == first)
+      top() = top().through(std::meta::substitute(^^kernels::rearrange,
+                                                  {
+                                                      input.element}),
+                            input.element);
+    plan_steps(first, turn);
+    const std::size_t unit = plane_unit_for(steps_[turn], top().type);
+    const fusion_end end = end_before(steps_[turn]);
+    rotated.first = top().compute(end, unit);
+    plan_steps(turn, last);
+    check_body(input);
+    planned_value finished = top();
+    rotated.last = finished.compute(fusion_end::repeat);
+    plan_steps(first, turn);
+    rotated.middle = top().compute(end, unit);
+    top() = finished;
+  }
+
+  /// Of an iteration, where the next starts with this step.
+  static consteval fusion_end end_before(const step_facts& step) {
+    return reads_only(step, parameter_form::window) ? fusion_end::window : fusion_end::repeat;
+  }
+
+  consteval void check_body(const item_facts& input) {
+    if (top().type.element == input.element && top().type.rank == input.rank) return;
+    refuse({"the body of sheen::repeat must give what it takes, but it turns ", input.element, " with rank ",
+            input.rank, " into ", top().type.element, " with rank ", top().type.rank});
+  }
+
+  /// Whether the last of some steps is a stage, and not within a repeat of its own.
+  consteval bool ends_pending(int first, int last) const {
+    for (int at = first; at < last; at += 1 + (steps_[at].kind == step_kind::repeat ? steps_[at].count : 0)) {
+      if (at == last - 1) return steps_[at].kind == step_kind::stage;
+    }
+    return false;
+  }
+
+  /// Whether a step is a stage that has one input, reads it in this form, and keeps its extents.
+  static consteval bool reads_only(const step_facts& step, parameter_form form) {
     if (step.kind != step_kind::stage || step.extents.from != extents_from::input) return false;
     if (step.arguments != std::meta::info{} || input_parameters(step) != 1) return false;
     const std::size_t position = parameter_of(step.function, 0).form == parameter_form::index ? 1 : 0;
-    return parameter_of(step.function, position).form == parameter_form::value;
+    return parameter_of(step.function, position).form == form;
   }
 
   /// The one input of something other than a stage, stored.
-  consteval planned_value& only_array(const phrase& reader) {
+  consteval planned_value& only_array(const phrase& reader, fusion_end end) {
     pack();
     input_arrays(reader);
-    store(top());
+    top().store(end);
     return top();
-  }
-
-  static consteval std::meta::info source_of(const planned_value& value) {
-    if (value.pending != std::meta::info{}) return value.pending;
-    return std::meta::substitute(^^generator::buffer_source,
-                                 {
-                                     value.type.element, std::meta::reflect_constant(value.type.rank)});
-  }
-
-  /// Ends fusion: returns the kernel that puts a value in an array, or null if it is in one.
-  static consteval const kernel_entry* compute(planned_value& value) {
-    if (value.pending == std::meta::info{}) return nullptr;
-    const std::meta::info kernel =
-        std::meta::substitute(^^kernel_of, {
-                                               value.pending, std::meta::reflect_constant(value.type.rank)});
-    value.pending = {};
-    value.is_flat = true;
-    return &std::meta::extract<const kernel_entry&>(kernel);
-  }
-
-  consteval void store(planned_value& value) {
-    if (value.pending != std::meta::info{}) *value.kernel = compute(value);
   }
 
   consteval void push(const planned_value& value) {
@@ -334,69 +356,9 @@ class planner {
   planned_value* stack_;
   int count_;
   int depth_ = 0;
-  int zip_ = 0;     ///< The step that joined them last.
-  int joined_ = 1;  ///< How many entries of the stack the next step reads.
-};
-
-consteval bool starts_chain(step_kind kind) {
-  return kind == step_kind::array || kind == step_kind::indices || kind == step_kind::source;
-}
-
-template <std::size_t Count> struct chain_plan {
-  operation operations[Count];
-};
-
-template <std::size_t Count> struct planning {
-  chain_plan<Count> plan;
-  item_facts result;
-  refusal problem;
-  bool runs = false;
-};
-
-template <class... Steps> consteval planning<sizeof...(Steps)> plan_chain() {
-  planning<sizeof...(Steps)> outcome;
-  if (((Steps::facts.kind == step_kind::refused) || ...)) return outcome;
-  const step_facts steps[] = {Steps::facts...};
-  planned_value stack[sizeof...(Steps) + max_inputs];
-  try {
-    outcome.result = planner(steps, outcome.plan.operations, stack, sizeof...(Steps)).plan();
-    outcome.runs = true;
-  } catch (const refusal& problem) {
-    outcome.problem = problem;
-  }
-  return outcome;
-}
-
-template <class... Steps> inline constexpr planning<sizeof...(Steps)> planning_of = plan_chain<Steps...>();
-
-/// The part of the planning that the run time needs.
-template <class... Steps> inline constexpr chain_plan<sizeof...(Steps)> plan_of = planning_of<Steps...>.plan;
-
-template <class Input, class... Steps> struct argument_planning<Input, chain<Steps...>> {
-  template <class... All> static consteval planned_argument of() {
-    constexpr const auto& planned = planning_of<All...>;
-    planned_argument made{^^chain<Steps...>,
-                          planned.result,
-                          {
-                              plan_of<All...>.operations, sizeof...(All), sizeof...(All) > sizeof...(Steps)},
-                          planned.problem};
-    if (made.problem.none() && made.data.element == std::meta::info{})
-      refuse({"a chain that is an argument must give an array"});
-    return made;
-  }
-
-  static consteval planned_argument outcome() {
-    try {
-      if constexpr (starts_chain(Steps...[0] ::facts.kind))
-        return of<Steps...>();
-      else if constexpr (!std::is_void_v<Input>)
-        return of<Input, Steps...>();
-      else
-        refuse({"a fragment that is an argument is applied to the step's input, and sheen::indices gives none"});
-    } catch (const refusal& problem) {
-      return {.problem = problem};
-    }
-  }
+  int repeats_ = 0;  ///< Around the step under way.
+  int zip_ = 0;      ///< The step that joined them last.
+  int joined_ = 1;   ///< How many entries of the stack the next step reads.
 };
 
 }  // namespace sheen::detail

@@ -5,6 +5,8 @@
 #include <memory>
 #include <span>
 #include <stop_token>
+
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -12,6 +14,7 @@
 #include <sheen/detail/shape.hpp>
 #include <sheen/detail/untyped_array.hpp>
 #include <sheen/device.hpp>
+#include <sheen/explanation.hpp>
 
 namespace sheen::detail {
 
@@ -97,6 +100,9 @@ class recipe {
 
   /// A copy of the states, one for each step of the plan. Throws `error` if the chain was moved from.
   [[nodiscard]] std::vector<step_state> states_for(std::span<const operation> plan) const;
+
+  /// What `run` would do.
+  [[nodiscard]] std::string explain(std::span<const operation> plan, const backend& device, explanation form) const;
 
  private:
   step_state& last();

@@ -27,7 +27,8 @@ class untyped_array {
 
   /// Allocates host memory, and leaves its bytes unset.
   untyped_array(const shape& extents, std::size_t element_size);
-  untyped_array(const shape& extents, std::size_t element_size, std::shared_ptr<buffer> contents);
+  untyped_array(const shape& extents, std::size_t element_size, std::shared_ptr<buffer> contents,
+                std::size_t plane_unit = 0);
 
   // Out of line, like the rest, to keep the code for reference counts out of users' files.
   untyped_array(const untyped_array& other) noexcept;
@@ -39,6 +40,9 @@ class untyped_array {
   [[nodiscard]] const shape& extents() const { return extents_; }
   [[nodiscard]] std::size_t element_size() const { return element_size_; }
   [[nodiscard]] std::size_t count() const;
+
+  /// The size of its scalars, if it is laid out field by field. No array that a user sees is.
+  [[nodiscard]] std::size_t plane_unit() const { return plane_unit_; }
 
   /// Waits for the bytes, and downloads them if need be.
   [[nodiscard]] const void* read() const;
@@ -66,6 +70,7 @@ class untyped_array {
  private:
   shape extents_;
   std::size_t element_size_ = 0;
+  std::size_t plane_unit_ = 0;
   std::shared_ptr<storage> storage_;
 };
 

@@ -9,11 +9,13 @@
 #include <ranges>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <type_traits>
 #include <vector>
 
 #include <sheen/array.hpp>
 #include <sheen/device.hpp>
+#include <sheen/explanation.hpp>
 #include <sheen/generator/kernel_description.hpp>
 
 namespace sheen {
@@ -103,6 +105,10 @@ template <class Element, int Rank> class [[nodiscard]] chain : arithmetic::opera
   /// Runs a chain that gives a scalar, and waits for that.
   [[nodiscard]] editor::fitting_array<Element, 0>::value_type value() const;
   explicit operator bool() const;
+
+  /// Says what `run` would do: which stages fuse, why the others do not, and the bytes moved.
+  [[nodiscard]] std::string explain(const device& target = device::open(), explanation form = explanation::text) const;
+  [[nodiscard]] std::string explain(explanation form) const;
 
   /// Gives the output these extents instead of its input's: an integer for each axis, or a `std::array`.
   template <class... Extents>

@@ -56,6 +56,10 @@ template <std::size_t Which, class Tuple> struct part {
   std::tuple_element_t<Which, Tuple> operator()(const Tuple& whole) const { return std::get<Which>(whole); }
 };
 
+template <class T> struct rearrange {
+  T operator()(const T& element) const { return element; }
+};
+
 // Operators.
 
 /// The first of two equal elements, as with `std::min` and `std::max`.

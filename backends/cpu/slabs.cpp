@@ -1,0 +1,93 @@
+#include "cpu/slabs.hpp"
+
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include <sheen/detail/lane_kernel.hpp>
+#include <sheen/detail/untyped_array.hpp>
+
+#include "runtime/borders.hpp"
+
+namespace sheen::detail::cpu {
+namespace {
+
+// When the memory is full, the slabs that stay in view are moved to its start. This makes them a quarter of the others.
+constexpr int slabs_for_each_of_radius = 10;
+
+std::ptrdiff_t rounded_up(std::ptrdiff_t count, std::ptrdiff_t step) { return (count + step - 1) / step * step; }
+
+/// The fewest elements that fill whole cache lines.
+std::ptrdiff_t line_length(std::size_t unit) {
+  return static_cast<std::ptrdiff_t>(host_alignment / std::gcd(host_alignment, unit));
+}
+
+}  // namespace
+
+host_position by_slabs(const int* lengths, int rank, int missing) {
+  return {.z = lengths[0], .y = rank > 2 ? lengths[1] : missing, .x = lengths[rank - 1]};
+}
+
+slab_layout::slab_layout(const launch_argument& input, std::size_t plane_unit)
+    : extents(by_slabs(input.extents.extents, input.extents.rank, 1)),
+      radius(by_slabs(input.read.window.radius, input.extents.rank, 0)),
+      edge(input.read.window.edge),
+      element_size(input.element_size),
+      unit(plane_unit != 0 ? plane_unit : element_size),
+      margin(rounded_up(radius.x, line_length(unit))),
+      pitch(rounded_up(margin + rounded_up(extents.x, lane_count) + radius.x, line_length(unit))),
+      plane_length(pitch * (extents.y + (2 * std::ptrdiff_t{radius.y}))),
+      is_ring(plane_unit != 0 || radius.z == 0),
+      capacity(is_ring ? (2 * radius.z) + 1 : slabs_for_each_of_radius * radius.z) {
+  if (plane_unit != 0) plane_length = static_cast<std::ptrdiff_t>(generator::plane_length(plane_length));
+}
+
+// The lanes past the end of a row compute too, and would be slow on subnormal leftovers.
+slabs::slabs(const slab_layout& form) : form_(form), memory_(form.size()) {
+  if (form.extents.x % lane_count != 0) std::memset(memory_.data(), 0, memory_.capacity());
+}
+
+int slabs::centre_on(int slab) {
+  const int first = slab - form_.radius.z;
+  const int last = slab + form_.radius.z + 1;
+  if (first < first_ || first >= last_) lowest_ = last_ = first;
+  if (form_.is_ring) {
+    if (first - lowest_ >= form_.capacity) lowest_ += form_.capacity;
+  } else if (last - lowest_ > form_.capacity) {
+    std::memmove(memory_.data(), start_of(first), (last_ - first) * slab_size());
+    lowest_ = first;
+  }
+  first_ = first;
+  return std::exchange(last_, last);
+}
+
+void slabs::fill_borders(int slab) const {
+  std::byte* const start = start_of(slab);
+  const host_position extents = form_.extents;
+  for (int y = 0; y < extents.y; ++y) {
+    const target_run line = row_at(start, y);
+    for (int distance = 1; distance <= form_.radius.x; ++distance) {
+      for (const int x : {-distance, extents.x - 1 + distance}) {
+        const std::ptrdiff_t source = source_of(x, extents.x, form_.edge);
+        source == outside ? clear_elements(line + x, 1) : copy_elements(line + x, (line + source).readable(), 1);
+      }
+    }
+  }
+  const int length = extents.x + (2 * form_.radius.x);
+  for (int distance = 1; distance <= form_.radius.y; ++distance) {
+    for (const int y : {-distance, extents.y - 1 + distance}) {
+      const target_run line = row_at(start, y) + -form_.radius.x;
+      const auto source = static_cast<int>(source_of(y, extents.y, form_.edge));
+      source == outside ? clear_elements(line, length)
+                        : copy_elements(line, (row_at(start, source) + -form_.radius.x).readable(), length);
+    }
+  }
+}
+
+void slabs::fill_beyond(int slab) const {
+  const auto source = static_cast<int>(source_of(slab, form_.extents.z, form_.edge));
+  source == outside ? std::memset(start_of(slab), 0, slab_size())
+                    : std::memcpy(start_of(slab), start_of(source), slab_size());
+}
+
+}  // namespace sheen::detail::cpu

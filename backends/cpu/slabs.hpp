@@ -1,0 +1,68 @@
+// The few slabs of an array that a window has in view, with their borders filled in. A slab is what lies at one
+// position of the slowest axis: a row of an image, or a layer of a volume.
+#pragma once
+
+#include <cstddef>
+
+#include "runtime/host_memory.hpp"
+#include "runtime/launch.hpp"
+#include "runtime/planes.hpp"
+
+namespace sheen::detail::cpu {
+
+/// Lengths along the slabs (z), along the rows of a slab (y) and along a row (x), for ranks 2 and 3.
+host_position by_slabs(const int* lengths, int rank, int missing);
+
+struct slab_layout {
+  /// With a unit it serves a lane loop, and otherwise a host loop.
+  slab_layout(const launch_argument& input, std::size_t plane_unit);
+
+  [[nodiscard]] std::size_t size() const { return capacity * plane_length * element_size; }
+
+  host_position extents, radius;
+  generator::border edge;
+  std::size_t element_size, unit;
+  std::ptrdiff_t margin, pitch, plane_length;  ///< In elements: before a row, of a row, and of a slab.
+
+  /// A lane loop has a pointer for each neighbour. A host loop has strides, so its slabs must stay in order.
+  bool is_ring;
+  int capacity;
+};
+
+/// Slabs are numbered on past either end of the array.
+class slabs {
+ public:
+  explicit slabs(const slab_layout& form);
+
+  [[nodiscard]] const slab_layout& form() const { return form_; }
+
+  /// Brings the neighbours of a slab into view, and gives the first of them that is still to be filled.
+  int centre_on(int slab);
+
+  /// It may be written up to the next multiple of `lane_count`, until the slab's borders are filled.
+  [[nodiscard]] target_run row(int slab, int y) const { return row_at(start_of(slab), y); }
+
+  /// Of a slab whose rows are filled.
+  void fill_borders(int slab) const;
+
+  /// Fills a slab that lies beyond the array from one that is in view.
+  void fill_beyond(int slab) const;
+
+ private:
+  [[nodiscard]] std::size_t slab_size() const { return form_.plane_length * form_.element_size; }
+  [[nodiscard]] std::byte* start_of(int slab) const {
+    const int slot = slab - lowest_;
+    return memory_.data() + ((slot < form_.capacity ? slot : slot - form_.capacity) * slab_size());
+  }
+  [[nodiscard]] target_run row_at(std::byte* start, int y) const {
+    const target_run first{start, form_.element_size, form_.unit, static_cast<std::size_t>(form_.plane_length)};
+    return first + (((y + form_.radius.y) * form_.pitch) + form_.margin);
+  }
+
+  slab_layout form_;
+  host_block memory_;
+  int first_ = 0, last_ = 0;  ///< In view.
+  int lowest_ = 0;            ///< The slab that is, or last was, at the start of the memory.
+};
+
+}  // namespace sheen::detail::cpu

@@ -1,0 +1,61 @@
+#include "runtime/invocation_shape.hpp"
+
+#include <oneapi/tbb/info.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
+namespace sheen::detail {
+namespace {
+
+constexpr std::array<std::uint32_t, 1> gpu_strips{8};
+constexpr std::array<std::uint32_t, 3> software_strips{128, 32, 8};
+
+/// A strip pays only if it leaves so many to keep the device busy.
+std::uint64_t fewest_invocations(bool is_gpu) {
+  static const std::uint64_t cores = tbb::info::default_concurrency();
+  return is_gpu ? 1 << 17 : 512 * cores;
+}
+
+// A smaller array would not win back the time that the driver takes to compile the longer code.
+constexpr std::uint64_t fewest_elements_for_long_stretches = 1 << 16;
+
+}  // namespace
+
+invocation_shape usual_shape(const generator::kernel_description& kernel) {
+  return {.stretch = std::max(kernel.elements_per_invocation, 1U)};
+}
+
+invocation_shape choose_shape(const generator::kernel_description& kernel, const launch& work, bool is_gpu) {
+  invocation_shape chosen = usual_shape(kernel);
+  const shape& extents = work.extents;
+  if (work.skipped_before + work.skipped_after != 0) return chosen;
+  const auto fills_rows = [&](std::uint32_t stretch) {
+    return !kernel.shapes.has_rows || extents.extents[extents.rank - 1] % stretch == 0;
+  };
+  // A GPU needs neighbouring invocations to reach neighbouring vectors. A software driver pays for each invocation.
+  const std::uint32_t longer = kernel.shapes.long_stretch;
+  if (!is_gpu && longer != 0 && extents.count() >= fewest_elements_for_long_stretches && fills_rows(longer))
+    chosen.stretch = longer;
+  if (!kernel.shapes.has_strips || !fills_rows(chosen.stretch)) return chosen;
+  for (const std::uint32_t rows : is_gpu ? std::span<const std::uint32_t>(gpu_strips) : software_strips) {
+    const invocation_shape taller{.stretch = chosen.stretch, .strip = rows};
+    if (std::cmp_less_equal(rows, extents.extents[extents.rank - 2]) &&
+        invocation_count(work, taller) >= fewest_invocations(is_gpu))
+      return taller;
+  }
+  return chosen;
+}
+
+std::uint64_t invocation_count(const launch& work, invocation_shape each) {
+  std::uint64_t elements = work.extents.count() - work.skipped_before - work.skipped_after;
+  if (each.strip > 1) {
+    const std::uint64_t rows = work.extents.extents[work.extents.rank - 2];
+    elements = elements / rows * ((rows + each.strip - 1) / each.strip);
+  }
+  return (elements + each.stretch - 1) / each.stretch;
+}
+
+}  // namespace sheen::detail

@@ -1,0 +1,28 @@
+// How much of the output each invocation of a module's stages computes.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include <sheen/generator/kernel_description.hpp>
+
+#include "runtime/launch.hpp"
+
+namespace sheen::detail {
+
+/// The values of the module's two specialisation constants.
+struct invocation_shape {
+  std::uint32_t stretch = 1, strip = 1;
+
+  [[nodiscard]] std::uint64_t elements() const { return std::uint64_t{stretch} * strip; }
+  friend auto operator<=>(const invocation_shape&, const invocation_shape&) = default;
+};
+
+/// The module's defaults.
+invocation_shape usual_shape(const generator::kernel_description& kernel);
+
+invocation_shape choose_shape(const generator::kernel_description& kernel, const launch& work, bool is_gpu);
+
+std::uint64_t invocation_count(const launch& work, invocation_shape each);
+
+}  // namespace sheen::detail
