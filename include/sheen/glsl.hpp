@@ -20,8 +20,9 @@ namespace sheen {
   if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-  const auto result =
-      shaderc::Compiler().CompileGlslToSpv(std::string(source), shaderc_compute_shader, name.c_str(), options);
+  // The first compilation builds tables that take most of its time, and that last as long as a compiler does.
+  static const shaderc::Compiler compiler;
+  const auto result = compiler.CompileGlslToSpv(std::string(source), shaderc_compute_shader, name.c_str(), options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
     throw error("sheen: shader '" + name + "' does not compile:\n" + result.GetErrorMessage());
   }

@@ -42,11 +42,12 @@ template <class T> struct shader_type<std::span<T>> {
 
 template <class Parameter, class Argument> shader_argument bind_to_shader(Argument argument) {
   if constexpr (shader_type<Parameter>::role == shader_role::view) {
-    static_assert(
-        is_array<Argument> && requires {
-          requires std::is_same_v<typename Argument::value_type, typename Parameter::value_type>;
-        }, "sheen: a shader's span takes a sheen::array of its elements");
-    return {.array = access::unwrap(std::move(argument))};
+    constexpr bool fits = is_array<Argument> && requires {
+      requires std::is_same_v<typename Argument::value_type, typename Parameter::value_type>;
+    };
+    static_assert(fits, "sheen: a shader's span takes a sheen::array of its elements");
+    if constexpr (fits) return {.array = access::unwrap(std::move(argument))};
+    std::unreachable();
   } else if constexpr (std::is_same_v<Argument, input_size> || std::is_same_v<Argument, input_extent>) {
     static_assert(std::is_integral_v<Parameter> && sizeof(Parameter) == sizeof(int),
                   "sheen: input_size and input_extent bind a 32-bit integer");

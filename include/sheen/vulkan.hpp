@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <type_traits>
 #include <utility>
 
 #include <sheen/array.hpp>
@@ -106,10 +107,11 @@ template <class Array> class [[nodiscard]] recording {
 /// submitted many times, and reads wrapped buffers anew each time. If this throws, nothing was written.
 template <class Chain> auto record(const device& adopted, VkCommandBuffer commands, Chain steps) {
   using result = decltype(steps.run(adopted));
-  static_assert(detail::is_array<result>, "sheen: only a chain that gives an array can be recorded, not a stream");
+  static_assert(!std::is_void_v<result>, "sheen: only a chain that gives an array can be recorded, not a stream");
+  using made = array<typename result::value_type, result::rank>;
   const auto kept = std::make_shared<const Chain>(std::move(steps));
   const device recorder = detail::vulkan::start_recording(*detail::access::unwrap(adopted), commands, kept);
-  return detail::access::wrap<recording<result>>(std::pair(recorder, kept->run(recorder)));
+  return detail::access::wrap<recording<made>>(std::pair<device, made>(recorder, kept->run(recorder)));
 }
 
 }  // namespace sheen::vulkan

@@ -55,7 +55,7 @@ class adopted : public testing::TestWithParam<memory_model> {
 
   [[nodiscard]] array<int> wrapped() const { return vulkan::wrap<int>(target, range, count); }
 
-  simulated_driver driver{{.memory = GetParam()}};
+  simulated_driver driver{{.memory = GetParam(), .max_group_size = 128}};
   application engine;
   const examples::mapped_buffer buffer = engine.make_buffer(8192);
   const vulkan::buffer_range range{.buffer = buffer.handle, .offset = offset, .size = (4 * count) + 16};

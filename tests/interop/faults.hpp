@@ -62,6 +62,7 @@ class faults : public testing::TestWithParam<VkResult> {
     }
   }
 
+  const device keeps_the_driver_loaded_ = device::open("vulkan");  // Loading it takes longer than a job.
   int seed_ = 0;
 };
 
@@ -107,7 +108,7 @@ TEST_P(faults, in_a_stream) {
 }
 
 TEST_P(faults, while_tuning) {
-  const simulated_driver driver;
+  const simulated_driver driver({.max_group_size = 128});
   const scoped_variable tuning("SHEEN_TUNE", "1");
   fault_injector injector;
   const application engine;

@@ -1,4 +1,5 @@
 // Each misuse of the API gets one error, whose text is in the comment above it.
+#include <sheen/shader.hpp>
 #include <sheen/sheen.hpp>
 
 #include <string>
@@ -241,6 +242,16 @@ void algorithms(const array<int>& row, const array<float, 2>& image, int limit) 
   sheen::concatenate(row, image).run();
   // error: this chain gives many elements, not one value; reduce it, as with sheen::all_of
   (void)bool(row == row);
+}
+
+void shaders(const array<int>& row,
+             const sheen::shader<void(std::span<const float>, std::span<int>, std::span<const int>)>& step) {
+  // error: this shader reads 'float', but is given 'int'
+  (row | step(row)).run();
+  // error: a shader takes an argument for each parameter but its input and its result
+  (void)step();
+  // error: a shader's span takes a sheen::array of its elements
+  (void)step(std::vector{1});
 }
 
 void stopping(const array<int>& row) {

@@ -216,13 +216,16 @@ TEST_F(vulkan_cache, keeps_the_usual_size_unless_another_is_clearly_faster) {
   EXPECT_TRUE(contains(message_of<error>([] { return device::open("vulkan"); }), "SHEEN_TUNE"));
 }
 
-TEST(vulkan_groups, are_wider_on_a_discrete_gpu) {
-  for (const auto& [model, groups] : {std::pair(memory_model::shared_non_coherent, 16), {memory_model::discrete, 4}}) {
-    const simulated_driver driver({.memory = model, .max_group_count = 1});
+TEST(vulkan_groups, are_wider_on_a_discrete_gpu_that_allows_it) {
+  const auto groups_on = [](memory_model model, std::uint32_t limit) {
+    const simulated_driver driver({.memory = model, .max_group_count = 1, .max_group_size = limit});
     const adding_kernel add;
     EXPECT_EQ(values_of(add.run(device::open("vulkan"), array<int>(counting(2048)), 1)), counting(2048, 1));
-    EXPECT_EQ(driver.dispatches, groups);
-  }
+    return driver.dispatches.load();
+  };
+  EXPECT_EQ(groups_on(memory_model::shared_non_coherent, 256), 16);
+  EXPECT_EQ(groups_on(memory_model::discrete, 256), 4);
+  EXPECT_EQ(groups_on(memory_model::discrete, 128), 16);
 }
 
 }  // namespace

@@ -87,6 +87,21 @@ TEST_F(tracing, gives_each_command_the_devices_own_times_on_the_hosts_clock) {
   EXPECT_TRUE(last_on_host.contains("wait for the device"));
 }
 
+TEST_F(tracing, gives_each_queue_a_row) {
+  const simulated_driver driver({.memory = memory_model::discrete, .copying_queues = 2});
+  const scoped_variable named("SHEEN_TRACE", folder / "trace.json");
+  {
+    const device target = device::open("vulkan");
+    for (int run = 0; run < 10; ++run) EXPECT_EQ(values_of(add.run(target, array<int>(20'000), 1)).back(), 1);
+  }
+  std::map<std::string, int> counts;
+  for (const traced_span& each : spans_in(folder / "trace.json")) {
+    if (!each.row.empty()) ++counts[each.name + " in" + each.row.substr(each.row.rfind(' '))];
+  }
+  EXPECT_EQ(counts, (std::map<std::string, int>{
+                        {"upload in uploads", 10}, {"add in kernels", 10}, {"download in downloads", 10}}));
+}
+
 TEST_F(tracing, names_a_file_that_cannot_be_written) {
   const scoped_variable named("SHEEN_TRACE", folder / "missing/trace.json");
   EXPECT_TRUE(contains(message_of<error>([] { return device::open("vulkan"); }),

@@ -76,6 +76,8 @@ void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* prope
   }
   for (std::uint32_t& groups : properties->limits.maxComputeWorkGroupCount)
     groups = std::min(groups, options.max_group_count);
+  std::uint32_t& invocations = properties->limits.maxComputeWorkGroupInvocations;
+  invocations = std::min(invocations, options.max_group_size);
 }
 
 void get_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {

@@ -16,6 +16,7 @@ enum class memory_model : std::uint8_t {
 struct driver_options {
   memory_model memory = memory_model::native;
   std::uint32_t max_group_count = UINT32_MAX;
+  std::uint32_t max_group_size = UINT32_MAX;
   std::uint64_t max_allocation_size = UINT64_MAX;
   std::uint64_t memory_size = UINT64_MAX;  ///< Of the heap that kernels work on. Not for the native model.
   int copying_queues = 0;     ///< In a family that can do nothing else. Work then runs as late as its waits allow.

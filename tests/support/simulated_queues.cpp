@@ -86,7 +86,7 @@ void get_families(VkPhysicalDevice physical, std::uint32_t* count, VkQueueFamily
   if (families == nullptr) return;
   std::uint32_t first_only = 1;
   vkGetPhysicalDeviceQueueFamilyProperties(physical, &first_only, families);
-  families[copying_family] = {VK_QUEUE_TRANSFER_BIT, copying_queues(), 0, {1, 1, 1}};
+  families[copying_family] = {VK_QUEUE_TRANSFER_BIT, copying_queues(), families[0].timestampValidBits, {1, 1, 1}};
 }
 
 VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* wanted,
