@@ -36,6 +36,7 @@ std::string why_stored(const itinerary& run, const waypoint& stop) {
     case fusion_end::workgroup_kernel: return "a workgroup kernel may read any element of it";
     case fusion_end::algorithm: return "the algorithm after it needs it as an array";
     case fusion_end::host_step: return "the host reads it";
+    case fusion_end::shader: return "a shader may write any element of it";
     case fusion_end::unknown: break;
   }
   return "a workgroup kernel may write any element of it";

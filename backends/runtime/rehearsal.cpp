@@ -105,7 +105,8 @@ class note_taker final : public backend {
     stop.bytes_written += written;
     stop.kept_in_cache += work.output == nullptr ? 1 : 0;
     stop.has_planes = work.plane_unit != 0;
-    stop.exceeds_memory = work.kernel->host_group == nullptr && exceeds_memory(*real_, read + written, largest);
+    const bool can_run_in_tiles = work.kernel->host_group == nullptr && work.kernel->end != fusion_end::shader;
+    stop.exceeds_memory = can_run_in_tiles && exceeds_memory(*real_, read + written, largest);
     return number;
   }
 

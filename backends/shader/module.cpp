@@ -13,6 +13,11 @@
 namespace sheen::detail {
 namespace {
 
+const generator::kernel_description& without_checks() {
+  static const generator::kernel_description nothing{.name = "shader", .words = {}, .parameters = {}, .features = {}};
+  return nothing;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as types nest.
 void list_scalars(std::vector<placed_scalar>& scalars, const element_field* field, std::uint64_t first_bit) {
   first_bit += field->first_bit;
@@ -119,6 +124,11 @@ std::shared_ptr<const shader_module> load_shader(std::span<const std::uint32_t> 
       (parameters[at].role == shader_role::value ? values : spans).push_back(at);
     match_buffers(*made, spans);
     match_constants(*made, values);
+    made->entry = {.describe = without_checks,
+                   .host_loop = nullptr,
+                   .element_size = std::ranges::find(parameters, shader_role::result, &shader_parameter::role)->size,
+                   .element = nullptr,
+                   .end = fusion_end::shader};
     return made;
   } catch (const error& cause) {
     throw error(subject + cause.what());

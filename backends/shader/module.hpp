@@ -27,6 +27,7 @@ struct shader_module {
   std::vector<shader_parameter> parameters;
   std::vector<constant_piece> pieces = {};
   std::size_t constant_size = 0;
+  kernel_entry entry = {};  ///< For its launches. It has no code.
 };
 
 /// What a launch of a shader has beside its `launch`, whose arguments are the buffers other than the result.

@@ -1,5 +1,4 @@
 // From a shader's step and its input to a launch.
-#include <algorithm>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -11,11 +10,6 @@
 
 namespace sheen::detail {
 namespace {
-
-const generator::kernel_description& without_checks() {
-  static const generator::kernel_description nothing{.name = "shader", .words = {}, .parameters = {}, .features = {}};
-  return nothing;
-}
 
 host_position along_axes(const shape& counts) {
   const auto from_last = [&](int back) { return back < counts.rank ? counts.extents[counts.rank - 1 - back] : 1; };
@@ -57,16 +51,13 @@ std::vector<std::byte> constants_of(const shader_call& call, const shape& input)
 untyped_array run_shader(const shader_call& call, backend& device, untyped_array input) {
   const shader_module& module = *call.module;
   auto* const runner = dynamic_cast<shader_backend*>(&device);
-  if (runner == nullptr) {
+  const bool is_rehearsed = !device.computes() && device.info().kind != device_kind::cpu;
+  if (runner == nullptr && !is_rehearsed) {
     throw error("sheen: shader '" + module.name + "' runs only on Vulkan, not on device '" + device.info().id +
                 R"('; open "vulkan" for this chain)");
   }
   const shape extents = call.extents.value_or(input.extents());
-  const kernel_entry entry{
-      .describe = without_checks,
-      .host_loop = nullptr,
-      .element_size = std::ranges::find(module.parameters, shader_role::result, &shader_parameter::role)->size,
-      .element = nullptr};
+  const kernel_entry& entry = module.entry;
   shader_launch shader{.module = call.module, .constants = constants_of(call, input.extents())};
   const std::size_t size = extents.count() * entry.element_size;
   if (size == 0) return {extents, entry.element_size, nullptr};
@@ -86,14 +77,13 @@ untyped_array run_shader(const shader_call& call, backend& device, untyped_array
   }
   const bool updates_input = arguments.empty();
   std::shared_ptr<buffer> output = updates_input ? std::move(input).give_up(device) : device.allocate(size);
-  runner->dispatch_shader(
-      {.kernel = &entry,
-       .output = output.get(),
-       .extents = extents,
-       .arguments = arguments,
-       .groups = call.groups ? along_axes(*call.groups) : groups_to_cover(extents, module.interface.group),
-       .start = updates_input ? output_start::kept : output_start::zeros},
-      shader);
+  const launch work{.kernel = &entry,
+                    .output = output.get(),
+                    .extents = extents,
+                    .arguments = arguments,
+                    .groups = call.groups ? along_axes(*call.groups) : groups_to_cover(extents, module.interface.group),
+                    .start = updates_input ? output_start::kept : output_start::zeros};
+  is_rehearsed ? device.dispatch(work) : runner->dispatch_shader(work, shader);
   device.count_dispatch(bytes_read, size);
   return {extents, entry.element_size, std::move(output)};
 }

@@ -33,10 +33,18 @@ TEST_P(shader_step, does_not_hide_a_violation_before_it) {
   EXPECT_THROW(static_cast<void>(result.host()), contract_violation);
 }
 
-struct weighted {
-  float weight;
-  int shift;
-};
+TEST_P(shader_step, gets_whole_structs_from_a_stage_and_is_explained) {
+  const shader<void(std::span<const weighted>, std::span<int>)> shifts(glsl(R"(
+    struct weighted { float weight; int shift; };
+    layout(binding = 0) buffer a { weighted given[]; };
+    layout(binding = 1) buffer b { int result[]; };
+    void main() { result[gl_GlobalInvocationID.x] = given[gl_GlobalInvocationID.x].shift; })"));
+  const auto steps = array<int>(sequence(50)) | step<weigh>() | shifts();
+  EXPECT_TRUE(contains(steps.explain(target),
+                       "#3 shader: 50 elements of 4 bytes, from #2\n   1 launch, 400 bytes read, 200 bytes written\n"
+                       "   stored, because a shader may write any element of it"));
+  EXPECT_EQ(values_of(steps.run(target)), sequence(50));
+}
 
 TEST_P(shader_step, takes_structs_arrays_and_extents_and_has_a_shape_of_its_own) {
   const shader<void(std::span<float>, std::span<const int>, std::span<const weighted>, int, std::array<float, 2>)> rows(

@@ -19,6 +19,13 @@ using namespace sheen::test;
 [[= stage]] inline int halve(int x) pre(x % 2 == 0) { return x / 2; }
 [[= stage]] inline double widen(int x) { return x; }
 
+struct weighted {
+  float weight;
+  int shift;
+};
+
+[[= stage]] inline weighted weigh(int x) { return {0.5f, x}; }
+
 [[= host_stage]] inline array<int> unchanged(const array<int>& given) { return array<int>(given.host()); }
 
 [[= source]] inline std::generator<array<int>> rows(int count, int first) {

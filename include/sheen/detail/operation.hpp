@@ -49,7 +49,8 @@ enum class fusion_end : std::uint8_t {
   repeat,
   workgroup_kernel,
   algorithm,
-  host_step
+  host_step,
+  shader  ///< It is one, and no kernel of Sheen's.
 };
 
 struct lane_kernel;
