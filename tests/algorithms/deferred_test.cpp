@@ -154,6 +154,7 @@ TEST_P(chains, a_fused_stage_reports_its_lowest_failing_element) {
   EXPECT_TRUE(contains(message, "element 15"));
   const array<int> positions(std::array{0, 1, -1, size});
   EXPECT_TRUE(contains(failure(sheen::gather(x, positions)), "element 2"));
+  EXPECT_TRUE(contains(failure(sheen::scatter(positions, positions, size)), "element 2"));
 }
 
 INSTANTIATE_TEST_SUITE_P(devices, chains, every_setup(), setup_name);
