@@ -9,7 +9,7 @@ add_test(NAME benchmark_scale COMMAND sheen_bench --size small --scale 2 "--benc
                                       --benchmark_repetitions=1 --benchmark_min_time=1x)
 add_test(NAME benchmark_scale_limit COMMAND sheen_bench --size large --scale 2)
 set_tests_properties(benchmark_scale_limit PROPERTIES PASS_REGULAR_EXPRESSION "--scale needs --size small")
-add_test(NAME benchmark_lines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lines_test.sh" "${PROJECT_SOURCE_DIR}")
+add_test(NAME benchmark_lines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lines_test.sh")
 
 add_executable(benchmark_harness_test harness_test.cpp)
 target_link_libraries(benchmark_harness_test PRIVATE sheen_bench_harness GTest::gtest)

@@ -1,12 +1,10 @@
 #!/usr/bin/env bash
-# usage: lines_test.sh ROOT
-set -euo pipefail
+# shellcheck source=tests/support/script.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/script.sh"
 
-count=$1/scripts/count_lines.sh
-scratch=$(mktemp -d "${TMPDIR:-/tmp}/lines é XXXX")
-trap 'rm -rf "$scratch"' EXIT
+count=$root/scripts/count_lines.sh
 
-cat >"$scratch/sample.cpp" <<'END'
+cat >"$PWD/sample.cpp" <<'END'
 #include <vector>
 namespace sample {
 
@@ -32,7 +30,7 @@ int prepare(const large& job) {
 
 }  // namespace sample
 END
-cat >"$scratch/list" <<'END'
+cat >"$PWD/list" <<'END'
 # A comment.
 a first device sample.cpp twice shader
 a first host sample.cpp prepare:large
@@ -40,16 +38,16 @@ a second host sample.cpp prepare
 a second host sample.cpp twice_over
 b second host sample.cpp
 END
-diff <("$count" "$scratch/list" "$scratch") - <<'END'
+diff <("$count" "$PWD/list" "$PWD") - <<'END'
 | Device + host lines | `first` | `second` |
 |---|---|---|
 | a | 5 + 3 | 8 |
 | b |  | 13 |
 END
 
-echo "a first host sample.cpp thrice" >"$scratch/list"
-if "$count" "$scratch/list" "$scratch" 2>"$scratch/message"; then exit 1; fi
-grep -q "sample.cpp does not define thrice" "$scratch/message"
+echo "a first host sample.cpp thrice" >"$PWD/list"
+if "$count" "$PWD/list" "$PWD" 2>"$PWD/message"; then exit 1; fi
+grep -q "sample.cpp does not define thrice" "$PWD/message"
 
 # The project's own list names only what exists.
-"$count" "$1/bench/lines.txt" "$1"
+"$count" "$root/bench/lines.txt" "$root"

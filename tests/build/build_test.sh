@@ -1,20 +1,9 @@
 #!/usr/bin/env bash
 # usage: build_test.sh TEST BUILD_FOLDER
-set -euo pipefail
+# shellcheck source=tests/support/script.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/script.sh"
 
-here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
-root=$here/../..
 build=$2
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-# Everything happens under a path with a space and a letter outside ASCII.
-mkdir "$scratch/Zoë's work"
-cd "$scratch/Zoë's work"
-
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
 
 install_sheen() {
   "$CMAKE" --install "$build" --prefix "$PWD/first place" >/dev/null
@@ -57,12 +46,6 @@ publish_sheen() {
   git -C repository add .
   git -C repository -c user.name=Test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m Sheen
   echo "file://$PWD/repository"
-}
-
-# documented PAGE LANGUAGE TEXT: the first such block of the manual that holds the text.
-documented() {
-  awk -v fence="\`\`\`$2" -v wanted="$3" '/^```/ { if (index(block, wanted)) { printf "%s", block; exit } block = ""; inside = $0 == fence; next }
-                                         inside { block = block $0 "\n" }' "$root/docs/$1.md"
 }
 
 holds_no_source() {

@@ -1,19 +1,11 @@
 #!/usr/bin/env bash
 # usage: check.sh BUILD_FOLDER
 # Tries the manual's set-up for clangd on a file with stages. `./dev lint` runs this, since it has a recent clangd.
-set -euo pipefail
+# shellcheck source=tests/support/script.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/script.sh"
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-fail() {
-  echo "editor: $*" >&2
-  exit 1
-}
-
-awk '/^```/ { inside = $0 == "```yaml"; next } inside' "$root/docs/building.md" >.clangd
+cd "$scratch" # Its path goes into URIs as it stands.
+documented building yaml SHEEN_EDITOR >.clangd
 cp "$root/tests/inspect/samples.cpp" .
 sed "s|$root/tests/inspect/samples.cpp|$scratch/samples.cpp|g" "$1/compile_commands.json" >compile_commands.json
 clangd=(clangd --log=error "--query-driver=$CXX")

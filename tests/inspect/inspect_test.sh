@@ -1,20 +1,11 @@
 #!/usr/bin/env bash
-# usage: inspect_test.sh TEST INSPECTOR, in the folder of the built samples
-set -euo pipefail
+# usage: inspect_test.sh TEST INSPECTOR FOLDER_OF_BUILT_SAMPLES
+# shellcheck source=tests/support/script.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/script.sh"
 
-here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
-inspector=$2 built=$PWD
+inspector=$2 built=$3
 program=$built/inspected_program object=$built/CMakeFiles/inspected_object.dir/samples.cpp.o
 archive=$built/libinspected_archive.a
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-mkdir "$scratch/Zoë's work"
-cd "$scratch/Zoë's work"
-
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
 
 # ends STATUS ARGUMENT...: leaves what the inspector printed in $output.
 ends() {
