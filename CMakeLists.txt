@@ -23,6 +23,11 @@ endif()
 add_library(sheen_warnings INTERFACE)
 target_compile_options(sheen_warnings INTERFACE -Wall -Wextra $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
 
+# GCC then collects garbage at 1.5 GB instead of 0.25 GB, which saves about 6% of the time of a file with kernels.
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(--param=ggc-min-heapsize=750000)
+endif()
+
 # The link gives generator/ the name that it has once installed.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/sheen")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/generator" "${PROJECT_BINARY_DIR}/include/sheen/generator" SYMBOLIC)

@@ -17,26 +17,27 @@ target_link_libraries(sheen_bench_harness PUBLIC sheen_bench_common)
 set_target_properties(sheen_bench_harness PROPERTIES UNITY_BUILD ON)
 target_compile_options(sheen_bench_harness PRIVATE -O0)
 
-# What is not timed, or only drives a device. The order of files is that of the table.
-add_library(sheen_bench_shared OBJECT
-  glsl/glsl.cpp glsl/runner.cpp glsl/tuned.cpp glsl/tuned_algorithms.cpp glsl/tuned_stages.cpp
-  harness/main.cpp sheen/devices.cpp sheen/groups.cpp
-  workloads/algorithm_workloads.cpp workloads/group_workloads.cpp workloads/workloads.cpp
-  external/jobs.cpp glsl/pipelines.cpp glsl/copy.cpp workloads/pipeline_workloads.cpp)
+# What is not timed, or only drives a device. Each list is one unit, since its headers take longer than its code. The
+# order of the units' names, and of their files, is that of the table.
+set(baselines glsl/glsl.cpp external/jobs.cpp glsl/pipelines.cpp glsl/copy.cpp)
+set(tuned glsl/tuned_groups.cpp glsl/tuned_algorithms.cpp glsl/tuned_stages.cpp sheen/devices.cpp sheen/groups.cpp)
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp)
+add_library(sheen_bench_shared OBJECT ${baselines} ${tuned} ${workloads} glsl/runner.cpp harness/main.cpp)
 target_link_libraries(sheen_bench_shared
   PUBLIC sheen_bench_harness sheen_example_kernels Vulkan::Vulkan sheen_shaderc PRIVATE CLI11::CLI11)
 target_compile_options(sheen_bench_shared PRIVATE -O1)
 set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(sheen_bench_shared PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(
-  glsl/glsl.cpp external/jobs.cpp glsl/pipelines.cpp glsl/copy.cpp workloads/pipeline_workloads.cpp
-  PROPERTIES UNITY_GROUP small)
+foreach(unit baselines tuned workloads)
+  set_source_files_properties(${${unit}} PROPERTIES UNITY_GROUP ${unit})
+endforeach()
 
 # As a user would compile them: Sheen picks the processor's vector instructions at run time.
 add_library(sheen_bench_stages OBJECT
   sheen/elements.cpp sheen/latbol.cpp sheen/sobel.cpp sheen/pipelines.cpp sheen/algorithms.cpp)
 target_link_libraries(sheen_bench_stages PUBLIC sheen_bench_common sheen::sheen)
 target_compile_options(sheen_bench_stages PRIVATE -O3)
+sheen_precompile(sheen_bench_stages)
 sheen_device_headers(sheen_bench_stages workloads/option_pricing.hpp ../examples/sobel/edges.hpp
                      ../examples/algorithms/power_iteration.hpp
                      ../examples/latbol/lattice.hpp ../examples/latbol/stages.hpp)
@@ -59,4 +60,6 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 else()
   sheen_add_benchmark(sheen_bench_portable armv8-a EXCLUDE_FROM_ALL)
 endif()
+# Or lint would read its sources twice.
+set_target_properties(sheen_bench_portable PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 install(TARGETS sheen_bench_portable DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)

@@ -36,7 +36,7 @@ write_clang_commands() {
   flags+=" -idirafter $library/include" # For <omp.h>.
   flags+=" -resource-dir=$(dirname "$(type -P clang-tidy)")/../lib/clang/22 -fconstexpr-steps=2147483647 -w"
   mkdir -p "$build/lint"
-  sed -E "s/ -f(reflection|contract[^ ]*|constexpr-(ops|loop)-limit=[0-9]+|openmp)//g; s| -std=| $flags&|" \
+  sed -E "s/ -(f(reflection|contract[^ ]*|constexpr-(ops|loop)-limit=[0-9]+|openmp)|-param=[^ ]*)//g; s| -std=| $flags&|" \
     "$build/compile_commands.json" >"$build/lint/compile_commands.json"
 }
 
@@ -59,6 +59,7 @@ parsable_units() {
 
 status=0
 ((${#scripts[@]} == 0)) || (cd "$root" && shellcheck --external-sources "${scripts[@]}") || status=1
+if [[ " ${scripts[*]} " == *" $root/tests/editor/check.sh "* ]]; then "$root/tests/editor/check.sh" "$build" || status=1; fi
 if ((${#sources[@]} > 0)); then
   clang-format "${format[@]}" "${sources[@]}" || status=1
   write_clang_commands
@@ -66,5 +67,4 @@ if ((${#sources[@]} > 0)); then
   printf %s "$units" | xargs -r -d '\n' -n 1 -P "$jobs" clang-tidy --quiet -p "$build/lint" || status=1
   echo "lint: clang-format on ${#sources[@]} files, clang-tidy on $(grep -c . <<<"$units") and their headers"
 fi
-if [[ " ${scripts[*]} " == *" $root/tests/editor/check.sh "* ]]; then "$root/tests/editor/check.sh" "$build" || status=1; fi
 exit $status

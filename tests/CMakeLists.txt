@@ -25,6 +25,23 @@ function(sheen_share_header target)
   set_property(GLOBAL APPEND PROPERTY SHEEN_SHARE_HEADER ${target})
 endfunction()
 
+# sheen_sanitize(TARGET): builds it under the address and undefined-behaviour sanitizers.
+function(sheen_sanitize target)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(${target} PRIVATE ${sanitizers} -O0 -g1)
+  target_link_options(${target} PRIVATE ${sanitizers})
+endfunction()
+
+# sheen_test_lanes(TARGET FILTER COUNT...): runs these cases again with subgroups of each size. Lavapipe has a lane for each
+# 32 bits of its vectors, and usually 8.
+function(sheen_test_lanes target filter)
+  foreach(lanes IN LISTS ARGN)
+    math(EXPR bits "32 * ${lanes}")
+    add_test(NAME ${target}_${lanes}_lanes COMMAND ${target} --gtest_filter=${filter})
+    set_tests_properties(${target}_${lanes}_lanes PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
+  endforeach()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
 foreach(suite IN LISTS suites)

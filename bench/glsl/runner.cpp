@@ -7,6 +7,11 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+
+// These parts would only cost compile time.
+#define VULKAN_HPP_NO_SETTERS
+#define VULKAN_HPP_NO_SMART_HANDLE
+#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
 #include <vulkan/vulkan_raii.hpp>
 
 #include "harness/registry.hpp"
@@ -45,11 +50,12 @@ vk::raii::Device make_device(const vk::raii::PhysicalDevice& physical, std::uint
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue({}, family, 1, &priority);
   vk::PhysicalDeviceVulkan12Features features;
-  features.setStorageBuffer8BitAccess(vk::True).setScalarBlockLayout(vk::True).setBufferDeviceAddress(vk::True);
+  features.storageBuffer8BitAccess = features.scalarBlockLayout = features.bufferDeviceAddress = vk::True;
   const vk::PhysicalDeviceFeatures offered = physical.getFeatures();
-  const auto core =
-      vk::PhysicalDeviceFeatures().setShaderInt64(offered.shaderInt64).setShaderFloat64(offered.shaderFloat64);
-  return {physical, vk::DeviceCreateInfo({}, queue).setPEnabledFeatures(&core).setPNext(&features)};
+  vk::PhysicalDeviceFeatures core;
+  core.shaderInt64 = offered.shaderInt64;
+  core.shaderFloat64 = offered.shaderFloat64;
+  return {physical, vk::DeviceCreateInfo({}, queue, {}, {}, &core, &features)};
 }
 
 struct connection {

@@ -1,5 +1,5 @@
-// The shaders of `glsl_tuned`. Their constants, in capitals, are chosen in tuned.cpp. Unlike Sheen's kernels, they may
-// assume the benchmark's sizes to be multiples of their tiles.
+// The shaders of `glsl_tuned` for the workgroup kernels. Their constants, in capitals, are chosen in tuned_groups.cpp.
+// Unlike Sheen's kernels, they may assume the benchmark's sizes to be multiples of their tiles.
 #pragma once
 
 #include <string_view>

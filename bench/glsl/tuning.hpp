@@ -1,4 +1,4 @@
-// What the two halves of `glsl_tuned` share. The shapes for a processor are the fastest of those tried on lavapipe. The
+// What the parts of `glsl_tuned` share. The shapes for a processor are the fastest of those tried on lavapipe. The
 // shapes for a GPU follow the usual rules, and have not been timed on one.
 #pragma once
 

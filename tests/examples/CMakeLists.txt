@@ -10,10 +10,4 @@ sheen_add_test(examples_test
 target_link_libraries(examples_test PRIVATE sheen_example_kernels sheen_examples_common libjpeg-turbo::turbojpeg PNG::PNG)
 set_target_properties(examples_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(examples_test sobel latbol scene pathtracer autodiff kernels algorithms interop)
-
-# Lavapipe's subgroups have a lane for each 32 bits of its vectors, and usually 8.
-foreach(lanes 4 16)
-  math(EXPR bits "32 * ${lanes}")
-  add_test(NAME examples_test_${lanes}_lanes COMMAND examples_test --gtest_filter=example_kernels.*/vulkan)
-  set_tests_properties(examples_test_${lanes}_lanes PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
-endforeach()
+sheen_test_lanes(examples_test example_kernels.*/vulkan 4 16)

@@ -31,29 +31,27 @@ struct sample {
   std::uint32_t words[4];
 };
 
-struct record {
-  static constexpr int capacity = 255;
+inline int word_of(int value) { return value; }
+inline int word_of(unsigned value) { return int(value); }
+inline int word_of(long value) { return int(unsigned(value) ^ unsigned(value >> 32) * 31); }
+inline int word_of(unsigned long value) { return word_of(long(value)); }
+inline int word_of(float value) { return value != value ? -1 : std::bit_cast<int>(value); }
+inline int word_of(double value) { return word_of(value != value ? -1L : std::bit_cast<long>(value)); }
 
-  int count = 0;
+/// The generator copies its members into each of their many callers, so they do as little as they can.
+struct record {
+  static constexpr int capacity = 256;
+
+  int count = 0;  ///< A case that passes the capacity fails.
   int values[capacity] = {};
 
-  void note(int value) {
-    if (count < capacity) values[count] = value;
-    ++count;
-  }
-  void note(unsigned value) { note(int(value)); }
-  void note(long value) { note(unsigned(value) ^ unsigned(value >> 32) * 31); }
-  void note(unsigned long value) { note(long(value)); }
-  void note(float value) { note(value != value ? -1 : std::bit_cast<int>(value)); }
-  void note(double value) { note(value != value ? -1L : std::bit_cast<long>(value)); }
-
-  template <class... T> void operator()(T... results) { (note(results), ...); }
+  template <class... T> void operator()(T... results) { ((values[count++ & (capacity - 1)] = word_of(results)), ...); }
 
   /// Notes a whole range as one number.
   void digest(const int* first, int size) {
     unsigned hash = 1;
     for (int i = 0; i < size; ++i) hash = hash * 0x9E3779B1 + unsigned(first[i]);
-    note(hash);
+    (*this)(hash);
   }
 };
 
