@@ -37,6 +37,6 @@ foreach(target IN LISTS targets)
 endforeach()
 
 add_executable(reference_test reference_test.cpp)
-target_link_libraries(reference_test PRIVATE sheen_warnings GTest::gtest_main)
+target_link_libraries(reference_test PRIVATE sheen_warnings sheen_shaderc Vulkan::Vulkan GTest::gtest_main)
 sheen_share_header(reference_test)
 add_test(NAME documents_reference COMMAND reference_test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -1,5 +1,8 @@
 // The API reference against the public names that reflection finds. It runs in the root of the source tree.
+#include <sheen/glsl.hpp>
+#include <sheen/shader.hpp>
 #include <sheen/sheen.hpp>
+#include <sheen/vulkan.hpp>
 
 #include <gtest/gtest.h>
 
@@ -35,7 +38,8 @@ using any_chain = decltype(sheen::array<int, 0>() | sheen::step<same>());
 consteval std::string public_names() {
   using namespace sheen;
   std::string names;
-  for (const meta::info scope : {^^sheen, ^^algorithms, ^^compose, ^^array<int>, ^^any_chain, ^^sheen::index<3>,
+  for (const meta::info scope : {^^sheen, ^^algorithms, ^^compose, ^^vulkan, ^^vulkan::recording<array<int>>,
+                                 ^^shader<void(std::span<int>)>, ^^array<int>, ^^any_chain, ^^sheen::index<3>,
                                  ^^window<int, 1>, ^^group<1>, ^^thread<1>, ^^shared<int>, ^^per_thread<int>}) {
     names += names_in(dealias(scope));
   }
