@@ -27,17 +27,29 @@ for file in "${files[@]}"; do
   esac
 done
 
-# GCC's commands, less the flags that Clang does not know, and with GCC's standard library.
+# What Clang needs to use GCC's standard library.
+gcc_library=$(dirname "$("$CXX" -print-libgcc-file-name)")
+sysroot=$("$CXX" -print-sysroot)
+clang_flags=("--gcc-install-dir=$gcc_library" ${sysroot:+"--sysroot=$sysroot"} -idirafter "${CXX%/bin/*}/include"
+  -idirafter "$gcc_library/include" # For <omp.h>.
+  "-resource-dir=$(dirname "$(type -P clang-tidy)")/../lib/clang/22" -fconstexpr-steps=2147483647 -w)
+
+# GCC's commands, less the flags that Clang does not know.
 write_clang_commands() {
-  local library sysroot
-  library=$(dirname "$("$CXX" -print-libgcc-file-name)")
-  sysroot=$("$CXX" -print-sysroot)
-  local flags="--gcc-install-dir=$library ${sysroot:+--sysroot=$sysroot} -idirafter ${CXX%/bin/*}/include"
-  flags+=" -idirafter $library/include" # For <omp.h>.
-  flags+=" -resource-dir=$(dirname "$(type -P clang-tidy)")/../lib/clang/22 -fconstexpr-steps=2147483647 -w"
+  local unknown='f(reflection|contract[^ ]*|constexpr-(ops|loop)-limit=[0-9]+|openmp)|-param=[^ ]*'
   mkdir -p "$build/lint"
-  sed -E "s/ -(f(reflection|contract[^ ]*|constexpr-(ops|loop)-limit=[0-9]+|openmp)|-param=[^ ]*)//g; s| -std=| $flags&|" \
-    "$build/compile_commands.json" >"$build/lint/compile_commands.json"
+  sed -E "s/ -($unknown)//g; s| -std=| ${clang_flags[*]}&|" "$build/compile_commands.json" >"$build/lint/compile_commands.json"
+}
+
+# tidy UNIT...: half of the time would go to parsing these headers. One form of them serves the units' various flags,
+# since no code is generated.
+tidy() {
+  local header=$build/lint/standard.pch
+  printf '#include <%s>\n' algorithm array bit chrono cmath filesystem format fstream functional iostream map memory \
+    mutex optional random ranges set span sstream string thread unordered_map vector >"$header.hpp"
+  clang++-22 "${clang_flags[@]}" -std=c++26 -fpch-instantiate-templates -x c++-header "$header.hpp" -o "$header" &&
+    printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p "$build/lint" \
+      --extra-arg={-include-pch,"$header",-Xclang,-fno-validate-pch}
 }
 
 # Clang 22 cannot parse reflection or annotations, so this leaves out what includes any.
@@ -63,8 +75,9 @@ if [[ " ${scripts[*]} " == *" $root/tests/editor/check.sh "* ]]; then "$root/tes
 if ((${#sources[@]} > 0)); then
   clang-format "${format[@]}" "${sources[@]}" || status=1
   write_clang_commands
-  units=$(parsable_units)
-  printf %s "$units" | xargs -r -d '\n' -n 1 -P "$jobs" clang-tidy --quiet -p "$build/lint" || status=1
-  echo "lint: clang-format on ${#sources[@]} files, clang-tidy on $(grep -c . <<<"$units") and their headers"
+  found=$(parsable_units)
+  mapfile -t units < <(printf %s "$found")
+  ((${#units[@]} == 0)) || tidy "${units[@]}" || status=1
+  echo "lint: clang-format on ${#sources[@]} files, clang-tidy on ${#units[@]} and their headers"
 fi
 exit $status
