@@ -1,6 +1,6 @@
 # The lowering as ordinary code, under the address and undefined-behaviour sanitizers.
-add_executable(lowering_test lowered_kernel.cpp lowering_test.cpp ../support/large_blocks.cpp)
-target_link_libraries(lowering_test PRIVATE sheen_warnings sheen_test_main)
+add_executable(lowering_test lowering_test.cpp)
+target_link_libraries(lowering_test PRIVATE sanitized_generator sheen_test_main)
 sheen_sanitize(lowering_test)
 add_test(NAME lowering_test COMMAND lowering_test)
 
