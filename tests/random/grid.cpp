@@ -3,9 +3,9 @@
 #include <format>
 #include <utility>
 
+#include "expressions.hpp"
 #include "operators.hpp"
 #include "program.hpp"
-#include "statements.hpp"
 
 namespace random_programs {
 namespace {
@@ -84,15 +84,8 @@ class grid_writer {
     std::vector<parameter> parameters;
     has_window ? void(head += window_parameter(input)) : parameters.push_back({input});
     parameters.push_back({{expressions_.any_type()}});
-    const std::string name = "stage" + std::to_string(made_.stage_arguments.size());
-    const std::string argument = render(literal(roll_, parameters.back().form.type));
-    made_.stage_arguments.push_back(argument.substr(0, argument.find('\n')));
-    function_writer writer(names_, result, true);
-    const node list = writer.parameter_list(parameters);
-    for (variable* each : names_.visible([](const variable&) { return true; })) each->changed = true;
-    const node text{"[[=sheen::stage]] " + name_of(result) + " " + name + "(" + head + "$) $\n",
-                    {list, writer.body(roll_.between(0, 3))}};
-    return using_record(using_record(text, result), input);
+    return using_record(
+        stage_definition(names_, made_, head, parameters, literal(roll_, parameters.back().form.type), result), input);
   }
 
   scope names_;

@@ -233,15 +233,7 @@ class program_writer {
       parameters.push_back({{expressions_.any_type()}});
       arguments.push_back(literal(roll_, parameters.back().form.type));
     }
-    const std::string name = "stage" + std::to_string(made_.stage_arguments.size());
-    const std::string bound_values = render(joined(arguments, ", "));
-    made_.stage_arguments.push_back(bound_values.substr(0, bound_values.find('\n')));
-    function_writer writer(names_, result, true);
-    const node list = writer.parameter_list(parameters);
-    for (variable* each : names_.visible([](const variable&) { return true; })) each->changed = true;
-    const node text{"[[=sheen::stage]] " + name_of(result) + " " + name + "(" + head + "$) $\n",
-                    {list, writer.body(roll_.between(1, 3))}};
-    return using_record(using_record(text, result), input);
+    return using_record(stage_definition(names_, made_, head, parameters, joined(arguments, ", "), result), input);
   }
 
   scope names_;
@@ -251,6 +243,19 @@ class program_writer {
 };
 
 }  // namespace
+
+node stage_definition(scope& names, program& whole, const std::string& head, const std::vector<parameter>& parameters,
+                      const node& arguments, const shape& result) {
+  const std::string name = "stage" + std::to_string(whole.stage_arguments.size());
+  const std::string bound_values = render(arguments);
+  whole.stage_arguments.push_back(bound_values.substr(0, bound_values.find('\n')));
+  function_writer writer(names, result, true);
+  const node list = writer.parameter_list(parameters);
+  for (variable* each : names.visible([](const variable&) { return true; })) each->changed = true;
+  const node text{"[[=sheen::stage]] " + name_of(result) + " " + name + "(" + head + "$) $\n",
+                  {list, writer.body(names.roll.between(whole.grid_rank > 0 ? 0 : 1, 3))}};
+  return using_record(text, result);
+}
 
 program make_program(std::uint64_t seed) { return program_writer(seed).write(); }
 

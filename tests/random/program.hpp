@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "node.hpp"
+#include "scope.hpp"
 
 namespace random_programs {
 
@@ -32,5 +33,9 @@ inline constexpr int chain_interval = 30;
 
 program make_program(std::uint64_t seed);
 program make_grid(std::uint64_t seed);
+
+/// Writes the next stage of `whole`, and notes its bound arguments there. `head` is the text before its parameters.
+node stage_definition(scope& names, program& whole, const std::string& head, const std::vector<parameter>& parameters,
+                      const node& arguments, const shape& result);
 
 }  // namespace random_programs

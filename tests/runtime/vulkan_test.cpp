@@ -234,13 +234,14 @@ TEST(vulkan_limits, a_long_dispatch_is_split_over_submissions) {
   EXPECT_GE(driver.submissions, 2);
 }
 
-TEST(vulkan_limits, an_array_past_the_largest_allocation_is_refused) {
+TEST(vulkan_limits, an_array_past_the_largest_allocation_is_refused_but_for_stages) {
   const simulated_driver driver({.max_allocation_size = 4096});
   const adding_kernel add;
   const device target = device::open("vulkan");
-  EXPECT_TRUE(contains(message_of<error>([&] { return add.run(target, array<int>(1021), 1); }),
+  EXPECT_TRUE(contains(message_of<error>([&] { return detail::access::unwrap(target)->allocate(4084); }),
                        "4084 bytes is past the limit of 4080 on device '" + target.name()));
-  EXPECT_EQ(values_of(add.run(target, array<int>(counting(1020)), 1)), counting(1020, 1));
+  for (const int count : {1020, 1021, 9000})
+    EXPECT_EQ(values_of(add.run(target, array<int>(counting(count)), 1)), counting(count, 1));
 }
 
 TEST(vulkan_limits, idle_buffers_make_room_and_a_full_device_stays_usable) {
@@ -252,7 +253,7 @@ TEST(vulkan_limits, idle_buffers_make_room_and_a_full_device_stays_usable) {
     const array<int> result = add.run(target, array<int>(count), 1);
     EXPECT_EQ(result.host().back(), 1);
   }
-  EXPECT_TRUE(contains(message_of<error>([&] { return add.run(target, array<int>(17 * mebibyte), 1); }),
+  EXPECT_TRUE(contains(message_of<error>([&] { return detail::access::unwrap(target)->allocate(17 << 20); }),
                        "has no memory for an array of 17825792 bytes"));
   EXPECT_EQ(values_of(add.run(target, array<int>(counting(3)), 1)), counting(3, 1));
 }
