@@ -3,9 +3,9 @@
 #include <format>
 #include <utility>
 
-#include "expressions.hpp"
 #include "operators.hpp"
 #include "program.hpp"
+#include "statements.hpp"
 
 namespace random_programs {
 namespace {
