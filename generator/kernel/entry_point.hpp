@@ -38,7 +38,9 @@ class entry_point {
     const id number = compute_.add(invocation(), block_.first_invocation());
     const site start = start_of(compute_.multiply(number, length));
     const lower::fork any = flow_.begin_if(compute_.below(start.index, block_.element_count()));
-    if (length_ == 1 && shapes.long_stretch == 0) {
+    if (shapes.has_strips && memory_.written.checks_emitted > 0 && memory_.written.prints_emitted == 0) {
+      compute_checked_strip({start, number, length_}, length, carried);
+    } else if (length_ == 1 && shapes.long_stretch == 0) {
       compute_together({start, number, 1}, carried);
     } else if (!is_together()) {
       compute_singly(start.index, length);
@@ -160,17 +162,38 @@ class entry_point {
     flow_.end_if(is_usual);
   }
 
+  // A branch in each row would cost more than the checks, so a strip that fails is computed again, to find out where.
+  constexpr void compute_checked_strip(const stretch& top, id length, carried_taps& carried) {
+    const id zero = code_.number(0);
+    const id is_undone = writer_.has_failed = code_.variable(code_.word);
+    code_.at[is_undone].is_watched = true;
+    code_.emit(SpvOpStore, {}, is_undone, code_.number(1));
+    const lower::fork together = flow_.begin_if(is_one_stretch(top.start, length));
+    code_.emit(SpvOpStore, {}, is_undone, zero);
+    compute_either_length(top, length, carried);
+    flow_.end_if(together);
+    const lower::fork again = flow_.begin_if(compute_.below(zero, code_.emit(SpvOpLoad, code_.word, is_undone)));
+    flow_.count(zero, rows_of_strip(top.start), [&](id row) {
+      compute_singly(compute_.add(top.start.index, compute_.multiply(row, extent_of(rank_ - 1))), length);
+    });
+    flow_.end_if(again);
+  }
+
+  // The driver sees a constant if the strips are single rows.
+  constexpr id rows_of_strip(const site& top) {
+    const id one = code_.number(1);
+    const id left = least(strip_length_, compute_.subtract(extent_of(rank_ - 2), top.coordinates[rank_ - 2]));
+    return compute_.select(compute_.equal(strip_length_, one), one, left);
+  }
+
   constexpr void compute_together(const stretch& top, carried_taps& carried) {
     if (!shapes.has_strips) return writer_.compute(top);
     const int down = rank_ - 2;
-    const id one = code_.number(1);
-    const id left = least(strip_length_, compute_.subtract(extent_of(down), top.start.coordinates[down]));
-    const id rows = compute_.select(compute_.equal(strip_length_, one), one, left);
-    flow_.count(code_.number(0), compute_.plus(rows, carried.depth()), [&](id turn) {
+    flow_.count(code_.number(0), compute_.plus(rows_of_strip(top.start), carried.depth()), [&](id turn) {
       const id row = compute_.plus(turn, -carried.depth());
       const id done = code_.extended(GLSLstd450SMax, code_.word, row, code_.number(0));
       stretch here = top;
-      here.implies_whole_rows = compute_.below(one, strip_length_);
+      here.implies_whole_rows = compute_.below(code_.number(1), strip_length_);
       here.start.coordinates[down] = compute_.add(top.start.coordinates[down], done);
       here.start.index = compute_.add(top.start.index, compute_.multiply(done, extent_of(down + 1)));
       here.number = compute_.shift_right(here.start.index, std::countr_zero(static_cast<unsigned>(top.length)));

@@ -43,9 +43,12 @@ class stretch_writer {
       }
     }
     // Lavapipe makes slower code if the branch comes after the stores.
-    record_failure(start);
+    carried&& has_failed ? note_failure() : record_failure(start);
     if (fills_words) store(number, bits, is_planar ? form.scalars : 1, count);
   }
+
+  /// If this variable is set, a stretch of a strip does not record a failure, but only makes the variable non-zero.
+  id has_failed{};
 
  private:
   /// Of the first element of the stretch that has one. Where all is well, this costs one branch for them all.
@@ -64,6 +67,12 @@ class stretch_writer {
     }
     memory_.written.record(number, compute_.add(start.index, element));
     flow_.end_if(failed);
+  }
+
+  constexpr void note_failure() {
+    id any = code_.emit(SpvOpLoad, code_.word, has_failed);
+    while (!failures_.empty()) any = compute_.merge(any, failures_.pop());
+    code_.emit(SpvOpStore, {}, has_failed, any);
   }
 
   constexpr id call(const site& start, tap_loader& taps, carried_taps* carried, int element) {

@@ -27,7 +27,8 @@ struct pair {
 
 [[= stage]] int triple(int x) { return 3 * x; }
 
-[[= stage]] int slope(index<2> at, window<int, 1, 2, wrap> near, int forbidden) pre(near[0, 0] != forbidden) {
+[[= stage]] int slope(index<2> at, window<int, 1, 2, wrap> near, int forbidden)
+    pre(forbidden < 0 || near[0, 0] < forbidden) {
   return near[1, 0] - near[-1, 1] + at.y;
 }
 
@@ -40,7 +41,7 @@ device opened_with(const char* variable, const char* value) {
   return device::open("vulkan");
 }
 
-constexpr int rows = 4000, columns = 50;
+constexpr int rows = 4000, columns = 48;
 
 auto tripled_slope(int forbidden = -1) {
   return array<int, 2>(generated(rows * columns, [](int at) { return at; }), rows, columns) | step<triple>() |
@@ -66,7 +67,7 @@ TEST(a_cheap_producer, is_computed_again_for_each_neighbour_on_vulkan) {
   EXPECT_TRUE(values_of(tripled_slope().run(target)) == expected_slope());
   EXPECT_EQ(driver.dispatches, 1);
   const std::string text = tripled_slope().explain(target);
-  EXPECT_TRUE(contains(text, "): 1 launch, 800,000 bytes read, 800,000 bytes written\n"));
+  EXPECT_TRUE(contains(text, "): 1 launch, 768,000 bytes read, 768,000 bytes written\n"));
   EXPECT_TRUE(contains(text, "2 steps are fused, and what the window reads is computed again for each neighbour"));
 }
 
@@ -78,15 +79,15 @@ TEST(a_producer, stays_in_the_cache_on_the_cpu) {
   EXPECT_TRUE(contains(tripled_slope().explain(target), "not stored: a window reads it a band at a time"));
 }
 
-TEST(a_violation, names_the_same_element_in_bands_in_tiles_and_with_recomputing) {
+TEST(a_violation, names_the_same_element_in_bands_strips_and_tiles_and_with_recomputing) {
   for (const device& target :
        {device::open("cpu"), device::open("vulkan"), opened_with("SHEEN_MEMORY_BUDGET", "512K")}) {
     try {
-      static_cast<void>(values_of(tripled_slope(3 * 150'007).run(target)));
+      static_cast<void>(values_of(tripled_slope(3 * 144'055).run(target)));
       ADD_FAILURE() << "nothing was thrown on " << target.name();
     } catch (const contract_violation& found) {
-      EXPECT_EQ(found.element(), 150'007U);
-      EXPECT_TRUE(contains(found.what(), "[3000, 7]"));
+      EXPECT_EQ(found.element(), 144'055U);
+      EXPECT_TRUE(contains(found.what(), "[3001, 7]"));
     }
   }
 }
