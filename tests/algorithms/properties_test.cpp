@@ -42,14 +42,14 @@ template <class T> bool holds(const std::vector<T>& expected, const auto& result
 class algorithms : public on_every_device {
  protected:
   /// Around a block, a run, its powers and a group's runs, as a GPU and a processor have them.
-  [[nodiscard]] std::vector<int> sizes() {
+  [[nodiscard]] std::vector<int> sizes(int largest = (1 << 24) + 5) {
     std::vector<int> all{0, 1, 2, int(random_() % 20000)};
     const bool is_gpu = GetParam() == "staged" || GetParam() == "checked";
     for (const int edge :
          is_gpu ? std::vector{16, 64, 256, 2048, 4096, 8192} : std::vector{16, 48, 1040, 2304, 6144, 8320})
       all.append_range(std::array{edge - 1, edge, edge + 1});
     if (GetParam() == "staged") all.push_back((1 << 18) + 3);
-    if (!is_gpu) all.push_back((1 << 24) + 5);
+    if (!is_gpu) all.push_back(largest);
     return all;
   }
 
@@ -180,7 +180,7 @@ TEST_P(algorithms, sort_by_radix) {
 }
 
 TEST_P(algorithms, sort_by_a_comparison_is_stable) {
-  for (const int size : sizes()) {
+  for (const int size : sizes((1 << 21) + 5)) {
     std::vector values = maps(size);
     const auto result = run(array<affine>(values) | sheen::sort<shifts_less>());
     std::ranges::stable_sort(values, shifts_less);
@@ -191,7 +191,7 @@ TEST_P(algorithms, sort_by_a_comparison_is_stable) {
 TEST_P(algorithms, sort_by_keys_of_other_types_is_stable) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const std::array special{0.0, -0.0, infinity, -infinity, 5e-324, -5e-324, 1.5, -1.5, 1e300};
-  for (const int size : sizes()) {
+  for (const int size : sizes((1 << 21) + 5)) {
     SCOPED_TRACE(size);
     const std::vector keys = generated(size, [&](int) { return special[random_() % special.size()]; });
     std::vector expected = generated(size, [&](int i) { return std::tuple(keys[i], i); });

@@ -3,8 +3,13 @@ if(NOT SHEEN_BUILD_BENCHMARKS)
 endif()
 
 # Each implementation is checked against the host before it is timed, so one iteration of each is a test.
-add_test(NAME benchmark_results COMMAND sheen_bench --size small --benchmark_filter=-^build_
-                                        --benchmark_repetitions=1 --benchmark_min_time=1x)
+# The workgroup kernels and the algorithms have suites of their own, and their baselines take most of the time.
+set(once --size small --benchmark_repetitions=1 --benchmark_min_time=1x)
+add_test(NAME benchmark_results COMMAND sheen_bench ${once}
+  "--benchmark_filter=^(sobel|sobel_stream|latbol|chain|black_scholes|launch|blur|heat|reverse|reduce)/")
+if(SHEEN_SLOW_TESTS)
+  add_test(NAME benchmark_all_results COMMAND sheen_bench ${once} --benchmark_filter=-^build_)
+endif()
 add_test(NAME benchmark_scale COMMAND sheen_bench --size small --scale 2 "--benchmark_filter=^(sobel|chain)/(glsl_tuned|copy)"
                                       --benchmark_repetitions=1 --benchmark_min_time=1x)
 add_test(NAME benchmark_scale_limit COMMAND sheen_bench --size large --scale 2)
