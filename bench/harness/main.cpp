@@ -1,4 +1,5 @@
 #include <benchmark/benchmark.h>
+#include <sched.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -22,6 +23,12 @@ struct choices {
   std::vector<std::string> programs;
 };
 
+int usable_cores() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return CPU_COUNT(&allowed);
+}
+
 // Returns a line that says what is being measured.
 std::string apply(const choices& chosen, const bench::vulkan_device& device) {
   bench::settings& settings = bench::current_settings();
@@ -37,7 +44,7 @@ std::string apply(const choices& chosen, const bench::vulkan_device& device) {
   benchmark::AddCustomContext("sizes", sizes);
   benchmark::AddCustomContext("shapes", settings.gpu_shapes ? "gpu" : "processor");
   return "Vulkan device: " + device.name + (device.is_software ? ", a software driver and not a GPU" : "") + ". " +
-         std::to_string(benchmark::CPUInfo::Get().num_cpus) + " processor cores, " + sizes + " sizes.";
+         std::to_string(usable_cores()) + " processor core(s), " + sizes + " sizes.";
 }
 
 int run(std::vector<std::string> flags, const choices& chosen) {
