@@ -196,7 +196,9 @@ class tap_loader {
     const input& it = inputs_.arrays[line.near.input];
     const int axis = it.shape.rank - 1;
     location found{start_.index, line.start.is_inside};
-    if (column != 0 || line.start.at) {
+    if (!it.is_window && !it.has_own_extents) {
+      found.at = compute_.plus(start_.index, column);
+    } else if (column != 0 || line.start.at) {
       location& along = columns_[column, (arm * inputs_.arrays.size()) + line.near.input];
       const int nearest = column < 0 ? 0 : column < length_ ? column : length_ - 1;
       if (!along.at) {
@@ -245,6 +247,8 @@ class tap_loader {
     id& vector = known(which, a_vector + arm, word - lane);
     if (!vector) {
       id& first = known(which, an_address, arm);
+      // Elements that are whole vectors are aligned even where the stretch is not.
+      if (!first && !line.number && line.size % 16 == 0) first = compute_.times(line.first, line.size / 4 / width);
       if (!first) first = compute_.times(line.number ? line.number : stretches_before(line), words / width);
       const id base = block_.base(inputs_.arrays[line.near.input].array, width);
       vector = memory_.packed.load(base, compute_.plus(first, (word - lane) / width), width);

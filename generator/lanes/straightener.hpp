@@ -169,6 +169,15 @@ class straightener {
     return found;
   }
 
+  constexpr list<int> parts_of(const spirv::instruction& it) {
+    list<int> found;
+    for (const id each : {it.a, it.b, it.c}) {
+      if (each) found.push(value_of(each));
+    }
+    for (const int each : operands_of(it)) found.push(each);
+    return found;
+  }
+
   constexpr int compute(const spirv::instruction& it) {
     const int size = size_of(it.type);
     const int a = it.a ? value_of(it.a) : 0;
@@ -177,7 +186,7 @@ class straightener {
     switch (it.opcode) {
       case SpvOpLoad: return load(it);
       case SpvOpFunctionCall: return call(it.a, operands_of(it).begin());
-      case SpvOpCompositeConstruct: return construct(operands_of(it));
+      case SpvOpCompositeConstruct: return construct(parts_of(it));
       case SpvOpCompositeExtract: return member(a, operand(it, 0));
       case SpvOpBitcast: return bit_cast(it, a);
       case SpvOpExtInst: return extended(operand(it, 0), size, value_of(operand(it, 1)));

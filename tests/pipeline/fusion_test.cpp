@@ -95,6 +95,18 @@ TEST_P(fusion, repeats_nest_and_stay_on_the_device) {
   EXPECT_EQ(result, values_of(one_at_a_time(expected, step<change>(2))));
 }
 
+using duo = std::array<int, 2>;
+
+[[= stage]] duo drift(window<duo, 1> near, long long amount) {
+  return {near[0, 1][1] + int(amount >> 32), near[1, 0][0] + int(amount)};
+}
+
+TEST_P(fusion, gives_a_stage_over_planes_both_halves_of_an_argument) {
+  const array<duo, 2> cells(generated(6 * 19, [](int at) { return duo{at, -at}; }), 6, 19);
+  const auto once = step<drift>((5LL << 32) + 7);
+  EXPECT_EQ(values_of((cells | repeat(3, once)).run(target)), values_of(one_at_a_time(cells, once, once, once)));
+}
+
 TEST(repeat, refuses_a_negative_count) {
   EXPECT_EQ(message_of<error>([] { return repeat(-1, step<blur>()); }),
             "sheen: repeat needs a count of 0 or more, not -1");

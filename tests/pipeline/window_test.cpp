@@ -70,6 +70,24 @@ using colours = window<colour, 1, 2, zero>;
 
 TEST_P(windows, read_elements_that_straddle_words) { check_images<pick_channels, colours>(); }
 
+using quad = std::array<int, 4>;
+
+[[= stage]] quad spread(std::uint8_t x) { return {x, x + 1, 2 * x, -x}; }
+[[= stage]] double widen(std::uint8_t x) { return x; }
+[[= stage]] std::uint8_t pick_words(window<quad, 1> near) { return std::uint8_t(near[1, 0][0] + near[-1, 1][2]); }
+
+TEST_P(windows, find_their_rows_where_input_and_output_have_very_different_sizes) {
+  const std::vector bytes = generated(5 * 37, element_at<std::uint8_t>);
+  const array<std::uint8_t, 2> image(bytes, 5, 37);
+  EXPECT_EQ(values_of((image | step<widen>()).run(target)), std::vector<double>(bytes.begin(), bytes.end()));
+  const auto quads = (image | step<spread>()).run(target);
+  const auto picked = [&](int at) {
+    const auto around = neighbourhood_of<window<quad, 1>>(quads.host(), std::array{5, 37}, at);
+    return pick_words(window<quad, 1>(around));
+  };
+  EXPECT_EQ(values_of((quads | step<pick_words>()).run(target)), generated(5 * 37, picked));
+}
+
 using line = window<int, 40, 1, mirror>;
 
 [[= stage]] int far_ends(line near) { return near[-40] - 3 * near[40] + 7 * near[near[0] % 40]; }
