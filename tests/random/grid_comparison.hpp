@@ -31,7 +31,7 @@ struct grid_devices {
 template <int Rank> inline constexpr std::array<std::array<int, Rank>, 7> grid_extents{
     {{1, 1}, {3, 2}, {5, 37}, {6, 64}, {19001, 21}, {4099, 48}, {3001, 12}}};
 template <> inline constexpr std::array<std::array<int, 3>, 7> grid_extents<3>{
-    {{1, 1, 1}, {2, 3, 2}, {3, 5, 19}, {4, 3, 32}, {6301, 7, 9}, {131, 27, 48}, {203, 9, 12}}};
+    {{1, 1, 1}, {2, 3, 2}, {3, 5, 19}, {4, 3, 32}, {6301, 7, 9}, {419, 9, 48}, {203, 9, 12}}};
 
 inline constexpr int grid_repeats = 3;
 
