@@ -1,7 +1,5 @@
 #include "cpu/cpu_backend.hpp"
 
-#include <oneapi/tbb/info.h>
-
 #include <algorithm>
 #include <optional>
 #include <string>
@@ -13,6 +11,8 @@
 #include "cpu/stages.hpp"
 #include "cpu/tiling.hpp"
 #include "cpu/workgroups.hpp"
+#include "runtime/cores.hpp"
+#include "runtime/counted.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/planes.hpp"
 #include "runtime/verdict.hpp"
@@ -65,7 +65,9 @@ class cpu_backend final : public backend {
 
   bool dispatch_tiled(std::span<const launch> chain) override {
     std::string names;
-    for (const launch& work : chain) names.append(names.empty() ? "" : "|").append(work.kernel->describe().name);
+    if (trace::is_on()) {
+      for (const launch& work : chain) names.append(names.empty() ? "" : "|").append(work.kernel->describe().name);
+    }
     const trace::span running("kernel", names, chain.back().extents.count());
     const auto reads_violation = [](const launch& work) {
       return std::ranges::any_of(origins_of(work), [](const auto& origin) { return origin->await() != nullptr; });
@@ -83,10 +85,7 @@ class cpu_backend final : public backend {
 }  // namespace
 
 device_info info() {
-  const int threads = tbb::info::default_concurrency();
-  return {.id = "cpu",
-          .name = "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads"),
-          .kind = device_kind::cpu};
+  return {.id = "cpu", .name = "CPU, " + counted(core_count(), "thread"), .kind = device_kind::cpu};
 }
 
 std::shared_ptr<backend> open() { return std::make_shared<cpu_backend>(); }

@@ -1,7 +1,6 @@
 #include "cpu/stages.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <mutex>
 
 #include "cpu/sweep.hpp"
+#include "runtime/cores.hpp"
 #include "runtime/report.hpp"
 
 namespace sheen::detail::cpu {
@@ -36,7 +36,7 @@ std::size_t first_to_fail(const sweep& elements, failed_range range, std::byte* 
 }  // namespace
 
 std::optional<contract_violation> run_stages(const launch& work, std::byte* output, message_buffer* messages) {
-  static const std::size_t threads = tbb::info::default_concurrency();
+  const std::size_t threads = core_count();
   const sweep elements(work);
   const std::size_t count = work.extents.count();
   const std::size_t size = work.kernel->element_size;

@@ -1,6 +1,5 @@
 #include "cpu/tiling.hpp"
 
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "cpu/band.hpp"
 #include "cpu/watch.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/cores.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -26,11 +26,6 @@ constexpr int most_bands_for_each_thread = 4;
 
 // In bytes. A plain sweep has no interior in such a row, and pads a copy of it for each row that reads it.
 constexpr std::size_t short_row_size = 640;
-
-int thread_count() {
-  static const int threads = tbb::info::default_concurrency();
-  return threads;
-}
 
 /// How many slabs of the first launch's output, on one side, a slab of the last one's depends on.
 int reach_of(std::span<const launch> chain) {
@@ -65,16 +60,16 @@ bool gains_by_bands(std::span<const launch> chain) {
   const std::size_t saved = extents.count() * chain[chain.size() - 2].kernel->element_size;
   // A lane loop would copy its input into a band anyway.
   if (saved < cache_size && lanes_for(chain.back()) == nullptr) return false;
-  const int thickness = extents.extents[0] / thread_count();
+  const int thickness = extents.extents[0] / core_count();
   return thickness / thickness_for_each_of_reach >= std::max(reach_of(chain), 1) &&
-         kept_size(chain) <= std::clamp(saved / 8 / thread_count(), cache_size, 8 * cache_size);
+         kept_size(chain) <= std::clamp(saved / 8 / core_count(), cache_size, 8 * cache_size);
 }
 
 bool gains_by_a_band(const launch& work) {
   const bool has_tall_window = std::ranges::any_of(work.arguments, [&](const launch_argument& each) {
     const int* radius = each.read.window.radius;
     return each.read.kind == read_kind::window && work.extents.rank > 1 && radius[0] > 0 &&
-           radius[work.extents.rank - 1] > 0 && 2 * radius[0] * thread_count() < work.extents.extents[0] / 4 &&
+           radius[work.extents.rank - 1] > 0 && 2 * radius[0] * core_count() < work.extents.extents[0] / 4 &&
            work.extents.extents[work.extents.rank - 1] * each.element_size <= short_row_size;
   });
   return has_tall_window && can_share_bands(work) && kept_size({&work, 1}) <= 8 * cache_size;
@@ -85,7 +80,7 @@ bool run_in_bands(std::span<const launch> chain) {
   const auto output =
       target_run::of(last.output->write(), last.extents.count(), last.kernel->element_size, last.plane_unit);
   const std::ptrdiff_t all = last.extents.extents[0];
-  const std::ptrdiff_t threads = thread_count();
+  const std::ptrdiff_t threads = core_count();
   const std::ptrdiff_t each = all / threads / (4 * thickness_for_each_of_reach * std::max(reach_of(chain), 1));
   const std::ptrdiff_t bands = std::min(all, threads * std::clamp<std::ptrdiff_t>(each, 1, most_bands_for_each_thread));
   std::atomic<bool> holds = true;

@@ -1,11 +1,11 @@
 #include "runtime/invocation_shape.hpp"
 
-#include <oneapi/tbb/info.h>
-
 #include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
+
+#include "runtime/cores.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -14,22 +14,15 @@ constexpr std::array<std::uint32_t, 1> gpu_strips{8};
 constexpr std::array<std::uint32_t, 3> software_strips{128, 32, 8};
 
 /// A strip pays only if it leaves so many to keep the device busy.
-std::uint64_t fewest_invocations(bool is_gpu) {
-  static const std::uint64_t cores = tbb::info::default_concurrency();
-  return is_gpu ? 1 << 17 : 512 * cores;
-}
+std::uint64_t fewest_invocations(bool is_gpu) { return is_gpu ? 1 << 17 : 512 * core_count(); }
 
 // A smaller array would not win back the time that the driver takes to compile the longer code.
 constexpr std::uint64_t fewest_elements_for_long_stretches = 1 << 16;
 
 }  // namespace
 
-invocation_shape usual_shape(const generator::kernel_description& kernel) {
-  return {.stretch = std::max(kernel.elements_per_invocation, 1U)};
-}
-
 invocation_shape choose_shape(const generator::kernel_description& kernel, const launch& work, bool is_gpu) {
-  invocation_shape chosen = usual_shape(kernel);
+  invocation_shape chosen{.stretch = std::max(kernel.elements_per_invocation, 1U)};
   const shape& extents = work.extents;
   if (work.skipped_before + work.skipped_after != 0) return chosen;
   const auto fills_rows = [&](std::uint32_t stretch) {

@@ -18,9 +18,6 @@ struct invocation_shape {
   friend auto operator<=>(const invocation_shape&, const invocation_shape&) = default;
 };
 
-/// The module's defaults.
-invocation_shape usual_shape(const generator::kernel_description& kernel);
-
 invocation_shape choose_shape(const generator::kernel_description& kernel, const launch& work, bool is_gpu);
 
 std::uint64_t invocation_count(const launch& work, invocation_shape each);

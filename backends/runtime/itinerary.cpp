@@ -5,18 +5,13 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/counted.hpp"
 #include "runtime/shape.hpp"
 
 namespace sheen::detail {
 namespace {
 
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  std::string digits = std::to_string(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return std::format("{} {}", digits, count == 1 ? one : many);
-}
-
-std::string counted_bytes(std::uint64_t count) { return counted(count, "byte", "bytes"); }
+std::string counted_bytes(std::uint64_t count) { return counted(count, "byte"); }
 
 std::string why_stored_for_a_window(const itinerary& run, const waypoint& stop) {
   if (run.is_cpu) return "a window reads it, and bands would not pay for such an array";
@@ -56,7 +51,7 @@ std::vector<std::string> remarks_on(const itinerary& run, const waypoint& stop) 
     lines.push_back(std::format("{} steps are fused{}", joints + 1,
                                 recomputes ? ", and what the window reads is computed again for each neighbour" : ""));
   }
-  lines.push_back(std::format("{}, {} read, {} written", counted(stop.launches, "launch", "launches"),
+  lines.push_back(std::format("{}, {} read, {} written", counted(stop.launches, "launch", "es"),
                               counted_bytes(stop.bytes_read), counted_bytes(stop.bytes_written)));
   if (stop.exceeds_memory) lines.emplace_back("exceeds the device's memory, so it runs in tiles");
   if (stop.kept_in_cache > 0) {
@@ -77,7 +72,7 @@ std::string summary_of(const itinerary& run) {
     all.bytes_read += stop.bytes_read;
     all.bytes_written += stop.bytes_written;
   }
-  return std::format("On {}: {}, {} read, {} written", run.device, counted(all.launches, "launch", "launches"),
+  return std::format("On {}: {}, {} read, {} written", run.device, counted(all.launches, "launch", "es"),
                      counted_bytes(all.bytes_read), counted_bytes(all.bytes_written));
 }
 

@@ -1,7 +1,5 @@
 #include <sheen/detail/pass_launch.hpp>
 
-#include <oneapi/tbb/info.h>
-
 #include <algorithm>
 #include <array>
 #include <string>
@@ -11,6 +9,7 @@
 #include <sheen/error.hpp>
 
 #include "cpu/neighbourhood.hpp"
+#include "runtime/cores.hpp"
 #include "runtime/launching.hpp"
 #include "runtime/shape.hpp"
 
@@ -18,10 +17,7 @@ namespace sheen::detail {
 
 bool passes::is_gpu() const { return device_->is_gpu(); }
 
-int passes::busy_groups() {
-  static const int groups = 4 * tbb::info::default_concurrency();
-  return groups;
-}
+int passes::busy_groups() { return 4 * core_count(); }
 
 int passes::run_length(int count) const {
   if (is_gpu()) return 16;

@@ -1,7 +1,7 @@
 #include "shader/interface.hpp"
 
 #define SPV_ENABLE_UTILITY_CODE
-#include <spirv-tools/libspirv.hpp>
+
 #include <spirv/unified1/spirv.hpp11>
 
 #include <algorithm>
@@ -14,18 +14,18 @@
 
 #include <sheen/error.hpp>
 
+#include "runtime/spirv_module.hpp"
+
 namespace sheen::detail {
 namespace {
 
-using instruction = std::span<const std::uint32_t>;
+using spirv_module::instruction;
+using spirv_module::opcode_of;
 using spv::Decoration;
 using spv::Op;
 
-constexpr std::size_t module_header_size = 5;
 constexpr std::size_t most_scalars = 1 << 16;
 constexpr std::uint32_t no_member = UINT32_MAX;
-
-Op opcode_of(instruction it) { return static_cast<Op>(it[0] & spv::OpCodeMask); }
 
 std::string text_in(instruction words) {
   const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
@@ -33,13 +33,9 @@ std::string text_in(instruction words) {
 }
 
 void require_valid(std::span<const std::uint32_t> module) {
-  if (module.size() < module_header_size || module[0] != spv::MagicNumber) throw error("it is not SPIR-V");
-  std::string messages;
-  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
-  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
-    messages += std::string("\n") + message;
-  });
-  if (!tools.Validate(module.data(), module.size())) throw error("it is not valid SPIR-V for Vulkan 1.2:" + messages);
+  if (module.size() < spirv_module::header_size || module[0] != spv::MagicNumber) throw error("it is not SPIR-V");
+  if (const auto faults = spirv_module::faults_of(module))
+    throw error("it is not valid SPIR-V for Vulkan 1.2:" + *faults);
 }
 
 void note_capability(shader_needs& needs, spv::Capability wanted) {
@@ -65,8 +61,7 @@ void note_capability(shader_needs& needs, spv::Capability wanted) {
 class interface_reader {
  public:
   explicit interface_reader(std::span<const std::uint32_t> module) {
-    for (std::size_t at = module_header_size; at < module.size(); at += module[at] >> spv::WordCountShift) {
-      const instruction it = module.subspan(at, module[at] >> spv::WordCountShift);
+    for (const instruction it : spirv_module::instructions_of(module)) {
       note_declaration(it);
       note_access(it);
     }

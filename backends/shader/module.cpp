@@ -1,14 +1,12 @@
 // Checks a shader's interface against a C++ signature, number by number.
 #include "shader/module.hpp"
 
-#include <spirv/unified1/spirv.hpp11>
-
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <utility>
 
 #include <sheen/error.hpp>
+
+#include "runtime/counted.hpp"
 
 namespace sheen::detail {
 namespace {
@@ -37,10 +35,6 @@ std::string describe(const placed_scalar& scalar) {
                      : scalar.kind == field_kind::signed_integer ? "signed integer"
                                                                  : "unsigned integer";
   return "a " + std::to_string(scalar.bits) + "-bit " + kind;
-}
-
-std::string counted(std::size_t count, const char* noun) {
-  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
 std::string parameter_text(std::size_t at) { return "parameter " + std::to_string(at + 1); }
@@ -136,19 +130,3 @@ std::shared_ptr<const shader_module> load_shader(std::span<const std::uint32_t> 
 }
 
 }  // namespace sheen::detail
-
-std::vector<std::uint32_t> sheen::read_spirv(const std::filesystem::path& file) {
-  const std::string subject = "sheen: cannot read '" + file.string() + "': ";
-  std::error_code problem;
-  const std::uintmax_t size = std::filesystem::file_size(file, problem);
-  if (problem) throw error(subject + problem.message());
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw error(subject + "it cannot be opened");
-  std::vector<std::uint32_t> words(1);
-  if (!stream.read(reinterpret_cast<char*>(words.data()), 4) || words[0] != spv::MagicNumber)
-    throw error(subject + "it is not SPIR-V");
-  words.resize(size / 4);
-  if (size % 4 != 0 || !stream.read(reinterpret_cast<char*>(words.data() + 1), static_cast<std::streamsize>(size - 4)))
-    throw error(subject + "it is cut short");
-  return words;
-}

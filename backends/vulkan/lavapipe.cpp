@@ -12,6 +12,8 @@
 namespace sheen::detail::vulkan {
 namespace {
 
+using spirv_module::opcode_of;
+
 class conversions_by_shifting : public module_rewriter {
  public:
   explicit conversions_by_shifting(std::span<const std::uint32_t> module) : module_rewriter(module) {

@@ -1,6 +1,5 @@
 #include "vulkan/module.hpp"
 
-#include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp11>
 
 #include <cstddef>
@@ -10,28 +9,22 @@
 
 #include <sheen/error.hpp>
 
+#include "runtime/spirv_module.hpp"
+
 namespace sheen::detail::vulkan {
 namespace {
 
+using spirv_module::first_word;
+using spirv_module::header_size;
 using words = std::vector<std::uint32_t>;
 
-constexpr std::size_t header_size = 5;
 constexpr std::uint32_t first_version_with_float_controls = 0x10400;
 
 void validate(std::span<const std::uint32_t> module, std::string_view name) {
-  std::string messages;
-  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
-  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
-    messages += std::string("\n") + message;
-  });
-  if (!tools.Validate(module.data(), module.size())) {
+  if (const auto faults = spirv_module::faults_of(module)) {
     throw error("sheen: internal error, please report it: the module of kernel '" + std::string(name) +
-                "' is not valid SPIR-V:" + messages);
+                "' is not valid SPIR-V:" + *faults);
   }
-}
-
-constexpr std::uint32_t first_word(spv::Op opcode, std::size_t size) {
-  return (static_cast<std::uint32_t>(size) << spv::WordCountShift) | static_cast<std::uint32_t>(opcode);
 }
 
 /// What a loader needs to know of a valid module.

@@ -9,6 +9,8 @@
 #include <span>
 #include <vector>
 
+#include "runtime/spirv_module.hpp"
+
 namespace sheen::detail::vulkan {
 
 class module_rewriter {
@@ -16,25 +18,20 @@ class module_rewriter {
   std::vector<std::uint32_t> words;
 
  protected:
-  using instruction = std::span<const std::uint32_t>;
+  using instruction = spirv_module::instruction;
 
   explicit module_rewriter(std::span<const std::uint32_t> module)
-      : words(module.begin(), module.begin() + header_size) {
-    for (std::size_t at = header_size; at < module.size(); at += original.back().size())
-      original.push_back(module.subspan(at, module[at] >> spv::WordCountShift));
-  }
+      : words(module.begin(), module.begin() + spirv_module::header_size),
+        original(spirv_module::instructions_of(module)) {}
 
   template <class Enumeration> static constexpr std::uint32_t number(Enumeration value) {
     return static_cast<std::uint32_t>(value);
   }
 
-  static spv::Op opcode_of(instruction it) { return static_cast<spv::Op>(it[0] & spv::OpCodeMask); }
-
   std::uint32_t new_id() { return words[id_bound]++; }
 
   void emit(spv::Op opcode, std::initializer_list<std::uint32_t> operands, instruction rest = {}) {
-    words.push_back((static_cast<std::uint32_t>(1 + operands.size() + rest.size()) << spv::WordCountShift) |
-                    number(opcode));
+    words.push_back(spirv_module::first_word(opcode, 1 + operands.size() + rest.size()));
     words.append_range(operands);
     words.append_range(rest);
   }
@@ -42,7 +39,7 @@ class module_rewriter {
   std::vector<instruction> original;
 
  private:
-  static constexpr std::size_t header_size = 5, id_bound = 3;
+  static constexpr std::size_t id_bound = 3;
 };
 
 }  // namespace sheen::detail::vulkan

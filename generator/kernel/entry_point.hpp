@@ -40,7 +40,7 @@ class entry_point {
     const lower::fork any = flow_.begin_if(compute_.below(start.index, block_.element_count()));
     if (shapes.has_strips && memory_.written.checks_emitted > 0 && memory_.written.prints_emitted == 0) {
       compute_checked_strip({start, number, length_}, length, carried);
-    } else if (length_ == 1 && shapes.long_stretch == 0) {
+    } else if (length_ == 1) {
       compute_together({start, number, 1}, carried);
     } else if (!is_together()) {
       compute_singly(start.index, length);
@@ -83,7 +83,6 @@ class entry_point {
     for (const input& each : inputs_.arrays) {
       const int stride = stride_of(each.array, *each.stored);
       widest = stride > widest ? stride : widest;
-
       has_rows = has_rows || each.is_window || each.has_own_extents;
     }
     shapes.has_rows = has_rows && rank_ > 1;

@@ -43,7 +43,11 @@ class stretch_writer {
       }
     }
     // Lavapipe makes slower code if the branch comes after the stores.
-    carried&& has_failed ? note_failure() : record_failure(start);
+    if (carried && has_failed) {
+      note_failure();
+    } else {
+      record_failure(start);
+    }
     if (fills_words) store(number, bits, is_planar ? form.scalars : 1, count);
   }
 

@@ -13,6 +13,7 @@
 
 #include <sheen/array.hpp>
 #include <sheen/detail/shader_call.hpp>
+#include <sheen/spirv_file.hpp>
 
 #ifdef SHEEN_EDITOR
 #include <sheen/editor/shader_step.hpp>

@@ -5,6 +5,14 @@ sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp passes_test.cpp veri
 set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
 target_compile_options(pipeline_test PRIVATE -O1)
 
+# The CPU back end's loops for narrower vectors than the processor has.
+foreach(bits 128 256 wide)
+  add_test(NAME pipeline_test_${bits}_bits COMMAND pipeline_test --gtest_filter=*cpu*:a_repeat.*)
+  set_tests_properties(pipeline_test_${bits}_bits PROPERTIES ENVIRONMENT SHEEN_VECTOR_BITS=${bits})
+endforeach()
+set_tests_properties(pipeline_test_wide_bits PROPERTIES
+  PASS_REGULAR_EXPRESSION "SHEEN_VECTOR_BITS must be 128, 256 or 512, not 'wide'")
+
 # Never built with the rest, since it must not compile.
 add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
 target_link_libraries(misuse PRIVATE sheen::sheen)

@@ -110,6 +110,7 @@ TEST_F(ranks, run_apart_in_smaller_communicators_even_of_one) {
   EXPECT_TRUE(contains(message_of<error>([&] { return mpi::run(stream, own, part); }), "needs a communicator"));
 }
 
+// It ends the job, so ranks_test.sh runs it by name, in a job of its own.
 TEST_F(ranks, DISABLED_one_is_killed) {
   mpi::run(one_stage(1,
                      [&] {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,13 +12,6 @@
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/shape.hpp>
 #include <sheen/detail/untyped_array.hpp>
-
-namespace sheen {
-
-/// The words of a `.spv` file. Throws `error` if it cannot be read, or is not SPIR-V.
-[[nodiscard]] std::vector<std::uint32_t> read_spirv(const std::filesystem::path& file);
-
-}  // namespace sheen
 
 namespace sheen::detail {
 
