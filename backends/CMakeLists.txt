@@ -14,6 +14,8 @@ target_link_libraries(sheen
   PRIVATE $<BUILD_INTERFACE:sheen_warnings> Vulkan::Vulkan GPUOpen::VulkanMemoryAllocator SPIRV-Tools TBB::tbb
           Threads::Threads nlohmann_json::nlohmann_json)
 
+# Or no function of the library could be inlined into another.
+target_compile_options(sheen PRIVATE -fno-semantic-interposition)
 target_compile_options(sheen INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:${SHEEN_VECTORISING_FLAGS}>")
 set_target_properties(sheen PROPERTIES

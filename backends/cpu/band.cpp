@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <cstring>
 
+#include "cpu/cache_hints.hpp"
 #include "cpu/sweep.hpp"
 #include "runtime/argument_block.hpp"
 #include "runtime/borders.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
+
+constexpr int longest_piece = 512;
 
 std::size_t padded_length(int columns) { return generator::plane_length(columns); }
 
@@ -41,11 +44,14 @@ band::band(std::span<const launch> chain)
   for (const launch& work : chain) {
     levels_.push_back(prepare(work));
     widest = std::max(widest, work.kernel->element_size);
+    int reach = 0;
+    for (const launch_argument& each : work.arguments) reach = std::max(reach, each.read.window.radius[0]);
+    lead_ += reach;
   }
   spare_row_.emplace(padded_length(extents_.x) * widest);
 }
 
-band::level band::prepare(const launch& work) {
+band::level band::prepare(const launch& work) const {
   level made;
   made.work = &work;
   made.lanes = lanes_for(work);
@@ -54,6 +60,10 @@ band::level band::prepare(const launch& work) {
     made.arguments.push_back(whole_argument(given));
     const std::optional<slab_layout> form = layout_in_band(work, at);
     if (given.read.kind == read_kind::gather || (made.lanes != nullptr && !form)) continue;
+    if (form) {
+      made.arguments.back().row_stride = form->pitch;
+      made.arguments.back().plane_stride = form->plane_length;
+    }
     made.inputs.push_back({.argument = at,
                            .array = given.is_produced ? std::nullopt : std::optional(elements_of(given)),
                            .kept = form ? std::make_unique<slabs>(*form) : nullptr});
@@ -62,10 +72,16 @@ band::level band::prepare(const launch& work) {
   return made;
 }
 
-void band::prepare_lanes(level& made) {
+void band::prepare_lanes(level& made) const {
   for (const lane_input& each : made.lanes->inputs) {
     const auto found = std::ranges::find(made.inputs, each.argument, &input::argument);
-    made.sources.push_back(found == made.inputs.end() ? nullptr : found->kept.get());
+    lane_source& source = made.sources.emplace_back();
+    if (found == made.inputs.end()) continue;
+    const host_position& away = each.distance;
+    source = {.kept = found->kept.get(),
+              .slabs_away = rank_ > 2 ? away.z : away.y,
+              .offset = found->kept->form().offset_of(rank_ > 2 ? away.y : 0, away.x, each.offset),
+              .row_size = found->kept->form().pitch * static_cast<std::ptrdiff_t>(found->kept->form().unit)};
   }
   made.neighbours.resize(made.sources.size());
   const std::vector<std::uint64_t> no_addresses(made.work->arguments.size() + 1);
@@ -75,10 +91,18 @@ void band::prepare_lanes(level& made) {
 
 int band::within(int slab) const { return static_cast<int>(source_of(slab, extents_.z, generator::border::wrap)); }
 
+int band::centre_of(const slabs& kept, int slab) const {
+  return kept.form().edge == generator::border::wrap ? slab : within(slab);
+}
+
+host_position band::position_of(int slab, int y, int x) const {
+  return {.z = rank_ > 2 ? within(slab) : 0, .y = rank_ > 2 ? y : within(slab), .x = x};
+}
+
 void band::compute(int first, int last, const target_run& output) {
   for (int slab = first; slab < last; ++slab) {
     bring_into_view(static_cast<int>(levels_.size()) - 1, slab);
-    for (int y = 0; y < extents_.y; ++y) compute_row(levels_.back(), slab, y, output + first_of_row(slab, y), false);
+    compute_slab(levels_.back(), slab, output + first_of(slab), extents_.x, false);
   }
 }
 
@@ -87,7 +111,7 @@ void band::bring_into_view(int which, int slab) {
   for (const input& each : levels_[which].inputs) {
     if (!each.kept) continue;
     const bool goes_on = each.kept->form().edge == generator::border::wrap;
-    const int centre = goes_on ? slab : within(slab);
+    const int centre = centre_of(*each.kept, slab);
     const int first = each.kept->centre_on(centre);
     const int last = centre + each.kept->form().radius.z + 1;
     for (int next = first; next < last; ++next) {
@@ -100,60 +124,69 @@ void band::bring_into_view(int which, int slab) {
 }
 
 void band::fill(int which, const input& wanted, int slab) {
-  if (!wanted.array) bring_into_view(which - 1, slab);
-  for (int y = 0; y < extents_.y; ++y) {
-    if (wanted.array) {
-      copy_elements(wanted.kept->row(slab, y), *wanted.array + first_of_row(slab, y), extents_.x);
-    } else {
-      compute_row(levels_[which - 1], slab, y, wanted.kept->row(slab, y), true);
-    }
+  if (wanted.array) {
+    const source_run first = *wanted.array + first_of(slab);
+    for (std::ptrdiff_t y = 0; y < extents_.y; ++y)
+      copy_elements(wanted.kept->row(slab, y), first + (y * extents_.x), extents_.x);
+  } else {
+    bring_into_view(which - 1, slab);
+    compute_slab(levels_[which - 1], slab, wanted.kept->row(slab, 0), wanted.kept->form().pitch, true);
   }
   wanted.kept->fill_borders(slab);
 }
 // NOLINTEND(misc-no-recursion)
 
-void band::compute_row(level& it, int slab, int y, const target_run& to, bool may_overrun) {
-  point_at(it, slab, y);
+void band::compute_slab(level& it, int slab, target_run to, std::ptrdiff_t pitch, bool may_overrun) {
   const std::size_t size = it.work->kernel->element_size;
   const std::size_t unit = it.lanes != nullptr ? it.lanes->plane_unit : size;
   const bool is_direct = to.unit == unit && (it.lanes == nullptr || may_overrun || extents_.x % lane_count == 0);
-  const target_run made = is_direct ? to : target_run{spare_row_->data(), size, unit, padded_length(extents_.x)};
-  const host_position first{.z = rank_ > 2 ? within(slab) : 0, .y = rank_ > 2 ? y : within(slab), .x = 0};
-  if (it.lanes != nullptr) {
-    it.lanes->loop({.inputs = it.neighbours.data(),
-                    .output = made.data,
-                    .plane_length = static_cast<std::ptrdiff_t>(made.plane_length),
-                    .block = it.block.data(),
-                    .first = first,
-                    .count = extents_.x + lane_count - 1});
-  } else {
-    it.work->kernel->host_loop(made.data, it.arguments.data(), first, extents_.x);
+  const target_run spare{spare_row_->data(), size, unit, padded_length(extents_.x)};
+  for (int y = 0; y < extents_.y; ++y, to = to + pitch) {
+    const target_run& made = is_direct ? to : spare;
+    it.lanes != nullptr ? run_lane_loop(it, slab, y, made) : run_host_loop(it, slab, y, made);
+    if (!is_direct) copy_elements(to, spare.readable(), extents_.x);
   }
-  if (!is_direct) copy_elements(to, made.readable(), extents_.x);
 }
 
-void band::point_at(level& it, int slab, int y) const {
-  const int real = within(slab);
-  const auto centre_of = [&](const slabs& kept) { return kept.form().edge == generator::border::wrap ? slab : real; };
+void band::run_lane_loop(level& it, int slab, int y, const target_run& to) const {
   for (std::size_t at = 0; at < it.sources.size(); ++at) {
-    if (it.sources[at] == nullptr) continue;
-    const lane_input& read = it.lanes->inputs[at];
-    const host_position& away = read.distance;
-    const slabs& kept = *it.sources[at];
-    const target_run row =
-        rank_ > 2 ? kept.row(centre_of(kept) + away.z, y + away.y) : kept.row(centre_of(kept) + away.y, 0);
-    it.neighbours[at] = (row + away.x).field(read.offset);
+    const auto& [kept, slabs_away, offset, row_size] = it.sources[at];
+    if (kept != nullptr)
+      it.neighbours[at] = kept->start_of(centre_of(*kept, slab) + slabs_away) + offset + (y * row_size);
   }
-  if (it.lanes != nullptr) return;
-  for (const input& each : it.inputs) {
-    host_argument& argument = it.arguments[each.argument];
-    if (each.kept) {
-      argument.data = each.kept->row(centre_of(*each.kept), y).data;
-      argument.row_stride = each.kept->form().pitch;
-      argument.plane_stride = each.kept->form().plane_length;
-    } else if (each.array) {
-      argument.data = (*each.array + first_of_row(slab, y)).data;
+  it.lanes->loop({.inputs = it.neighbours.data(),
+                  .output = to.data,
+                  .plane_length = static_cast<std::ptrdiff_t>(to.plane_length),
+                  .block = it.block.data(),
+                  .first = position_of(slab, y, 0),
+                  .count = extents_.x + lane_count - 1});
+}
+
+// The last launch reads from the cache alone. Between the pieces of its row, it asks for what the first will read
+// next, and for its own next row.
+void band::run_host_loop(level& it, int slab, int y, const target_run& to) const {
+  const bool looks_ahead = &it == &levels_.back();
+  const int piece_length = looks_ahead ? longest_piece : extents_.x;
+  for (int x = 0; x < extents_.x; x += piece_length) {
+    const int count = std::min(piece_length, extents_.x - x);
+    const std::ptrdiff_t in_slab = (std::ptrdiff_t{y} * extents_.x) + x;
+    if (looks_ahead) {
+      prefetch_inputs(first_of(slab + lead_ + 1) + in_slab, count);
+      prefetch((to + x).data, extents_.x * to.unit, count * to.unit);
     }
+    for (const input& each : it.inputs) {
+      it.arguments[each.argument].data = each.kept ? (each.kept->row(centre_of(*each.kept, slab), y) + x).data
+                                                   : (*each.array + first_of(slab) + in_slab).data;
+    }
+    it.work->kernel->host_loop((to + x).data, it.arguments.data(), position_of(slab, y, x), count);
+  }
+}
+
+void band::prefetch_inputs(std::ptrdiff_t first, int count) const {
+  for (const input& each : levels_.front().inputs) {
+    const source_run& array = *each.array;
+    for (std::size_t offset = 0; offset < array.element_size; offset += array.unit)
+      prefetch(array.field(offset), first * array.unit, count * array.unit);
   }
 }
 

@@ -38,31 +38,44 @@ class band {
     std::unique_ptr<slabs> kept;
   };
 
+  /// Where a lane loop finds one of its inputs.
+  struct lane_source {
+    const slabs* kept = nullptr;
+    int slabs_away = 0;
+    std::ptrdiff_t offset = 0;  ///< In bytes from the start of that slab, for the first row.
+    std::ptrdiff_t row_size = 0;
+  };
+
   struct level {
     const launch* work = nullptr;
     std::vector<input> inputs;
     std::vector<host_argument> arguments;
     const lane_kernel* lanes = nullptr;
-    std::vector<const slabs*> sources;  ///< For each of the lanes' inputs.
+    std::vector<lane_source> sources;
     std::vector<const std::byte*> neighbours;
     std::array<std::uint32_t, generator::push_constant_limit / 4> block = {};
   };
 
-  static level prepare(const launch& work);
-  static void prepare_lanes(level& made);
+  [[nodiscard]] level prepare(const launch& work) const;
+  void prepare_lanes(level& made) const;
 
   void bring_into_view(int which, int slab);
   void fill(int which, const input& wanted, int slab);
-  void compute_row(level& it, int slab, int y, const target_run& to, bool may_overrun);
-  void point_at(level& it, int slab, int y) const;
+  void compute_slab(level& it, int slab, target_run to, std::ptrdiff_t pitch, bool may_overrun);
+  void run_lane_loop(level& it, int slab, int y, const target_run& to) const;
+  void run_host_loop(level& it, int slab, int y, const target_run& to) const;
+  void prefetch_inputs(std::ptrdiff_t first, int count) const;
 
   [[nodiscard]] int within(int slab) const;
-  [[nodiscard]] std::ptrdiff_t first_of_row(int slab, int y) const {
-    return ((std::ptrdiff_t{within(slab)} * extents_.y) + y) * extents_.x;
+  [[nodiscard]] int centre_of(const slabs& kept, int slab) const;
+  [[nodiscard]] host_position position_of(int slab, int y, int x) const;
+  [[nodiscard]] std::ptrdiff_t first_of(int slab) const {
+    return std::ptrdiff_t{within(slab)} * extents_.y * extents_.x;
   }
 
   int rank_;
   host_position extents_;
+  int lead_ = 0;  ///< The slabs by which the first launch reads ahead of the last one's output.
   std::vector<level> levels_;
   std::optional<host_block> spare_row_;
 };

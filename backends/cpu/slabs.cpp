@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <numeric>
+#include <type_traits>
 #include <utility>
 
 #include <sheen/detail/lane_kernel.hpp>
@@ -42,6 +43,11 @@ slab_layout::slab_layout(const launch_argument& input, std::size_t plane_unit)
   if (plane_unit != 0) plane_length = static_cast<std::ptrdiff_t>(generator::plane_length(plane_length));
 }
 
+std::ptrdiff_t slab_layout::offset_of(int y, int x, std::size_t field) const {
+  const std::ptrdiff_t element = ((y + radius.y) * pitch) + margin + x;
+  return static_cast<std::ptrdiff_t>((element * unit) + (field * (unit == element_size ? 1 : plane_length)));
+}
+
 // The lanes past the end of a row compute too, and would be slow on subnormal leftovers.
 slabs::slabs(const slab_layout& form) : form_(form), memory_(form.size()) {
   if (form.extents.x % lane_count != 0) std::memset(memory_.data(), 0, memory_.capacity());
@@ -61,17 +67,35 @@ int slabs::centre_on(int slab) {
   return std::exchange(last_, last);
 }
 
+void slabs::copy_column(std::byte* start, int to, int from) const {
+  const std::size_t unit = form_.unit;
+  const std::size_t planes = unit == form_.element_size ? 1 : form_.element_size / unit;
+  const std::size_t row_size = form_.pitch * unit, plane_size = form_.plane_length * unit;
+  const std::ptrdiff_t distance = (from - to) * static_cast<std::ptrdiff_t>(unit);
+  std::byte* const first = start + form_.offset_of(0, to, 0);
+  const auto copy = [=, rows = form_.extents.y](auto size) {
+    for (int y = 0; y < rows; ++y) {
+      for (std::size_t plane = 0; plane < planes; ++plane) {
+        std::byte* const target = first + (y * row_size) + (plane * plane_size);
+        from == outside ? std::memset(target, 0, size) : std::memcpy(target, target + distance, size);
+      }
+    }
+  };
+  // A call for each scalar would take as long as a short row.
+  switch (unit) {
+    case 1: return copy(std::integral_constant<std::size_t, 1>());
+    case 4: return copy(std::integral_constant<std::size_t, 4>());
+    case 8: return copy(std::integral_constant<std::size_t, 8>());
+    default: return copy(unit);
+  }
+}
+
 void slabs::fill_borders(int slab) const {
   std::byte* const start = start_of(slab);
   const host_position extents = form_.extents;
-  for (int y = 0; y < extents.y; ++y) {
-    const target_run line = row_at(start, y);
-    for (int distance = 1; distance <= form_.radius.x; ++distance) {
-      for (const int x : {-distance, extents.x - 1 + distance}) {
-        const std::ptrdiff_t source = source_of(x, extents.x, form_.edge);
-        source == outside ? clear_elements(line + x, 1) : copy_elements(line + x, (line + source).readable(), 1);
-      }
-    }
+  for (int distance = 1; distance <= form_.radius.x; ++distance) {
+    for (const int x : {-distance, extents.x - 1 + distance})
+      copy_column(start, x, static_cast<int>(source_of(x, extents.x, form_.edge)));
   }
   const int length = extents.x + (2 * form_.radius.x);
   for (int distance = 1; distance <= form_.radius.y; ++distance) {

@@ -19,6 +19,9 @@ struct slab_layout {
 
   [[nodiscard]] std::size_t size() const { return capacity * plane_length * element_size; }
 
+  /// From the start of a slab to the scalar at byte `field` of an element.
+  [[nodiscard]] std::ptrdiff_t offset_of(int y, int x, std::size_t field) const;
+
   host_position extents, radius;
   generator::border edge;
   std::size_t element_size, unit;
@@ -39,6 +42,11 @@ class slabs {
   /// Brings the neighbours of a slab into view, and gives the first of them that is still to be filled.
   int centre_on(int slab);
 
+  [[nodiscard]] std::byte* start_of(int slab) const {
+    const int slot = slab - lowest_;
+    return memory_.data() + ((slot < form_.capacity ? slot : slot - form_.capacity) * slab_size());
+  }
+
   /// It may be written up to the next multiple of `lane_count`, until the slab's borders are filled.
   [[nodiscard]] target_run row(int slab, int y) const { return row_at(start_of(slab), y); }
 
@@ -50,10 +58,7 @@ class slabs {
 
  private:
   [[nodiscard]] std::size_t slab_size() const { return form_.plane_length * form_.element_size; }
-  [[nodiscard]] std::byte* start_of(int slab) const {
-    const int slot = slab - lowest_;
-    return memory_.data() + ((slot < form_.capacity ? slot : slot - form_.capacity) * slab_size());
-  }
+  void copy_column(std::byte* start, int to, int from) const;
   [[nodiscard]] target_run row_at(std::byte* start, int y) const {
     const target_run first{start, form_.element_size, form_.unit, static_cast<std::size_t>(form_.plane_length)};
     return first + (((y + form_.radius.y) * form_.pitch) + form_.margin);

@@ -1,7 +1,10 @@
 #include "cpu/sweep.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
+
+#include "cpu/cache_hints.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -10,6 +13,13 @@ namespace {
 constexpr int longest_run = 4096;
 
 constexpr std::size_t vector_size = 64;
+
+// In bytes read and written. The cores that share a cache commonly have 32 MiB, so little of a larger output would
+// still be there for its reader. The C library's figure is of no use, since it may be the sum of a dozen such caches.
+constexpr std::size_t most_cached_traffic = std::size_t{24} << 20;
+
+// In bytes: the output that is computed between two copies past the cache, and how far ahead an input is asked for.
+constexpr std::size_t usual_piece_size = 1024, largest_piece_size = 4096, prefetch_distance = 8192;
 
 /// Whether positions do not matter, so that all of the output can be one long row.
 bool is_flat(const launch& work) {
@@ -37,6 +47,7 @@ sweep::sweep(const launch& work) : kernel_(work.kernel) {
   origin_ = three_axes(shape{.extents = {work.origin}}.extents, extents.rank, 0);
 
   std::size_t smallest_element = kernel_->element_size;
+  std::size_t traffic = kernel_->element_size;
   arguments_.reserve(work.arguments.size());
   for (launch_argument given : work.arguments) {
     arguments_.push_back(whole_argument(given));
@@ -44,12 +55,18 @@ sweep::sweep(const launch& work) : kernel_(work.kernel) {
 
     if (flat) given.extents = extents;
     const neighbourhood source(given, given.array->read());
-    inputs_.push_back({.argument = arguments_.size() - 1, .source = source});
+    inputs_.push_back({.argument = arguments_.size() - 1, .source = source, .element_size = given.element_size});
+    traffic += given.element_size;
     interior_first_ = std::max(interior_first_, source.radius().x);
     interior_last_ = std::min(interior_last_, source.extents().x - source.radius().x);
     smallest_element = std::min(smallest_element, given.element_size);
   }
   align_interior(smallest_element);
+
+  // So many elements fill whole lines, whatever their size.
+  const std::size_t fewest = cache_line * kernel_->element_size;
+  if (flat && traffic * extents.count() > most_cached_traffic && fewest <= largest_piece_size)
+    piece_length_ = cache_line * std::max<std::size_t>(usual_piece_size / fewest, 1);
 }
 
 // Whole vectors cost less than the few elements that a loop has left over, and a short row less than its three parts.
@@ -65,7 +82,35 @@ std::optional<generator::check_site> sweep::compute(std::size_t first, std::size
                                                     message_route route) const {
   std::vector<host_argument> arguments = arguments_;
   std::vector<std::optional<host_block>> scratch(inputs_.size());
-  return watch(route, [&] { compute_runs(first, last, destination, arguments, scratch); });
+  if (piece_length_ == 0) return watch(route, [&] { compute_runs(first, last, destination, arguments, scratch); });
+
+  const std::size_t start = std::min((first + cache_line - 1) / cache_line * cache_line, last);
+  const std::size_t end = last - ((last - start) % piece_length_);
+  const auto place_of = [&](std::size_t element) { return destination + ((element - first) * kernel_->element_size); };
+  const auto failed = watch(route, [&] {
+    compute_runs(first, start, destination, arguments, scratch);
+    compute_past_cache(start, end, place_of(start), arguments);
+    compute_runs(end, last, place_of(end), arguments, scratch);
+  });
+  finish_copies_past_cache();
+  return failed;
+}
+
+// A load that spans two recent stores would wait for every copy under way, so this loop builds no structs.
+void sweep::compute_past_cache(std::size_t first, std::size_t last, std::byte* destination,
+                               std::span<host_argument> arguments) const {
+  alignas(cache_line) std::array<std::byte, largest_piece_size> piece;
+  const std::size_t size = piece_length_ * kernel_->element_size;
+  for (; first < last; first += piece_length_, destination += size) {
+    for (const positional_input& each : inputs_) {
+      const auto* elements =
+          static_cast<const std::byte*>(arguments_[each.argument].data) + (first * each.element_size);
+      prefetch(elements, prefetch_distance, piece_length_ * each.element_size);
+      arguments[each.argument].data = elements;
+    }
+    kernel_->host_loop(piece.data(), arguments.data(), origin_, static_cast<int>(piece_length_));
+    copy_past_cache(destination, piece.data(), size);
+  }
 }
 
 void sweep::compute_runs(std::size_t first, std::size_t last, std::byte* destination,

@@ -20,8 +20,8 @@ class sweep {
  public:
   explicit sweep(const launch& work);
 
-  /// Puts the elements from `first` up to `last`, in row-major order, at `destination`. Threads may do so at once.
-  /// It stops at a check that fails, and gives that.
+  /// Puts the elements from `first` up to `last`, in row-major order, at `destination`, which is their place in
+  /// the output. Threads may do so at once. It stops at a check that fails, and gives that.
   std::optional<generator::check_site> compute(std::size_t first, std::size_t last, std::byte* destination,
                                                message_route route = {}) const;
 
@@ -29,17 +29,21 @@ class sweep {
   struct positional_input {
     std::size_t argument;
     neighbourhood source;
+    std::size_t element_size;
   };
 
   void align_interior(std::size_t smallest_element);
   void compute_runs(std::size_t first, std::size_t last, std::byte* destination, std::span<host_argument> arguments,
                     std::span<std::optional<host_block>> scratch) const;
+  void compute_past_cache(std::size_t first, std::size_t last, std::byte* destination,
+                          std::span<host_argument> arguments) const;
 
   const kernel_entry* kernel_;
   host_position extents_;
   host_position origin_;
   int interior_first_ = 0;  // The columns where no window passes either end of its row.
   int interior_last_ = 0;
+  std::size_t piece_length_ = 0;  // Zero unless the output is written past the cache.
   std::vector<host_argument> arguments_;
   std::vector<positional_input> inputs_;
 };

@@ -34,7 +34,7 @@ source_run elements_of(const launch_argument& array) {
 }
 
 void copy_elements(const target_run& to, const source_run& from, std::size_t count) {
-  if (to.unit != from.unit || (count == 1 && to.unit != to.element_size)) {
+  if (to.unit != from.unit) {
     std::min(to.unit, from.unit) == 8 ? transpose<8>(to, from, count) : transpose<4>(to, from, count);
     return;
   }

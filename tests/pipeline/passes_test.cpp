@@ -4,8 +4,9 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+#include <cstdint>
 #include <format>
-
 #include <string>
 #include <thread>
 #include <vector>
@@ -36,20 +37,24 @@ struct pair {
 
 [[= stage]] int look_up(int x, std::span<const int> table) { return table[x]; }
 
+[[= stage]] std::array<std::uint8_t, 3> low_bytes(int x, int limit) pre(x < limit) {
+  return {std::uint8_t(x), std::uint8_t(x >> 8), std::uint8_t(x >> 16)};
+}
+
 device opened_with(const char* variable, const char* value) {
   const scoped_variable setting(variable, value);
   return device::open("vulkan");
 }
 
-constexpr int rows = 4000, columns = 48;
+constexpr int rows = 4000, usual_columns = 48;
 
-auto tripled_slope(int forbidden = -1) {
+auto tripled_slope(int forbidden = -1, int columns = usual_columns) {
   return array<int, 2>(generated(rows * columns, [](int at) { return at; }), rows, columns) | step<triple>() |
          step<slope>(forbidden);
 }
 
-std::vector<int> expected_slope() {
-  const auto value = [](int y, int x) { return 3 * (((y + rows) % rows * columns) + (x % columns)); };
+std::vector<int> expected_slope(int columns = usual_columns) {
+  const auto value = [&](int y, int x) { return 3 * (((y + rows) % rows * columns) + (x % columns)); };
   return generated(rows * columns, [&](int at) {
     const int y = at / columns, x = at % columns;
     return value(y + 1, x) - value(y - 1, x + 1) + y;
@@ -77,6 +82,21 @@ TEST(a_producer, stays_in_the_cache_on_the_cpu) {
   // With very many threads, each band would be too thin.
   if (std::thread::hardware_concurrency() > rows / 16) GTEST_SKIP();
   EXPECT_TRUE(contains(tripled_slope().explain(target), "not stored: a window reads it a band at a time"));
+}
+
+TEST(a_band, computes_a_long_row_in_pieces) {
+  EXPECT_TRUE(values_of(tripled_slope(-1, 601).run(device::open("cpu"))) == expected_slope(601));
+}
+
+TEST(a_large_output, is_written_past_the_cache_whole_and_its_violation_is_found) {
+  constexpr int count = 3'700'001;
+  const array<int> numbers(generated(count, [](int at) { return at; }));
+  const device target = device::open("cpu");
+  EXPECT_TRUE(values_of((numbers | step<low_bytes>(count)).run(target)) ==
+              generated(count, [](int at) { return low_bytes(at, count); }));
+  EXPECT_TRUE(contains(
+      message_of<contract_violation>([&] { return values_of((numbers | step<low_bytes>(2'000'003)).run(target)); }),
+      "at element 2000003 "));
 }
 
 TEST(a_violation, names_the_same_element_in_bands_strips_and_tiles_and_with_recomputing) {

@@ -15,7 +15,7 @@ namespace sheen::detail {
 // An output never overlaps an argument.
 template <class Plan, int Rank> [[gnu::always_inline]] inline void compute_run(void* __restrict output,
                                                                                const host_argument* arguments,
-                                                                               host_position first, int count) {
+                                                                               const host_position& first, int count) {
   using result = host_code<Plan>::result;
   const auto read = host_code<Plan>::bind(arguments, first);
   // Where failures never return, GCC can vectorise a simple loop with its checks. It does not take those that are the
@@ -32,27 +32,27 @@ template <class Plan, int Rank> [[gnu::always_inline]] inline void compute_run(v
 
 #ifdef SHEEN_CHOOSES_VECTORS
 
-template <class Plan, int Rank> [[SHEEN_HOT_LOOP, SHEEN_AVX512]] void widest_loop(void* __restrict output,
-                                                                                  const host_argument* arguments,
-                                                                                  host_position first, int count) {
+template <class Plan, int Rank>
+[[SHEEN_HOT_LOOP, SHEEN_AVX512]] void widest_loop(void* __restrict output, const host_argument* arguments,
+                                                  const host_position& first, int count) {
   compute_run<Plan, Rank>(output, arguments, first, count);
 }
 
 template <class Plan, int Rank> [[SHEEN_HOT_LOOP, SHEEN_AVX2]] void wide_loop(void* __restrict output,
                                                                               const host_argument* arguments,
-                                                                              host_position first, int count) {
+                                                                              const host_position& first, int count) {
   compute_run<Plan, Rank>(output, arguments, first, count);
 }
 
 // Few processors lack AVX2, so their loop is the one that is quick to compile.
 template <class Plan, int Rank>
 [[gnu::cold, gnu::optimize("fp-contract=off")]] void narrow_loop(void* output, const host_argument* arguments,
-                                                                 host_position first, int count) {
+                                                                 const host_position& first, int count) {
   compute_run<Plan, Rank>(output, arguments, first, count);
 }
 
 template <class Plan, int Rank>
-void host_loop(void* output, const host_argument* arguments, host_position first, int count) {
+void host_loop(void* output, const host_argument* arguments, const host_position& first, int count) {
   const int bits = vector_bits();
   (bits == 512   ? widest_loop<Plan, Rank>
    : bits == 256 ? wide_loop<Plan, Rank>
@@ -62,8 +62,8 @@ void host_loop(void* output, const host_argument* arguments, host_position first
 #else
 
 template <class Plan, int Rank> [[SHEEN_HOT_LOOP]] void host_loop(void* __restrict output,
-                                                                  const host_argument* arguments, host_position first,
-                                                                  int count) {
+                                                                  const host_argument* arguments,
+                                                                  const host_position& first, int count) {
   compute_run<Plan, Rank>(output, arguments, first, count);
 }
 

@@ -59,7 +59,7 @@ struct recomputation;
 /// The forms of some fused stages. All take arguments in the order of `kernel_description::parameters`.
 struct kernel_entry {
   const generator::kernel_description& (*describe)();
-  void (*host_loop)(void* output, const host_argument* arguments, host_position first, int count);
+  void (*host_loop)(void* output, const host_argument* arguments, const host_position& first, int count);
   std::size_t element_size;
   const element_field* element;
 
