@@ -46,6 +46,11 @@ class carried_taps {
   /// Goes one row down.
   constexpr void advance(spirv::builder& code, tap_loader& loader) {
     values_.truncate(0);
+    // A software driver waits for each load in turn. Those past the stretch bring in its own cache lines too.
+    for (const trail& each : trails_) {
+      const int column = each.element + inputs_.neighbours[each.newest->neighbour].distance[axis_ + 1];
+      if (each.first != each.last && column >= length_) loader.load(*each.newest, each.element);
+    }
     for (trail& each : trails_) {
       if (each.first == each.last) continue;
       const id newest = loader.load(*each.newest, each.element);

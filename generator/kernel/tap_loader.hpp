@@ -209,13 +209,26 @@ class tap_loader {
     }
     const int root = memory_.places[block_.elements(it.array)].root;
     if (it.stored->size == 3) {
-      // Two words hold all its bytes, wherever it starts.
       id& whole = known(static_cast<int>(&line - &rows_[0]), a_triple, column);
-      if (!whole) whole = memory_.packed.read({root, found.at, 3, 0}, compute_.unsigned_word);
+      if (!whole) whole = load_triple(line, root, found.at);
       return or_zero(found.is_inside, memory_.packed.unpack(&whole, scalar.offset, *scalar.form), *scalar.form);
     }
     return or_zero(found.is_inside, memory_.packed.read({root, found.at, it.stored->size, scalar.offset}, *scalar.form),
                    *scalar.form);
+  }
+
+  // Two words hold all its bytes, wherever it starts. One does, at or just beyond either end of an aligned stretch.
+  constexpr id load_triple(const row& line, int root, id index) {
+    const input& it = inputs_.arrays[line.near.input];
+    const auto from_two = [&] { return memory_.packed.read({root, index, 3, 0}, compute_.unsigned_word); };
+    const bool stays_near = reach_of(line) == 1 && (it.shape.edge == border::clamp || it.shape.edge == border::zero);
+    if (length_ % 4 != 0 || !stays_near) return from_two();
+    const auto from_one = [&] {
+      const id bytes = compute_.times(index, 3);
+      const id word = memory_.packed.load(block_.base(it.array), compute_.shift_right(bytes, 2));
+      return compute_.binary(op::shift_right, word, memory_.packed.shift_of(bytes), compute_.unsigned_word);
+    };
+    return line.number ? from_one() : merge(branch_on(has_whole_stretches(it)), from_one, from_two);
   }
 
   template <class WordAt> constexpr id unpack(const row& line, int byte, const layout& form, WordAt word_at) {

@@ -70,6 +70,18 @@ using colours = window<colour, 1, 2, zero>;
 
 TEST_P(windows, read_elements_that_straddle_words) { check_images<pick_channels, colours>(); }
 
+template <border Edge>[[= stage]] std::uint8_t mix_sides(const window<colour, 1, 2, Edge>& near) {
+  return std::uint8_t(near[-1, -1][0] + 3 * near[0, -1][2] + 5 * near[0, 1][0] + 7 * near[1, 1][2] + near[0, 0][1]);
+}
+
+TEST_P(windows, read_three_bytes_beside_a_stretch) {
+  for (const int columns : {1, 16, 20, 35, 64}) {
+    check<mix_sides<clamp>, window<colour, 1, 2, clamp>>(5, columns);
+    check<mix_sides<zero>, window<colour, 1, 2, zero>>(5, columns);
+    check<mix_sides<mirror>, window<colour, 1, 2, mirror>>(5, columns);
+  }
+}
+
 using quad = std::array<int, 4>;
 
 [[= stage]] quad spread(std::uint8_t x) { return {x, x + 1, 2 * x, -x}; }
