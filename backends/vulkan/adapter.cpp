@@ -108,7 +108,8 @@ void read_properties(adapter& found) {
       .preserves_specials = {floats.shaderSignedZeroInfNanPreserveFloat32 != 0,
                              floats.shaderSignedZeroInfNanPreserveFloat64 != 0},
       .rounds_to_even = {floats.shaderRoundingModeRTEFloat32 != 0, floats.shaderRoundingModeRTEFloat64 != 0},
-      .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone};
+      .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone,
+      .prefers_modes = found.is_lavapipe};
 }
 
 template <class Properties> Properties properties_of(const adapter& found) {

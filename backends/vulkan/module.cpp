@@ -91,7 +91,8 @@ struct additions {
 words load_module(const generator::kernel_description& kernel, const float_controls& device) {
   validate(kernel.words, kernel.name);
   words module(kernel.words.begin(), kernel.words.end());
-  if (!kernel.exact_floats) return module;
+  const bool gains_by_modes = device.prefers_modes && kernel.promise == generator::accuracy::fast_math;
+  if (!kernel.exact_floats && !gains_by_modes) return module;
 
   const outline found = outline_of(module);
   const bool rounds_every_width = (!found.declares.float32 || device.rounds_to_even.float32) &&

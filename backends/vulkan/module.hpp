@@ -18,6 +18,7 @@ struct float_controls {
   by_width preserves_specials;  ///< Signed zeros, infinities and NaNs.
   by_width rounds_to_even;
   bool widths_round_alike = false;  ///< A module must then give every width the same rounding mode.
+  bool prefers_modes = false;       ///< Its code is faster with them, even under `fast_math`.
 };
 
 /// The kernel's module, with the execution modes that it asks for and the device has. Throws `error` unless the module

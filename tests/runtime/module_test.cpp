@@ -25,6 +25,7 @@ std::string loaded(const std::string& types, const float_controls& controls, boo
   generator::kernel_description kernel;
   kernel.words = words;
   kernel.exact_floats = exact;
+  if (!exact) kernel.promise = generator::accuracy::fast_math;
   const auto module = detail::vulkan::load_module(kernel, controls);
   const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   EXPECT_TRUE(tools.Validate(module));
@@ -60,6 +61,12 @@ TEST(module, can_lose_the_waits_of_subgroups_and_keep_those_of_groups) {
 }
 
 TEST(module, gets_no_mode_under_fast_math) { EXPECT_FALSE(contains(loaded("float a;", all_controls, false), "RTE")); }
+
+TEST(module, gets_the_modes_under_fast_math_if_the_device_prefers_them) {
+  float_controls controls = all_controls;
+  controls.prefers_modes = true;
+  EXPECT_TRUE(contains(loaded("float a;", controls, false), "SignedZeroInfNanPreserve 32"));
+}
 
 TEST(module, gets_only_the_modes_that_the_device_has) {
   float_controls controls{.preserves_specials = {}, .rounds_to_even = {.float32 = true}};
