@@ -96,11 +96,7 @@ class inputs final : public lower::surroundings {
     const lower::part scalar{&form, static_cast<int>(from.offset)};
     if (is_fixed) {
       id& known = tapped_[from.offset, whole.number];
-      if (!known && taps.size() < tap_limit && is_worth_a_tap(neighbours[whole.number])) {
-        known = code_.loose(SpvOpFunctionParameter, form.held_as);
-        code_.at[known].is_natural = form.held_as == code_.word && form.size < 4 && !form.is_signed;
-        taps.push({whole.number, scalar, known});
-      }
+      if (!known && taps.size() < tap_limit) known = tap_if_worth_it(whole.number, scalar);
       if (known) return known;
     }
     if (!whole.base) whole.base = place_of(neighbours[whole.number]);
@@ -109,8 +105,12 @@ class inputs final : public lower::surroundings {
       return memory_.load(from.index ? memory_.places.advance(place, from.index, from.scale) : place, form);
     const int reads_before = memory_.buffer_reads;
     loaded_in_place.push({whole.number, scalar, memory_.load(place, form)});
-    if (block_.is_planar(it.array)) memory_.buffer_reads = reads_before;
-    return loaded_in_place.back().parameter;
+    const id loaded = loaded_in_place.back().parameter;
+    if (!block_.is_planar(it.array)) return loaded;
+    memory_.buffer_reads = reads_before;
+    if (loaded == code_.last)
+      latest_loads_[from.offset, whole.number] = {&form, code_.marker(), loaded, memory_.control.current_scope};
+    return loaded;
   }
 
   /// Whether one element of one array is all that has been read, with no regard to where it is.
@@ -142,6 +142,13 @@ class inputs final : public lower::surroundings {
   site own;
 
  private:
+  struct load_in_place {
+    const layout* form = nullptr;
+    id after{};  ///< A marker that directly follows `result`.
+    id result{};
+    int scope = 0;
+  };
+
   static constexpr int tap_limit = 128;
 
   /// Bytes of an element. A stage tends to read a larger one of a window in part, and only on some paths.
@@ -153,6 +160,24 @@ class inputs final : public lower::surroundings {
     if (!block_.is_planar(it.array))
       return it.element->size <= (it.is_window ? shared_element_limit : whole_element_limit);
     return !it.is_window || !near.is_own() || !memory_.control.is_conditional();
+  }
+
+  // What both arms of a branch read is always read. The first arm's load then leaves the code, and becomes the tap.
+  constexpr id tap_if_worth_it(int near, const lower::part& scalar) {
+    const layout& form = *scalar.form;
+    const lower::flow& control = memory_.control;
+    const load_in_place earlier = latest_loads_[scalar.offset, near];
+    const bool is_in_both_arms =
+        earlier.form == &form && earlier.scope == control.scopes[control.current_scope].first_arm;
+    if (!is_in_both_arms && !is_worth_a_tap(neighbours[near])) return {};
+    const id made = is_in_both_arms ? earlier.result : code_.loose(SpvOpFunctionParameter, form.held_as);
+    if (is_in_both_arms) {
+      code_.at[earlier.after].previous = code_.at[made].previous;
+      code_.at[made] = {SpvOpFunctionParameter, form.held_as};
+    }
+    code_.at[made].is_natural = form.held_as == code_.word && form.size < 4 && !form.is_signed;
+    taps.push({near, scalar, made});
+    return made;
   }
 
   constexpr id parameter(id& known) {
@@ -195,6 +220,7 @@ class inputs final : public lower::surroundings {
   value zeros_ = memory_.places.add_object({lower::storage::zeros});
   table<value> fixed_;
   table<id> tapped_;
+  table<load_in_place> latest_loads_;
   table<location> resolved_;
 };
 

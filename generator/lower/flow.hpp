@@ -13,6 +13,7 @@ enum way_out : std::uint8_t { no_way_out = 0, by_break = 1, by_continue = 2, by_
 struct scope {
   int outer = 0;
   bool is_closed = false;
+  int first_arm = 0;  ///< If this is an `else`, the scope in which its `if` ended.
 };
 
 /// An `if` under way.
@@ -76,8 +77,10 @@ class flow {
 
   constexpr void begin_else(fork& open) {
     open.first_arm_falls = is_reachable_;
+    const int first_arm = current_scope;
     close_scopes(open.scope);
     open_scope();
+    scopes[current_scope].first_arm = first_arm;
     fall_to(open.merge, code_.at[open.branch].c = code_.label());
   }
 

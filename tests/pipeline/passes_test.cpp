@@ -35,6 +35,19 @@ struct pair {
 
 [[= stage]] pair swirl(window<pair, 1> near) { return {near[0, 1].second + 1, near[-1, 0].first}; }
 
+[[= stage]] pair bounce(index<2> at, window<pair, 1> near) {
+  pair made{};
+  for (int turn = 0; turn <= at.y % 3; ++turn) {
+    if (at.x % 5 == turn) {
+      made.first += near[0, 0].first;
+    } else {
+      made.first = near[0, 1].second - near[0, 0].first - made.first;
+    }
+  }
+  if (at.x < at.y) return {made.first, near[0, 0].second + 1};
+  return {near[0, 0].second, made.first};
+}
+
 [[= stage]] int look_up(int x, std::span<const int> table) { return table[x]; }
 
 [[= stage]] std::array<std::uint8_t, 3> low_bytes(int x, int limit) pre(x < limit) {
@@ -61,10 +74,11 @@ std::vector<int> expected_slope(int columns = usual_columns) {
   });
 }
 
-auto swirls(long long count) {
-  return array<pair, 2>(generated(30 * 40, [](int at) { return pair{at, -at}; }), 30, 40) |
-         repeat(count, step<swirl>());
+array<pair, 2> pairs() {
+  return array<pair, 2>(generated(30 * 40, [](int at) { return pair{at, -at}; }), 30, 40);
 }
+
+auto swirls(long long count) { return pairs() | repeat(count, step<swirl>()); }
 
 TEST(a_cheap_producer, is_computed_again_for_each_neighbour_on_vulkan) {
   const simulated_driver driver;
@@ -136,6 +150,14 @@ TEST(a_repeat, keeps_structs_field_by_field_and_gives_them_back_whole) {
   for (const device& each : {target, device::open("cpu"), opened_with("SHEEN_VERIFY", "1")})
     EXPECT_TRUE(values_of(swirls(5).run(each)) == values_of(expected)) << each.name();
   EXPECT_TRUE(contains(swirls(5).explain(target), "stored field by field, because a window reads it"));
+}
+
+TEST(a_field_in_a_plane, is_right_in_both_arms_of_a_branch_that_read_it) {
+  const device host = device::open("cpu");
+  array<pair, 2> expected = pairs();
+  for (int done = 0; done < 4; ++done) expected = (expected | step<bounce>()).run(host);
+  for (const device& each : {host, device::open("vulkan"), opened_with("SHEEN_VERIFY", "1")})
+    EXPECT_TRUE(values_of((pairs() | repeat(4, step<bounce>())).run(each)) == values_of(expected)) << each.name();
 }
 
 TEST(explain, counts_the_launches_of_a_real_run_and_makes_none) {
