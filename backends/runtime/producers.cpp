@@ -20,6 +20,8 @@ constexpr exchange_rates software_rates{.for_a_byte = 3, .for_a_launch = 1.5e6};
 
 bool gains_by_recomputing(const backend& device, const stage_call& producer, const stage_call& reader) {
   if (device.info().kind == device_kind::cpu || reader.kernel->recomputing == nullptr) return false;
+  // A producer that recomputes its own has other arguments than the reader expects.
+  if (producer.kernel->host_loop == nullptr) return false;
   const recomputation* other = reader.kernel->recomputing();
   if (other == nullptr) return false;
   const exchange_rates rates = device.is_gpu() ? gpu_rates : software_rates;
@@ -48,9 +50,13 @@ producer_fate fate_of(const backend& device, std::span<const stage_call> held_ba
 }
 
 stage_call recomputing_call(stage_call producer, stage_call reader) {
-  const reading window = reader.arguments.front().read;
+  const reading outer = reader.arguments.front().read;
   for (pending_argument& each : producer.arguments) {
-    if (each.read.kind == read_kind::element) each.read = window;
+    if (each.read.kind == read_kind::window) {
+      for (int axis = 0; axis < outer.window.rank; ++axis) each.read.window.radius[axis] += outer.window.radius[axis];
+    } else if (each.read.kind == read_kind::element) {
+      each.read = outer;
+    }
   }
   producer.kernel = &reader.kernel->recomputing()->kernel;
   producer.reads_index = producer.reads_index || reader.reads_index;

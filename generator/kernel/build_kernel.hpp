@@ -58,7 +58,7 @@ constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages
   write_module(store, texts, start, ir.functions[stages.nodes.back().function].where, image);
 
   const bool is_pure = !element.has_loops && !element.stores_result && image.checks.size + image.prints.size == 0;
-  if (is_pure && !element.reads_buffers && read.is_one_element()) image.pure_cost = element.cost + read.taps.size();
+  if (is_pure && !element.reads_buffers && read.is_only_taps()) image.pure_cost = element.cost + read.taps.size();
   bool has_planes = false;
   for (const plan_node& node : stages.nodes) has_planes = has_planes || node.is_planar;
   // The library's functions would round differently from the host's.

@@ -49,13 +49,14 @@ class fusion final : fused_stages {
     return -1;
   }
 
-  // It reads one array, as an element, so its taps say what to load at each neighbour.
+  // It reads one array, so its taps say what to load at each neighbour.
   constexpr void build_producer(int node) {
     const element_function made = build_function(node, plan_.nodes[node].name);
-    if (made.reads_buffers || made.stores_result || !inputs_.is_one_element()) inputs_.refuse_recomputing();
+    if (made.reads_buffers || made.stores_result || !inputs_.is_only_taps()) inputs_.refuse_recomputing();
     inputs_.producer.code = made.code;
-    inputs_.producer.cost = made.cost;
-    for (const tap& each : inputs_.taps) inputs_.producer.scalars.push(each.scalar);
+    for (const tap& each : inputs_.taps) inputs_.producer.taps.push(each);
+    const window_shape& shape = inputs_.arrays[0].shape;
+    inputs_.producer.reach = shape.rank > 0 ? shape.radius[shape.rank - 1] : 0;
     inputs_.taps.truncate(0);
   }
 

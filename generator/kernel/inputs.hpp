@@ -37,11 +37,11 @@ constexpr int rows_of(const window_shape& shape) {
   return rows;
 }
 
-/// A function of some scalars of a stored element.
+/// A function of some scalars of a stored element, or of its neighbours.
 struct producer_function {
   id code{};
-  int cost = 0;
-  list<lower::part> scalars;
+  list<tap> taps;
+  int reach = 0;  ///< Along a row.
 };
 
 /// An output element's index and coordinates.
@@ -113,10 +113,10 @@ class inputs final : public lower::surroundings {
     return loaded;
   }
 
-  /// Whether one element of one array is all that has been read, with no regard to where it is.
-  [[nodiscard]] constexpr bool is_one_element() const {
+  /// Whether taps of one array are all that has been read, with no regard to where they are.
+  [[nodiscard]] constexpr bool is_only_taps() const {
     const bool knows_place = own.index || own.coordinates[0] || own.coordinates[1] || own.coordinates[2];
-    return !knows_place && arrays.size() == 1 && !arrays[0].is_window;
+    return !knows_place && arrays.size() == 1 && loaded_in_place.empty();
   }
 
   [[noreturn]] constexpr void refuse_recomputing() const {

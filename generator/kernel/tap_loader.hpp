@@ -72,7 +72,7 @@ class tap_loader {
     id& made = known(row_of(near, -1), a_call, column);
     if (!made) {
       list<id> arguments;
-      for (const lower::part& each : inputs_.producer.scalars) arguments.push(load_stored(near, column, each));
+      for (const tap& each : inputs_.producer.taps) arguments.push(load_for_producer(near, column, each));
       made = code_.call(inputs_.producer.code, arguments);
     }
     const layout& form = *inputs_.arrays[near.input].element;
@@ -81,6 +81,14 @@ class tap_loader {
     while (which < form.scalars && parts[which].offset != scalar.offset) ++which;
     if (which == form.scalars || parts[which].form->held_as != scalar.form->held_as) inputs_.refuse_recomputing();
     return code_.result(made, scalar.form->held_as, which, form.scalars);
+  }
+
+  // No axis has both windows, so their distances add up, whatever the border.
+  constexpr id load_for_producer(neighbour near, int column, const tap& wanted) {
+    const int last = inputs_.arrays[near.input].shape.rank - 1;
+    const int* further = inputs_.neighbours[wanted.neighbour].distance;
+    for (int axis = 0; axis < last; ++axis) near.distance[axis] += further[axis];
+    return load_stored(near, column + further[last], wanted.scalar);
   }
 
   constexpr id load_stored(const neighbour& near, int column, const lower::part& scalar) {
@@ -154,8 +162,8 @@ class tap_loader {
   }
 
   [[nodiscard]] constexpr int reach_of(const row& line) const {
-    const window_shape& shape = inputs_.arrays[line.near.input].shape;
-    return shape.rank > 0 ? shape.radius[shape.rank - 1] : 0;
+    const input& it = inputs_.arrays[line.near.input];
+    return (it.shape.rank > 0 ? it.shape.radius[it.shape.rank - 1] : 0) + (it.is_produced ? inputs_.producer.reach : 0);
   }
 
   constexpr id is_interior(const row& line, int reach) {

@@ -1,5 +1,6 @@
 # Chains through the public API, with generated kernels, on every back end and memory model.
-sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp passes_test.cpp verify_test.cpp window_test.cpp)
+sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp passes_test.cpp separable_test.cpp verify_test.cpp
+  window_test.cpp)
 
 # As users build it: vectorised, and free to contract wherever the processor can.
 set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")

@@ -16,18 +16,22 @@ class grid_writer {
     made_.seed = seed;
     made_.grid_rank = seed % 3 == 2 ? 3 : 2;
     made_.repeats = seed % 2 == 0;
+    if (seed % 5 >= 3) {
+      shared_edge_ = roll_.pick({"clamp", "wrap", "mirror"});
+      next_axis_ = roll_.below(made_.grid_rank);
+    }
   }
 
   program write() && {
     std::vector<node> parts{cell()};
     const shape first =
         made_.repeats && !roll_.one_in(5) ? shape{.parts = &names_.records.back()} : any_shape(names_, false);
-    const int count = roll_.between(made_.repeats ? 1 : 2, made_.repeats ? 2 : 3);
+    const int count = roll_.between(made_.repeats && !is_separable() ? 1 : 2, made_.repeats ? 2 : 3);
     const int windowed = made_.repeats ? roll_.below(count) : roll_.between(1, count - 1);
     shape input = first;
     for (int at = 0; at < count; ++at) {
       const shape result = made_.repeats && (at == count - 1 || !roll_.one_in(4)) ? first : any_shape(names_, false);
-      parts.push_back(stage(input, result, at == windowed || roll_.one_in(4)));
+      parts.push_back(stage(input, result, at == windowed || roll_.one_in(4) != is_separable()));
       input = result;
     }
     made_.text = declaring(joined(parts), 0);
@@ -36,6 +40,9 @@ class grid_writer {
   }
 
  private:
+  /// Each window then lies along another axis than the one before, and all have one border.
+  [[nodiscard]] bool is_separable() const { return shared_edge_ != nullptr; }
+
   /// Mostly of fields that have one size, which can be kept in planes.
   node cell() {
     using enum scalar;
@@ -64,10 +71,20 @@ class grid_writer {
     return std::format("sheen::index<{}> at, ", made_.grid_rank);
   }
 
-  std::string window_parameter(const shape& element) {
+  std::vector<int> any_radii() {
     std::vector<int> radii(made_.grid_rank);
+    if (is_separable()) {
+      radii[next_axis_] = roll_.pick({1, 1, 2, 2, 5});
+      next_axis_ = (next_axis_ + roll_.between(1, made_.grid_rank - 1)) % made_.grid_rank;
+      return radii;
+    }
     for (int& radius : radii) radius = roll_.pick({0, 1, 1, 1, 2});
     if (made_.grid_rank == 2 && roll_.one_in(3)) radii.back() = roll_.between(2, 5);
+    return radii;
+  }
+
+  std::string window_parameter(const shape& element) {
+    const std::vector<int> radii = any_radii();
     for (int count = roll_.between(2, element.parts ? 3 : 6); count > 0; --count) {
       std::vector<int> distances;
       distances.reserve(radii.size());
@@ -75,12 +92,13 @@ class grid_writer {
       offer(std::format("w[{:n}]", distances), element);
     }
     return std::format("sheen::window<{}, std::array{{{:n}}}, {}, sheen::{}> w, ", name_of(element), radii,
-                       made_.grid_rank, roll_.pick({"clamp", "wrap", "mirror", "zero"}));
+                       made_.grid_rank,
+                       is_separable() ? shared_edge_ : roll_.pick({"clamp", "wrap", "mirror", "zero"}));
   }
 
   node stage(const shape& input, const shape& result, bool has_window) {
     const scope::block inner(names_);
-    std::string head = roll_.one_in(3) ? index_parameter() : "";
+    std::string head = roll_.one_in(is_separable() ? 8 : 3) ? index_parameter() : "";
     std::vector<parameter> parameters;
     has_window ? void(head += window_parameter(input)) : parameters.push_back({input});
     parameters.push_back({{expressions_.any_type()}});
@@ -92,6 +110,8 @@ class grid_writer {
   dice& roll_ = names_.roll;
   expression_writer expressions_{names_};
   program made_;
+  const char* shared_edge_ = nullptr;
+  int next_axis_ = 0;
 };
 
 }  // namespace

@@ -17,7 +17,8 @@ struct planned_value {
   const kernel_entry** kernel = nullptr;  ///< Where the plan says that it is stored.
   bool is_flat = true;                    ///< It is computed without windows, from arrays of its own extents.
   plan_context context = {};
-  std::meta::info producer = ^^void;  ///< As for `kernel_of`.
+  std::meta::info producer = ^^void;    ///< As for `kernel_of`.
+  generator::window_shape window = {};  ///< Of rank zero, unless it is computed from one window on one array alone.
 
   [[nodiscard]] consteval bool is_pending() const { return pending != std::meta::info{}; }
 

@@ -149,11 +149,23 @@ class planner {
     if (read.kind == read_kind::element) {
       made.producer = input.producer;
       made.context.window = input.context.window;
-    } else if (read.kind == read_kind::window && input.is_pending() && input.is_flat &&
-               read.window.edge != generator::border::zero) {
+      made.window = input.window;
+    } else if (read.kind == read_kind::window) {
+      made.window = read.window;
+      const bool is_separable = !input.context.has_planes && are_crosswise(input.window, read.window);
+      if (!input.is_pending() || !(input.is_flat || is_separable) || read.window.edge == generator::border::zero)
+        return;
       made.producer = input.pending;
       made.context.window = read.window;
     }
+  }
+
+  /// Whether one window on another is a window too. Along a shared axis, the border would apply twice.
+  static consteval bool are_crosswise(const generator::window_shape& inner, const generator::window_shape& outer) {
+    for (int axis = 0; axis < inner.rank; ++axis) {
+      if (inner.radius[axis] > 0 && outer.radius[axis] > 0) return false;
+    }
+    return inner.rank == outer.rank && inner.edge == outer.edge;
   }
 
   /// Not zero if the step reads nothing but a window on structs, whose fields are then best kept apart.
