@@ -47,7 +47,7 @@ std::vector<std::string> remarks_on(const itinerary& run, const waypoint& stop) 
   if (stop.kernel == nullptr) return {};
   std::vector<std::string> lines;
   if (const auto joints = std::ranges::count(stop.name, '|'); joints > 0) {
-    const bool recomputes = stop.kernel->host_loop == nullptr && stop.kernel->host_group == nullptr;
+    const bool recomputes = stop.kernel->recomputes();
     lines.push_back(std::format("{} steps are fused{}", joints + 1,
                                 recomputes ? ", and what the window reads is computed again for each neighbour" : ""));
   }

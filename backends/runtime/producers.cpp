@@ -21,7 +21,7 @@ constexpr exchange_rates software_rates{.for_a_byte = 3, .for_a_launch = 1.5e6};
 bool gains_by_recomputing(const backend& device, const stage_call& producer, const stage_call& reader) {
   if (device.info().kind == device_kind::cpu || reader.kernel->recomputing == nullptr) return false;
   // A producer that recomputes its own has other arguments than the reader expects.
-  if (producer.kernel->host_loop == nullptr) return false;
+  if (producer.kernel->recomputes()) return false;
   const recomputation* other = reader.kernel->recomputing();
   if (other == nullptr) return false;
   const exchange_rates rates = device.is_gpu() ? gpu_rates : software_rates;

@@ -55,8 +55,6 @@ class fusion final : fused_stages {
     if (made.reads_buffers || made.stores_result || !inputs_.is_only_taps()) inputs_.refuse_recomputing();
     inputs_.producer.code = made.code;
     for (const tap& each : inputs_.taps) inputs_.producer.taps.push(each);
-    const window_shape& shape = inputs_.arrays[0].shape;
-    inputs_.producer.reach = shape.rank > 0 ? shape.radius[shape.rank - 1] : 0;
     inputs_.taps.truncate(0);
   }
 

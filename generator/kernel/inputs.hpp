@@ -37,11 +37,13 @@ constexpr int rows_of(const window_shape& shape) {
   return rows;
 }
 
+/// How far it reaches along a row.
+constexpr int row_radius_of(const window_shape& shape) { return shape.rank > 0 ? shape.radius[shape.rank - 1] : 0; }
+
 /// A function of some scalars of a stored element, or of its neighbours.
 struct producer_function {
   id code{};
   list<tap> taps;
-  int reach = 0;  ///< Along a row.
 };
 
 /// An output element's index and coordinates.

@@ -161,9 +161,10 @@ class tap_loader {
                : holds;
   }
 
+  // The first input is the one that a producer reads.
   [[nodiscard]] constexpr int reach_of(const row& line) const {
     const input& it = inputs_.arrays[line.near.input];
-    return (it.shape.rank > 0 ? it.shape.radius[it.shape.rank - 1] : 0) + (it.is_produced ? inputs_.producer.reach : 0);
+    return row_radius_of(it.shape) + (it.is_produced ? row_radius_of(inputs_.arrays[0].shape) : 0);
   }
 
   constexpr id is_interior(const row& line, int reach) {

@@ -50,7 +50,7 @@ consteval std::meta::info with_source(std::meta::info plan, std::meta::info sour
 constexpr int recomputing_cost(int producer_cost, int rows, const generator::window_shape& window,
                                std::size_t element_size) {
   const long long together = element_size < 16 ? 16 / static_cast<long long>(element_size) : 1;
-  const long long times = rows * (together + (2LL * window.radius[window.rank - 1]));
+  const long long times = rows * (together + (2LL * generator::kernel::row_radius_of(window)));
   const long long added = (times - together) * producer_cost / together;
   return added < 1 << 20 ? static_cast<int>(added) : 1 << 20;
 }

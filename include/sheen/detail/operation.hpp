@@ -73,6 +73,9 @@ struct kernel_entry {
   // Each may be null, or give null.
   const lane_kernel* (*lanes)() = nullptr;
   const recomputation* (*recomputing)() = nullptr;
+
+  /// Of fused stages: whether they are those of a `recomputation`.
+  [[nodiscard]] constexpr bool recomputes() const { return host_loop == nullptr && host_group == nullptr; }
 };
 
 /// A kernel that does not read its window's producer from an array, but computes it again for each neighbour.
