@@ -15,8 +15,10 @@ std::string counted_bytes(std::uint64_t count) { return counted(count, "byte"); 
 
 std::string why_stored_for_a_window(const itinerary& run, const waypoint& stop) {
   if (run.is_cpu) return "a window reads it, and bands would not pay for such an array";
+  if (stop.kernel->recomputes()) return "a window reads it, and a kernel computes at most one producer again";
   if (stop.could_be_recomputed) return "a window reads it, and computing it for each neighbour would cost more";
-  return "a window reads it, and only a cheap function of one element can be computed again for each neighbour";
+  return "a window reads it, and only a cheap function of one element, or of a window along other axes, can be "
+         "computed again for each neighbour";
 }
 
 std::string why_stored(const itinerary& run, const waypoint& stop) {

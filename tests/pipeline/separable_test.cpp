@@ -74,6 +74,15 @@ TEST(windows_on_windows, are_two_launches_along_one_axis_or_with_different_borde
   expect_launches(2, step<across<wrap>>(), step<down<clamp>>());
 }
 
+TEST(windows_on_windows, explain_why_the_first_is_stored) {
+  const device target = device::open("vulkan");
+  const auto input = image<unsigned>(7, 37);
+  EXPECT_TRUE(contains((input | step<add>(7U) | step<across<clamp>>() | step<down<clamp>>()).explain(target),
+                       "a kernel computes at most one producer again"));
+  EXPECT_TRUE(contains((input | step<across<clamp>>() | step<across<clamp>>()).explain(target),
+                       "or of a window along other axes"));
+}
+
 TEST(crosswise_windows, run_in_tiles_with_the_halo_of_the_first) {
   const auto chain = image<unsigned>(4099, 64) | step<down<mirror>>() | step<across<mirror>>();
   const auto expected = values_of(chain.run(device::open("cpu")));
