@@ -54,6 +54,7 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   if (source.word == constructor_name) member_initializers(r, text).emit_all(object);
   move_to(r, index_of(r.body.start = text.head.body));
   read_block(r);
+  if (r.body.returns) settle_returns(r, text);
   if (is_pattern(r, made.result)) set_result(r, void_type, made.where);
   r.names = parameter_names;
   read_contracts(r, target, text, object, made);

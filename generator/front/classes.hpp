@@ -174,6 +174,21 @@ constexpr bool is_made_of(reader& r, type_id id, type_id& scalar) {
   return true;
 }
 
+/// The mirror of a view can be larger than the host's class, since it stores static extents too. The host never sees
+/// the bytes of an object that holds pointers, so its fields may move. `class_traits::size` stays the host's.
+constexpr void make_room_for_views(reader& r, type& shape) {
+  const auto round_up = [](int size, int alignment) { return (size + alignment - 1) / alignment * alignment; };
+  int end = 0;
+  for (int i = 0; i < shape.fields.count; ++i) {
+    field& next = r.types.fields[shape.fields.first + i];
+    const type& held = r.types[next.type];
+    if (held.kind == type_kind::record && !held.holds_pointers && is_empty_class(r, next.type)) continue;
+    if (next.offset < end) next.offset = round_up(end, held.alignment);
+    end = next.offset + held.size;
+  }
+  if (end > shape.size) shape.size = round_up(end, shape.alignment);
+}
+
 constexpr void require_usable_class(reader& r, type_id record, position where) {
   class_facts& facts = facts_of(r, record);
   if (facts.is_checked) return;
@@ -204,6 +219,7 @@ constexpr void require_usable_class(reader& r, type_id record, position where) {
       require_usable(r, stored, where);
       shape.holds_pointers |= r.types[stored].holds_pointers;
     }
+    if (shape.holds_pointers) make_room_for_views(r, shape);
     // The destructors of Sheen's classes only free the host's memory.
     const bool is_own = r.host.entities[shape.entity].home == origin::sheen;
     if (!facts.traits.is_trivially_destructible && !is_own) require_idle_destructor(r, record, where);

@@ -1,7 +1,7 @@
 // Variables outside functions, enumerators, and constants as template arguments.
 #pragma once
 
-#include <sheen/generator/front/interpreter.hpp>
+#include <sheen/generator/front/initialization_order.hpp>
 
 namespace sheen::generator {
 
@@ -51,11 +51,27 @@ constexpr expression_id evaluate_entity(reader& r, entity_id what, type_id type,
     return function ? value_of(r, function_place(r, routine_of_entity(r, function, where), where)) : expression_id{};
   }
   const int first = r.ir.data.size();
-  if (facts.holds_pointers || !r.host.evaluate(what, {}, r.ir.data)) return {};
+  if (facts.holds_pointers || !unless_measured(r, what, where, [&] { return r.host.evaluate(what, {}, r.ir.data); }))
+    return {};
   expression_id made = host_object(r, type, first, where);
   if (r.host.entities[what].kind == entity_kind::enumerator) made = make_load(r, made);
 
   return r.known.constants[what] = made;
+}
+
+/// The place of a global that the host compiler did not evaluate.
+constexpr expression_id global_from_text(reader& r, entity_id what, type_id type, position where) {
+  const global_being_read global(r, what, where);
+  if (const expression_id known = r.known.global_values[what]) return located(r, known, where);
+  const int needs = r.body.needs;
+  const expression_id initial = read_constant_initializer(r, what, r.host.type_of(what), where);
+  expression_id constant = is_place(r, initial) ? expression_id{} : try_evaluate(r, initial, global.how());
+  if (!constant && global.settle(initial)) constant = initial;
+  global.require_order(initial, constant ? needs : r.body.needs, needs);
+  if (is_place(r, initial)) return initial;
+  if (!constant) return recast(r, make_temporary(r, type, initial), type, value_category::lvalue);
+  r.body.needs = needs;
+  return located(r, r.known.global_values[what] = constant_place(r, constant), where);
 }
 
 constexpr expression_id named_constant(reader& r, entity_id what, position where) {
@@ -80,16 +96,11 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
   require_usable(r, type, where);
   if (is_record(r, type) && is_empty_class(r, type))
     return recast(r, make_temporary(r, type, make(r, op::zero, plain(type), where)), type, value_category::lvalue);
-  if (const expression_id value = evaluate_entity(r, what, type, where)) return value;
-  if (r.body.unevaluated) return make_unevaluated(r, reference_to(r, type, true), where);
-  const int needs = r.body.needs;
-  const expression_id initial = read_constant_initializer(r, what, r.host.type_of(what), where);
-  if (is_place(r, initial)) return initial;
-  if (const expression_id constant = evaluate_constant(r, initial, false)) {
-    r.body.needs = needs;
-    return located(r, r.known.constants[what] = constant_place(r, constant), where);
-  }
-  return recast(r, make_temporary(r, type, initial), type, value_category::lvalue);
+  if (const expression_id value = r.known.global_values[what] ? expression_id{} : evaluate_entity(r, what, type, where))
+    return value;
+  if (r.body.unevaluated && !r.known.global_values[what])
+    return make_unevaluated(r, reference_to(r, type, true), where);
+  return global_from_text(r, what, type, where);
 }
 
 constexpr expression_id built_in_operand(reader& r, expression_id operand);

@@ -82,7 +82,9 @@ constexpr expression_id fold_variable(reader& r, const specifiers& declared, typ
   }
   const bool is_worth_trying =
       node.kind == op::constant || declared.is_constexpr || declared.is_static || (is_table && size_of(r, type) > 16);
-  const expression_id constant = is_worth_trying ? evaluate_constant(r, initial, false) : expression_id{};
+  if (!is_worth_trying) return {};
+  const expression_id constant =
+      try_evaluate(r, initial, declared.is_constexpr ? evaluation::manifest : evaluation::early);
   return constant ? constant_place(r, constant) : constant;
 }
 
@@ -129,7 +131,7 @@ constexpr expression_id read_variable(reader& r, const specifiers& declared, ini
   r.ir.variables[which].type = type;
   if (const expression_id constant = fold_variable(r, declared, type, initial)) {
     r.body.needs = needs;
-    bind_value(r, named.word, constant, type);
+    bind_value(r, named.word, is_record(r, type) ? located(r, constant, named.name_at) : constant, type);
     return constant;
   }
   if (declared.is_static && (!is_const(r.types.referred(type)) || reads_variables(r, initial, which)))

@@ -7,6 +7,7 @@
 #include <sheen/generator/front/members.hpp>
 #include <sheen/generator/front/memory_functions.hpp>
 #include <sheen/generator/front/printing.hpp>
+#include <sheen/generator/front/sizes.hpp>
 #include <sheen/generator/text/condition.hpp>
 
 namespace sheen::generator {
@@ -144,8 +145,11 @@ constexpr expression_id read_size(reader& r) {
   const auto& facts = r.types[type];
   if (facts.kind == type_kind::unsupported) require_usable(r, type, where);
   if (!type || facts.kind > type_kind::array) ill_formed(where, "this has no size");
-  if (holds_closure(r, type)) refuse(where, "a lambda has another size on a device", "do without it");
-  return make_constant(r, unsigned_long_type, is_alignment ? alignment_of(r, type) : size_of(r, type), where);
+  const host_layout layout = layout_on_host(r, type);
+  if (!layout.size)
+    refuse(where, "Sheen cannot tell the size that this lambda has on the host",
+           "list the lambda's captures by name, and measure the lambda itself");
+  return make_constant(r, unsigned_long_type, is_alignment ? layout.alignment : layout.size, where);
 }
 
 constexpr expression_id read_named_primary(reader& r) {

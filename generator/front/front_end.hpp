@@ -4,6 +4,7 @@
 #include <string>
 
 #include <sheen/generator/front/bodies.hpp>
+#include <sheen/generator/front/local_constants.hpp>
 #include <sheen/generator/front/sequencing.hpp>
 
 namespace sheen::generator {
@@ -34,6 +35,7 @@ class front_end {
       if (r_.known.functions[next.function].is_reached && !r_.ir.functions[next.function].is_library)
         sequencing_check(r_).check(next.operation);
     }
+    if (!r_.known.askers.empty()) local_constants(r_).settle_from(root);
     r_.ir.current = {};
     if (cooperates) mark_cooperating_callers();
     return root;

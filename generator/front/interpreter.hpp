@@ -1,7 +1,7 @@
 // Evaluates constant expressions of the IR. A call that the host compiler can make is left to it.
 #pragma once
 
-#include <sheen/generator/front/calls.hpp>
+#include <sheen/generator/front/evaluation_questions.hpp>
 
 namespace sheen::generator {
 
@@ -20,16 +20,32 @@ constexpr bool suits_host_call(reader& r, const routine& target) {
   return true;
 }
 
+/// How the host comes by a value, which decides what `if consteval` and `std::is_constant_evaluated()` say.
+enum class evaluation : std::uint8_t {
+  early,      ///< It is not known yet, so code that asks is not evaluated.
+  run_time,   ///< False.
+  tentative,  ///< True, provided that this is a constant expression by C++'s rules.
+  manifest,   ///< True.
+};
+
 class interpreter {
  public:
-  struct not_constant {};
+  struct not_constant {
+    bool is_certain = false;  ///< The host cannot evaluate it either.
+  };
 
   /// A scalar, or the address of an object. Each scalar of an object has a cell at the address of its first byte.
   using bits = std::uint64_t;
 
   /// The host has checked the contracts on the way to a constant that `is_required`.
-  constexpr interpreter(reader& r, bool is_required)
-      : r_(r), steps_left_(is_required ? 100'000 : 20'000), checks_(!is_required) {}
+  constexpr interpreter(reader& r, evaluation how, bool is_required)
+      : r_(r), how_(how), steps_left_(is_required ? 100'000 : 20'000), checks_(!is_required) {}
+
+  /// For an expression whose result cannot be kept, such as a pointer.
+  constexpr void run(expression_id which) { evaluate(which); }
+
+  bool may_have_asked = false;  ///< The code that ran, whether it is being evaluated as a constant.
+  position last_definition{};   ///< Of the functions that a tentative evaluation called.
 
   constexpr expression_id result_of(expression_id which) {
     const expression& node = r_.nodes[which];
@@ -73,14 +89,14 @@ class interpreter {
   constexpr bits allocate(type_id type) { return std::exchange(next_address_, next_address_ + size_of(r_, type) + 8); }
 
   constexpr bits load(bits address, const type& of) {
-    if (address >= unknown || address < 8) throw not_constant{};
+    if (address >= unknown || address < 8) throw not_constant{address >= unknown};
     if (address < in_data) return cells_[address];
     if (address - in_data + of.size > 4ULL * r_.ir.data.size()) throw not_constant{};
     return read_data(r_, static_cast<int>(address - in_data), of);
   }
 
   constexpr void store(bits address, type_id id, bits value) {
-    if (address >= in_data) throw not_constant{};
+    if (address >= in_data) throw not_constant{true};
     if (is_scalar(r_, id)) return void(cells_[address] = value);
     each_scalar(id, 0,
                 [&](int offset, const type& scalar) { cells_[address + offset] = load(value + offset, scalar); });
@@ -188,7 +204,8 @@ class interpreter {
       case op::undefined:
       case op::aggregate:
         return is_object ? build(node, into) : node.category == value_category::value ? 0 : unknown * 2;
-      case op::convert: return node.index ? 1 : convert(evaluate(node.a), r_.nodes[node.a].type, node.type);
+      case op::convert:
+        return node.index ? is_constant_evaluated() : convert(evaluate(node.a), r_.nodes[node.a].type, node.type);
       case op::logical_and: return evaluate(node.a) && evaluate(node.b);
       case op::logical_or: return evaluate(node.a) || evaluate(node.b);
       case op::choose: return evaluate(evaluate(node.a) ? node.b : node.c, into);
@@ -205,6 +222,12 @@ class interpreter {
     }
   }
 
+  constexpr bool is_constant_evaluated() {
+    if (how_ == evaluation::early) throw not_constant{};
+    may_have_asked = true;
+    return how_ != evaluation::run_time;
+  }
+
   /// A check that fails is left for the device to report. An `assert` may have effects, so it is always evaluated.
   constexpr bits check(const expression& node) {
     if ((checks_ || node.has_effects) && !evaluate(node.a)) throw not_constant{};
@@ -218,8 +241,11 @@ class interpreter {
     evaluate(callee.after);
   }
 
-  constexpr bool call_on_host(const routine& target, const list<bits>& values, bits into, bits& result) {
+  constexpr bool call_on_host(function_id which, const list<bits>& values, bits into, bits& result) {
+    const routine& target = *r_.known.functions[which].source;
     if (r_.host.entities[target.entity].home == origin::sheen || !suits_host_call(r_, target)) return false;
+    // The host evaluates it as a constant.
+    if (how_ < evaluation::tentative && question_search(r_).in_function(which)) return false;
     list<type_id> arguments;
     for (int i = 0; i < argument_count(r_, target.signature); ++i) {
       const type_id declared = argument_at(r_, target.signature, i);
@@ -230,14 +256,35 @@ class interpreter {
     const bits address = in_data + (4ULL * r_.ir.data.size());
     if (!r_.host.evaluate(target.entity, arguments, r_.ir.data)) return false;
     const type_id id = r_.types[target.signature].target;
+    may_have_asked = true;
     if (into) store(into, id, address);
     result = into ? into : load(address, r_.types[id]);
     return true;
   }
 
+  constexpr void require_constexpr(const callee& function) {
+    if (function.is_lambda || (function.entity && r_.host.entities[function.entity].home != origin::user)) return;
+    const position name_at = name_of_function(r_, function);
+    if (name_at && !is_declared(r_, function, "constexpr"_n) && !is_declared(r_, function, "consteval"_n))
+      throw not_constant{true};
+    if (!function.owner && !function.is_template && name_at > last_definition) last_definition = name_at;
+  }
+
+  /// The call is about to be folded away, so the globals that it reads count as the caller's.
+  constexpr void inherit_global_reads(function_id which) {
+    list<global_read>& reads = r_.known.global_reads;
+    if (reads.empty() || called_.contains(which)) return;
+    called_.push(which);
+    for (int i = 0, count = reads.size(); i < count; ++i)
+      if (reads[i].reader == which) reads.push({r_.body.function, reads[i].global, outermost_call_});
+  }
+
   constexpr bits call(const expression& node, bits into) {
     const function_id which{node.kind == op::call_pointer ? static_cast<int>(evaluate(node.a)) : node.index};
     const bool constructs = node.kind == op::construct;
+    const routine* target = r_.known.functions[which].source;
+    const bool is_immediate = which && how_ < evaluation::tentative && is_declared(r_, *target->source, "consteval"_n);
+    const scoped_value how(how_, is_immediate ? evaluation::manifest : how_);
     list<bits> values;
     if (constructs) values.push(evaluate(node.a, into));
     const int count = node.arguments.count;
@@ -248,10 +295,14 @@ class interpreter {
     }
     const function& callee = r_.ir.functions[which];
     bits result = into;
-    if (!which || callee.instruction || callee.built_in != intrinsic::none) throw not_constant{};
-    if (call_on_host(*r_.known.functions[which].source, values, into, result)) return result;
+    if (!which || callee.instruction || callee.built_in != intrinsic::none)
+      throw not_constant{callee.built_in >= intrinsic::window_read};
+    if (how_ == evaluation::tentative) require_constexpr(*target->source);
+    if (call_on_host(which, values, into, result)) return result;
     read_body(r_, which);
     if (r_.known.functions[which].state != progress::read) throw not_constant{};
+    if (!frame_) outermost_call_ = node.where;
+    inherit_global_reads(which);
     const scoped_value inner(frame_, ++frame_count_);
     for (int i = 0; i < values.size(); ++i) {
       const type_id id = r_.ir.variables[callee.parameters.first + i].type;
@@ -316,31 +367,46 @@ class interpreter {
   }
 
   reader& r_;
+  evaluation how_;
   int steps_left_;
   bool checks_;
   int depth_ = 0;
   int frame_ = 0, frame_count_ = 0;
   bits next_address_ = 8;
+  position outermost_call_{};
+  list<function_id> called_;
   table<bits> cells_;
   table<bits> addresses_;
 };
 
-/// Gives a constant, or the load of a static object. Without `is_required`, gives none if that takes long or fails.
+constexpr bool is_evaluated(const reader& r, const expression& node) {
+  return node.kind == op::constant || (node.kind == op::load && r.nodes[node.a].kind == op::static_data);
+}
+
+/// Gives a constant, or the load of a static object, or none if that takes long or fails.
+constexpr expression_id try_evaluate(reader& r, expression_id value, evaluation how) {
+  if (is_evaluated(r, r.nodes[value])) return value;
+  const scoped_value current(r.ir.current);
+  try {
+    return interpreter(r, how, false).result_of(value);
+  } catch (const interpreter::not_constant&) {
+    return {};
+  } catch (const refusal&) {
+    return {};
+  }
+}
+
+/// The same, early, unless C++ requires a constant here.
 constexpr expression_id evaluate_constant(reader& r, expression_id value, bool is_required) {
   const expression& node = r.nodes[value];
-  if (node.kind == op::constant || (node.kind == op::load && r.nodes[node.a].kind == op::static_data)) return value;
-  const function_id current = r.ir.current;
+  if (is_evaluated(r, node)) return value;
+  if (!is_required) return try_evaluate(r, value, evaluation::early);
   try {
-    return interpreter(r, is_required).result_of(value);
+    return interpreter(r, evaluation::manifest, true).result_of(value);
   } catch (const interpreter::not_constant&) {
-    if (is_required)
-      refuse(node.where, "Sheen cannot work out this constant",
-             "give it a name as a constexpr variable outside the function");
-  } catch (const refusal&) {
-    if (is_required) throw;
-    r.ir.current = current;
+    refuse(node.where, "Sheen cannot work out this constant",
+           "give it a name as a constexpr variable outside the function");
   }
-  return {};
 }
 
 }  // namespace sheen::generator

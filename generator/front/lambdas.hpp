@@ -24,6 +24,7 @@ class closure_builder {
 
   /// Captures each local that the text names. One that an inner declaration hides is captured in vain, and harmlessly.
   constexpr void capture_mentioned(position parameters, int end) {
+    explicit_count_ = captures_.size();
     for (int at = r_.at; at < end; ++at) {
       const token& next = r_.tokens[at];
       const name before = r_.tokens[at - 1].word;
@@ -32,6 +33,7 @@ class closure_builder {
       if (!local || (local->kind != scope_kind::value && local->kind != scope_kind::value_pack)) continue;
       if (is_parameter(parameters, next.word)) continue;
       const variable_id root = local->kind == scope_kind::value ? root_variable(r_, local->value) : variable_id{};
+      has_implicit_captures_ |= default_ != 0;
       if (local->kind == scope_kind::value && (!root || r_.ir.variables[root].owner != r_.body.function)) continue;
       // A constant needs no capture in C++, but one that is computed on the device does here.
       if (default_ || r_.known.initializers[root]) capture_local(*local, default_ == "&"_n);
@@ -48,6 +50,7 @@ class closure_builder {
     facts.traits.alignment = alignment_;
     facts.traits.is_trivially_destructible = true;
     facts.traits.is_trivially_constructible = parts_.empty();
+    facts.has_implicit_captures = has_implicit_captures_ || captures_.size() > explicit_count_;
     facts.call_operator = &function;
     function.captures = add_all(r_.known.captures, captures_);
     set_fields(r_, closure, facts, parts_);
@@ -115,6 +118,8 @@ class closure_builder {
   reader& r_;
   position where_;
   name default_ = 0;
+  int explicit_count_ = 0;
+  bool has_implicit_captures_ = false;  ///< The host may have some that the device does not need.
   list<capture> captures_;
   list<part> parts_;
   operands values_;
@@ -193,7 +198,10 @@ constexpr void introduce_closures(reader& r, type_id id) {
     result_of(r, only, function.head.name_at);
     introduce_closures(r, signature = only.signature);
   }
-  r.host.introduce_closure(plain(id), {facts.size, facts.alignment, signature});
+  const host_layout layout = layout_on_host(r, id);
+  r.host.introduce_closure(
+      plain(id), layout.size ? closure_traits{facts.fields.count ? layout.size : 0, layout.alignment, signature, true}
+                             : closure_traits{facts.size, facts.alignment, signature, false});
 }
 
 }  // namespace sheen::generator

@@ -17,7 +17,7 @@ constexpr expression_id use_local(reader& r, expression_id place, position where
   const variable_id root = node.kind == op::variable ? variable_id(node.index) : root_variable(r, place);
   if (!root || r.ir.variables[root].owner == r.body.function || r.body.unevaluated) return located(r, place, where);
   if (r.body.is_constant) return located(r, place, where);
-  const expression_id constant = evaluate_constant(r, make_load(r, place), false);
+  const expression_id constant = try_evaluate(r, make_load(r, place), evaluation::manifest);
   if (!constant)
     refuse(where, "Sheen cannot reach " + text_at(r, where) + " from this lambda",
            "make it a constexpr variable outside the function, or an argument: step<f>(args)");

@@ -173,12 +173,30 @@ struct need {
   int next;
 };
 
+/// A use of a global whose initialiser Sheen has read, and that is not `constexpr`.
+struct global_read {
+  function_id reader;
+  entity_id global;
+  position where;
+};
+
+/// A `return` of an object, or a statement that was passed over and may hold some.
+struct return_site {
+  const scope* names;
+  const scope* local;  ///< What it names, if that could be built in the place of the result.
+  statement* give;     ///< None if it was passed over.
+  position first, end;
+  bool is_discarded;  ///< By `if constexpr`.
+  int earlier;
+};
+
 struct class_facts {
   class_traits traits;
   run parts;        ///< One for each of the type's fields.
   bool is_foreign;  ///< It is the standard library's, and has no mirror.
   bool is_checked;
   bool is_introduced;  ///< Of a closure: the host has a stand-in for it.
+  bool has_implicit_captures;
   bool has_copy_facts, copies_plainly, assigns_plainly;
   const scope* names;
   type_id template_arguments;  ///< The values of its own header's parameters.

@@ -86,6 +86,15 @@ constexpr bool holds_generic_closure(reader& r, type_id id) {
 
 constexpr void introduce_closures(reader& r, type_id id);
 
+template <class Ask> constexpr auto unless_measured(reader& r, entity_id what, position where, Ask ask) {
+  try {
+    return ask();
+  } catch (const closure_measured&) {
+    refuse(where, entity_text(r, what) + " depends on the size of a lambda, and Sheen cannot tell the host's",
+           "list the lambda's captures by name");
+  }
+}
+
 constexpr bool has_specializations(reader& r, entity_id pattern) {
   const outline& declarations = r.texts.unit_of(main_file).declarations;
   int count = 0;
@@ -117,7 +126,7 @@ constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>
     holds_generic |= holds_generic_closure(r, argument);
     introduce_closures(r, argument);
   }
-  const entity_id instance = r.host.substitute(pattern, arguments);
+  const entity_id instance = unless_measured(r, pattern, where, [&] { return r.host.substitute(pattern, arguments); });
   // A class that holds nothing is a trait, and may ask about calls.
   if (holds_generic && instance && facts.kind == entity_kind::class_template &&
       facts_of(r, r.host.type_of(instance)).traits.is_empty && has_specializations(r, pattern))

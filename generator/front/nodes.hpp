@@ -34,12 +34,15 @@ constexpr expression_id make_constant(reader& r, type_id type, std::uint64_t bit
       {op::constant, value_category::value, false, type, where, {}, {}, {}, 0, bits, {}, 0, op::none, {}});
 }
 
-/// False on the device. `index` tells the interpreter to make it true, and the conversion keeps it from being folded.
+/// False on the device. `index` marks it for the interpreter, and the conversion keeps it from being folded.
 constexpr expression_id make_is_constant_evaluated(reader& r, position where) {
   const expression_id made = make(r, op::convert, bool_type, where, make_constant(r, int_type, 0, where));
   r.nodes[made].index = 1;
+  r.known.askers.push(r.body.function);
   return made;
 }
+
+constexpr bool asks_evaluation(const expression& node) { return node.kind == op::convert && node.index; }
 
 /// Only a literal 0 converts to a pointer, and `index` marks it.
 constexpr expression_id not_literal(reader& r, expression_id value) {

@@ -34,7 +34,7 @@ struct frame {
   type_id selector_type;
   position stage;  ///< The name of the stage that first needed it.
   position start;  ///< The brace of its body.
-  int needs, stores;
+  int needs, stores, returns;
   int uses_of_this;
   position block;      ///< The brace of the innermost block.
   statement_id* tail;  ///< Where the next statement is linked.
@@ -63,6 +63,7 @@ struct knowledge {
   pool<class_facts> classes;
   pool<function_state> functions;
   pool<need> needs;
+  pool<return_site> returns;
   pool<namespace_using> usings;
 
   table<const scope*> latest_scopes;
@@ -72,7 +73,8 @@ struct knowledge {
   table<callee*> callee_at_position;
   table<routine*> instances;
   table<expression_id> constants;
-  table<expression_id> initializers;  ///< Of constant variables that have not been folded.
+  table<expression_id> initializers;   ///< Of constant variables that have not been folded.
+  table<expression_id> global_values;  ///< Like `constants`, of globals whose initialisers were read.
   table<position> positions;
   table<run> usings_of_unit;
   table<type_id> substitutions;
@@ -81,6 +83,9 @@ struct knowledge {
   table<position> added_to_standard;  ///< By name and unit. The name 0 says that the unit has been searched.
 
   list<unsequenced_operands> unsequenced;
+  list<global_read> global_reads;
+  list<entity_id> globals_being_read;
+  list<function_id> askers;  ///< The functions that have `if consteval` or `std::is_constant_evaluated()`.
 };
 
 struct reader : cursor {

@@ -1,6 +1,7 @@
 // Statements. A block only limits names, so its statements join the list around it.
 #pragma once
 
+#include <sheen/generator/front/copy_elision.hpp>
 #include <sheen/generator/front/loops.hpp>
 
 namespace sheen::generator {
@@ -28,6 +29,13 @@ constexpr void skip_statement(reader& r) {
   advance(r);
 }
 
+/// The host compiler still sees the returns in it, when it decides which copies to elide.
+constexpr void skip_branch(reader& r, bool is_discarded) {
+  const position first = here(r);
+  skip_statement(r);
+  if (may_elide_copies(r)) note_return(r, {r.names, nullptr, nullptr, first, here(r), is_discarded, 0});
+}
+
 // header: "(" [init-statement] condition ")"
 constexpr expression_id read_header(reader& r) {
   const int close = r.tokens[r.at].partner;
@@ -49,18 +57,18 @@ constexpr void read_if(reader& r) {
   const scoped_value names(r.names);
   advance(r);
   const bool is_negated = accept(r, "!"_n);
-  const bool asks_evaluation = accept(r, "consteval"_n);
+  const bool is_consteval = accept(r, "consteval"_n);
   const bool is_constant = accept(r, "constexpr"_n);
   const int needs = r.body.needs;
   const statement_id* start = r.body.tail;
-  expression_id test = asks_evaluation ? make_is_constant_evaluated(r, where) : make_condition(r, read_header(r));
+  expression_id test = is_consteval ? make_is_constant_evaluated(r, where) : make_condition(r, read_header(r));
   if (is_negated) test = built_in_unary(r, "!"_n, test, false, where);
   if (is_constant || (r.nodes[test].kind == op::constant && !r.body.selector_type &&
                       !is_pattern(r, r.ir.functions[r.body.function].result))) {
     const bool holds = r.nodes[evaluate_constant(r, test, true)].bits != 0;
     if (start == r.body.tail) r.body.needs = needs;
-    holds ? read_scoped_statement(r) : skip_statement(r);
-    if (accept(r, "else"_n)) holds ? skip_statement(r) : read_scoped_statement(r);
+    holds ? read_scoped_statement(r) : skip_branch(r, is_constant);
+    if (accept(r, "else"_n)) holds ? skip_branch(r, is_constant) : read_scoped_statement(r);
     return;
   }
   statement& branch = emit(r, statement_kind::branch, where, test);
@@ -99,22 +107,6 @@ constexpr void read_label(reader& r) {
   emit(r, statement_kind::label, where, value);
 }
 
-/// The compiler builds a local in the place of the result if every `return` up to the end of its scope names it.
-constexpr bool is_elided(reader& r, variable_id local) {
-  const run parameters = r.ir.functions[r.body.function].parameters;
-  if (local < parameters.first + parameters.count || r.types.is_reference(r.ir.variables[local].type)) return false;
-  const int declared = index_of(r.ir.variables[local].where);
-  for (int at = index_of(r.body.start), depth = 0; depth >= 0 && r.tokens[at].word; ++at) {
-    const name word = r.tokens[at].word;
-    if (at > declared) depth += (word == "{"_n) - (word == "}"_n);
-    const int parentheses = word == "return"_n && r.tokens[at + 1].word == "("_n;
-    if (word == "return"_n && (r.tokens[at + 1 + parentheses].word != r.tokens[declared].word ||
-                               r.tokens[at + 2 + (2 * parentheses)].word != ";"_n))
-      return false;
-  }
-  return true;
-}
-
 constexpr void set_result(reader& r, type_id type, position where) {
   require_usable(r, type, where);
   r.ir.functions[r.body.function].result = type;
@@ -145,9 +137,7 @@ constexpr void read_return(reader& r) {
                    : deduce_placeholder(r, result, value),
                where);
   const expression& node = r.nodes[value];
-  const bool is_name = r.at == first + 1 || (r.at == first + 3 && r.tokens[first].word == "("_n);
-  const bool names_local = is_name && node.kind == op::variable &&
-                           r.types[r.ir.variables[node.index].type].kind != type_kind::lvalue_reference;
+  const scope* local = is_record(r, node.type) && is_place(r, value) ? returned_local(r, first, r.at) : nullptr;
   expect(r, ";"_n);
   if (plain(result) == void_type) {
     if (value) emit(r, statement_kind::evaluate, where, value);
@@ -155,15 +145,13 @@ constexpr void read_return(reader& r) {
     return;
   }
   if (!value) ill_formed(where, "this needs a value");
-  if (names_local && is_record(r, node.type) && !r.types.is_reference(result)) {
-    const bool elides =
-        plain(node.type) == plain(result) && !copies_plainly(r, result, false) && is_elided(r, variable_id(node.index));
-    if (elides && r.types[result].holds_pointers)
-      refuse(where, "Sheen cannot return this object, which may point into itself",
-             "construct it in the return statement");
-    value = elides ? make_load(r, value) : recast(r, value, node.type, value_category::xvalue);
-  }
-  emit(r, statement_kind::give, where, initialize(r, result, value, initialization::copy));
+  const bool is_noted = is_record(r, result) && may_elide_copies(r);
+  const bool is_pending = is_noted && local && can_be_result(r, *local);
+  if (local && !r.types.is_reference(result) && r.types[local->type].kind != type_kind::lvalue_reference)
+    value = recast(r, value, node.type, value_category::xvalue);
+  statement& give =
+      emit(r, statement_kind::give, where, is_pending ? value : initialize(r, result, value, initialization::copy));
+  if (is_noted) note_return(r, {r.names, is_pending ? local : nullptr, &give, where, where, false, 0});
 }
 
 // block: "{" {statement} "}"

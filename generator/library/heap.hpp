@@ -1,6 +1,7 @@
 // Binary heaps. Equal elements end where libstdc++ puts them.
 #pragma once
 
+#include <sheen/generator/library/contiguous.hpp>
 #include <sheen/generator/library/default_comparisons.hpp>
 #include <sheen/generator/library/forward.hpp>
 
@@ -34,18 +35,21 @@ template <class T, class Less> void trade_top(T* heap, int count, T* outside, Le
 
 }  // namespace detail
 
-template <class T, class Less> void push_heap(T* first, T* last, Less less) {
-  T value = library::move(last[-1]);
-  detail::lift(first, int(last - first) - 1, 0, value, less);
+template <detail::contiguous In, class Less> void push_heap(In first, In last, Less less) {
+  auto value = library::move(last[-1]);
+  detail::lift(detail::unwrap(first), int(last - first) - 1, 0, value, less);
 }
-template <class T, class Less> void pop_heap(T* first, T* last, Less less) {
-  if (int(last - first) > 1) detail::trade_top(first, int(last - first) - 1, last - 1, less);
+template <detail::contiguous In, class Less> void pop_heap(In first, In last, Less less) {
+  auto* heap = detail::unwrap(first);
+  int rest = int(last - first) - 1;
+  if (rest > 0) detail::trade_top(heap, rest, heap + rest, less);
 }
-template <class T, class Less> void make_heap(T* first, T* last, Less less) {
+template <detail::contiguous In, class Less> void make_heap(In first, In last, Less less) {
+  auto* heap = detail::unwrap(first);
   int count = int(last - first);
-  for (int top = count / 2 - 1; top >= 0; --top) detail::refill(first, top, count, library::move(first[top]), less);
+  for (int top = count / 2 - 1; top >= 0; --top) detail::refill(heap, top, count, library::move(heap[top]), less);
 }
-template <class T, class Less> void sort_heap(T* first, T* last, Less less) {
+template <detail::contiguous In, class Less> void sort_heap(In first, In last, Less less) {
   for (; first != last; --last) library::pop_heap(first, last, less);
 }
 
@@ -60,16 +64,22 @@ template <class T, class Less> void select_least(T* first, T* middle, T* last, L
 
 }  // namespace detail
 
-template <class T, class Less> void partial_sort(T* first, T* middle, T* last, Less less) {
-  detail::select_least(first, middle, last, less);
+template <detail::contiguous In, class Less> void partial_sort(In first, In middle, In last, Less less) {
+  detail::select_least(detail::unwrap(first), detail::unwrap(middle), detail::unwrap(last), less);
   library::sort_heap(first, middle, less);
 }
 
-template <class T> void push_heap(T* first, T* last) { library::push_heap(first, last, detail::by_less{}); }
-template <class T> void pop_heap(T* first, T* last) { library::pop_heap(first, last, detail::by_less{}); }
-template <class T> void make_heap(T* first, T* last) { library::make_heap(first, last, detail::by_less{}); }
-template <class T> void sort_heap(T* first, T* last) { library::sort_heap(first, last, detail::by_less{}); }
-template <class T> void partial_sort(T* first, T* middle, T* last) {
+template <detail::contiguous In> void push_heap(In first, In last) {
+  library::push_heap(first, last, detail::by_less{});
+}
+template <detail::contiguous In> void pop_heap(In first, In last) { library::pop_heap(first, last, detail::by_less{}); }
+template <detail::contiguous In> void make_heap(In first, In last) {
+  library::make_heap(first, last, detail::by_less{});
+}
+template <detail::contiguous In> void sort_heap(In first, In last) {
+  library::sort_heap(first, last, detail::by_less{});
+}
+template <detail::contiguous In> void partial_sort(In first, In middle, In last) {
   library::partial_sort(first, middle, last, detail::by_less{});
 }
 

@@ -1,4 +1,4 @@
-// The free functions of <iterator>. Iterators are pointers.
+// The free functions of <iterator>.
 #pragma once
 
 #include <sheen/generator/library/reverse_iterator.hpp>
@@ -31,10 +31,14 @@ template <detail::class_type Range> constexpr auto empty(const Range& range) { r
 template <class Range> auto cbegin(const Range& range) { return library::begin(range); }
 template <class Range> auto cend(const Range& range) { return library::end(range); }
 
-template <class T> std::ptrdiff_t distance(T* first, T* last) { return last - first; }
+template <detail::contiguous In> std::ptrdiff_t distance(In first, In last) { return last - first; }
 template <class T> std::ptrdiff_t distance(reverse_iterator<T> first, reverse_iterator<T> last) { return last - first; }
-template <class T, class Count> void advance(T*& at, Count count) { at += static_cast<int>(count); }
-template <class T, class Count = int> T* next(T* at, Count count = 1) { return at + static_cast<int>(count); }
-template <class T, class Count = int> T* prev(T* at, Count count = 1) { return at - static_cast<int>(count); }
+template <detail::contiguous In, class Count> void advance(In& at, Count count) { at += static_cast<int>(count); }
+template <detail::contiguous In, class Count = int> In next(In at, Count count = 1) {
+  return at + static_cast<int>(count);
+}
+template <detail::contiguous In, class Count = int> In prev(In at, Count count = 1) {
+  return at - static_cast<int>(count);
+}
 
 }  // namespace sheen::generator::library

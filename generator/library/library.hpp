@@ -17,7 +17,9 @@
 #include <sheen/generator/library/complex_functions.hpp>
 #include <sheen/generator/library/complex_overloads.hpp>
 #include <sheen/generator/library/complex_power.hpp>
+#include <sheen/generator/library/const_iterator.hpp>
 #include <sheen/generator/library/constants.hpp>
+#include <sheen/generator/library/contiguous.hpp>
 #include <sheen/generator/library/copying.hpp>
 #include <sheen/generator/library/default_comparisons.hpp>
 #include <sheen/generator/library/double_word.hpp>
@@ -68,6 +70,7 @@
 #include <sheen/generator/library/sequence.hpp>
 #include <sheen/generator/library/sorting.hpp>
 #include <sheen/generator/library/span.hpp>
+#include <sheen/generator/library/span_iterator.hpp>
 #include <sheen/generator/library/subscripts.hpp>
 #include <sheen/generator/library/swap.hpp>
 #include <sheen/generator/library/three_way.hpp>
@@ -124,8 +127,14 @@ inline constexpr unsigned char complex_overloads[] = {
 inline constexpr unsigned char complex_power[] = {
 #embed "complex_power.hpp" suffix(, 0)
 };
+inline constexpr unsigned char const_iterator[] = {
+#embed "const_iterator.hpp" suffix(, 0)
+};
 inline constexpr unsigned char constants[] = {
 #embed "constants.hpp" suffix(, 0)
+};
+inline constexpr unsigned char contiguous[] = {
+#embed "contiguous.hpp" suffix(, 0)
 };
 inline constexpr unsigned char copying[] = {
 #embed "copying.hpp" suffix(, 0)
@@ -276,6 +285,9 @@ inline constexpr unsigned char sorting[] = {
 };
 inline constexpr unsigned char span[] = {
 #embed "span.hpp" suffix(, 0)
+};
+inline constexpr unsigned char span_iterator[] = {
+#embed "span_iterator.hpp" suffix(, 0)
 };
 inline constexpr unsigned char subscripts[] = {
 #embed "subscripts.hpp" suffix(, 0)

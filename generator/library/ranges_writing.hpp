@@ -83,8 +83,8 @@ struct ranges_stable_sort {
 };
 
 struct ranges_nth_element {
-  template <class Range, class T, class Less = by_less, class Key = identity>
-  auto operator()(Range&& range, T* nth, Less less = {}, Key key = {}) const {
+  template <class Range, class In, class Less = by_less, class Key = identity>
+  auto operator()(Range&& range, In nth, Less less = {}, Key key = {}) const {
     library::nth_element(library::begin(range), nth, library::end(range), by_keys<Less, Key>{less, key});
     return library::end(range);
   }

@@ -1,21 +1,20 @@
-// The mirror of std::reverse_iterator, for pointers.
+// The mirror of std::reverse_iterator, for pointers and the iterators of spans.
 #pragma once
 
+#include <sheen/generator/library/contiguous.hpp>
+
 #include <cstddef>
-#include <type_traits>
 
 namespace sheen::generator::library {
 
-template <class Pointer>
-  requires std::is_pointer_v<Pointer>
-struct reverse_iterator {
-  Pointer current;
+template <detail::contiguous In> struct reverse_iterator {
+  In current;
 
-  explicit reverse_iterator(Pointer after) : current(after) {}
+  explicit reverse_iterator(In after) : current(after) {}
 
-  Pointer base() const { return current; }
+  In base() const { return current; }
   auto& operator*() const { return current[-1]; }
-  Pointer operator->() const { return current - 1; }
+  auto* operator->() const { return &current[-1]; }
   template <class Index> auto& operator[](Index i) const { return current[-1 - int(i)]; }
 
   reverse_iterator& operator++() { return *this += 1; }

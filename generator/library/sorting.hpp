@@ -63,44 +63,49 @@ template <class T, class Less> void sort_roughly(T* items, int count, Less& less
 
 }  // namespace detail
 
-template <class T, class Less> void sort(T* first, T* last, Less less) {
+template <detail::contiguous In, class Less> void sort(In first, In last, Less less) {
+  auto* items = detail::unwrap(first);
   int count = int(last - first);
-  if (count > 16) detail::sort_roughly(first, count, less);
-  detail::insertion_sort(first, count, less);
+  if (count > 16) detail::sort_roughly(items, count, less);
+  detail::insertion_sort(items, count, less);
 }
 
 /// Takes quadratic time, having no memory to merge into.
-template <class T, class Less> void stable_sort(T* first, T* last, Less less) {
-  detail::insertion_sort(first, int(last - first), less);
+template <detail::contiguous In, class Less> void stable_sort(In first, In last, Less less) {
+  detail::insertion_sort(detail::unwrap(first), int(last - first), less);
 }
 
-template <class T, class Less> void nth_element(T* first, T* nth, T* last, Less less) {
+template <detail::contiguous In, class Less> void nth_element(In first, In nth, In last, Less less) {
   if (nth == last) return;
+  auto* items = detail::unwrap(first);
+  int wanted = int(nth - first);
   detail::unsorted part = detail::all_unsorted(int(last - first));
   for (; part.last - part.first > 3 && part.splits > 0; --part.splits) {
-    int cut = detail::split(first, part, less);
-    if (cut <= int(nth - first))
+    int cut = detail::split(items, part, less);
+    if (cut <= wanted)
       part.first = cut;
     else
       part.last = cut;
   }
   if (part.last - part.first > 3) {
-    detail::select_least(first + part.first, nth + 1, first + part.last, less);
-    library::iter_swap(first + part.first, nth);
+    detail::select_least(items + part.first, items + wanted + 1, items + part.last, less);
+    library::iter_swap(items + part.first, items + wanted);
   } else {
-    detail::insertion_sort(first + part.first, part.last - part.first, less);
+    detail::insertion_sort(items + part.first, part.last - part.first, less);
   }
 }
 
-template <class T, class Less> void sort(reverse_iterator<T*> first, reverse_iterator<T*> last, Less less) {
+template <class In, class Less> void sort(reverse_iterator<In> first, reverse_iterator<In> last, Less less) {
   library::reverse(last.current, first.current);
   library::sort(last.current, first.current, less);
   library::reverse(last.current, first.current);
 }
 
 template <class In> void sort(In first, In last) { library::sort(first, last, detail::by_less{}); }
-template <class T> void stable_sort(T* first, T* last) { library::stable_sort(first, last, detail::by_less{}); }
-template <class T> void nth_element(T* first, T* nth, T* last) {
+template <detail::contiguous In> void stable_sort(In first, In last) {
+  library::stable_sort(first, last, detail::by_less{});
+}
+template <detail::contiguous In> void nth_element(In first, In nth, In last) {
   library::nth_element(first, nth, last, detail::by_less{});
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <sheen/generator/library/array.hpp>
+#include <sheen/generator/library/const_iterator.hpp>
 #include <sheen/generator/library/reverse_iterator.hpp>
+#include <sheen/generator/library/span_iterator.hpp>
 #include <sheen/generator/library/subscripts.hpp>
 
 #include <cstddef>
@@ -21,7 +23,9 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
   using const_pointer = const T*;
   using reference = T&;
   using const_reference = const T&;
-  using iterator = T*;
+  using iterator = span_iterator<T, Extent>;
+  using const_iterator = std::conditional_t<std::is_const_v<T>, iterator, basic_const_iterator<iterator>>;
+  using reverse_iterator = library::reverse_iterator<iterator>;
   static constexpr std::size_t extent = Extent;
 
   /// Whether a span of these elements converts to this one. Overloads on a user's spans are chosen by it.
@@ -36,6 +40,14 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
     requires std::is_convertible_v<Count, std::size_t>
   span(T* from, Count size) : start(from), count(static_cast<std::int32_t>(size)) {}
   span(T* from, const T* to) : start(from), count(static_cast<std::int32_t>(to - from)) {}
+  template <class In, class End>
+    requires detail::wraps<In, T>
+  span(In from, End end) : start(detail::unwrap(from)) {
+    if constexpr (detail::offset<End>)
+      count = static_cast<std::int32_t>(end);
+    else
+      count = static_cast<std::int32_t>(end - from);
+  }
   template <class U, std::size_t N>
     requires views<U, N>
   span(U (&elements)[N]) : start(elements), count(int(N)) {}
@@ -66,12 +78,12 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
     return start[count - 1];
   }
   T* data() const { return start; }
-  T* begin() const { return start; }
-  T* end() const { return start + count; }
-  const T* cbegin() const { return start; }
-  const T* cend() const { return start + count; }
-  auto rbegin() const { return reverse_iterator<T*>(start + count); }
-  auto rend() const { return reverse_iterator<T*>(start); }
+  iterator begin() const { return iterator(start); }
+  iterator end() const { return iterator(start + count); }
+  const_iterator cbegin() const { return begin(); }
+  const_iterator cend() const { return end(); }
+  reverse_iterator rbegin() const { return reverse_iterator(end()); }
+  reverse_iterator rend() const { return reverse_iterator(begin()); }
   std::size_t size() const { return count; }
   std::size_t size_bytes() const { return count * sizeof(T); }
   bool empty() const { return count == 0; }

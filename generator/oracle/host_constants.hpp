@@ -142,15 +142,21 @@ template <std::meta::info Template, class... Arguments> using deduced_from_paren
 
 template <class Result, class... Parameters> using function_type = Result(Parameters...);
 
-/// Stands for a closure of device code, which the host compiler has under a type that nothing names.
+template <int Size, int Alignment> struct capture_bytes {
+  alignas(Alignment) unsigned char bytes[Size];
+};
+template <int Alignment> struct capture_bytes<0, Alignment> {};
+
+/// Stands for a closure of device code, which the host compiler has under a type that nothing names. `Id` is negative
+/// if the size is only a guess.
 template <int Id, int Size, int Alignment, class Signature> struct closure_stand_in {
-  alignas(Alignment) unsigned char captures[Size];
+  [[no_unique_address]] capture_bytes<Size, Alignment> captures;
   void operator()(closure_stand_in*) const = delete;
 };
 
 template <int Id, int Size, int Alignment, class Result, class... Parameters>
 struct closure_stand_in<Id, Size, Alignment, Result(Parameters...)> {
-  alignas(Alignment) unsigned char captures[Size];
+  [[no_unique_address]] capture_bytes<Size, Alignment> captures;
   Result operator()(Parameters...) const { __builtin_unreachable(); }
 };
 

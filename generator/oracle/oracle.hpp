@@ -97,9 +97,13 @@ struct class_traits {
 
 /// What a host template sees of a closure that exists only on the device.
 struct closure_traits {
-  int size, alignment;
-  type_id signature;  ///< None if the lambda is generic.
+  int size, alignment;  ///< The size is 0 if it is empty.
+  type_id signature;    ///< None if the lambda is generic.
+  bool is_size_known;
 };
+
+/// Thrown by `substitute` and `evaluate` if the answer depends on a closure's size that is not known.
+struct closure_measured {};
 
 /// Hashing all the names of a large namespace is dear, so they are sorted by first byte and length instead.
 /// Operators, constructors, conversions and destructors have the sketch 0.

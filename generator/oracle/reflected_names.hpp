@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <mdspan>
 #include <meta>
 #include <numbers>
 #include <span>
@@ -14,7 +15,7 @@
 
 #include <sheen/generator/ir/folding.hpp>
 #include <sheen/generator/library/library.hpp>
-#include <sheen/generator/oracle/host_constants.hpp>
+#include <sheen/generator/oracle/closure_sizes.hpp>
 #include <sheen/generator/support/operators.hpp>
 
 namespace sheen::generator {
@@ -64,6 +65,7 @@ consteval std::meta::info common_standard_name(name word) {
     case "ptrdiff_t"_n: return ^^std::ptrdiff_t;
     case "array"_n: return ^^std::array;
     case "span"_n: return ^^std::span;
+    case "mdspan"_n: return ^^std::mdspan;
     case "pair"_n: return ^^std::pair;
     case "atomic_ref"_n: return ^^std::atomic_ref;
     case "memory_order"_n: return ^^std::memory_order;
@@ -214,11 +216,14 @@ class reflected_names {
     const info stand_in =
         substitute(^^closure_stand_in,
                    {
-                       reflect_constant(int{closure}), reflect_constant(traits.size),
+                       reflect_constant(traits.is_size_known ? int{closure} : -closure), reflect_constant(traits.size),
                        reflect_constant(traits.alignment), traits.signature ? host_form(traits.signature) : ^^void});
     host_forms_[closure] = stand_in;
+    has_unsized_closures |= !traits.is_size_known;
     details_[entity_of(stand_in)].type = closure;
   }
+
+  bool has_unsized_closures = false;
 
  private:
   struct detail {
@@ -282,6 +287,7 @@ class reflected_names {
   consteval info standard_twin(entity_id mirror) {
     const entity facts = entities_[mirror];
     if (facts.parent != library_namespace) return details_[mirror].self;
+    if (facts.word == "span_iterator"_n) return ^^iterator_of_span;
     if (const info common = common_standard_name(facts.word); common != info{}) return common;
     list<entity_id> found;
     search(standard_namespace, facts.word, sketch_of_label(facts.label), found);
@@ -310,10 +316,21 @@ class reflected_names {
     return made;
   }
 
+  /// libstdc++ has one template for many iterators, and tells a span's by a class that is declared in the span.
+  static consteval info span_of_iterator(info iterator) {
+    const info owner = parent_of(template_arguments_of(iterator)[1]);
+    return is_type(owner) && has_template_arguments(owner) && template_of(owner) == ^^std::span ? owner
+                                                                                                : info{
+                                                                                                  };
+  }
+
   consteval type_id class_from(info type) {
     const entity_id what = entity_of(type);
     if (details_[what].type) return details_[what].type;
     const entity_id pattern = entities_[what].pattern;
+    if (const info span = entities_[pattern].word == "__normal_iterator"_n ? span_of_iterator(type) : info{};
+        span != info{})
+      return details_[what].type = class_from(substitute(^^library::span_iterator, template_arguments_of(span)));
     const entity_id mirror = mirror_of(pattern ? pattern : what);
     if (entities_[mirror].parent != library_namespace) return opaque_type(type, type_kind::record);
     info version = details_[mirror].self;
@@ -363,11 +380,12 @@ class reflected_names {
     const entity& about = entities_[facts.entity];
     if (about.parent != library_namespace) return details_[facts.entity].self;
     if (!about.pattern) return standard_twin(entity_id(facts.entity));
-    return substitute(standard_twin(about.pattern), template_arguments_of(details_[facts.entity].self));
+    return dealias(substitute(standard_twin(about.pattern), template_arguments_of(details_[facts.entity].self)));
   }
 
   template <class T, int Length> using bounded_array = T[Length];
   template <class T> using unbounded_array = T[];
+  template <class T, std::size_t Extent> using iterator_of_span = std::span<T, Extent>::iterator;
 
   pool<entity, entity_id>& entities_;
   type_table& types_;

@@ -91,6 +91,8 @@ class reflection_oracle final : public oracle {
               {}};
     if (entities[what].home == origin::sheen) find_role(what, traits);
     if (traits.role == record_role::window) return true;
+    if (traits.role == record_role::span || traits.role == record_role::mdspan)
+      traits.size = static_cast<int>(size_of(names.host_form(type)));
     for (const info base : bases_of(self, all_access)) {
       const bool is_shared = is_virtual(base);
       parts.push({{},
@@ -119,6 +121,7 @@ class reflection_oracle final : public oracle {
     std::vector<info> forms;
     names.append_host_forms(arguments.begin(), arguments.size(), forms);
     const info self = names.reflection(pattern);
+    if (names.has_unsized_closures && entities[pattern].home == origin::user) require_same_instance(self, forms);
     if (!can_substitute(self, forms)) return {};
     const info made = std::meta::substitute(self, forms);
     if (entities[pattern].kind == entity_kind::concept_name) return extract<bool>(made) ? pattern : entity_id{};
@@ -129,6 +132,8 @@ class reflection_oracle final : public oracle {
     const info self = names.reflection(what);
     if (is_variable(self) && is_reference_type(std::meta::type_of(self))) return false;
     const bool is_call = entities[what].kind == entity_kind::function;
+    if (names.has_unsized_closures && is_call && holds_unsized_closure(self)) return false;
+    if (names.has_unsized_closures && !is_call) require_same_value(self);
     const bool needs_object = is_call && is_class_member(self) && !is_static_member(self);
     std::vector<info> forms;
     if (needs_object) forms.push_back(parent_of(self));

@@ -2,10 +2,12 @@
 #include "language/compare.hpp"
 
 #include "language/classes.hpp"
+#include "language/elision.hpp"
 #include "language/lambdas.hpp"
 #include "language/operators.hpp"
 #include "language/substitution.hpp"
 #include "language/templates.hpp"
+#include "language/views.hpp"
 
 // Last, because the generator must assume that a header which it cannot read may declare anything.
 #include <gtest/gtest.h>
@@ -13,9 +15,11 @@
 namespace language_test {
 
 TEST(language, classes) { EXPECT_EQ(differences<^^classes>(), ""); }
+TEST(language, elision) { EXPECT_EQ(differences<^^elision>(), ""); }
 TEST(language, lambdas) { EXPECT_EQ(differences<^^lambdas>(), ""); }
 TEST(language, operators) { EXPECT_EQ(differences<^^operators>(), ""); }
 TEST(language, substitution) { EXPECT_EQ(differences<^^substitution>(), ""); }
 TEST(language, templates) { EXPECT_EQ(differences<^^templates>(), ""); }
+TEST(language, views) { EXPECT_EQ(differences<^^views>(), ""); }
 
 }  // namespace language_test

@@ -170,6 +170,56 @@ template <class U> U either(U x) { return x; }
 template <class V> requires (sizeof(V) > 8) V either(V x) { return -x; }
 [[=sheen::stage]] int unclear_contracts(int x) { return either(x); }
 
+template <class F> constexpr auto bytes = sizeof(F);
+template <class F> concept small = sizeof(F) <= 4;
+template <class F> struct sized { static constexpr int size = sizeof(F); };
+template <class F> struct padded { char room[sizeof(F)]; };
+[[=sheen::stage]] int closure_size(int x) { auto f = [=] { return x; }; return sizeof f; }
+[[=sheen::stage]] int closure_in_variable(int x) { auto f = [=] { return x; }; return bytes<decltype(f)>; }
+[[=sheen::stage]] int closure_in_concept(int x) { auto f = [&] { return x; }; return small<decltype(f)>; }
+[[=sheen::stage]] int closure_in_member(int x) { auto f = [&] { return x; }; return sized<decltype(f)>::size; }
+[[=sheen::stage]] int closure_in_layout(int x) { auto f = [&] { return x; }; return sizeof padded<decltype(f)>().room; }
+
+int seven() { return 7; }
+extern const int late, circular;
+int twice_late() { return 2 * late; }
+int from_circular() { return circular + 1; }
+const int direct = late + 1;
+const int indirect = twice_late();
+const int* const to_late = &late;
+const int pointed = *to_late;
+const int late = seven();
+const int circular = from_circular();
+template <class T> const T unordered = seven();
+template <class T> const T unordered_reader = late;
+const int from_unordered = unordered<int>;
+[[=sheen::stage]] int read_too_early(int x) { return x + direct; }
+[[=sheen::stage]] int read_too_early_in_call(int x) { return twice_late() + indirect; }
+[[=sheen::stage]] int read_too_early_by_pointer(int x) { return x + pointed; }
+[[=sheen::stage]] int read_by_itself(int x) { return x + circular; }
+[[=sheen::stage]] int read_of_instance(int x) { return x + from_unordered; }
+[[=sheen::stage]] int read_by_instance(int x) { return x + unordered_reader<int>; }
+
+constexpr int asked(float x) { return int(x) + std::is_constant_evaluated(); }
+constexpr int cells[2] = {1, 2};
+constexpr const int* chosen() { return cells + asked(0); }
+constexpr int asked_or_thrown(int n) { return n < 0 ? throw n : n ? asked_or_thrown(n - 1) : asked(0); }
+consteval int immediate(int x) { return x; }
+template <class T> constexpr int escalated(T x) { return immediate(x) + asked(0); }
+const float half = 0.5f;
+const float from_half = asked(half);
+[[=sheen::stage]] int manifest_pointer(int x) { constexpr const int* at = chosen(); return *at; }
+[[=sheen::stage]] int doubtful_constant(int x) { const float y = 2; const int z = asked(y); return z; }
+[[=sheen::stage]] int doubtful_global(int x) { return from_half; }
+[[=sheen::stage]] int folded_on_host(int x) { return asked_or_thrown(2); }
+[[=sheen::stage]] int escalation(int x) { return escalated(1); }
+
+struct tally { int copies = 0; tally() {} tally(const tally& other) : copies(other.copies + 1) {} };
+tally hidden_return() { tally x; if (false) { tally x; return x; } return x; }
+tally aligned_return() { alignas(64) tally x; return x; }
+[[=sheen::stage]] int unread_return(int x) { return hidden_return().copies; }
+[[=sheen::stage]] int aligned_local(int x) { return aligned_return().copies; }
+
 }  // namespace refused
 // clang-format on
 

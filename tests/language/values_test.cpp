@@ -5,6 +5,7 @@
 #include "language/arithmetic.hpp"
 #include "language/constants.hpp"
 #include "language/control_flow.hpp"
+#include "language/evaluation.hpp"
 #include "language/idioms.hpp"
 #include "language/macros.hpp"
 #include "language/references.hpp"
@@ -19,6 +20,7 @@ TEST(language, aggregates) { EXPECT_EQ(differences<^^aggregates>(), ""); }
 TEST(language, arithmetic) { EXPECT_EQ(differences<^^arithmetic>(), ""); }
 TEST(language, constants) { EXPECT_EQ(differences<^^constants>(), ""); }
 TEST(language, control_flow) { EXPECT_EQ(differences<^^control_flow>(), ""); }
+TEST(language, evaluation) { EXPECT_EQ(differences<^^evaluation>(), ""); }
 TEST(language, idioms) { EXPECT_EQ(differences<^^idioms>(), ""); }
 TEST(language, macros) { EXPECT_EQ(differences<^^macros>(), ""); }
 TEST(language, references) { EXPECT_EQ(differences<^^references>(), ""); }
