@@ -54,28 +54,28 @@ constexpr bool can_be_result(reader& r, const scope& local) {
 class copy_elision {
  public:
   constexpr copy_elision(reader& r, const callee& function) : r_(r), function_(function) {
-    for (int i = r.body.returns; i != 0; i = r.known.returns[i].earlier) sites_.push(&r.known.returns[i]);
+    for (int i = r.body.returns; i != 0; i = r.known.returns[i].earlier) sites_.push(r.known.returns[i]);
   }
 
   constexpr void settle() {
     const type_id result = r_.ir.functions[r_.body.function].result;
-    for (const return_site* site : sites_) {
-      if (!site->local) continue;
-      const excursion trip(r_, site->first, site->names);
-      expression_id& value = site->give->value;
-      const answer elides = is_elided(*site->local);
+    for (const return_site& site : sites_) {
+      if (!site.local) continue;
+      const excursion trip(r_, site.first, site.names);
+      expression_id& value = site.give->value;
+      const answer elides = is_elided(*site.local);
       // What is returned in registers is never built in place, and a constructor template may make the copy.
       const class_traits& traits = facts_of(r_, result).traits;
       if (elides == answer::yes && (!traits.is_trivially_copyable || traits.size > register_bytes)) {
         if (r_.types[result].holds_pointers)
-          refuse(site->first, "Sheen cannot return this object, which may point into itself",
+          refuse(site.first, "Sheen cannot return this object, which may point into itself",
                  "construct it in the return statement");
         value = make_load(r_, value);
         continue;
       }
       value = initialize(r_, result, value, initialization::copy);
       if (elides != answer::no && r_.nodes[value].kind != op::load)
-        refuse(site->first, "Sheen cannot tell whether the host copies this object, and its copy does something",
+        refuse(site.first, "Sheen cannot tell whether the host copies this object, and its copy does something",
                "construct it in the return statement, or return std::move of it");
     }
   }
@@ -96,14 +96,14 @@ class copy_elision {
                                 local_is_declared(r_, name_at, "alignas"_n) ||
                                 local_is_declared(r_, name_at, "aligned"_n);
     answer found = may_be_aligned ? answer::unsure : answer::yes;
-    for (const return_site* site : sites_) {
-      const scope* names = site->names;
+    for (const return_site& site : sites_) {
+      const scope* names = site.names;
       while (names && names != &local) names = names->outer;
-      if (!names && site->first > name_at) continue;
-      if (site->give) {
-        if (site->local != &local) return answer::no;
-      } else if (!site->is_discarded || sees_discarded_returns()) {
-        found = both(found, names_only(*site, find_local(site->names, local.word) == &local ? local.word : 0));
+      if (!names && site.first > name_at) continue;
+      if (site.give) {
+        if (site.local != &local) return answer::no;
+      } else if (!site.is_discarded || sees_discarded_returns()) {
+        found = both(found, names_only(site, find_local(site.names, local.word) == &local ? local.word : 0));
       }
     }
     return found;
@@ -114,7 +114,7 @@ class copy_elision {
     const function_head& head = function_.head;
     const token* start = r_.tokens + entry_at(r_, head.name_at).first;
     const bool is_specialization = start[0].word == "template"_n && start[2].word == ">"_n && !function_.is_lambda;
-    if (sites_[0]->names->in_template && !is_specialization) return false;
+    if (sites_[0].names->in_template && !is_specialization) return false;
     if (head.trailing_result)
       return !mentions(r_.tokens, index_of(head.trailing_result), index_of(head.body), "auto"_n);
     return !function_.is_lambda && !mentions(r_.tokens, index_of(head.specifiers), index_of(head.name_at), "auto"_n);
@@ -165,7 +165,7 @@ class copy_elision {
 
   reader& r_;
   const callee& function_;
-  list<const return_site*> sites_;
+  list<return_site> sites_;
 };
 
 constexpr void settle_returns(reader& r, const callee& function) { copy_elision(r, function).settle(); }
