@@ -11,6 +11,7 @@
 namespace sheen::generator::library {
 
 template <class T, std::size_t Extent> struct span_iterator {
+  using self = span_iterator;
   using value_type = std::remove_cv_t<T>;
   using difference_type = std::ptrdiff_t;
   using pointer = T*;
@@ -24,44 +25,43 @@ template <class T, std::size_t Extent> struct span_iterator {
   explicit span_iterator(T* at) : current(at) {}
 
   T* const& base() const { return current; }
-  T& operator*() const { return *current; }
-  T* operator->() const { return current; }
+
+  // These take their object by value, and have forms for `int`. A perfect match spares the search for free operators,
+  // which would read much of the library.
+  T& operator*(this self at) { return *at.current; }
+  T* operator->(this self at) { return at.current; }
   template <class Index> T& operator[](Index i) const { return current[int(i)]; }
 
-  span_iterator& operator++() {
+  self& operator++() {
     ++current;
     return *this;
   }
-  span_iterator& operator--() {
+  self& operator--() {
     --current;
     return *this;
   }
-  span_iterator operator++(int) { return span_iterator(current++); }
-  span_iterator operator--(int) { return span_iterator(current--); }
-  template <detail::offset Count> span_iterator& operator+=(Count count) {
-    current += int(count);
+  self operator++(int) { return self(current++); }
+  self operator--(int) { return self(current--); }
+  self& operator+=(int count) {
+    current += count;
     return *this;
   }
-  template <detail::offset Count> span_iterator& operator-=(Count count) {
-    current -= int(count);
-    return *this;
-  }
-  template <detail::offset Count> span_iterator operator+(Count count) const {
-    return span_iterator(current + int(count));
-  }
-  template <detail::offset Count> span_iterator operator-(Count count) const {
-    return span_iterator(current - int(count));
-  }
-  template <detail::offset Count> friend span_iterator operator+(Count count, span_iterator at) { return at + count; }
-  std::ptrdiff_t operator-(span_iterator other) const { return current - other.current; }
+  self operator+(this self at, int count) { return self(at.current + count); }
+  self operator-(this self at, int count) { return self(at.current - count); }
+  template <detail::offset Count> self& operator+=(Count count) { return *this += int(count); }
+  template <detail::offset Count> self& operator-=(Count count) { return *this += -int(count); }
+  template <detail::offset Count> self operator+(this self at, Count count) { return at + int(count); }
+  template <detail::offset Count> self operator-(this self at, Count count) { return at - int(count); }
+  template <detail::offset Count> friend self operator+(Count count, self at) { return at + int(count); }
+  std::ptrdiff_t operator-(this self a, self b) { return a.current - b.current; }
 
-  bool operator==(span_iterator other) const { return current == other.current; }
-  bool operator!=(span_iterator other) const { return current != other.current; }
-  bool operator<(span_iterator other) const { return current < other.current; }
-  bool operator>(span_iterator other) const { return current > other.current; }
-  bool operator<=(span_iterator other) const { return current <= other.current; }
-  bool operator>=(span_iterator other) const { return current >= other.current; }
-  auto operator<=>(span_iterator other) const { return int(current - other.current) <=> 0; }
+  bool operator==(this self a, self b) { return a.current == b.current; }
+  bool operator!=(this self a, self b) { return a.current != b.current; }
+  bool operator<(this self a, self b) { return a.current < b.current; }
+  bool operator>(this self a, self b) { return a.current > b.current; }
+  bool operator<=(this self a, self b) { return a.current <= b.current; }
+  bool operator>=(this self a, self b) { return a.current >= b.current; }
+  auto operator<=>(this self a, self b) { return int(a.current - b.current) <=> 0; }
 };
 
 }  // namespace sheen::generator::library

@@ -66,6 +66,8 @@ consteval std::meta::info common_standard_name(name word) {
     case "array"_n: return ^^std::array;
     case "span"_n: return ^^std::span;
     case "mdspan"_n: return ^^std::mdspan;
+    case "reverse_iterator"_n: return ^^std::reverse_iterator;
+    case "basic_const_iterator"_n: return ^^std::basic_const_iterator;
     case "pair"_n: return ^^std::pair;
     case "atomic_ref"_n: return ^^std::atomic_ref;
     case "memory_order"_n: return ^^std::memory_order;

@@ -48,6 +48,8 @@ constexpr int table[2] = {1, 2};
   SAME(real), SAME(kept), SAME(cells[p.n % 5]), SAME(object.value);
   SAME(std::array<int, asked(1)>().size()), SAME(sizeof(char[asked(2)]));
   SAME([&] { return integer + varying; }());
+  const int abandoned = std::is_constant_evaluated() ? p.a : 1, completed = std::is_constant_evaluated() ? 2 : p.a;
+  SAME(abandoned), SAME(completed);
   return p;
 }
 

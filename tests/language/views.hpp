@@ -41,6 +41,10 @@ template <class In> struct cursor {
   cursor walker{fixed.begin()};
   SAME(walker.is_raw), SAME(walker.next()), SAME(walker.next());
   SAME(all.end() - all.cbegin()), SAME(all.begin() < all.cend()), SAME(all.begin() + p.n % 5 == all.cend());
+  auto at = all.begin();
+  at += 2U;
+  std::advance(at, -1L);
+  SAME(*(at + 2UL) + at[1]);
   SAME(all.rbegin()[p.n & 3]), SAME(*all.rend().base()), SAME((all.begin() <=> all.end()) < 0);
   SAME(std::span(all.begin() + 1, all.end()).size()), SAME(std::span<const int>(all.cbegin(), 2).back());
   return p;
