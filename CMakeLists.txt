@@ -32,6 +32,8 @@ endif()
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/sheen")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/generator" "${PROJECT_BINARY_DIR}/include/sheen/generator" SYMBOLIC)
 
+add_subdirectory(tools/scan)
+
 add_library(sheen_generator INTERFACE)
 add_library(sheen::generator ALIAS sheen_generator)
 target_include_directories(sheen_generator INTERFACE
@@ -41,6 +43,13 @@ target_include_directories(sheen_generator INTERFACE
 target_link_libraries(sheen_generator INTERFACE SPIRV-Headers::SPIRV-Headers)
 target_compile_features(sheen_generator INTERFACE cxx_std_26)
 target_compile_options(sheen_generator INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${SHEEN_COMPILE_FLAGS}>")
+# GCC then runs the scanner in place of its own cc1plus.
+set(scanner_folder "${CMAKE_INSTALL_LIBEXECDIR}/sheen")
+cmake_path(ABSOLUTE_PATH scanner_folder BASE_DIRECTORY "$<INSTALL_PREFIX>" OUTPUT_VARIABLE installed_scanner)
+target_compile_options(sheen_generator INTERFACE
+  "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-B$<TARGET_FILE_DIR:sheen_scanner>/>>"
+  "$<INSTALL_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-B${installed_scanner}/>>")
+add_dependencies(sheen_generator sheen_scanner)
 target_link_options(sheen_generator INTERFACE ${SHEEN_LINK_FLAGS})
 
 if(SHEEN_BUILD_RUNTIME)

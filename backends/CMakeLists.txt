@@ -16,6 +16,8 @@ target_link_libraries(sheen
 
 # Or no function of the library could be inlined into another.
 target_compile_options(sheen PRIVATE -fno-semantic-interposition)
+# A project around it may do without.
+target_compile_options(sheen PRIVATE -fexceptions)
 target_compile_options(sheen INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:${SHEEN_VECTORISING_FLAGS}>")
 set_target_properties(sheen PROPERTIES

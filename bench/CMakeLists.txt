@@ -38,9 +38,6 @@ add_library(sheen_bench_stages OBJECT
 target_link_libraries(sheen_bench_stages PUBLIC sheen_bench_common sheen::sheen)
 target_compile_options(sheen_bench_stages PRIVATE -O3)
 sheen_precompile(sheen_bench_stages)
-sheen_device_headers(sheen_bench_stages workloads/option_pricing.hpp ../examples/sobel/edges.hpp
-                     ../examples/algorithms/power_iteration.hpp
-                     ../examples/latbol/lattice.hpp ../examples/latbol/stages.hpp)
 
 # The baselines that run on the processor are compiled for it. opencl/ and cuda/ are projects of their own.
 function(sheen_add_benchmark name architecture)

@@ -19,22 +19,17 @@ function(sheen_compiler_accepts result)
 endfunction()
 
 # The generator is a whole compiler, run by constant evaluation: the default limits would stop it at a few hundred lines.
-if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-  # The P2996 fork. It has no contracts, and its <meta> is part of libc++.
-  set(SHEEN_COMPILE_FLAGS -freflection-latest -stdlib=libc++ -fconstexpr-steps=2147483647 -fconstexpr-depth=4096)
-  set(SHEEN_LINK_FLAGS -stdlib=libc++)
-else()
-  set(SHEEN_COMPILE_FLAGS -freflection -fcontracts
-    -fconstexpr-ops-limit=1099511627776 -fconstexpr-loop-limit=2147483647 -fconstexpr-depth=4096)
-  set(SHEEN_LINK_FLAGS -fcontracts)
-endif()
+set(SHEEN_COMPILE_FLAGS -freflection -fcontracts
+  -fconstexpr-ops-limit=1099511627776 -fconstexpr-loop-limit=2147483647 -fconstexpr-depth=4096)
+set(SHEEN_LINK_FLAGS -fcontracts)
 
 # A stage that may set errno or trap cannot be vectorised, and on a device it does neither. No result changes.
 set(SHEEN_VECTORISING_FLAGS -fno-math-errno -fno-trapping-math)
 
 if(NOT SHEEN_COMPILER_IS_SUITABLE)
   sheen_compiler_accepts(sheen_accepted ${SHEEN_COMPILE_FLAGS})
-  if(NOT sheen_accepted)
+  # Only GCC runs the scanner.
+  if(NOT sheen_accepted OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     message(FATAL_ERROR
       "Sheen needs a compiler with C++26 reflection, annotations and #embed: GCC 16 or later. "
       "${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, which lacks them.\n"
@@ -46,4 +41,9 @@ endif()
 
 if(CMAKE_VERSION VERSION_LESS 3.30)
   message(FATAL_ERROR "Sheen needs CMake 3.30 or later, the first to know C++26 in GCC. This is ${CMAKE_VERSION}.")
+endif()
+
+# C++26 has CMake scan for modules, and GCC 16 then fails on any header whose path is not ASCII.
+if(NOT DEFINED CMAKE_CXX_SCAN_FOR_MODULES AND "${CMAKE_SOURCE_DIR}${CMAKE_BINARY_DIR}${CMAKE_CURRENT_LIST_DIR}" MATCHES "[^ -~]")
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF CACHE BOOL "Off, since GCC cannot scan files whose paths are not ASCII")
 endif()

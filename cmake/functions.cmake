@@ -23,6 +23,5 @@ function(_sheen_at_end_of_folder action target)
   endif()
 endfunction()
 
-include("${CMAKE_CURRENT_LIST_DIR}/device_headers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/inspection.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/precompile.cmake")

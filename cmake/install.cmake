@@ -21,17 +21,20 @@ if(TARGET sheen_mpi)
   list(APPEND installed sheen_mpi)
 endif()
 
+install(TARGETS sheen_scanner RUNTIME DESTINATION "${scanner_folder}")
+
 # All that `cmake --install` needs.
 add_custom_target(sheen_package)
-add_dependencies(sheen_package ${installed})
+add_dependencies(sheen_package ${installed} sheen_scanner)
 
 install(DIRECTORY include/sheen TYPE INCLUDE)
-install(DIRECTORY generator DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sheen" FILES_MATCHING PATTERN "*.hpp")
+install(DIRECTORY generator DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sheen" FILES_MATCHING PATTERN "*.hpp" PATTERN "*.inc")
+install(FILES "${PROJECT_BINARY_DIR}/include/sheen/scanner_digest.hpp" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sheen")
 install(FILES LICENSE TYPE DOC)
 
 write_basic_package_version_file(sheen-config-version.cmake COMPATIBILITY SameMinorVersion)
 configure_file(cmake/sheen-config.cmake.in sheen-config.cmake @ONLY)
-install(FILES cmake/compiler.cmake cmake/device_headers.cmake cmake/functions.cmake cmake/inspection.cmake
+install(FILES cmake/compiler.cmake cmake/functions.cmake cmake/inspection.cmake
               cmake/precompile.cmake
               "${PROJECT_BINARY_DIR}/sheen-config.cmake" "${PROJECT_BINARY_DIR}/sheen-config-version.cmake"
         DESTINATION "${package_folder}")
@@ -45,9 +48,9 @@ function(sheen_install_pkg_config name requires compile_flags link_flags)
   install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
 
-# Without --embed-dir, a source file that is named by a relative path could not embed itself.
+file(RELATIVE_PATH scanner "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/sheen")
 sheen_install_pkg_config(sheen-generator SPIRV-Headers
-  "-I\${includedir};-std=c++26;${SHEEN_COMPILE_FLAGS};--embed-dir=." "${SHEEN_LINK_FLAGS}")
+  "-I\${includedir};-std=c++26;${SHEEN_COMPILE_FLAGS};-B\${pcfiledir}/${scanner}/" "${SHEEN_LINK_FLAGS}")
 if(SHEEN_BUILD_RUNTIME)
   sheen_install_pkg_config(sheen "sheen-generator = ${PROJECT_VERSION}"
     "${SHEEN_VECTORISING_FLAGS}" "-L\${libdir};-Wl,-rpath,\${libdir};-lsheen")

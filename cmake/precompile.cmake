@@ -15,17 +15,20 @@ function(sheen_precompile)
 
   list(GET targets 0 first)
   if(targets STREQUAL first)
-    target_precompile_headers(${first} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<sheen/precompiled.hpp$<ANGLE-R>>" ${given_HEADERS})
+    target_precompile_headers(${first} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<sheen/sheen.hpp$<ANGLE-R>>" ${given_HEADERS})
     return()
   endif()
 
-  # The header cannot be the first target's own: the macros that name its device headers would tie it to that one.
+  # A target of its own has the header, so that the others need not wait for the first to be linked.
   set(owner ${first}_sheen_header)
   file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${owner}.cpp" CONTENT "")
   add_library(${owner} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/${owner}.cpp")
-  target_precompile_headers(${owner} PRIVATE <sheen/precompiled.hpp> ${given_HEADERS})
+  target_precompile_headers(${owner} PRIVATE <sheen/sheen.hpp> ${given_HEADERS})
   set_target_properties(${owner} PROPERTIES EXPORT_COMPILE_COMMANDS OFF SHEEN_FLAGS_FROM ${first})
   _sheen_at_end_of_folder(_sheen_copy_flags ${owner})
+  if(TARGET sheen_scanner)
+    add_dependencies(${owner} sheen_scanner)
+  endif()
 
   # GCC would take a header that was compiled with other floating-point or contract options. It does compare macros.
   foreach(target IN LISTS targets)
@@ -37,11 +40,9 @@ endfunction()
 
 function(_sheen_copy_flags owner)
   get_property(model TARGET ${owner} PROPERTY SHEEN_FLAGS_FROM)
-  foreach(property COMPILE_OPTIONS COMPILE_FEATURES INCLUDE_DIRECTORIES)
+  foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS COMPILE_FEATURES INCLUDE_DIRECTORIES)
     set_property(TARGET ${owner} PROPERTY ${property} "$<TARGET_PROPERTY:${model},${property}>")
   endforeach()
-  set_property(TARGET ${owner} PROPERTY COMPILE_DEFINITIONS
-    "$<FILTER:$<TARGET_PROPERTY:${model},COMPILE_DEFINITIONS>,EXCLUDE,^SHEEN_DE(VICE_HEADERS|FINITIONS)=>")
 
   foreach(property COMPILE_FLAGS CXX_STANDARD CXX_EXTENSIONS CXX_SCAN_FOR_MODULES CXX_VISIBILITY_PRESET
                    VISIBILITY_INLINES_HIDDEN INTERPROCEDURAL_OPTIMIZATION POSITION_INDEPENDENT_CODE)

@@ -16,25 +16,20 @@ set_target_properties(sheen_examples_common PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(common/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(sobel sobel/main.cpp sobel/jobs.cpp sobel/tally.cpp)
-sheen_device_headers(sobel sobel/edges.hpp)
 
 add_executable(latbol latbol/main.cpp latbol/cases.cpp latbol/results.cpp)
-sheen_device_headers(latbol latbol/lattice.hpp latbol/stages.hpp latbol/pictures.hpp)
 
 add_executable(scene scene/main.cpp)
 
 add_executable(pathtracer pathtracer/main.cpp)
-sheen_device_headers(pathtracer pathtracer)
 
 add_executable(autodiff autodiff/main.cpp)
-sheen_device_headers(autodiff autodiff)
 
 add_subdirectory(kernels)
 add_executable(kernels kernels/main.cpp)
 target_link_libraries(kernels PRIVATE sheen_example_kernels)
 
 add_executable(algorithms algorithms/main.cpp)
-sheen_device_headers(algorithms algorithms)
 
 add_subdirectory(interop)
 add_executable(interop interop/main.cpp)

@@ -2,10 +2,17 @@
 #pragma once
 
 #include <meta>
+#include <string_view>
 
 #include <sheen/generator/ir/program.hpp>
 
+#define SHEEN_SPELLING(...) #__VA_ARGS__
+#define SHEEN_EXPANSION(...) SHEEN_SPELLING(__VA_ARGS__)
+
 namespace sheen::generator {
+
+/// The macros that change what the generator makes, as they stood when it was parsed.
+inline constexpr std::string_view switches = SHEEN_EXPANSION(SHEEN_CHECKED, SHEEN_CONTRACTS);
 
 // No macro gives the host's evaluation semantic, and a predicate may change nothing that a constant expression can see.
 // But it can instantiate a class, and that defines a friend.

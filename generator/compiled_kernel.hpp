@@ -109,10 +109,19 @@ template <std::size_t Count> consteval auto prints_of(const kernel_image& image,
   return made;
 }
 
+/// A class, so that a file gets this error once however many kernels it has.
+template <bool HasIndex> struct scanner_check {
+  static_assert(HasIndex,
+                "sheen: this file is compiled without Sheen's scanner, so its stages cannot be read\n"
+                "  help: compile it with GCC, and link sheen::sheen or use all of `pkg-config --cflags sheen`; both "
+                "give the option -B, which names the scanner's folder");
+};
+
 /// What reaches the binary. `Subject::kernel` is what `generate` takes.
 template <class Subject, int Rank> struct compiled {
   static constexpr const outcome& made = outcome_of<Subject::kernel, Rank>;
-  static_assert(made.is_built, made);
+  static_assert(sizeof(scanner_check<made.has_index>) > 0);
+  static_assert(made.is_built || !made.has_index, made);
 
   // The description points into the record, so a linker keeps the record for as long as it keeps the kernel.
   static constexpr auto record =

@@ -18,6 +18,7 @@ namespace sheen::generator::kernel {
 
 struct outcome {
   kernel_image image;
+  bool has_index = false;
   bool is_built = false;
   bounded_list<char, 1 << 14> message;
   std::meta::info compile_time_only{};  ///< Keeps the whole object out of the binary.
@@ -104,8 +105,11 @@ consteval void check_alone(std::meta::info function, position where) {
 /// `subject` is a plan with an output of this rank, or a function, which is then a kernel by itself.
 consteval outcome generate(std::meta::info subject, int rank, check_options checks = switched_checks()) {
   outcome made;
+  const index_bytes index = find_index();
+  made.has_index = index.tables != nullptr;
+  if (!made.has_index) return made;
   const bool is_plan = std::meta::is_type(subject);
-  reflected_program source(is_plan ? ^^void : subject, checks);
+  reflected_program source(index, is_plan ? ^^void : subject, checks);
   std::string message;
   try {
     if (is_plan && std::meta::template_of(std::meta::dealias(subject)) == ^^workgroup_source) {

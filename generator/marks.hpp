@@ -3,6 +3,11 @@
 
 #include <cstdint>
 
+// As in sheen/annotations.hpp, since this folder may be reached by another path.
+#ifdef SHEEN_SCANNING
+#pragma sheen folder
+#endif
+
 namespace sheen::generator {
 
 /// The type of `sheen::fast_math`.

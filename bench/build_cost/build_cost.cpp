@@ -28,10 +28,11 @@ bool succeeds(std::vector<std::string> command) {
   return status == 0;
 }
 
-void compile(benchmark::State& state, const fs::path& source) {
+void compile(benchmark::State& state, const fs::path& source, bool has_scanner) {
   const fs::path report = fs::path(scratch_folder) / "usage.txt";
   std::vector<std::string> command{measure_program, report};
   command.append_range(compile_command);
+  if (has_scanner) command.emplace_back(scanner_option);
   command.append_range(std::vector<std::string>{"-O2", "-c", source, "-o", fs::path(scratch_folder) / "object.o"});
 
   while (state.KeepRunning()) {
@@ -46,17 +47,17 @@ void compile(benchmark::State& state, const fs::path& source) {
   }
 }
 
-void add(const std::string& name, std::function<fs::path()> source) {
-  benchmark::RegisterBenchmark(name,
-                               [source = std::move(source)](benchmark::State& state) { compile(state, source()); })
+void add(const std::string& name, std::function<fs::path()> source, bool has_scanner = true) {
+  benchmark::RegisterBenchmark(
+      name, [=, source = std::move(source)](benchmark::State& state) { compile(state, source(), has_scanner); })
       ->UseManualTime()
       ->Iterations(1)
       ->Repetitions(3)
       ->Unit(benchmark::kSecond);
 }
 
-void add_file(const std::string& name, const fs::path& file) {
-  add(name, [file] { return source_folder / file; });
+void add_file(const std::string& name, const fs::path& file, bool has_scanner = true) {
+  add(name, [file] { return source_folder / file; }, has_scanner);
 }
 
 // The file is left behind, for whoever wants to profile the generator on it.
@@ -78,6 +79,19 @@ bool add_all() {
   }
   add_generated("build_namespace", "named", [] { return device_program(50, use::device); });
   add_generated("build_namespace", "global", [] { return global_device_program(50); });
+  for (const auto& [workload, file] :
+       {std::pair{"build_scan", "only_sheen.cpp"}, {"build_scan_unused", "headers_only.cpp"}}) {
+    add_file(workload + std::string("/no_scanner"), file, false);
+    add_file(workload + std::string("/sheen"), file);
+  }
+  using enum surroundings;
+  for (const auto& [workload, around] : {std::pair{"build_stage", nothing},
+                                         {"build_stage_long_file", long_file},
+                                         {"build_stage_eigen", eigen},
+                                         {"build_stage_glm", glm}}) {
+    add_generated(workload, "no_kernel", [around] { return one_line_stage(around, use::host); });
+    add_generated(workload, "sheen", [around] { return one_line_stage(around, use::device); });
+  }
   return true;
 }
 

@@ -116,4 +116,24 @@ std::string device_program(int lines, use how) { return program(lines, how, fals
 
 std::string global_device_program(int lines) { return program(lines, use::device, true); }
 
+// The stage and its helper lie in the global namespace, which is the dearest to search.
+std::string one_line_stage(surroundings around, use how) {
+  std::string text = "#include <sheen/sheen.hpp>\n";
+  if (around == surroundings::eigen) text += "#include <Eigen/Dense>\n";
+  if (around == surroundings::long_file) {
+    text += declarations;
+    for (int number = 0, lines = 0; lines < 20'000; ++number) {
+      const std::string_view next = functions[number % functions.size()];
+      text += "inline " + numbered(next.substr(next.find("float part_@")), number);
+      lines += std::ranges::count(next, '\n');
+    }
+  }
+  text += around == surroundings::glm ? "#include <glm/glm.hpp>\nusing element = glm::vec3;\n"
+                                        "[[=sheen::stage]] float stage(element x) { return glm::dot(x, x); }\n"
+                                      : "using element = float;\nfloat twice(float x) { return 2 * x; }\n"
+                                        "[[=sheen::stage]] float stage(element x) { return twice(x) + 1; }\n";
+  text += "int main(int argc, char**) { return stage(element(argc))";
+  return text + (how == use::device ? " + sheen::spirv<stage>[argc]; }\n" : "; }\n");
+}
+
 }  // namespace bench

@@ -17,4 +17,14 @@ std::string device_program(int lines, use how);
 /// The same in the global namespace, which also holds the thousands of names of the C library.
 std::string global_device_program(int lines);
 
+/// What a file holds beside a stage of one line.
+enum class surroundings : std::uint8_t {
+  nothing,
+  long_file,  ///< 20,000 lines that the stage does not reach.
+  eigen,      ///< All of `Eigen/Dense`, which it does not reach either.
+  glm,        ///< All of `glm/glm.hpp`, of which it calls `dot`.
+};
+
+std::string one_line_stage(surroundings around, use how);
+
 }  // namespace bench

@@ -160,6 +160,34 @@ std::vector<measurement> recorder::measurements() const {
   return all;
 }
 
+namespace {
+
+/// What a stage of one line adds to each kind of file, beyond what it adds to a small one. The unit is the time of a
+/// file that only includes Sheen.
+std::vector<row> reach_costs(const std::vector<measurement>& all) {
+  const auto find = [&](std::string_view workload, std::string_view implementation) -> const measurement* {
+    const auto found = std::ranges::find_if(
+        all, [&](const measurement& m) { return m.workload == workload && m.implementation == implementation; });
+    return found == all.end() ? nullptr : &*found;
+  };
+  const auto added = [&](std::string_view workload, double measurement::* what) {
+    const measurement *with = find(workload, "sheen"), *without = find(workload, "no_kernel");
+    return with && without ? with->*what - without->*what : std::nan("");
+  };
+  std::vector<row> rows{{"A stage's further cost", "Units", "At most", "MB", "At most"}};
+  const measurement* unit = find("build_scan", "sheen");
+  for (const auto& [workload, limit] :
+       {std::pair{"build_stage_long_file", "0.4"}, {"build_stage_eigen", "0.6"}, {"build_stage_glm", "0.8"}}) {
+    const auto further = [&](auto what) { return added(workload, what) - added("build_stage", what); };
+    if (!unit || std::isnan(further(&measurement::milliseconds))) continue;
+    rows.push_back({workload, std::format("{:.2f}", further(&measurement::milliseconds) / unit->milliseconds), limit,
+                    std::format("{:.0f}", further(&measurement::peak_megabytes)), "150"});
+  }
+  return rows;
+}
+
+}  // namespace
+
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
   std::vector<std::string> baselines{"glsl",   "glsl_tuned",   "copy",   "cuda",
                                      "openmp", "openmp_tuned", "opencl", "parallel_std"};
@@ -191,6 +219,7 @@ void print_tables(std::ostream& out, const std::vector<measurement>& measurement
   print_table(out, runs);
   print_table(out, geometric_means("glsl_tuned", measurements));
   print_table(out, builds);
+  print_table(out, reach_costs(measurements));
 }
 
 void print_goals(std::ostream& out, const std::vector<measurement>& measurements, bool on_gpu) {

@@ -13,8 +13,10 @@ struct associates {
 constexpr void associate_namespace(reader& r, entity_id space, associates& found) {
   while (space && r.host.entities[space].kind != entity_kind::name_space) space = r.host.entities[space].parent;
   if (space == standard_namespace) space = library_namespace;
-  const bool is_searched = space && space != sheen_namespace && r.host.entities[space].home != origin::standard;
-  if (is_searched && !found.namespaces.contains(space)) found.namespaces.push(space);
+  if (!space || r.host.entities[space].home == origin::standard || found.namespaces.contains(space)) return;
+  found.namespaces.push(space);
+  if (r.host.entities[space].home == origin::user && r.texts.find(topic::is_inline, space_key(r, space)).count)
+    associate_namespace(r, r.host.entities[space].parent, found);
 }
 
 constexpr void associate_class(reader& r, type_id id, associates& found, bool with_bases = true) {
@@ -56,16 +58,17 @@ constexpr void search_friends(reader& r, search& s, type_id record) {
   const scope* names = scope_of_class(r, record);
   const class_facts& facts = facts_of(r, record);
   if (!facts.entry) return;
-  const outline& declarations = unit_at(r, facts.declared_at).declarations;
-  for (int i = 0; i < declarations.friends.size; ++i) {
-    const outline_entry& entry = declarations.entries.items[declarations.friends.items[i]];
-    const bool may_imply_equality = s.word == "=="_n && entry.word == "<=>"_n;
-    if (entry.parent != facts.entry || (entry.word != s.word && !may_imply_equality)) continue;
-    callee* function = callee_in_text(r, beside(facts.declared_at, entry.name_token), names, record);
+  const run named = r.texts.find(topic::friends, facts.entry, s.word);
+  const run ordering = s.word == "=="_n ? r.texts.find(topic::friends, facts.entry, "<=>"_n) : run{};
+  for (int i = 0; i < named.count + ordering.count; ++i) {
+    const bool may_imply_equality = i >= named.count;
+    const outline_entry& entry =
+        r.texts.entry(may_imply_equality ? r.texts.value(ordering, i - named.count) : r.texts.value(named, i));
+    callee* function = callee_in_text(r, position(entry.name_token), names, record);
     // A friend that is only declared here is defined in the namespace, and found there.
     if (!entry.body && !function->traits.is_defaulted && !function->traits.is_deleted) continue;
     if (!may_imply_equality) {
-      add_function(s, function, entry.undecided);
+      add_function(s, function, false);
     } else if (function->traits.is_defaulted) {
       callee*& equality = r.known.callee_at_position[function->head.name_at, ~std::uint64_t(record)];
       if (!equality) equality = &r.known.callees[r.known.callees.add(*function)];
@@ -80,11 +83,10 @@ constexpr void search_friends(reader& r, search& s, type_id record) {
 constexpr bool befriends(reader& r, type_id record, callee& function, position where) {
   const class_facts& facts = facts_of(r, record);
   if (!facts.entry || !function.entity) return false;
-  const outline& declarations = unit_at(r, facts.declared_at).declarations;
-  for (int i = 0; i < declarations.friends.size; ++i) {
-    const outline_entry& entry = declarations.entries.items[declarations.friends.items[i]];
-    if (entry.parent != facts.entry || entry.word != function.word) continue;
-    callee& declared = *callee_in_text(r, beside(facts.declared_at, entry.name_token), facts.names, record);
+  const run friends = r.texts.find(topic::friends, facts.entry, function.word);
+  for (int i = 0; i < friends.count; ++i) {
+    const position name_at{r.texts.entry(r.texts.value(friends, i)).name_token};
+    callee& declared = *callee_in_text(r, name_at, facts.names, record);
     if (declared.is_template != function.is_template) continue;
     complete_callee(r, declared, where);
     complete_callee(r, function, where);
@@ -93,7 +95,7 @@ constexpr bool befriends(reader& r, type_id record, callee& function, position w
   return false;
 }
 
-/// Adds to a search what the types of a call's arguments bring. Gives a class among them whose text is unseen.
+/// Adds to a search what the types of a call's arguments bring. Gives a class among them whose text was not found.
 constexpr type_id search_arguments(reader& r, search& s, const operands& arguments) {
   associates found;
   for (const expression_id argument : arguments) {
@@ -116,29 +118,22 @@ constexpr type_id search_arguments(reader& r, search& s, const operands& argumen
     const position declared = position_of_entity(r, what);
     if (!declared && !r.host.entities[what].label.empty()) unseen = record;
     // A call on a class that a template's text cannot know is looked up where the template is used.
-    s.ignores_order |= r.names->in_template && (root_of(declared) != root_of(s.where) || declared > s.where);
-  }
-  const run usings = usings_of_unit(r, s.where);
-  for (int i = usings.count - 1; i >= 0; --i) {
-    namespace_using& next = r.known.usings[usings.first + i];
-    const bool is_inline =
-        unit_at(r, s.where).declarations.entries.items[next.entry].kind == outline_kind::namespace_body;
-    if (is_inline && found.namespaces.contains(directive_target(r, next, s.where)))
-      associate_namespace(r, next.owner, found);
+    s.ignores_order |=
+        r.names->in_template && (!declared || declared > s.where || r.texts.origin_at(s.where) == origin::sheen);
   }
   for (const entity_id space : found.namespaces) {
-    list<nominated> targets;
-    targets.push({space, false});
-    gather_directives(r, s, named_scope(r, space), true, targets);
-    for (const nominated& next : targets) {
-      search own{s.word, s.sketch, s.where, s.ignores_order};
-      search_members(r, own, next.target);
-      for (const overload& function : own.functions) add_function(s, function.function, function.is_unsure);
-      if (!r.names->in_template || s.ignores_order) continue;
-      search later{s.word, s.sketch, s.where, true};
-      search_members(r, later, next.target);
-      for (const overload& function : later.functions) add_function(s, function.function, true);
+    // Sheen's own functions there are all for the host.
+    if (space == sheen_namespace) {
+      check_additions(r, space, s.word, s.where);
+      continue;
     }
+    search own{s.word, s.sketch, s.where, s.ignores_order};
+    search_members(r, own, space);
+    for (const overload& function : own.functions) add_function(s, function.function, function.is_unsure);
+    if (!r.names->in_template || s.ignores_order) continue;
+    search later{s.word, s.sketch, s.where, true};
+    search_members(r, later, space);
+    for (const overload& function : later.functions) add_function(s, function.function, true);
   }
   for (overload& next : s.functions)
     for (const type_id record : found.classes)

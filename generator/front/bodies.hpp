@@ -24,12 +24,12 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   const nesting level(r);
   made.where = text.head.name_at;
   parameter_list parameters;
-  if (text.head.parameters) move_to(r, index_of(text.head.parameters));
+  if (text.head.parameters) move_to(r, text.head.parameters);
   if (!text.head.parameters || !source.entity || !read_parameter_names(r, target.signature, parameters)) {
     read_parameters_of(r, text, parameters);
     if (!have_same_parameters(r, function_type_of(r, void_type, parameters), target.signature))
       refuse(made.where, "Sheen and the compiler disagree about the types of these parameters",
-             "a macro or alias that Sheen cannot see may be involved: name its header in sheen_device_headers");
+             "write the types in a plainer way");
   }
   for (const parameter_text& next : parameters.written)
     for (int i = next.first; i < next.first + next.count; ++i)
@@ -52,7 +52,7 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
 
   const scope* parameter_names = r.names;
   if (source.word == constructor_name) member_initializers(r, text).emit_all(object);
-  move_to(r, index_of(r.body.start = text.head.body));
+  move_to(r, r.body.start = text.head.body);
   read_block(r);
   if (r.body.returns) settle_returns(r, text);
   if (is_pattern(r, made.result)) set_result(r, void_type, made.where);

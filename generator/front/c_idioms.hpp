@@ -1,31 +1,11 @@
-// What C leaves to macros and to the compiler's built-in functions.
+// The compiler's built-in functions and constants, which the C library's macros also expand to.
 #pragma once
 
+#include <sheen/generator/front/assertions.hpp>
 #include <sheen/generator/front/casts.hpp>
 #include <sheen/generator/front/literals.hpp>
-#include <sheen/generator/front/predicates.hpp>
 
 namespace sheen::generator {
-
-#ifdef NDEBUG
-inline constexpr bool host_evaluates_assertions = false;
-#else
-inline constexpr bool host_evaluates_assertions = true;
-#endif
-
-/// An assertion that the device does not check still has the effects that the condition has on the host.
-constexpr expression_id read_assertion(reader& r) {
-  const position where = here(r);
-  const int end = after_group(r.tokens, r.at + 1);
-  const int needs = r.body.needs;
-  advance(r);
-  const expression_id condition = host_evaluates_assertions ? read_parenthesized(r) : expression_id{};
-  move_to(r, end);
-  const bool is_wanted = is_own_text(r.texts, where) ? r.ir.options.is_checked : r.ir.options.assertions;
-  if (condition && is_wanted) return make_check(r, check_kind::assertion, condition, where, position(where + 1));
-  if (!r.nodes[condition].has_effects) r.body.needs = needs;
-  return make_sequence(r, r.nodes[condition].has_effects ? condition : expression_id{}, make_void(r, where));
-}
 
 /// A built-in function of GCC, as a function of the device library on one type.
 struct built_in_function {
@@ -49,7 +29,7 @@ constexpr built_in_function built_in_function_named(name word) {
     case "__builtin_bswap64"_n: return {"byteswap", unsigned_long_type};
     case "__builtin_expect"_n: return {nullptr, long_type};
     case "__builtin_unreachable"_n: return {nullptr, void_type};
-    default: return {nullptr, type_of_literal(constant_macro_type(word))};
+    default: return {nullptr, no_type};
   }
 }
 
@@ -78,20 +58,34 @@ constexpr expression_id read_built_in_maths(reader& r) {
   return call_library(r, label, arguments, where);
 }
 
-/// Reads a standard macro or a built-in function, if the identifier at the cursor is one.
+/// The value of a built-in function that stands for an infinity or a NaN.
+constexpr literal built_in_constant(name word) {
+  switch (word) {
+    case "__builtin_inff"_n:
+    case "__builtin_huge_valf"_n: return {literal_type::single, 0x7F800000};
+    case "__builtin_inf"_n:
+    case "__builtin_huge_val"_n: return {literal_type::double_precision, 0x7FF0000000000000};
+    case "__builtin_nanf"_n: return {literal_type::single, 0x7FC00000};
+    case "__builtin_nan"_n: return {literal_type::double_precision, 0x7FF8000000000000};
+    default: return {};
+  }
+}
+
+/// Reads a built-in function or constant, if the identifier at the cursor is one.
 constexpr expression_id read_c_idiom(reader& r) {
   const position where = here(r);
-  if (r.tokens[r.at + 1].word != "("_n) {
-    const literal value = r.word == "NULL"_n       ? literal_from(0L)
-                          : r.word == "__LINE__"_n ? literal_from(r.tokens[r.at].line)
-                                                   : standard_constant(r.word);
-    if (value.type == literal_type::unsupported) return {};
-    const expression_id made = make_literal(r, value, where);
-    r.nodes[made].index = r.word == "NULL"_n;
-    advance(r);
+  if (accept(r, "__null"_n)) {
+    const expression_id made = make_constant(r, long_type, 0, where);
+    r.nodes[made].index = 1;
     return made;
   }
-  if (r.word == "assert"_n) return read_assertion(r);
+  if (r.tokens[r.at + 1].word != "("_n) return {};
+  if (r.word == assertion_failure) return read_assertion_failure(r);
+  if (const literal value = built_in_constant(r.word);
+      value.bits && (peek(r, 2) == ")"_n || (peek(r, 2) == R"("")"_n && peek(r, 3) == ")"_n))) {
+    move_to(r, after_group(r.tokens, r.at + 1));
+    return make_literal(r, value, where);
+  }
   const built_in_function found = built_in_function_named(r.word);
   if (!found.type) return r.texts.spell(where).bytes[0] == '_' ? read_built_in_maths(r) : expression_id{};
   move_to(r, r.at + 2);

@@ -40,7 +40,7 @@ constexpr void enter_class_from_outside(reader& r, entity_id what, const functio
   const type_id values = facts_of(r, record).template_arguments;
   if (values && headers_used < head.header_count) {
     const scope* outer = r.names;
-    move_to(r, index_of(head.headers[headers_used++]));
+    move_to(r, head.headers[headers_used++]);
     const run parameters = read_template_header(r);
     r.names = outer;
     if (parameters.count > argument_count(r, values))
@@ -56,7 +56,7 @@ constexpr void read_own_parameters(reader& r, callee& function, int headers_used
   function_head& head = function.head;
   head.headers[0] = head.header_count > headers_used ? head.headers[head.header_count - 1] : position{};
   if (head.headers[0]) {
-    move_to(r, index_of(head.headers[0]));
+    move_to(r, head.headers[0]);
     read_template_header(r, parameters);
   }
   if (head.parameters) invent_parameters(r, head.parameters, parameters);
@@ -73,8 +73,7 @@ constexpr void attach_text(reader& r, callee& function, position name_at) {
   const entity_id parent = r.host.entities[function.entity].parent;
   const excursion trip(r, name_at, nullptr);
   function.is_lambda = r.word == "["_n;
-  const bool is_in_class =
-      unit_at(r, name_at).declarations.entries.items[entry_at(r, name_at).parent].kind == outline_kind::class_body;
+  const bool is_in_class = r.texts.entry(entry_at(r, name_at).parent).kind == outline_kind::class_body;
   int headers_used = 0;
   if (function.is_lambda) {
     r.names = scope_around_lambda(r, parent, name_at);
@@ -85,8 +84,7 @@ constexpr void attach_text(reader& r, callee& function, position name_at) {
            "remove that declaration, or move the definition to it");
   } else {
     // Reflection puts a function with C linkage in the global namespace, wherever it is written.
-    const entity_id around =
-        parent == global_namespace ? namespace_of_entry(r, name_at, entry_at(r, name_at).parent) : parent;
+    const entity_id around = parent == global_namespace ? namespace_of_entry(r, entry_at(r, name_at).parent) : parent;
     r.names = scope_of(r, around ? around : parent);
   }
   function.context = r.names;
@@ -117,9 +115,9 @@ constexpr type_id read_result_type(reader& r, const callee& function, const para
   if (function.is_lambda && !head.trailing_result) return placeholder_type(r);
   const scoped_value restore(r.names);
   if (head.trailing_result) bind_parameters(r, parameters);
-  move_to(r, index_of(head.trailing_result               ? head.trailing_result
-                      : function.word == conversion_name ? position(head.name_at + 1)
-                                                         : head.specifiers));
+  move_to(r, head.trailing_result               ? head.trailing_result
+             : function.word == conversion_name ? position(head.name_at + 1)
+                                                : head.specifiers);
   const specifiers result = read_specifiers(r);
   if (result.is_decltype_auto) return non_deduced_type;
   return head.trailing_result ? read_declarator(r, result.type, false).type : read_pointer_operators(r, result.type);
@@ -127,7 +125,7 @@ constexpr type_id read_result_type(reader& r, const callee& function, const para
 
 constexpr void read_parameters_of(reader& r, const callee& function, parameter_list& parameters) {
   if (!function.head.parameters) return;
-  move_to(r, index_of(function.head.parameters));
+  move_to(r, function.head.parameters);
   read_parameters(r, parameters);
 }
 
@@ -173,16 +171,17 @@ constexpr void read_declared_signature(reader& r, callee& function) {
                                       parameters);
 }
 
-/// The C library declares its functions in the global namespace, and the device library has their namesakes.
+/// Whether a function with C linkage is the C library's, which `std` has by a using-declaration, and the device library
+/// has its namesake. The C library's headers may give it a body that is only for inlining.
 constexpr bool is_c_function(reader& r, entity_id function) {
   const entity& facts = r.host.entities[function];
-  if (facts.parent != global_namespace || facts.label.empty()) return false;
-  const location where = r.host.locate(function);
-  if (where.file != no_file || !(std::string_view(where.path).contains("/usr/include/") || where.line == 0))
-    return false;
-  list<entity_id> found;
-  r.host.find(library_namespace, facts.word, sketch_of(facts.label[0], facts.label.size()), found);
-  return !found.empty();
+  const run in_standard = r.texts.find(topic::suppliers, space_key(r, standard_namespace), facts.word);
+  bool is_standard = false;
+  for (int i = 0; i < in_standard.count; ++i)
+    is_standard |= r.texts.entry(r.texts.value(in_standard, i)).kind == outline_kind::using_declaration;
+  if (!is_standard || !r.texts.find(topic::suppliers, space_key(r, library_namespace), facts.word).count) return false;
+  const position name_at = position_of_entity(r, function);
+  return !name_at || r.texts.origin_at(name_at) == origin::standard || !entry_at(r, name_at).body;
 }
 
 /// Fills in `traits`.
@@ -190,7 +189,7 @@ constexpr void complete_callee(reader& r, callee& function, position used_at) {
   if (function.traits.signature) return;
   if (function.entity && !function.is_template) {
     function.traits = r.host.traits_of_function(function.entity);
-    function.is_c_function = is_c_function(r, function.entity);
+    function.is_c_function = function.traits.has_c_linkage && is_c_function(r, function.entity);
     return;
   }
   if (function.entity) attach_text(r, function, require_position(r, function.entity, "the declaration of", used_at));

@@ -85,20 +85,21 @@ constexpr expression_id read_default_argument(reader& r, routine& target, int in
   callee* function = target.source;
   if (!function->head.name_at)
     attach_text(r, *function, require_position(r, function->entity, "the default arguments of", where));
-  for (; function;
-       function = target.source->entity ? earlier_declaration(r, *target.source, function->head.name_at) : nullptr) {
+  for (; function; function = target.source->entity
+                                  ? earlier_declaration(r, *target.source, function->head.name_at, topic::with_defaults)
+                                  : nullptr) {
     const inside_function trip(r, *function, target.template_arguments);
     const nesting level(r);
     parameter_list parameters;
     read_parameters_of(r, *function, parameters);
     for (const parameter_text& text : parameters.written) {
       if (text.first != index || !text.fallback) continue;
-      move_to(r, index_of(text.fallback));
+      move_to(r, text.fallback);
       return pass(r, argument_at(r, target.signature, index), read_initializer_clause(r), where);
     }
   }
   refuse(where, "Sheen cannot see the default for argument " + decimal(index + 1) + " of this call",
-         "pass the argument, or name the declaration's header in sheen_device_headers");
+         "pass the argument");
 }
 
 /// Whether a call has to be evaluated now: the function is `consteval`, or recursive and given constants.
@@ -107,12 +108,12 @@ constexpr bool is_immediate(reader& r, const callee& function, const operands& a
                                ? position_of_entity(r, function.entity)
                                : position{};
   if (!name_at || function.is_lambda) return false;
-  const token* tokens = unit_at(r, name_at).stream.tokens.items;
+  const token* tokens = r.tokens;
   const outline_entry& entry = entry_at(r, name_at);
-  if (mentions(tokens, entry.first, index_of(name_at), "consteval"_n)) return true;
+  if (mentions(tokens, entry.first, name_at, "consteval"_n)) return true;
   for (const expression_id argument : arguments)
     if (r.nodes[argument].kind != op::constant) return false;
-  return entry.body && mentions(tokens, entry.first, index_of(name_at), "constexpr"_n) &&
+  return entry.body && mentions(tokens, entry.first, name_at, "constexpr"_n) &&
          mentions(tokens, entry.body, entry.last, function.word);
 }
 
@@ -173,7 +174,7 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
 
 constexpr meaning library_name(reader& r, std::string_view label, position where) {
   search s{name_of(label), sketch_of(label[0], label.size()), {}, true};
-  search_members(r, s, library_namespace);
+  search_own_members(r, s, library_namespace);
   s.where = where;
   return finish(r, s);
 }
@@ -227,35 +228,7 @@ constexpr expression_id function_named(reader& r, expression_id overloads, type_
   return best ? function_place(r, *best, named.where) : expression_id{};
 }
 
-/// Unqualified, a C function has the standard library's overloads only if <math.h> or its like has been included.
-constexpr void add_math_overloads(reader& r, search& s, const operands& arguments) {
-  callee* plain_c = nullptr;
-  for (const overload& next : s.functions) {
-    if (r.host.entities[next.function->entity].parent == library_namespace) return;
-    if (r.host.entities[next.function->entity].parent != global_namespace || next.function->is_template) continue;
-    complete_callee(r, *next.function, s.where);
-    if (next.function->is_c_function) plain_c = next.function;
-  }
-  if (!plain_c) return;
-  const meaning standard = library_name(r, r.host.entities[plain_c->entity].label, s.where);
-  if (includes_before(r, s.where, "math.h"_n) ||
-      ((s.word == "abs"_n || s.word == "div"_n) && includes_before(r, s.where, "stdlib.h"_n)))
-    return add_meaning(r, s, standard);
-  if (!has_unseen_header(r, s.where, true) || !r.host.may_have_global_overloads(s.word)) return;
-  contest without(r, s.where);
-  contest with(r, s.where);
-  without.enter(s.functions.begin(), s.functions.size(), arguments, {});
-  with.enter(standard, arguments, {});
-  const candidate* chosen = without.best();
-  if (!chosen || !chosen->target->source->is_c_function || !with.best()) return;
-  if (result_of(r, *with.best()->target, s.where) != r.types[plain_c->traits.signature].target)
-    refuse(s.where,
-           "without 'std::', what " + text_at(r, s.where) +
-               " does with these arguments depends on headers that Sheen cannot see",
-           "write std::" + std::string(r.host.entities[plain_c->entity].label) + ", or include <math.h> above");
-}
-
-/// A friend in a class whose text is unseen could be a better match than any but a perfect one.
+/// A friend in a class whose text was not found could be a better match than any but a perfect one.
 constexpr void require_friends_seen(reader& r, type_id unseen, const contest& among, position where) {
   if (unseen && !among.has_perfect_match())
     require_position(r, entity_id(r.types[unseen].entity), "the definition of", where);
@@ -289,7 +262,6 @@ constexpr expression_id call_named(reader& r, const meaning& named, expression_i
   if (named.kind == meaning_kind::functions) add_meaning(r, s, named);
   const bool is_method = !s.functions.empty() && is_member(*s.functions[0].function);
   type_id unseen{};
-  if (!is_method) add_math_overloads(r, s, arguments);
   if (named.searches_arguments && !is_method) {
     s.sketch = r.texts.token_at(named.where).word == "operator"_n ? 0 : sketch_at(r, named.where);
     unseen = search_arguments(r, s, arguments);

@@ -222,6 +222,8 @@ constexpr void require_usable_class(reader& r, type_id record, position where) {
     if (shape.holds_pointers) make_room_for_views(r, shape);
     // The destructors of Sheen's classes only free the host's memory.
     const bool is_own = r.host.entities[shape.entity].home == origin::sheen;
+    // This refuses one that only looks like Sheen's.
+    if (is_own && r.texts.field(index_field::adds_to_sheen)) position_of_entity(r, entity_id(shape.entity));
     if (!facts.traits.is_trivially_destructible && !is_own) require_idle_destructor(r, record, where);
   } catch (const refusal&) {
     facts.is_checked = false;

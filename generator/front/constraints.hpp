@@ -55,7 +55,7 @@ constexpr bool is_satisfied(reader& r, int first, int end) {
   }
 }
 
-/// Goes to the expression of a concept whose text is embedded. Gives its end.
+/// Goes to the expression of a concept whose text is read. Gives its end.
 constexpr int enter_concept(reader& r, position name_at, const list<type_id>& arguments) {
   const scope* outer = r.names;
   move_to(r, entry_at(r, name_at).first + 1);
@@ -66,7 +66,7 @@ constexpr int enter_concept(reader& r, position name_at, const list<type_id>& ar
     refuse(name_at, "Sheen cannot follow this concept's default arguments", "write all of its arguments");
   r.names = outer;
   bind_template_arguments(r, parameters, values.begin());
-  move_to(r, index_of(name_at) + 2);
+  move_to(r, name_at + 2);
   return entry_at(r, name_at).last;
 }
 
@@ -112,14 +112,14 @@ template <class OnConcept, class OnClause> constexpr bool each_constraint(reader
     }
   }
   const auto clause = [&](int keyword) { return on_clause(keyword + 1, after_requires_clause(r.tokens, keyword)); };
-  const int after = function.head.headers[0] ? after_header(r, index_of(function.head.headers[0])) : 0;
+  const int after = function.head.headers[0] ? after_header(r, function.head.headers[0]) : 0;
   if (after && r.tokens[after].word == "requires"_n && !clause(after)) return false;
   if (!function.head.trailing_requires) return true;
   parameter_list parameters;
   read_parameters_of(r, function, parameters);
   bind_unevaluated_object(r, function);
   bind_parameters(r, parameters);
-  return clause(index_of(function.head.trailing_requires));
+  return clause(function.head.trailing_requires);
 }
 
 constexpr bool meets_constraints(reader& r, const callee& function, type_id values) {
@@ -198,7 +198,7 @@ class formulas {
       if (named.template_arguments) flatten_arguments(r_, named.template_arguments, arguments);
       if (r_.at == end && named.kind == meaning_kind::template_name) return of_concept(named.entity, arguments);
     }
-    return terms_.add({invented_name(position(r_.base + first)), mapping_, 0});
+    return terms_.add({invented_name(position(first)), mapping_, 0});
   }
 
   reader& r_;

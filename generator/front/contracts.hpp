@@ -7,47 +7,13 @@
 
 namespace sheen::generator {
 
-/// Whether a declaration that has no body has contracts.
-constexpr bool declares_contracts(const token* tokens, const outline_entry& entry) {
-  for (int at = entry.name_token + 1; !entry.body && at < entry.last; at = after_group(tokens, at))
-    if (starts_contract(tokens, at)) return true;
-  return false;
-}
-
-/// What the outline says of the functions that have one name, in the scope of a definition.
-struct namesakes {
-  bool have_contracts = false;  ///< On a declaration before the definition.
-  list<position> friends_with_contracts;
-  list<position> template_definitions;
-};
-
-constexpr namesakes namesakes_of(reader& r, position definition) {
-  const unit& text = unit_at(r, definition);
-  const token* tokens = text.stream.tokens.items;
-  const outline_entry* entries = text.declarations.entries.items;
-  const outline_entry& own = entry_at(r, definition);
-  namesakes found;
-  for (int i = text.declarations.by_name[own.word % outline::chain_count]; i != 0; i = entries[i].namesake) {
-    const outline_entry& entry = entries[i];
-    if (entry.word != own.word || &entry == &own) continue;
-    if (entry.body && tokens[entry.first].word == "template"_n &&
-        entries[entry.parent].word == entries[own.parent].word)
-      found.template_definitions.push(beside(definition, entry.name_token));
-    if (entry.name_token > own.name_token || !declares_contracts(tokens, entry)) continue;
-    found.have_contracts = true;
-    if (entry.is_friend) found.friends_with_contracts.push(beside(definition, entry.name_token));
-  }
-  return found;
-}
-
 /// A friend declaration, if it is one of this function.
 constexpr const callee* as_friend(reader& r, callee& function, position declared) {
-  const unit& text = unit_at(r, declared);
-  const outline_entry& owner = text.declarations.entries.items[entry_at(r, declared).parent];
-  const entity_id around = namespace_of_entry(r, declared, owner.parent);
-  if (around && around != named_scope(r, r.host.entities[function.entity].parent)) return nullptr;
+  const outline_entry& owner = r.texts.entry(entry_at(r, declared).parent);
+  const entity_id around = namespace_of_entry(r, owner.parent);
+  if (around && around != r.host.entities[function.entity].parent) return nullptr;
   list<entity_id> found;
-  if (around) r.host.find(around, owner.word, sketch_at(r, beside(declared, owner.name_token)), found);
+  if (around) r.host.find(around, owner.word, sketch_at(r, position(owner.name_token)), found);
   if (found.empty() || r.host.entities[found[0]].kind != entity_kind::type)
     refuse(declared, "Sheen cannot read contracts that stand only on a friend of a template or a nested class",
            "repeat them on the definition");
@@ -64,29 +30,33 @@ constexpr const callee* declaration_with_contracts(reader& r, callee& function, 
   const position defined = definition.head.name_at;
   const bool is_specialization = function.is_template && definition.template_parameters.count == 0;
   if (!function.entity || definition.is_lambda || is_specialization) return nullptr;
-  const namesakes others = namesakes_of(r, defined);
-  if (!others.have_contracts) return nullptr;
-  for (const callee* earlier = earlier_declaration(r, function, defined); earlier;
-       earlier = earlier_declaration(r, function, earlier->head.name_at)) {
+  const outline_entry& own = entry_at(r, defined);
+  const run with_contracts = r.texts.find(topic::with_contracts, 0, own.word);
+  if (with_contracts.count == 0) return nullptr;
+  for (const callee* earlier = earlier_declaration(r, function, defined, topic::prototypes); earlier;
+       earlier = earlier_declaration(r, function, earlier->head.name_at, topic::prototypes)) {
     if (!earlier->head.contracts) continue;
     const position declared = earlier->head.name_at;
     // Templates with the same parameters can still be different functions.
-    if (!function.is_template || others.template_definitions.empty() || are_written_alike(r, defined, declared))
-      return earlier;
+    const run templates = r.texts.find(topic::templates, r.texts.entry(own.parent).word, own.word);
+    if (!function.is_template || templates.count < 2 || are_written_alike(r, defined, declared)) return earlier;
     bool is_of_another = false;
-    for (const position other : others.template_definitions) is_of_another |= are_written_alike(r, other, declared);
+    for (int i = 0; i < templates.count; ++i)
+      is_of_another |= are_written_alike(r, position(r.texts.entry(r.texts.value(templates, i)).name_token), declared);
     if (!is_of_another)
       refuse(declared, "Sheen cannot tell which definition these contracts belong to", "repeat them on the definition");
   }
-  for (const position declared : others.friends_with_contracts) {
-    if (const callee* found = is_member(function) ? nullptr : as_friend(r, function, declared)) return found;
+  for (int i = 0; i < with_contracts.count && !is_member(function); ++i) {
+    const outline_entry& entry = r.texts.entry(r.texts.value(with_contracts, i));
+    if (!entry.is_friend || entry.name_token > defined) continue;
+    if (const callee* found = as_friend(r, function, position(entry.name_token))) return found;
   }
   return nullptr;
 }
 
 constexpr void read_contract_specifiers(reader& r, position first, function& made) {
   expression_id result{};
-  for (move_to(r, index_of(first)); starts_contract(r.tokens, r.at);) {
+  for (move_to(r, first); starts_contract(r.tokens, r.at);) {
     if (r.word == "pre"_n) {
       made.before = make_sequence(r, made.before, read_contract(r, check_kind::precondition));
       continue;

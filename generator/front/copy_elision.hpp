@@ -7,8 +7,8 @@
 namespace sheen::generator {
 
 constexpr bool local_is_declared(reader& r, position name_at, name specifier) {
-  const token* tokens = unit_at(r, name_at).stream.tokens.items;
-  return mentions(tokens, start_of_statement(tokens, 1, index_of(name_at)), index_of(name_at), specifier);
+  const token* tokens = r.tokens;
+  return mentions(tokens, start_of_statement(tokens, 1, name_at), name_at, specifier);
 }
 
 /// Whether the function's result is of a class whose copies can be told from the original.
@@ -89,8 +89,9 @@ class copy_elision {
   static constexpr answer both(answer a, answer b) { return a < b ? a : b; }
 
   constexpr answer is_elided(const scope& local) {
+    if (!r_.texts.field(index_field::elides_copies)) return answer::no;
     const position name_at = r_.nodes[local.value].where;
-    const name after = r_.tokens[index_of(name_at) + 1].word;
+    const name after = r_.tokens[name_at + 1].word;
     // GCC copies a local that is aligned more strictly than its class.
     const bool may_be_aligned = after == "alignas"_n || after == "__attribute__"_n || after == "["_n ||
                                 local_is_declared(r_, name_at, "alignas"_n) ||
@@ -115,9 +116,8 @@ class copy_elision {
     const token* start = r_.tokens + entry_at(r_, head.name_at).first;
     const bool is_specialization = start[0].word == "template"_n && start[2].word == ">"_n && !function_.is_lambda;
     if (sites_[0].names->in_template && !is_specialization) return false;
-    if (head.trailing_result)
-      return !mentions(r_.tokens, index_of(head.trailing_result), index_of(head.body), "auto"_n);
-    return !function_.is_lambda && !mentions(r_.tokens, index_of(head.specifiers), index_of(head.name_at), "auto"_n);
+    if (head.trailing_result) return !mentions(r_.tokens, head.trailing_result, head.body, "auto"_n);
+    return !function_.is_lambda && !mentions(r_.tokens, head.specifiers, head.name_at, "auto"_n);
   }
 
   /// Whether a lambda or a class starts at a token.
@@ -131,7 +131,7 @@ class copy_elision {
   /// Whether each `return` of a statement that was not read names `word`, which is 0 if the local is not in view.
   [[nodiscard]] constexpr answer names_only(const return_site& site, name word) const {
     const token* tokens = r_.tokens;
-    const int first = index_of(site.first), end = index_of(site.end);
+    const int first = site.first, end = site.end;
     answer found = answer::yes;
     bool may_be_hidden = false, may_be_left_out = false;
     for (int at = first; at < end; ++at) {

@@ -31,7 +31,7 @@ constexpr expression_id holder_of_members(reader& r, expression_id object, posit
 }
 
 constexpr void bind_part(reader& r, position name_at, expression_id whole, bool is_lvalue, int index, int count) {
-  const name word = r.tokens[index_of(name_at)].word;
+  const name word = r.tokens[name_at].word;
   if (is_library_class(r, r.nodes[whole].type, "array"_n)) whole = make_field(r, whole, 0, name_at);
   const type_id type = r.nodes[whole].type;
   if (is_record(r, type) && !is_library_class(r, type, "pair"_n) && r.host.tuple_size_of(plain(type)) >= 0) {
@@ -66,8 +66,7 @@ constexpr expression_id read_bindings(reader& r, type_id type, initializer& give
   const expression_id whole = emit_variable(r, type, {}, initialize_with(r, type, given));
   const int count = (close - open) / 2;
   for (int i = 0; i < count; ++i)
-    bind_part(r, position(r.base + open + 1 + (2 * i)), whole, r.types[type].kind == type_kind::lvalue_reference, i,
-              count);
+    bind_part(r, position(open + 1 + (2 * i)), whole, r.types[type].kind == type_kind::lvalue_reference, i, count);
   return whole;
 }
 
@@ -225,8 +224,9 @@ constexpr bool starts_declaration(reader& r, type_id& known) {
   const token& first = r.tokens[r.at];
   const token& second = r.tokens[r.at + 1];
   if (first.kind == token_kind::keyword) {
-    for (const name word : {"constexpr"_n, "static"_n, "using"_n, "typedef"_n, "namespace"_n, "thread_local"_n,
-                            "extern"_n, "constinit"_n, "register"_n, "enum"_n, "struct"_n, "class"_n, "union"_n})
+    for (const name word :
+         {"constexpr"_n, "static"_n, "using"_n, "typedef"_n, "namespace"_n, "thread_local"_n, "extern"_n, "constinit"_n,
+          "register"_n, "enum"_n, "struct"_n, "class"_n, "union"_n, "__typeof__"_n})
       if (first.word == word) return true;
   } else if (second.kind == token_kind::punctuator && first.word != "::"_n) {
     const name next = second.word;
@@ -244,8 +244,7 @@ constexpr bool starts_declaration(reader& r, type_id& known) {
     const bool may_declare = after == ";"_n || after == "="_n || after == "["_n || after == ","_n || after == "{"_n;
     if (rest->partner == after_type + 2 && rest[1].kind == token_kind::identifier && may_declare &&
         first.word != "void"_n)
-      refuse(position(r.base + after_type), "this declares a variable whose name is in parentheses",
-             "remove the parentheses");
+      refuse(position(after_type), "this declares a variable whose name is in parentheses", "remove the parentheses");
   }
   if (first.word == "decltype"_n && !known) return true;
   if (!is_declaration) static_cast<cursor&>(r) = start;

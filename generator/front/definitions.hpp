@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/generator/front/instances.hpp>
+#include <sheen/generator/front/namesakes.hpp>
 
 namespace sheen::generator {
 
@@ -44,18 +45,12 @@ constexpr callee& declaration_at(reader& r, const callee& function, position nam
 constexpr const callee* definition_outside_class(reader& r, const callee& function) {
   const name owner = r.host.entities[r.types[function.owner].entity].word;
   const name word = function.word == constructor_name ? owner : function.word;
-  const unit& text = unit_at(r, function.head.name_at);
-  const token* tokens = text.stream.tokens.items;
+  const run definitions = r.texts.find(topic::outside_class, owner, word);
   const callee* found = nullptr;
-  for (int i = text.declarations.by_name[word % outline::chain_count]; i != 0;
-       i = text.declarations.entries.items[i].namesake) {
-    const outline_entry& entry = text.declarations.entries.items[i];
-    if (entry.word != word || !entry.body || tokens[entry.name_token - 1].word != "::"_n ||
-        !mentions(tokens, entry.first, entry.name_token, owner))
-      continue;
-    const position name_at = beside(function.head.name_at, entry.name_token);
-    const bool is_specialization = tokens[entry.first].word != "template"_n || tokens[entry.first + 2].word == ">"_n;
-    if (is_specialization || !encloses(r, namespace_of_entry(r, name_at, entry.parent), function.entity)) continue;
+  for (int i = 0; i < definitions.count; ++i) {
+    const outline_entry& entry = r.texts.entry(r.texts.value(definitions, i));
+    const position name_at{entry.name_token};
+    if (!encloses(r, namespace_of_entry(r, entry.parent), function.entity)) continue;
     callee& other = declaration_at(r, function, name_at);
     if ((other.template_parameters.count > 0) != function.is_template) continue;
     read_declared_signature(r, other);
@@ -71,22 +66,32 @@ constexpr const callee* definition_outside_class(reader& r, const callee& functi
   return found;
 }
 
+/// The host may call another definition of such a function, as it does for some of the C library's.
+constexpr bool is_only_for_inlining(const reader& r, const function_head& head) {
+  return head.specifiers && r.tokens[head.specifiers].word == "extern"_n &&
+         (mentions(r.tokens, head.specifiers, head.name_at, "__gnu_inline__"_n) ||
+          mentions(r.tokens, head.specifiers, head.name_at, "gnu_inline"_n));
+}
+
 constexpr const callee& definition_of(reader& r, const routine& target, position used_at) {
   callee* function = target.source;
   if (function->entity) {
-    const entity_id instance = target.entity && (!function->is_template || position_of_entity(r, target.entity))
-                                   ? target.entity
-                                   : function->entity;
+    // An instance that cannot be found is its template's text, unless it may be a specialisation.
+    const bool needs_instance =
+        !function->is_template || (r.host.entities[function->entity].home == origin::user &&
+                                   r.texts.find(topic::specializations, 0, function->word).count);
+    const entity_id instance =
+        target.entity && (needs_instance || position_of_entity(r, target.entity)) ? target.entity : function->entity;
     const position name_at = require_position(r, instance, "the body of", used_at);
     if (!function->head.name_at) attach_text(r, *function, name_at);
     if (function->head.name_at != name_at) function = &declaration_at(r, *function, name_at);
   }
-  if (function->head.body) return *function;
+  if (function->head.body && !is_only_for_inlining(r, function->head)) return *function;
   if (const callee* outside = function->entity && function->owner ? definition_outside_class(r, *function) : nullptr)
     return *outside;
   refuse(used_at ? used_at : function->head.name_at,
          entity_text(r, function->entity) + " has no body in this translation unit",
-         "define it in this file, or inline in a header that sheen_device_headers names");
+         "use a function that the docs list, or define it in this file or inline in a header");
 }
 
 /// Takes the types from the compiler, and only the names and their `const` from the text. False if that is not simple.
@@ -94,8 +99,7 @@ constexpr bool read_parameter_names(reader& r, type_id signature, parameter_list
   const int close = r.tokens[r.at].partner;
   if (r.names->in_template || peek(r) == "this"_n) return false;
   for (int at = r.at + 1; at < close; ++at)
-    if (opens_bracket(r.tokens[at].word) || r.tokens[at].word == "="_n || r.tokens[at].kind == token_kind::undecided)
-      return false;
+    if (opens_bracket(r.tokens[at].word) || r.tokens[at].word == "="_n) return false;
   for (int i = 0, at = r.at + 1; i < argument_count(r, signature); ++i, ++at) {
     const type_id type = argument_at(r, signature, i);
     int words = 0;
@@ -114,7 +118,7 @@ constexpr bool read_parameter_names(reader& r, type_id signature, parameter_list
       return false;
     }
     const bool is_named = words > 1 && last.kind == token_kind::identifier && r.tokens[at - 2].word != "::"_n;
-    to.written.push({is_named ? last.word : 0, is_named ? position(r.base + at - 1) : position{}, {}, i, 1, false});
+    to.written.push({is_named ? last.word : 0, is_named ? position(at - 1) : position{}, {}, i, 1, false});
     to.types.push(with_const(type, is_constant && !r.types.is_reference(type)));
   }
   return true;

@@ -19,7 +19,7 @@ constexpr int start_of_statement(const token* tokens, int first, int at) {
 
 /// Reads a declaration of the host function. Gives the scope after it.
 constexpr const scope* read_host_declaration(reader& r, const scope& function, int start) {
-  const excursion trip(r, beside(function.first, start), function.outer);
+  const excursion trip(r, position(start), function.outer);
   scope& earlier = push_scope(r, 0, scope_kind::enclosing_function);
   earlier.first = function.first;
   earlier.last = here(r);
@@ -68,14 +68,14 @@ constexpr bool may_be_declarator(const token* tokens, int first, int start, int 
 }
 
 constexpr void search_enclosing_function(reader& r, search& s, const scope& function) {
-  const token* tokens = unit_at(r, function.first).stream.tokens.items;
-  const int first = index_of(function.first);
+  const token* tokens = r.tokens;
+  const int first = function.first;
   const outline_entry& entry = entry_at(r, function.first);
   const auto refuse_local = [&] {
     refuse(s.where, "Sheen cannot read the " + text_at(r, s.where) + " that the function around this lambda declares",
            "declare it outside that function, or make it an argument: step<f>(args)");
   };
-  for (int at = index_of(function.last) - 1; at >= first; --at) {
+  for (int at = function.last - 1; at >= first; --at) {
     if (tokens[at].word == "}"_n && tokens[at].partner) {
       const int open = tokens[at].partner;
       if (mentions(tokens, start_of_statement(tokens, first, open), open, "enum"_n) &&
@@ -122,11 +122,11 @@ constexpr const scope* scope_around_lambda(reader& r, entity_id closure, positio
     if (r.tokens[at].word != "using"_n || (r.tokens[at + 1].word != "namespace"_n && r.tokens[at + 1].word != "enum"_n))
       continue;
     scope& before = push_scope(r, 0, scope_kind::enclosing_function);
-    before.first = beside(lambda, first);
+    before.first = position(first);
     r.names = read_host_declaration(r, before, at);
   }
   scope& made = push_scope(r, 0, scope_kind::enclosing_function);
-  made.first = beside(lambda, first);
+  made.first = position(first);
   made.last = lambda;
   return &made;
 }

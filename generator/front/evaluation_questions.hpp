@@ -13,14 +13,14 @@ constexpr position name_of_function(reader& r, const callee& function) {
 
 /// Whether a specifier stands before the name of something that is declared outside functions.
 constexpr bool is_declared(reader& r, position name_at, name specifier) {
-  return mentions(unit_at(r, name_at).stream.tokens.items, entry_at(r, name_at).first, index_of(name_at), specifier);
+  return mentions(r.tokens, entry_at(r, name_at).first, name_at, specifier);
 }
 
 constexpr bool is_declared(reader& r, const callee& function, name specifier) {
   const position name_at = name_of_function(r, function);
   if (!name_at) return false;
   if (!function.is_lambda) return is_declared(r, name_at, specifier);
-  return mentions(unit_at(r, name_at).stream.tokens.items, index_of(name_at), index_of(function.head.body), specifier);
+  return mentions(r.tokens, name_at, function.head.body, specifier);
 }
 
 class question_search {

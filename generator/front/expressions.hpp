@@ -8,9 +8,37 @@
 #include <sheen/generator/front/memory_functions.hpp>
 #include <sheen/generator/front/printing.hpp>
 #include <sheen/generator/front/sizes.hpp>
-#include <sheen/generator/text/condition.hpp>
 
 namespace sheen::generator {
+
+/// How tightly a binary operator binds; 0 for any other token.
+constexpr int precedence_of(name symbol) {
+  switch (symbol) {
+    case ";"_n:
+    case ")"_n:
+    case ","_n: return 0;
+    case "*"_n:
+    case "/"_n:
+    case "%"_n: return 11;
+    case "+"_n:
+    case "-"_n: return 10;
+    case "<<"_n:
+    case ">>"_n: return 9;
+    case "<=>"_n: return 8;
+    case "<"_n:
+    case ">"_n:
+    case "<="_n:
+    case ">="_n: return 7;
+    case "=="_n:
+    case "!="_n: return 6;
+    case "&"_n: return 5;
+    case "^"_n: return 4;
+    case "|"_n: return 3;
+    case "&&"_n: return 2;
+    case "||"_n: return 1;
+    default: return 0;
+  }
+}
 
 constexpr void count_link(int& links, position where) {
   if (++links > chain_limit)
@@ -69,7 +97,7 @@ constexpr int find_fold(const reader& r) {
 constexpr expression_id read_fold(reader& r, int dots) {
   const int open = r.at;
   const int close = r.tokens[open].partner;
-  const position where{r.base + dots};
+  const position where{dots};
   const name symbol = r.tokens[dots == open + 1 ? dots + 1 : dots - 1].word;
   operands values;
   bool from_right = false;
@@ -102,6 +130,8 @@ constexpr expression_id read_fold(reader& r, int dots) {
 constexpr expression_id read_parenthesized(reader& r) {
   const scoped_value angles(r.in_angles, false);
   if (const int dots = r.names->has_packs ? find_fold(r) : 0) return read_fold(r, dots);
+  if (const expression_id check = r.tokens[r.tokens[r.at].partner - 1].partner ? read_assertion(r) : expression_id{})
+    return check;
   advance(r);
   const expression_id inner = read_expression(r);
   expect(r, ")"_n);

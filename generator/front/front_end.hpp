@@ -11,12 +11,13 @@ namespace sheen::generator {
 
 class front_end {
  public:
-  constexpr front_end(program& result, oracle& compiler, source_texts& sources) : r_(result, compiler, sources) {}
+  constexpr front_end(program& result, oracle& compiler, source_index& sources) : r_(result, compiler, sources) {}
 
   constexpr function_id read_stage(entity_id stage) {
     stage_ = stage;
     r_.ir.current = {};
     r_.body = {};
+    require_complete_index();
     const function_id root = function_for(r_, routine_of_entity(r_, stage, {}), {});
     list<function_id> waiting;
     waiting.push(root);
@@ -24,7 +25,7 @@ class front_end {
     while (!waiting.empty()) {
       const function_id next = waiting.pop();
       if (std::exchange(r_.known.functions[next].is_reached, true)) continue;
-      read_body(r_, next);
+      read_reached(next);
       cooperates |= r_.ir.functions[next].cooperates;
       for (int i = r_.known.functions[next].needs; i != 0; i = r_.known.needs[i].next)
         waiting.push(r_.known.needs[i].function);
@@ -37,6 +38,7 @@ class front_end {
     }
     if (!r_.known.askers.empty()) local_constants(r_).settle_from(root);
     r_.ir.current = {};
+    require_additions_idle(r_);
     if (cooperates) mark_cooperating_callers();
     return root;
   }
@@ -65,13 +67,35 @@ class front_end {
       ++shown;
     }
     if (inner && is_in_stage) calls += "  in " + function_text(inner) + "\n";
-    const location stage = stage_ ? r_.host.locate(stage_) : location{no_file, 0, 0, ""};
+    const location stage = stage_ ? r_.host.locate(stage_) : location{0, 0, 0, ""};
     return describe(r_.texts, what, calls,
                     std::string(file_name_of(stage.path)) + ":" + decimal(stage.line) + ":" + decimal(stage.column));
   }
 
  private:
   static constexpr int call_limit = 32;
+
+  constexpr void require_complete_index() const {
+    const auto result = static_cast<scan_result>(r_.texts.field(index_field::result));
+    if (result == scan_result::preprocessor_failed)
+      refuse({}, "this file could not be preprocessed, so its stages cannot be read",
+             "compile it with -E to see why; a precompiled header needs its text beside it");
+    if (result == scan_result::too_large)
+      refuse({}, "this file and its headers are too large for Sheen to read",
+             "the limit is " + decimal(token_limit) + " tokens: move the stages to a file that includes less");
+  }
+
+  /// What a program has added to the standard library is the likelier cause of a refusal.
+  constexpr void read_reached(function_id which) {
+    try {
+      read_body(r_, which);
+    } catch (const refusal&) {
+      const function_id failed = std::exchange(r_.ir.current, {});
+      require_additions_idle(r_);
+      r_.ir.current = failed;
+      throw;
+    }
+  }
 
   constexpr void mark_cooperating_callers() {
     for (bool has_grown = true; std::exchange(has_grown, false);) {

@@ -28,10 +28,9 @@ constexpr void read_head_tail(reader& r, function_head& head, function_traits& t
         continue;
       case ":"_n:
         head.initializers = here(r);
-        head.body = beside(here(r), entry_at(r, here(r)).body);
+        head.body = position(entry_at(r, here(r)).body);
         return;
       default:
-        if (r.tokens[r.at].kind == token_kind::undecided) refuse_token(r);
         if (!head.contracts && starts_contract(r.tokens, r.at)) head.contracts = here(r);
     }
     skip_group(r);
@@ -73,17 +72,17 @@ constexpr function_head read_head(reader& r, position name_at, function_traits& 
     if (r.word == "requires"_n) move_to(r, after_requires_clause(r.tokens, r.at));
   }
   head.specifiers = here(r);
-  for (; r.word && r.at < index_of(name_at); skip_group(r)) {
+  for (; r.word && r.at < name_at; skip_group(r)) {
     if (r.word == "static"_n || r.word == "friend"_n) traits.has_object = false;
     if (r.word == "explicit"_n && peek(r) == "("_n) head.explicit_condition = position(here(r) + 1);
     traits.is_explicit |= r.word == "explicit"_n;
   }
-  move_to(r, index_of(name_at));
+  move_to(r, name_at);
   int after_name = r.at + 1 + (r.word == "~"_n);
   if (r.word == "operator"_n) operator_name(r.tokens, r.at, after_name);
   for (move_to(r, after_name); r.word != "("_n || r.tokens[r.at - 1].word == "decltype"_n;) {
     if (!r.word || r.word == ";"_n || r.word == "{"_n)
-      refuse(name_at, "Sheen cannot find this function's parameters", "write the declaration out, without a macro");
+      refuse(name_at, "Sheen cannot find this function's parameters", "declare it with a parameter list");
     move_to(r, r.word == "<"_n ? after_header(r, r.at) : after_group(r.tokens, r.at));
   }
   head.parameters = here(r);
@@ -152,8 +151,7 @@ constexpr void read_parameter_pack(reader& r, parameter_list& to, parameter_text
   const bool is_named = r.tokens[end - 1].kind == token_kind::identifier;
   int length = expansion_length(r, first, end - 1 - is_named);
   for (int i = first; i < end && length < 0; ++i) {
-    const scope* invented =
-        r.tokens[i].word == "auto"_n ? find_local(r.names, invented_name(position(r.base + i))) : nullptr;
+    const scope* invented = r.tokens[i].word == "auto"_n ? find_local(r.names, invented_name(position(i))) : nullptr;
     if (invented) length = pack_length(r, *invented);
   }
   if (length < 0) refuse(here(r), "Sheen cannot find the pack that this expands", "name the pack more directly");
@@ -212,7 +210,7 @@ constexpr type_id read_parameter_types(reader& r, type_id result) {
 
 /// Adds a template parameter for each `auto` among a function's parameters, and binds it to a pattern.
 constexpr void invent_parameters(reader& r, position open, list<template_parameter>& parameters) {
-  move_to(r, index_of(open));
+  move_to(r, open);
   const int close = r.tokens[r.at].partner;
   if (!mentions(r.tokens, r.at, close, "auto"_n)) return;
   for (advance(r); r.at < close; advance(r)) {

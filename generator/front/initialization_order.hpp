@@ -103,7 +103,7 @@ class global_being_read {
   /// The instances of templates are initialised in no order, unless they are explicit specialisations.
   [[nodiscard]] constexpr bool is_ordered(entity_id global) const {
     const position name_at = position_of_entity(r_, global);
-    const token* start = unit_at(r_, name_at).stream.tokens.items + entry_at(r_, name_at).first;
+    const token* start = r_.tokens + entry_at(r_, name_at).first;
     if (start[0].word == "template"_n && start[2].word == ">"_n) return true;
     for (entity_id at = global; at; at = r_.host.entities[at].parent)
       if (r_.host.entities[at].pattern) return false;

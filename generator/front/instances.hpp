@@ -18,7 +18,7 @@ constexpr bool fit_argument(reader& r, const template_parameter& parameter, bool
   }
   if ((facts.kind == type_kind::constant) != (parameter.value_type != 0)) return false;
   if (!parameter.value_type) return true;
-  move_to(r, index_of(parameter.value_type));
+  move_to(r, parameter.value_type);
   const type_id wanted = plain(read_pointer_operators(r, read_specifiers(r).type));
   if (r.types[wanted].kind > type_kind::floating || r.types[facts.target].kind > type_kind::floating ||
       wanted == facts.target) {
@@ -46,13 +46,14 @@ constexpr type_id complete_arguments(reader& r, const callee& function, const de
     type_id value = found.values[i];
     if (!value && parameter.is_pack) value = r.types.compound(type_kind::pack, no_type, {});
     if (!value && parameter.fallback) {
-      move_to(r, index_of(parameter.fallback));
+      move_to(r, parameter.fallback);
       const scoped_value angles(r.in_angles, true);
       value = read_template_argument(r);
     }
-    if (const callee* earlier = !value && function.entity && r.host.entities[function.entity].home == origin::user
-                                    ? earlier_declaration(r, *callee_of(r, function.entity), function.head.name_at)
-                                    : nullptr)
+    if (const callee* earlier =
+            !value && function.entity && r.host.entities[function.entity].home == origin::user
+                ? earlier_declaration(r, *callee_of(r, function.entity), function.head.name_at, topic::with_defaults)
+                : nullptr)
       return earlier->template_parameters.count == function.template_parameters.count
                  ? complete_arguments(r, *earlier, found)
                  : no_type;
@@ -76,7 +77,7 @@ constexpr routine* make_instance(reader& r, callee& function, const deduction& f
   const type_id signature = function_type_of(r, read_result_type(r, function, parameters), parameters);
   bool is_explicit = function.traits.is_explicit;
   if (function.head.explicit_condition) {
-    move_to(r, index_of(function.head.explicit_condition) + 1);
+    move_to(r, function.head.explicit_condition + 1);
     is_explicit = read_constant_condition(r);
   }
   return known = &r.known.routines[r.known.routines.add({&function, {}, values, signature, is_explicit, false, {}})];
@@ -235,25 +236,15 @@ constexpr bool holds_closure(reader& r, type_id id) {
   return false;
 }
 
-constexpr bool has_explicit_specialization(reader& r, const callee& function) {
-  const unit& text = unit_at(r, function.head.name_at);
-  const outline_entry* entries = text.declarations.entries.items;
-  for (int i = text.declarations.by_name[function.word % outline::chain_count]; i != 0; i = entries[i].namesake) {
-    const token* start = text.stream.tokens.items + entries[i].first;
-    if (entries[i].word == function.word && start[0].word == "template"_n && start[2].word == ">"_n) return true;
-  }
-  return false;
-}
-
 /// Has the host compiler make the instance that was chosen. That checks the choice, and finds an explicit
 /// specialisation. It is never done for a loser, whose body the host could find invalid.
 constexpr void confirm(reader& r, routine& target, position where) {
   if (target.is_confirmed) return;
   const callee& function = *target.source;
   const run parameters = function.template_parameters;
-  const token* tokens = unit_at(r, function.head.name_at).stream.tokens.items;
-  const bool is_annotated = tokens[index_of(function.head.specifiers)].word == "["_n &&
-                            tokens[index_of(function.head.specifiers) + 2].word == "="_n;
+  const token* tokens = r.tokens;
+  const bool is_annotated =
+      tokens[function.head.specifiers].word == "["_n && tokens[function.head.specifiers + 2].word == "="_n;
   bool can_be_named = function.entity && (r.host.entities[function.entity].home == origin::user || is_annotated);
   for (int i = 0; i + 1 < parameters.count; ++i)
     can_be_named &= !r.known.template_parameters[parameters.first + i].is_pack;
@@ -269,7 +260,7 @@ constexpr void confirm(reader& r, routine& target, position where) {
              "write the template arguments out, or simplify the overloads");
   }
   if (!target.entity && function.entity && r.host.entities[function.entity].home == origin::user &&
-      has_explicit_specialization(r, function))
+      r.texts.find(topic::specializations, 0, function.word).count)
     refuse(where, "Sheen cannot tell whether a specialisation of " + entity_text(r, function.entity) + " applies here",
            "use an overload in its place");
   target.is_confirmed = true;

@@ -61,11 +61,10 @@ class closure_builder {
  private:
   [[nodiscard]] constexpr bool is_parameter(position parameters, name word) const {
     const token* tokens = r_.tokens;
-    for (int at = index_of(parameters) + 1; parameters && at < tokens[index_of(parameters)].partner;
-         at = after_nested(r_, at))
+    for (int at = parameters + 1; parameters && at < tokens[parameters].partner; at = after_nested(r_, at))
       if (tokens[at].word == word)
         return (tokens[at + 1].word == ","_n || tokens[at + 1].word == ")"_n) &&
-               !mentions(tokens, index_of(parameters), at, "="_n);
+               !mentions(tokens, parameters, at, "="_n);
     return false;
   }
 
@@ -134,7 +133,7 @@ constexpr expression_id read_lambda(reader& r) {
   function.context = r.names;
   function.pack_index = r.pack_index;
   function.head = read_head(r, here(r), function.traits);
-  const int end = after_group(r.tokens, index_of(function.head.body));
+  const int end = after_group(r.tokens, function.head.body);
   closure_builder closure(r);
   closure.read_captures();
   closure.capture_mentioned(function.head.parameters, end);

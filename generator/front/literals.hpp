@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sheen/generator/front/constants.hpp>
-#include <sheen/generator/text/standard_macros.hpp>
 
 namespace sheen::generator {
 

@@ -109,30 +109,29 @@ class local_constants {
   }
 
   constexpr text text_around(position where, bool is_name) {
-    const token* tokens = unit_at(r_, where).stream.tokens.items;
-    int first = index_of(where);
-    const int start = index_of(r_.ir.functions[r_.ir.current].where);
+    const token* tokens = r_.tokens;
+    int first = where;
+    const int start = r_.ir.functions[r_.ir.current].where;
     while (!is_name && first > start && tokens[first].word != "for"_n && tokens[first].word != ";"_n) --first;
     int end = ++first;
     while (tokens[end].word && tokens[end].word != ";"_n && !closes_bracket(tokens[end].word) &&
            (tokens[first - 1].word != "for"_n || end == first))
       end = after_group(tokens, end);
-    return {beside(where, first), beside(where, end)};
+    return {position(first), position(end)};
   }
 
   /// Scopes are gone by now, so this tests each earlier variable that has a name which the text mentions.
   template <class Test> constexpr bool names_variable(text written, const Test& test) {
-    const token* tokens = unit_at(r_, written.first).stream.tokens.items;
+    const token* tokens = r_.tokens;
     const function_id current = r_.ir.current;
-    const position outermost = beside(written.first, entry_at(r_, written.first).first);
+    const position outermost = position(entry_at(r_, written.first).first);
     const bool is_lambda = r_.known.functions[current].source->source->is_lambda;
     for (int i = 1; i < r_.ir.variables.size(); ++i) {
       const variable& next = r_.ir.variables[i];
       const run parameters = r_.ir.functions[next.owner].parameters;
       if (next.where >= outermost && next.where + 1 < written.first && (next.owner == current || is_lambda) &&
           (i < parameters.first || i >= parameters.first + parameters.count) &&
-          mentions(tokens, index_of(written.first), index_of(written.end), tokens[index_of(next.where)].word) &&
-          test(variable_id(i), next))
+          mentions(tokens, written.first, written.end, tokens[next.where].word) && test(variable_id(i), next))
         return true;
     }
     return false;

@@ -2,16 +2,20 @@
 #pragma once
 
 #include <sheen/generator/front/name_tokens.hpp>
-#include <sheen/generator/text/path.hpp>
 
 namespace sheen::generator {
 
-constexpr const unit& unit_at(reader& r, position where) { return r.texts.unit_of(root_of(where)); }
-constexpr position beside(position where, int token_index) { return position_of(root_of(where), token_index); }
+/// The innermost declaration that holds a token. Its tokens may then be read, but for those of its members.
+constexpr const outline_entry& entry_at(reader& r, position where) { return r.texts.open(where); }
 
-constexpr const outline_entry& entry_at(reader& r, position where) {
-  const outline& declarations = unit_at(r, where).declarations;
-  return declarations.entries.items[declarations.entry_at(index_of(where))];
+/// What the index knows a namespace by.
+constexpr name space_key(reader& r, entity_id space) {
+  if (space == global_namespace) return global_space;
+  name& known = r.known.space_keys[space];
+  if (known) return known;
+  const name parent = space_key(r, r.host.entities[space].parent);
+  return known = combined(space == library_namespace ? combined(parent, "generator"_n) : parent,
+                          r.host.entities[space].word);
 }
 
 constexpr std::string entity_text(reader& r, entity_id what) {
@@ -20,27 +24,30 @@ constexpr std::string entity_text(reader& r, entity_id what) {
   if (facts.label.empty() && facts.kind != entity_kind::type && !r.host.entities[facts.parent].label.empty() &&
       r.host.entities[facts.parent].kind == entity_kind::type)
     return "this operator of " + entity_text(r, facts.parent);
+  if (facts.word == "()"_n) return "this lambda";
   if (facts.label.empty()) return facts.kind == entity_kind::type ? "an unnamed class" : "this operator";
   const bool is_standard = facts.parent == standard_namespace || facts.parent == library_namespace;
   return quoted((is_standard ? "std::" : "") + std::string(facts.label));
 }
 
-/// Where an entity's name is, or nowhere if its text is not embedded. A header is read as the main file includes it.
+[[noreturn]] constexpr void refuse_addition_to_sheen(position where) {
+  refuse(where, "this is declared in namespace 'sheen', where device code can only be Sheen's own",
+         "move it to a namespace of your own");
+}
+
+/// Where an entity's name is. Nowhere for the standard library's, whose text is not read.
 constexpr position position_of_entity(reader& r, entity_id what) {
   position& known = r.known.positions[what];
   if (known) return known < 0 ? position{} : known;
   known = position(-1);
-  const location where = r.host.locate(what);
-  if (where.file == no_file) return {};
-  const entity& facts = r.host.entities[what];
-  for (int root = facts.home == origin::user ? main_file : where.file;; root = where.file) {
-    const unit& text = r.texts.unit_of(root);
-    if (text.too_large)
-      refuse(here(r), quoted(file_name_of(where.path)) + " is too large for Sheen to read",
-             "a file and its device headers may have " + decimal(token_limit) + " tokens");
-    if (const int found = token_named(r, text, what, where)) return known = position_of(root, found);
-    if (root == where.file) return {};
+  const origin home = r.host.entities[what].home;
+  const position found = home == origin::standard ? position{} : token_named(r, what, r.host.locate(what));
+  if (!found) return {};
+  if (home == origin::sheen && r.texts.field(index_field::adds_to_sheen) && r.texts.origin_at(found) == origin::user) {
+    known = {};
+    refuse_addition_to_sheen(found);
   }
+  return known = found;
 }
 
 /// The same, where the text is needed. `need` says what for, as in "the body of".
@@ -54,44 +61,19 @@ constexpr position require_position(reader& r, entity_id what, const char* need,
   }
   if (const position found = position_of_entity(r, what)) return found;
   const location where = r.host.locate(what);
-  const std::string subject = std::string(need) + " " + entity_text(r, what);
-  const std::string_view file = where.path;
-  if (r.host.entities[what].home != origin::user || file.contains("/usr/include/"))
+  const entity& owner = r.host.entities[r.host.entities[what].parent];
+  if (owner.home == origin::standard && r.texts.find(topic::additions, "std"_n, owner.word).count)
+    refuse(used_at, "a device does not see what the program adds to " + entity_text(r, r.host.entities[what].parent),
+           "give that version a name in a namespace of your own, and use it here");
+  if (r.host.entities[what].home != origin::user || where.line == 0)
     refuse(used_at, entity_text(r, what) + " has no body that a device can run",
            "use a function that the docs list, or write your own");
-  if (where.file != no_file)
-    refuse(used_at,
-           "Sheen cannot find " + subject + " at " + std::string(file_name_of(file)) + ":" + decimal(where.line),
-           "write the declaration out, without a macro or a #line directive");
-  if (file.ends_with(".cpp") || file.ends_with(".cc") || file.ends_with(".cxx"))
-    refuse(used_at,
-           subject + " is in " + quoted(file) + ", but the text that Sheen has is that of " +
-               quoted(r.texts.files().items[main_file].path),
-           "compile this file by its absolute path, and include <sheen/sheen.hpp> in the file itself; in a unity "
-           "build, name it in sheen_device_headers");
-  refuse(used_at, subject + " is in " + quoted(file_name_of(file)) + ", which is not a device header",
-         "add to CMakeLists.txt: sheen_device_headers(YOUR_TARGET \"" + std::string(file) + "\")");
-}
-
-/// Whether a header that Sheen cannot read, and that is not the standard library's, is included before or after here.
-constexpr bool has_unseen_header(reader& r, position where, bool before) {
-  if (before && root_of(where) != main_file) return true;
-  const auto& includes = unit_at(r, where).stream.unseen_includes;
-  for (int i = 0; i < includes.size; ++i)
-    if (!includes.items[i].is_standard && (includes.items[i].before_token <= index_of(where)) == before) return true;
-  return false;
-}
-
-constexpr bool includes_before(reader& r, position where, name header) {
-  const auto& includes = unit_at(r, where).stream.unseen_includes;
-  for (int i = 0; i < includes.size; ++i)
-    if (includes.items[i].header == header && includes.items[i].before_token <= index_of(where)) return true;
-  return false;
-}
-
-constexpr bool mentions(const token* tokens, int first, int end, name word) {
-  while (first < end && tokens[first].word != word) ++first;
-  return first < end;
+  refuse(used_at,
+         "Sheen cannot find " + std::string(need) + " " + entity_text(r, what) + " at " +
+             std::string(file_name_of(where.path)) + ":" + decimal(where.line),
+         r.texts.field(index_field::has_imports)
+             ? "if it comes from a module, put it in a header"
+             : "others like it have the same location, through a macro, #line or a second #include: give it its own");
 }
 
 constexpr int sketch_at(reader& r, position where) {

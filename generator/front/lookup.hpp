@@ -1,6 +1,7 @@
 // What a name means: in a namespace, in a class, or unqualified.
 #pragma once
 
+#include <sheen/generator/front/additions.hpp>
 #include <sheen/generator/front/visibility.hpp>
 
 namespace sheen::generator {
@@ -12,7 +13,6 @@ struct search {
   position where;
   bool ignores_order = false;
   bool wants_scope = false;  ///< Before "::", only types and namespaces count.
-  bool is_qualified = false;
 
   meaning result{};
   list<overload> functions{};
@@ -100,6 +100,11 @@ constexpr void add_meaning(reader& r, search& s, const meaning& named) {
   named.entity ? add_entity(r, s, named.entity, false) : void(s.result = named);
 }
 
+constexpr void add_found(reader& r, search& s, const search& other) {
+  for (const overload& next : other.functions) add_function(s, next.function, next.is_unsure);
+  if (other.result.kind != meaning_kind::nothing) add_meaning(r, s, other.result);
+}
+
 constexpr void search_enumeration(reader& r, search& s, type_id enumeration) {
   list<entity_id> found;
   r.host.find(entity_id(r.types[enumeration].entity), s.word, s.sketch, found);
@@ -107,9 +112,9 @@ constexpr void search_enumeration(reader& r, search& s, type_id enumeration) {
 }
 
 /// Adds what the using-declaration or `using enum` of an outline entry brings in under this name.
-constexpr void search_using(reader& r, search& s, position unit_of, const outline_entry& entry, const scope* context) {
-  const token* tokens = unit_at(r, unit_of).stream.tokens.items;
-  const excursion trip(r, beside(unit_of, entry.name_token + 1), context);
+constexpr void search_using(reader& r, search& s, const outline_entry& entry, const scope* context) {
+  const token* tokens = r.tokens;
+  const excursion trip(r, position(entry.name_token + 1), context);
   if (accept(r, "enum"_n)) return search_enumeration(r, s, read_name(r).type);
   for (int end = r.at; r.at < entry.last; move_to(r, end + 1)) {
     end = end_of_element(r);
@@ -118,140 +123,99 @@ constexpr void search_using(reader& r, search& s, position unit_of, const outlin
     const bool is_wanted =
         s.sketch ? tokens[last].word == s.word : spells(tokens, last - 1, s.word) || spells(tokens, last - 2, s.word);
     if (!is_wanted) continue;
-    if (entry.undecided) refuse_unsure(r, s.where);
     accept(r, "typename"_n);
     read_expanding(r, [&](bool) { add_meaning(r, s, read_name(r)); });
   }
 }
 
-constexpr run usings_of_unit(reader& r, position where) {
-  run& known = r.known.usings_of_unit[root_of(where)];
-  if (known.first) return known;
-  const outline& declarations = unit_at(r, where).declarations;
-  list<namespace_using> found;
-  for (int i = 0; i < declarations.usings.size; ++i) {
-    const int entry = declarations.usings.items[i];
-    if (const entity_id owner = namespace_of_entry(r, where, declarations.entries.items[entry].parent))
-      found.push({owner, entry, {}, false});
-  }
-  return known = add_all(r.known.usings, found);
-}
-
 /// The standard's literals are inline namespaces, which hold nothing that a device can use.
 constexpr bool names_standard_literals(reader& r, int first, int last) {
-  return mentions(r.tokens, first, last, "std"_n) &&
-         to_string(r.texts.spell(position(r.base + last))).ends_with("literals");
+  return mentions(r.tokens, first, last, "std"_n) && to_string(r.texts.spell(last)).ends_with("literals");
 }
 
-constexpr entity_id directive_target(reader& r, namespace_using& directive, position unit_of) {
-  if (directive.is_resolved) return directive.target;
-  directive.is_resolved = true;
-  const outline_entry& entry = unit_at(r, unit_of).declarations.entries.items[directive.entry];
-  if (entry.kind == outline_kind::namespace_body)
-    return directive.target = namespace_of_entry(r, unit_of, directive.entry);
-  const excursion trip(r, beside(unit_of, entry.name_token + 2), scope_of(r, directive.owner));
+constexpr entity_id directive_target(reader& r, int directive) {
+  entity_id& known = r.known.directive_targets[directive];
+  if (known) return known < 0 ? entity_id{} : known;
+  known = entity_id(-1);
+  const outline_entry& entry = r.texts.entry(directive);
+  if (entry.kind == outline_kind::namespace_body) {
+    const entity_id unnamed = namespace_of_entry(r, directive);
+    return unnamed ? known = unnamed : unnamed;
+  }
+  const excursion trip(r, position(entry.name_token + 2), scope_of(r, namespace_of_entry(r, entry.parent)));
   if (names_standard_literals(r, r.at, entry.last - 1)) return {};
   const meaning target = read_name(r);
   if (target.kind != meaning_kind::name_space)
-    refuse(target.where, "Sheen cannot find this namespace", "name its header in sheen_device_headers");
-  return directive.target = target.entity;
+    refuse(target.where, "Sheen cannot find this namespace", "write its whole name");
+  return known = target.entity;
 }
 
-/// A namespace whose members a directive makes visible.
-struct nominated {
-  entity_id target;
-  bool is_unsure;
-  constexpr bool operator==(const nominated& other) const { return target == other.target; }
-};
-
-/// Adds the namespaces that the directives in `space` nominate, and those that theirs do.
-constexpr void gather_directives(reader& r, const search& s, entity_id space, bool inline_only,
-                                 list<nominated>& targets) {
-  const run usings = s.where ? usings_of_unit(r, s.where) : run{};
-  for (int i = 0; i < usings.count; ++i) {
-    namespace_using& next = r.known.usings[usings.first + i];
-    if (next.owner != space) continue;
-    const outline_entry& entry = unit_at(r, s.where).declarations.entries.items[next.entry];
-    const bool is_inline = entry.kind == outline_kind::namespace_body;
-    if (!is_inline && (inline_only || entry.kind != outline_kind::using_directive || entry.last > index_of(s.where)))
-      continue;
-    const entity_id target = directive_target(r, next, s.where);
-    if (!target || targets.contains({target, false})) continue;
-    targets.push({target, entry.undecided});
-    gather_directives(r, s, target, inline_only, targets);
+/// Adds the namespaces that the directives of `space` nominate before a use.
+constexpr void add_nominated(reader& r, entity_id space, position use, list<entity_id>& targets) {
+  const run directives = r.texts.find(topic::directives, space_key(r, space));
+  for (int i = 0; i < directives.count && r.texts.entry(r.texts.value(directives, i)).first < use; ++i) {
+    const entity_id target = directive_target(r, r.texts.value(directives, i));
+    if (target && !targets.contains(target)) targets.push(target);
   }
 }
 
-/// The device library stands in for a standard name, and so knows nothing of what a program has added to it.
-constexpr void require_unextended(reader& r, const search& s) {
-  position& is_searched = r.known.added_to_standard[0, main_file];
-  const unit& text = r.texts.unit_of(main_file);
-  const token* tokens = text.stream.tokens.items;
-  for (int i = 1; !is_searched && i < text.declarations.entries.size; ++i) {
-    const outline_entry& entry = text.declarations.entries.items[i];
-    const bool is_qualified = entry.name_token > 2 && tokens[entry.name_token - 2].word == "std"_n && !entry.is_friend;
-    if (entry.word && (is_qualified || text.declarations.entries.items[entry.parent].word == "std"_n))
-      r.known.added_to_standard[entry.word, main_file] = position_of(main_file, entry.name_token);
-  }
-  is_searched = s.where;
-  if (const position added = r.known.added_to_standard[s.word, main_file])
-    refuse(s.where,
-           "a device does not see what " + line_text(r.texts, added) + " adds to the standard library's " +
-               text_at(r, added),
-           "give that version a name in a namespace of your own, and use it here");
+/// The same, and those that their directives nominate in turn.
+constexpr void gather_directives(reader& r, entity_id space, position use, list<entity_id>& targets) {
+  int next = targets.size();
+  for (add_nominated(r, space, use, targets); next < targets.size(); ++next)
+    add_nominated(r, targets[next], use, targets);
 }
 
-/// Adds a namespace's own members, and those of its using-declarations.
-constexpr void search_members(reader& r, search& s, entity_id space, bool is_unsure = false) {
+/// Adds what reflection lists in a namespace. Gives whether that is the device library's version.
+constexpr bool search_own_members(reader& r, search& s, entity_id space) {
   list<entity_id> found;
   r.host.find(space, s.word, s.sketch, found);
-  // `std` has the C library's names by using-declarations, which reflection does not show.
-  if (found.empty() && space == standard_namespace && s.sketch) {
-    r.host.find(global_namespace, s.word, s.sketch, found);
-    if (!found.empty() && r.host.locate(found[0]).file != no_file) return;
-  }
-  if (space == standard_namespace && s.where && !found.empty() && r.host.entities[found[0]].parent == library_namespace)
-    require_unextended(r, s);
-  bool hides_unnamed = false;
-  for (const entity_id what : found)
-    hides_unnamed |= s.is_qualified && found.size() > 1 && r.host.entities[what].parent == space &&
-                     visibility_of(r, what, s.where) == visibility::yes;
+  if (found.empty()) return false;
+  const bool is_mirrored = r.host.entities[found[0]].home == origin::sheen;
+  if (is_mirrored) check_additions(r, space, s.word, s.where);
   for (const entity_id what : found) {
-    if (hides_unnamed && named_scope(r, r.host.entities[what].parent) != r.host.entities[what].parent) continue;
-    const visibility seen = s.ignores_order ? visibility::yes : visibility_of(r, what, s.where);
-    if (seen != visibility::no) add_entity(r, s, what, is_unsure || seen == visibility::unsure);
+    const visibility seen = s.ignores_order ? visibility::yes : visibility_of(r, what, space, s.where);
+    if (seen != visibility::no) add_entity(r, s, what, seen == visibility::unsure);
   }
-  const run usings = s.where ? usings_of_unit(r, s.where) : run{};
-  for (int i = 0; i < usings.count; ++i) {
-    const namespace_using& next = r.known.usings[usings.first + i];
-    if (next.owner != space) continue;
-    const outline_entry& entry = unit_at(r, s.where).declarations.entries.items[next.entry];
-    const bool is_declaration = entry.kind == outline_kind::using_declaration || entry.kind == outline_kind::using_enum;
-    if (is_declaration && entry.last < index_of(s.where)) search_using(r, s, s.where, entry, scope_of(r, space));
+  return is_mirrored;
+}
+
+/// Adds a namespace's own members, those of its inline namespaces, and those of its using-declarations. Reflection is
+/// dear for a large namespace, so it is only asked for a name that the text has there.
+constexpr void search_members(reader& r, search& s, entity_id space) {
+  const name key = space_key(r, space);
+  const run suppliers = r.texts.find(topic::suppliers, key, s.word);
+  if (suppliers.count && r.host.entities[space].home == origin::standard) {
+    // The device library's version stands for all that have the name.
+    search own{s.word, s.sketch, s.where, true, s.wants_scope};
+    if (search_own_members(r, own, space) || own.result.kind != meaning_kind::nothing) return add_found(r, s, own);
+    add_found(r, s, own);
+  } else if ((suppliers.count && r.texts.value(suppliers, 0) == 0) || r.texts.field(index_field::has_imports)) {
+    search_own_members(r, s, space);
+  }
+  for (const run each : {suppliers, s.sketch ? r.texts.find(topic::enum_usings, key) : run{}}) {
+    for (int i = 0; i < each.count; ++i) {
+      const int number = r.texts.value(each, i);
+      const outline_entry& entry = r.texts.entry(number);
+      if (entry.kind == outline_kind::namespace_body) {
+        if (const entity_id inner = namespace_of_entry(r, number)) search_own_members(r, s, inner);
+      } else if (number && (entry.last < s.where || s.ignores_order)) {
+        search_using(r, s, entry, scope_of(r, namespace_of_entry(r, entry.parent)));
+      }
+    }
   }
 }
 
 /// A qualified name. Directives are followed only as far as the first namespaces that have it.
-constexpr void search_namespace(reader& r, search& s, entity_id space, list<nominated>& visited,
-                                bool is_unsure = false) {
-  if (visited.contains({space, false})) return;
-  visited.push({space, false});
-  search own{s.word, s.sketch, s.where, s.ignores_order, s.wants_scope, true};
-  search_members(r, own, space, is_unsure);
-  list<nominated> targets;
-  gather_directives(r, s, space, true, targets);
-  for (const nominated& next : targets) search_members(r, own, next.target, is_unsure);
-  for (const overload& next : own.functions) add_function(s, next.function, next.is_unsure);
-  if (own.result.kind != meaning_kind::nothing) add_meaning(r, s, own.result);
-  const run usings = own.found() ? run{} : usings_of_unit(r, s.where);
-  for (int i = 0; i < usings.count; ++i) {
-    namespace_using& next = r.known.usings[usings.first + i];
-    const outline_entry& entry = unit_at(r, s.where).declarations.entries.items[next.entry];
-    const bool applies = (next.owner == space || targets.contains({next.owner, false})) &&
-                         entry.kind == outline_kind::using_directive && entry.last < index_of(s.where);
-    if (applies && directive_target(r, next, s.where))
-      search_namespace(r, s, next.target, visited, is_unsure || entry.undecided);
-  }
+constexpr void search_namespace(reader& r, search& s, entity_id space, list<entity_id>& visited) {
+  if (visited.contains(space)) return;
+  visited.push(space);
+  search own{s.word, s.sketch, s.where, s.ignores_order, s.wants_scope};
+  search_members(r, own, space);
+  if (own.found()) return add_found(r, s, own);
+  list<entity_id> targets;
+  add_nominated(r, space, s.where, targets);
+  for (const entity_id target : targets) search_namespace(r, s, target, visited);
 }
 
 constexpr bool is_member_of_template(reader& r, const scope* names, position word_at) {
@@ -268,7 +232,7 @@ constexpr bool is_dependent_base(reader& r, type_id record, int index) {
   const class_facts& facts = facts_of(r, record);
   if (!names->in_template || !facts.entry) return false;
   const excursion trip(r, facts.declared_at, names);
-  const int end = unit_at(r, facts.declared_at).declarations.entries.items[facts.entry].body;
+  const int end = r.texts.entry(facts.entry).body;
   while (r.at < end && r.word != ":"_n) move_to(r, after_nested(r, r.at));
   if (has_ellipsis(r, r.at, end)) return true;
   for (int i = 0; i < index; ++i)
@@ -276,7 +240,7 @@ constexpr bool is_dependent_base(reader& r, type_id record, int index) {
   for (int at = r.at + 1; at < end && r.tokens[at].word != ","_n;) {
     for (const int next = after_nested(r, at); at < next; ++at)
       if (r.tokens[at].kind == token_kind::identifier &&
-          (find_local(names, r.tokens[at].word) || is_member_of_template(r, names->outer, position(r.base + at))))
+          (find_local(names, r.tokens[at].word) || is_member_of_template(r, names->outer, position(at))))
         return true;
   }
   return false;
@@ -296,12 +260,13 @@ constexpr void search_class(reader& r, search& s, type_id record, bool skips_dep
   const bool has_bases = facts.parts.count > 0 && is_base(r, record, r.known.parts[facts.parts.first]);
   if (r.host.entities[what].home == origin::user && (has_bases || !s.found())) {
     const scope* names = scope_of_class(r, record);
-    const outline* declarations = facts.entry ? &unit_at(r, facts.declared_at).declarations : nullptr;
-    for (int i = 0; declarations && i < declarations->usings.size; ++i) {
-      const outline_entry& entry = declarations->entries.items[declarations->usings.items[i]];
-      const bool is_being_read = root_of(s.where) == root_of(facts.declared_at) && index_of(s.where) >= entry.first &&
-                                 index_of(s.where) <= entry.last;
-      if (entry.parent == facts.entry && !is_being_read) search_using(r, s, facts.declared_at, entry, names);
+    // A using-declaration could add overloads.
+    if (!facts.entry && has_bases && !s.functions.empty()) require_position(r, what, "the definition of", s.where);
+    const run usings = facts.entry ? r.texts.find(topic::member_usings, facts.entry) : run{};
+    for (int i = 0; i < usings.count; ++i) {
+      const outline_entry& entry = r.texts.entry(r.texts.value(usings, i));
+      const bool is_being_read = s.where >= entry.first && s.where <= entry.last;
+      if (!is_being_read) search_using(r, s, entry, names);
     }
   }
   const bool is_own = s.found();
@@ -319,21 +284,21 @@ constexpr bool encloses(const reader& r, entity_id outer, entity_id inner) {
 
 constexpr void search_enclosing_function(reader& r, search& s, const scope& function);
 
-constexpr void search_scope(reader& r, search& s, const scope& names, list<nominated>& directives) {
+constexpr void search_scope(reader& r, search& s, const scope& names, list<entity_id>& directives) {
   switch (names.kind) {
     case scope_kind::directive:
-      directives.push({names.entity, false});
-      return gather_directives(r, s, names.entity, false, directives);
+      directives.push(names.entity);
+      return gather_directives(r, names.entity, s.where, directives);
     case scope_kind::enumerators: return search_enumeration(r, s, names.type);
     case scope_kind::members: return s.sketch ? search_class(r, s, names.type, true) : void();
     case scope_kind::enclosing_function: return search_enclosing_function(r, s, names);
-    default: break;
+    case scope_kind::name_space: break;
+    default: return;
   }
-  // An unnamed namespace's members are found in the one around it too, along with what they do not hide.
-  gather_directives(r, s, named_scope(r, names.entity), false, directives);
+  gather_directives(r, names.entity, s.where, directives);
   search_members(r, s, names.entity);
-  for (const nominated& next : directives)
-    if (encloses(r, names.entity, next.target)) search_members(r, s, next.target, next.is_unsure);
+  for (const entity_id target : directives)
+    if (encloses(r, names.entity, target)) search_members(r, s, target);
 }
 
 constexpr meaning meaning_of_local(reader& r, const scope& named, position where);
@@ -345,7 +310,7 @@ constexpr meaning lookup(reader& r, name word, position where, int sketch, bool 
     return meaning_of_local(r, *names, where);
 
   search s{word, sketch, where, false, wants_scope};
-  list<nominated> directives;
+  list<entity_id> directives;
   bool searches_arguments = true;
   for (; names; names = next_to_search(names->outer, word)) {
     if (names->word && names->kind == scope_kind::value && wants_scope) continue;

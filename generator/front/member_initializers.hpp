@@ -11,7 +11,7 @@ class member_initializers {
   constexpr member_initializers(reader& r, const callee& constructor)
       : r_(r), record_(constructor.owner), where_(constructor.head.name_at) {
     if (!constructor.head.initializers) return;
-    move_to(r, index_of(constructor.head.initializers));
+    move_to(r, constructor.head.initializers);
     do {
       advance(r);
       int group = r.at;

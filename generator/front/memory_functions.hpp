@@ -11,7 +11,7 @@ constexpr bool is_memory_function(reader& r, const meaning& named, const operand
   if ((named.word != "memcpy"_n && named.word != "memset"_n) || named.overloads.count != 1 || arguments.size() != 3)
     return false;
   const entity_id function = r.known.overloads[named.overloads.first].function->entity;
-  return r.host.entities[function].parent == global_namespace && r.host.locate(function).file == no_file;
+  return r.host.entities[function].kind == entity_kind::function && r.host.traits_of_function(function).has_c_linkage;
 }
 
 /// The bytes that a pointer and a size cover: one whole object, or else `count` elements from `first` on.

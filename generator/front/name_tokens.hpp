@@ -1,5 +1,5 @@
-// Finds the token that a reflected location means. One location can have several: all the tokens of a macro's
-// expansion share one, and so do those of a file that is included twice. Then name, scope and order decide.
+// Finds the token that a reflected location means. A line can have several of one name, and all the tokens of a macro's
+// expansion share a column, as do those of a file that is included twice. Then kind, scope, signature and order decide.
 #pragma once
 
 #include <sheen/generator/front/rules.hpp>
@@ -11,98 +11,111 @@ constexpr bool spells(const token* tokens, int at, name word) {
   return operator_name(tokens, at, at) == word;
 }
 
-/// The last part of the name that starts at a token, which may be qualified.
-constexpr int last_part(const token* tokens, int at) {
-  for (at += tokens[at].word == "::"_n; tokens[at].kind == token_kind::identifier;) {
-    const int after = tokens[at + 1].word == "<"_n ? after_angles(tokens, at + 1) : at + 1;
-    if (tokens[after].word != "::"_n) break;
-    at = after + 1;
-  }
-  return at;
+/// Keeps the tokens that pass a test, unless none does. Gives whether any did.
+template <class Test> constexpr bool prefer(list<int>& found, Test test) {
+  int kept = 0;
+  for (int i = 0; i < found.size(); ++i)
+    if (test(found[i])) std::swap(found[kept++], found[i]);
+  if (kept) found.truncate(kept);
+  return kept;
 }
 
-/// Among the entities of one scope that have this one's name and location: how many come before it, and in all.
-constexpr run rank_among_namesakes(reader& r, entity_id what, const location& where) {
+constexpr bool has_path(reader& r, int at, const char* path) {
+  const spelling own = r.texts.path_of(r.texts.token_at(at).file);
+  int same = 0;
+  while (same < own.size && own.bytes[same] == static_cast<unsigned char>(path[same])) ++same;
+  return same == own.size && !path[same];
+}
+
+/// Whether the name that ends at a token, and may be qualified, is written at this place.
+constexpr bool starts_at(reader& r, int last, const location& where) {
+  for (int at = last; at > 0; --at) {
+    const token& next = r.texts.token_at(at);
+    if (next.is_as_written && next.line == where.line && next.column == where.column)
+      return at == last || (r.texts.open(last).first <= at && last_part(r.tokens, at) == last);
+    if (next.line < where.line || (next.line == where.line && next.column < where.column) || last - at > 64) break;
+  }
+  return false;
+}
+
+/// Among the entities of one scope that have this one's name and line, or column too: how many come before it, and in
+/// all.
+constexpr run rank_among_namesakes(reader& r, entity_id what, const location& where, bool shares_column) {
   if (r.host.entities[what].pattern) what = r.host.entities[what].pattern;
   const entity& facts = r.host.entities[what];
   list<entity_id> found;
   r.host.find(facts.parent, facts.word, facts.label.empty() ? 0 : sketch_of(facts.label[0], facts.label.size()), found);
   run rank;
+  bool is_passed = false;
   for (const entity_id other : found) {
     const location there = r.host.locate(other);
-    if (other == what) rank.first = rank.count;
-    rank.count += there.file == where.file && there.line == where.line && there.column == where.column;
+    is_passed |= other == what;
+    if (there.file_name != where.file_name || there.line != where.line || r.host.entities[other].kind != facts.kind ||
+        (shares_column && there.column != where.column))
+      continue;
+    rank.first += there.column < where.column || (there.column == where.column && !is_passed);
+    ++rank.count;
   }
   return rank;
 }
 
-constexpr bool share_location(const token& a, const token& b) {
-  return a.line == b.line && a.column == b.column && a.file == b.file;
+constexpr bool is_explicit_specialization(reader& r, position name_at) {
+  const token* start = r.tokens + r.texts.open(name_at).first;
+  while (start[0].word == "template"_n && start[2].word == ">"_n && start[3].word == "template"_n) start += 3;
+  return start[0].word == "template"_n && start[2].word == ">"_n;
 }
 
-/// The first token at a location, or that of the macro among whose arguments it is, from `first` up to `end`. Or 0.
-constexpr int first_token_at(const token* tokens, int first, int end, const location& where) {
-  int low = first;
-  for (int high = end; low < high;) {
-    const int middle = (low + high) / 2;
-    const token& probe = tokens[middle];
-    probe.line < where.line || (probe.line == where.line && probe.column < where.column) ? low = middle + 1
-                                                                                         : high = middle;
+/// 0 if it is unsure which of several tokens is an entity's name.
+constexpr int choose_token(reader& r, entity_id what, const location& where, list<int>& found) {
+  const entity& facts = r.host.entities[what];
+  prefer(found, [&](int at) { return has_path(r, at, where.path); });
+  const bool is_function = facts.kind == entity_kind::function || facts.kind == entity_kind::function_template;
+  // Where some columns are not exact, the signature is the better witness.
+  bool has_inexact = false;
+  for (const int at : found) has_inexact |= !r.texts.token_at(at).is_as_written;
+  if (is_function && has_inexact && !facts.pattern)
+    prefer(found, [&](int at) { return may_declare(r, position(at), what); });
+  const bool is_as_written = prefer(found, [&](int at) { return starts_at(r, at, where); });
+  if (!is_as_written && where.column) prefer(found, [&](int at) { return !r.texts.token_at(at).is_as_written; });
+  if (found.size() == 1) return found[0];
+  if (r.texts.token_at(found[0]).word != "["_n) {
+    prefer(found, [&](int at) {
+      const outline_entry& entry = r.texts.open(at);
+      const bool is_own_name = entry.name_token == at;
+      return entry.kind == outline_kind::function ? is_own_name && is_function
+                                                  : !is_function && (is_own_name || !entry.body);
+    });
   }
-  if (low < end && tokens[low].line == where.line && tokens[low].column == where.column) return low;
-  --low;
-  if (low <= first || !share_location(tokens[low - 1], tokens[low])) return 0;
-  while (share_location(tokens[low - 1], tokens[low])) --low;
-  return low;
+  if (found.size() > 1) prefer(found, [&](int at) { return shares_scope(r, position(at), what); });
+  if (found.size() == 1) return found[0];
+  prefer(found, [&](int at) { return may_declare(r, position(at), what); });
+  // A specialisation that fits hides its template.
+  if (facts.pattern && r.texts.token_at(found[0]).word != "["_n)
+    prefer(found, [&](int at) { return is_explicit_specialization(r, position(at)); });
+  if (found.size() == 1) return found[0];
+  // Reflection lists no lambdas or specialisations, and so gives no order for them.
+  for (const int at : found)
+    if (r.texts.token_at(at).word == "["_n || is_explicit_specialization(r, position(at)) ||
+        r.tokens[at + 1].word == "<"_n)
+      return 0;
+  const run rank = rank_among_namesakes(r, what, where, is_as_written);
+  if (rank.count != found.size()) prefer(found, [&](int at) { return r.texts.open(at).body != 0; });
+  if (found.size() == 1) return found[0];
+  return rank.count == found.size() ? found[rank.first] : 0;
 }
 
-/// Adds the tokens that could be an entity's name, among those that share the location of token `first`.
-constexpr void add_candidate_tokens(const unit& text, int first, entity_kind kind, name word, list<int>& found) {
-  const token* tokens = text.stream.tokens.items;
-  const token& start = tokens[first];
-  if (start.spelled_in == start.file && !share_location(start, tokens[first + 1])) {
-    const int last = last_part(tokens, first);
-    const bool is_nameless = !word || start.word == "["_n || (start.word == "{"_n && kind == entity_kind::type);
-    if (is_nameless || spells(tokens, last, word) || tokens[last].word == "~"_n) found.push(last);
-    return;
-  }
-  const bool is_function = kind == entity_kind::function || kind == entity_kind::function_template;
-  for (int i = first; tokens[i].word && share_location(start, tokens[i]); ++i) {
-    if (!spells(tokens, i, word)) continue;
-    const outline_entry& entry = text.declarations.entries.items[text.declarations.entry_at(i)];
-    const bool is_declared =
-        is_function || entry.body ? entry.name_token == i : found.empty() || entry.first > found.back();
-    if (is_declared) found.push(i);
-  }
-}
-
-/// Whether the name at a token can be declared in a class or namespace that has this word.
-constexpr bool may_belong_to(const unit& text, int at, name parent) {
-  const token* tokens = text.stream.tokens.items;
-  const outline_entry* entries = text.declarations.entries.items;
-  if (tokens[at - 1].word == "::"_n) return tokens[at - 2].word == parent || tokens[at - 2].word == ">"_n;
-  return entries[entries[text.declarations.entry_at(at)].parent].word == parent;
-}
-
-/// 0 if there is none, or if it is unsure which.
-constexpr int token_named(reader& r, const unit& text, entity_id what, const location& where) {
+constexpr position token_named(reader& r, entity_id what, const location& where) {
   const entity& facts = r.host.entities[what];
   const name parent = r.host.entities[facts.parent].word;
-  const name word = facts.word == constructor_name || facts.word == destructor_name ? parent : facts.word;
-  const auto& stretches = text.stream.stretches;
-  list<int> candidates;
-  for (int i = 0; i < stretches.size && !text.stream.renumbered; ++i) {
-    if (stretches.items[i].file != where.file) continue;
-    const int end = i + 1 < stretches.size ? stretches.items[i + 1].first : text.stream.tokens.size - 1;
-    const int first = first_token_at(text.stream.tokens.items, stretches.items[i].first, end, where);
-    if (first) add_candidate_tokens(text, first, facts.kind, word, candidates);
-  }
+  const name line = line_key(where.file_name, where.line);
+  const run named = r.texts.find(topic::on_line, line, facts.word == constructor_name ? parent : facts.word);
+  // A lambda's call operator has no name in the text, and nor has a class that a typedef names.
+  const bool may_be_nameless =
+      facts.word == "()"_n ? !parent : facts.word && facts.kind == entity_kind::type && named.count == 0;
   list<int> found;
-  for (const int at : candidates)
-    if (candidates.size() == 1 || may_belong_to(text, at, parent)) found.push(at);
-  if (found.size() < 2) return found.empty() ? 0 : found[0];
-  const run rank = rank_among_namesakes(r, what, where);
-  return rank.count == found.size() ? found[rank.first] : 0;
+  for (const run each : {named, may_be_nameless ? r.texts.find(topic::on_line, line) : run{}})
+    for (int i = 0; i < each.count; ++i) found.push(r.texts.value(each, i));
+  return position(found.empty() ? 0 : found.size() == 1 ? found[0] : choose_token(r, what, where, found));
 }
 
 }  // namespace sheen::generator

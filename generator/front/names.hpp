@@ -71,9 +71,9 @@ constexpr void read_template_arguments(reader& r, list<type_id>& arguments) {
 }
 
 constexpr bool has_plain_signature(reader& r, const callee& lambda) {
-  const token* tokens = unit_at(r, lambda.head.name_at).stream.tokens.items;
-  const int open = index_of(lambda.head.parameters);
-  return !lambda.is_template && lambda.traits.is_const && !mentions(tokens, open, tokens[open].partner, "="_n);
+  const int open = lambda.head.parameters;
+  return !lambda.is_template && lambda.traits.is_const &&
+         !(open && mentions(r.tokens, open, r.tokens[open].partner, "="_n));
 }
 
 /// A closure's stand-in can only have a plain call operator, so the host's answers about calling others would be wrong.
@@ -96,12 +96,8 @@ template <class Ask> constexpr auto unless_measured(reader& r, entity_id what, p
 }
 
 constexpr bool has_specializations(reader& r, entity_id pattern) {
-  const outline& declarations = r.texts.unit_of(main_file).declarations;
-  int count = 0;
-  for (int i = 1; i < declarations.entries.size; ++i)
-    count += declarations.entries.items[i].kind == outline_kind::class_body &&
-             declarations.entries.items[i].word == r.host.entities[pattern].word;
-  return r.host.entities[pattern].home == origin::user && count != 1;
+  const entity& facts = r.host.entities[pattern];
+  return facts.home == origin::user && r.texts.find(topic::user_types, 0, facts.word).count != 1;
 }
 
 constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>& arguments, position where) {
@@ -149,7 +145,7 @@ constexpr type_id alias_pattern(reader& r, entity_id alias, const list<type_id>&
   if (facts.home == origin::standard) return non_deduced_type;
   const position name_at = require_position(r, alias, "the definition of", where);
   const scope* outer = scope_of(r, facts.parent);
-  const excursion trip(r, beside(name_at, entry_at(r, name_at).first + 1), outer);
+  const excursion trip(r, position(entry_at(r, name_at).first + 1), outer);
   const run parameters = read_template_header(r);
   list<type_id> values;
   group_arguments(r, parameters, arguments, values);
@@ -165,7 +161,7 @@ constexpr type_id alias_pattern(reader& r, entity_id alias, const list<type_id>&
     bind_template_argument(r, parameter.word, values[i]);
     r.known.scopes[r.known.scopes.size() - 1].first = parameter.value_type;
   }
-  move_to(r, index_of(name_at) + 1);
+  move_to(r, name_at + 1);
   skip_attributes(r);
   expect(r, "="_n);
   return read_type(r);
@@ -267,7 +263,7 @@ constexpr meaning lookup_in(reader& r, const meaning& outer, const name_part& pa
   const type_kind kind = outer.kind == meaning_kind::type ? r.types[outer.type].kind : type_kind::none;
   if (outer.kind == meaning_kind::name_space) {
     if (outer.entity == global_namespace && part.word == "std"_n) return meaning_of_entity(r, standard_namespace);
-    list<nominated> visited;
+    list<entity_id> visited;
     search_namespace(r, s, outer.entity, visited);
   } else if (kind == type_kind::record) {
     search_class(r, s, outer.type);

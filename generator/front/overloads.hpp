@@ -129,7 +129,7 @@ class contest {
   constexpr bool takes_earlier_defaults(callee& function) {
     if (!function.is_template || !function.entity || r_.host.entities[function.entity].home != origin::user)
       return false;
-    const callee* earlier = earlier_declaration(r_, function, function.head.name_at);
+    const callee* earlier = earlier_declaration(r_, function, function.head.name_at, topic::with_defaults);
     if (!earlier || earlier->traits.required >= function.traits.required) return false;
     function.traits.required = earlier->traits.required;
     return true;

@@ -93,7 +93,7 @@ template <class Read> constexpr void read_expanding(reader& r, Read read) {
   const int first = r.at;
   const int length = expansion_length(r, first, end - 1);
   if (length < 0)
-    refuse(position(r.base + end - 1), "Sheen cannot find the pack that this expands", "name the pack more directly");
+    refuse(position(end - 1), "Sheen cannot find the pack that this expands", "name the pack more directly");
   const scoped_value outer(r.pack_index);
   for (r.pack_index = 0; r.pack_index < length; ++r.pack_index) {
     move_to(r, first);

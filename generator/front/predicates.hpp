@@ -2,14 +2,13 @@
 #pragma once
 
 #include <sheen/generator/front/members.hpp>
-#include <sheen/generator/text/excerpts.hpp>
 
 namespace sheen::generator {
 
 /// The assertions of Sheen's own code are there for the host, and for the checked mode. Its preconditions are on the
 /// user's data.
 constexpr bool checks_assertions_here(reader& r) {
-  return is_own_text(r.texts, here(r)) ? r.ir.options.is_checked : r.ir.options.contracts;
+  return r.texts.origin_at(here(r)) == origin::sheen ? r.ir.options.is_checked : r.ir.options.contracts;
 }
 
 constexpr expression_id make_check(reader& r, check_kind kind, expression_id condition, position where, position open) {
@@ -57,7 +56,7 @@ constexpr expression_id read_contract(reader& r, check_kind kind, expression_id 
   bind_as_constant(r, "this"_n);
   for (int at = r.at; at < close; ++at)
     if (r.tokens[at].kind == token_kind::identifier) bind_as_constant(r, r.tokens[at].word);
-  if (kind != check_kind::precondition && is_own_text(r.texts, where)) {
+  if (kind != check_kind::precondition && r.texts.origin_at(where) == origin::sheen) {
     const position function = r.ir.functions[r.body.function].where;
     const bool is_subscript =
         r.texts.token_at(function).word == "operator"_n && r.texts.token_at(position(function + 1)).word == "["_n;

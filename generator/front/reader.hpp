@@ -4,7 +4,8 @@
 #include <string>
 
 #include <sheen/generator/front/model.hpp>
-#include <sheen/generator/text/refusal.hpp>
+#include <sheen/generator/source/refusal.hpp>
+#include <sheen/generator/source/skipping.hpp>
 
 namespace sheen::generator {
 
@@ -14,8 +15,6 @@ inline constexpr int chain_limit = 400;
 
 /// Where reading stands.
 struct cursor {
-  const token* tokens;
-  int base;  ///< The position of token 0.
   int at;
   name word;  ///< Of the token, or what is left of it once a ">" has been taken from ">>".
   const scope* names;
@@ -40,12 +39,11 @@ struct frame {
   statement_id* tail;  ///< Where the next statement is linked.
 };
 
-/// A using-directive or using-declaration at namespace scope.
-struct namespace_using {
-  entity_id owner;
+/// An entry that adds to the standard library, and where its name was first looked up.
+struct addition {
   int entry;
-  entity_id target;
-  bool is_resolved;
+  name word;
+  position where;
 };
 
 /// What has been worked out about entities, so that it is done once.
@@ -64,7 +62,6 @@ struct knowledge {
   pool<function_state> functions;
   pool<need> needs;
   pool<return_site> returns;
-  pool<namespace_using> usings;
 
   table<const scope*> latest_scopes;
   table<class_facts*> class_of_type;
@@ -76,33 +73,42 @@ struct knowledge {
   table<expression_id> initializers;   ///< Of constant variables that have not been folded.
   table<expression_id> global_values;  ///< Like `constants`, of globals whose initialisers were read.
   table<position> positions;
-  table<run> usings_of_unit;
+  table<name> space_keys;
+  table<entity_id> directive_targets;  ///< By entry. Negative if there is none.
   table<type_id> substitutions;
 
   table<bool> has_pointers_to;
-  table<position> added_to_standard;  ///< By name and unit. The name 0 says that the unit has been searched.
+  table<bool> is_addition_met;
 
   list<unsequenced_operands> unsequenced;
+  list<addition> additions;
   list<global_read> global_reads;
   list<entity_id> globals_being_read;
   list<function_id> askers;  ///< The functions that have `if consteval` or `std::is_constant_evaluated()`.
 };
 
 struct reader : cursor {
-  constexpr reader(program& result, oracle& compiler, source_texts& sources)
-      : cursor{}, ir(result), types(result.types), nodes(&result.expressions[0]), host(compiler), texts(sources) {}
+  constexpr reader(program& result, oracle& compiler, source_index& sources)
+      : cursor{},
+        ir(result),
+        types(result.types),
+        nodes(&result.expressions[0]),
+        host(compiler),
+        texts(sources),
+        tokens(sources.tokens()) {}
 
   program& ir;
   type_table& types;
   expression* nodes;
   oracle& host;
-  source_texts& texts;
+  source_index& texts;
+  const token* tokens;  ///< Only those of a declaration that an excursion or `entry_at` has opened.
   frame body{};
   int depth = 0;
   knowledge known;
 };
 
-constexpr position here(const reader& r) { return position(r.base + r.at); }
+constexpr position here(const reader& r) { return position(r.at); }
 constexpr name peek(const reader& r, int ahead = 1) {
   return r.tokens[r.at].kind == token_kind::end ? 0 : r.tokens[r.at + ahead].word;
 }
@@ -124,15 +130,9 @@ constexpr bool accept(reader& r, name word) {
 constexpr std::string text_at(reader& r, position where) { return quoted(to_string(r.texts.spell(where))); }
 
 [[noreturn]] constexpr void refuse_token(reader& r) {
-  const name word = r.word;
-  if (word == undecided_if || word == undecided_else || word == undecided_endif)
-    refuse(here(r), "this #if depends on a macro whose definition Sheen cannot see",
-           "define the macro in this file or with target_compile_definitions, or use 'if constexpr'");
-  if (word == undecided_macro)
-    refuse(here(r), "Sheen cannot tell what this expands to",
-           "define the macro unconditionally in this file, or use a constexpr value");
-  refuse(here(r), (word ? text_at(r, here(r)) : "the end of the file") + " is not something that Sheen can read here",
-         "write this in a plainer way; if it comes from a macro of a header, name the header in sheen_device_headers");
+  refuse(here(r), (r.word ? text_at(r, here(r)) : "the end of the file") + " is not something that Sheen can read here",
+         r.texts.spell(r.at).bytes[0] == '#' ? "make the data a constexpr variable outside the function"
+                                             : "write this in a plainer way");
 }
 
 constexpr void expect(reader& r, name word) {
@@ -143,8 +143,7 @@ constexpr void expect(reader& r, name word) {
 /// The host compiler would find this invalid, which matters where a substitution may fail.
 [[noreturn]] constexpr void ill_formed(position where, std::string cause) {
   throw refusal{where, std::move(cause),
-                "a declaration or macro that Sheen cannot see may be involved: name its header in sheen_device_headers",
-                true};
+                "write this in a plainer way; the compiler accepts it, so please also report it to Sheen", true};
 }
 
 constexpr bool at_closing_angle(const reader& r) {
@@ -165,8 +164,7 @@ constexpr void skip_attributes(reader& r) {
       for (const name word :
            {"mode"_n, "__mode__"_n, "vector_size"_n, "__vector_size__"_n, "cleanup"_n, "__cleanup__"_n})
         if (r.tokens[at].word == word && r.tokens[at + 1].word == "("_n)
-          refuse(position(r.base + at), "a device does not have this attribute",
-                 "use a plain type, such as a std::array");
+          refuse(position(at), "a device does not have this attribute", "use a plain type, such as a std::array");
     skip_group(r);
   }
 }
@@ -176,9 +174,8 @@ class excursion {
  public:
   constexpr explicit excursion(reader& r) : reader_(r), saved_(r) {}
   constexpr excursion(reader& r, position to, const scope* names) : reader_(r), saved_(r) {
-    r.base = to - index_of(to);
-    if (r.base != saved_.base || !r.tokens) r.tokens = r.texts.unit_of(root_of(to)).stream.tokens.items;
-    move_to(r, index_of(to));
+    r.texts.open(to);
+    move_to(r, to);
     r.names = names;
     r.pack_index = -1;
     r.in_angles = false;

@@ -7,6 +7,7 @@ namespace sheen::generator {
 
 using operands = list<expression_id>;
 
+constexpr position position_of_entity(reader& r, entity_id what);
 constexpr class_facts& facts_of(reader& r, type_id record);
 constexpr const scope* scope_of(reader& r, entity_id what);
 constexpr const scope* scope_of_class(reader& r, type_id record);
@@ -24,6 +25,14 @@ constexpr type_id invocation_result(reader& r, const list<type_id>& arguments, p
 
 constexpr callee* callee_of(reader& r, entity_id function);
 constexpr callee* callee_in_text(reader& r, position name_at, const scope* context, type_id owner);
+constexpr void complete_callee(reader& r, callee& function, position used_at);
+
+/// Whether the declaration whose name is at a token is in the scope of an entity.
+constexpr bool shares_scope(reader& r, position name_at, entity_id what);
+
+/// False if the name at a token is plainly that of another overload or specialisation.
+constexpr bool may_declare(reader& r, position name_at, entity_id what);
+
 constexpr function_id function_for(reader& r, routine& target, position where);
 constexpr routine& routine_of_entity(reader& r, entity_id function, position used_at);
 constexpr void read_body(reader& r, function_id which);

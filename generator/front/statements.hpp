@@ -25,7 +25,7 @@ constexpr void skip_statement(reader& r) {
   }
   if (accept(r, "do"_n)) skip_statement(r);
   for (; r.word != ";"_n; skip_group(r))
-    if (!r.word || closes_bracket(r.word) || r.tokens[r.at].kind == token_kind::undecided) refuse_token(r);
+    if (!r.word || closes_bracket(r.word)) refuse_token(r);
   advance(r);
 }
 

@@ -15,8 +15,7 @@ constexpr name invented_name(position where) { return "(auto)"_n + where; }
 constexpr int after_header(reader& r, int open) {
   const int after = after_angles(r.tokens, open);
   if (!after)
-    refuse(position(r.base + open), "Sheen cannot find the end of these template parameters",
-           "put comparisons in parentheses");
+    refuse(position(open), "Sheen cannot find the end of these template parameters", "put comparisons in parentheses");
   return after;
 }
 
@@ -27,7 +26,7 @@ constexpr template_parameter read_template_parameter(reader& r, int end) {
   const int first = r.at;
   int stop = first;
   while (stop < end && r.tokens[stop].word != "="_n) stop = after_nested(r, stop);
-  if (stop < end) made.fallback = position(r.base + stop + 1);
+  if (stop < end) made.fallback = position(stop + 1);
   if (stop > end) stop = end;
   const name before_last = r.tokens[stop - 2].word;
   const bool is_named = stop - first > 1 && r.tokens[stop - 1].kind == token_kind::identifier && before_last != "::"_n;
@@ -124,12 +123,12 @@ constexpr type_id bind_instance(reader& r, entity_id instance, position name_at)
   run parameters;
   r.host.template_arguments_of(instance, flat);
   {
-    const excursion trip(r, beside(name_at, entry_at(r, name_at).first), outer);
+    const excursion trip(r, position(entry_at(r, name_at).first), outer);
     int header = 0;
     for (; r.word == "template"_n; move_to(r, after_header(r, header))) header = r.at + 1;
     if (header) move_to(r, header);
     if (header) parameters = read_template_header(r);
-    move_to(r, index_of(name_at) + 1);
+    move_to(r, name_at + 1);
     if (r.word != "<"_n) {
       group_arguments(r, parameters, flat, values);
     } else if (parameters.count > 0) {
@@ -155,10 +154,9 @@ constexpr const scope* scope_of_class(reader& r, type_id record) {
   const scoped_value restore(r.names, scope_of(r, r.host.entities[what].parent));
   facts.declared_at = position_of_entity(r, what);
   if (facts.declared_at) {
-    const outline& declarations = unit_at(r, facts.declared_at).declarations;
-    const int entry = declarations.entry_at(index_of(facts.declared_at));
-    const outline_entry& text = declarations.entries.items[entry];
-    if (text.kind == outline_kind::class_body && index_of(facts.declared_at) <= text.body) facts.entry = entry;
+    const int entry = r.texts.entry_number_at(facts.declared_at);
+    const outline_entry& text = r.texts.entry(entry);
+    if (text.kind == outline_kind::class_body && facts.declared_at <= text.body) facts.entry = entry;
     if (r.host.entities[what].pattern) facts.template_arguments = bind_instance(r, what, facts.declared_at);
   }
   push_scope(r, 0, scope_kind::members).type = plain(record);

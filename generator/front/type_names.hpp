@@ -18,7 +18,7 @@ constexpr bool is_type_keyword(name word) {
     case "int"_n: case "float"_n: case "double"_n: case "bool"_n: case "unsigned"_n: case "auto"_n: case "const"_n:
     case "long"_n: case "short"_n: case "char"_n: case "signed"_n: case "void"_n: case "char8_t"_n: case "char16_t"_n:
     case "char32_t"_n: case "wchar_t"_n: case "volatile"_n: case "typename"_n: case "struct"_n: case "class"_n:
-    case "enum"_n: case "union"_n: return true;
+    case "enum"_n: case "union"_n: case "__typeof__"_n: return true;
       // clang-format on
     default: return false;
   }
@@ -73,7 +73,7 @@ constexpr expression_id read_declared_expression(reader& r, int end, type_id& de
   } else if (local && local->kind == scope_kind::value_pack) {
     declared = argument_at(r, local->type, r.pack_index);
   } else if (stored.kind == op::member &&
-             (is_name || (is_access && r.tokens[first].word != "*"_n && stored.where == r.base + end - 1))) {
+             (is_name || (is_access && r.tokens[first].word != "*"_n && stored.where == end - 1))) {
     declared = part_of(r, r.nodes[stored.a].type, stored.index).type;
   } else if (is_name || (is_access && node.kind == op::static_data)) {
     declared = node.type;
@@ -142,7 +142,8 @@ constexpr type_id unsupported_type(reader& r, std::string_view label) {
   if (text_at(r, where).contains("int128"))
     refuse(where, "a device has no 128-bit integers", "use two halves of 64 bits");
   refuse(where, "Sheen cannot find a declaration of " + text_at(r, where),
-         "if it is a macro, or comes from a using-declaration in a header, name that header in sheen_device_headers");
+         "a device has none of the names that the compiler itself provides, but for the built-in functions that the "
+         "docs list");
 }
 
 /// The type that a name gives a declaration. A concept gives none, since `auto` follows.
@@ -181,8 +182,14 @@ constexpr bool read_keyword_specifier(reader& r, specifiers& made) {
     case "consteval"_n:
     case "constinit"_n:
     case "register"_n: break;
-    case "thread_local"_n:
     case "extern"_n:
+      // In the declaration of a function.
+      if (r.body.unevaluated) {
+        if (r.tokens[r.at + 1].kind == token_kind::string) advance(r);
+        break;
+      }
+      [[fallthrough]];
+    case "thread_local"_n:
       refuse(here(r), "a device has no variables that outlive a stage",
              "use a plain local variable, or a constexpr one");
     case "explicit"_n:
@@ -192,6 +199,7 @@ constexpr bool read_keyword_specifier(reader& r, specifiers& made) {
     case "class"_n:
     case "union"_n:
     case "enum"_n: read_class_key(r); return true;
+    case "__typeof__"_n: made.type = r.types.referred(read_decltype(r)); return true;
     case "decltype"_n:
       if (peek(r) == "("_n && r.tokens[r.at + 2].word == "auto"_n) {
         made.is_decltype_auto = true;
@@ -314,6 +322,7 @@ constexpr declarator read_declarator(reader& r, type_id type, bool may_be_named)
   if (r.word != "["_n && r.word != "__attribute__"_n) return made;
   skip_attributes(r);
   made.type = read_declarator_suffixes(r, type, false);
+  skip_attributes(r);
   return made;
 }
 

@@ -17,11 +17,11 @@ constexpr void find_constructor_bases(reader& r, type_id record, list<type_id>& 
   if (facts.parts.count == 0 || !is_base(r, record, r.known.parts[facts.parts.first]) || facts.is_foreign) return;
   const scope* names = scope_of_class(r, record);
   if (!facts.entry) require_position(r, entity_id(r.types[record].entity), "the definition of", here(r));
-  const outline& declarations = unit_at(r, facts.declared_at).declarations;
-  for (int i = 0; i < declarations.usings.size; ++i) {
-    const outline_entry& entry = declarations.entries.items[declarations.usings.items[i]];
-    if (entry.parent != facts.entry || entry.kind != outline_kind::using_declaration) continue;
-    const excursion trip(r, beside(facts.declared_at, entry.name_token + 1), names);
+  const run usings = r.texts.find(topic::member_usings, facts.entry);
+  for (int i = 0; i < usings.count; ++i) {
+    const outline_entry& entry = r.texts.entry(r.texts.value(usings, i));
+    if (entry.kind != outline_kind::using_declaration) continue;
+    const excursion trip(r, position(entry.name_token + 1), names);
     const name last = r.tokens[entry.last - 1].word;
     if (r.tokens[entry.last - 1].kind != token_kind::identifier || !mentions(r.tokens, r.at, entry.last - 1, last))
       continue;

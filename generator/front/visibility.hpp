@@ -7,26 +7,19 @@ namespace sheen::generator {
 
 enum class visibility : std::uint8_t { no, unsure, yes };
 
-/// The namespace that an outline entry lies in, or none if that is a class or cannot be found.
-constexpr entity_id namespace_of_entry(reader& r, position unit_of, int entry) {
+/// The namespace of an outline entry. None if that is a class or cannot be found.
+constexpr entity_id namespace_of_entry(reader& r, int entry) {
   if (!entry) return global_namespace;
-  const outline_entry& text = unit_at(r, unit_of).declarations.entries.items[entry];
-  const entity_id outer =
-      text.kind == outline_kind::namespace_body ? namespace_of_entry(r, unit_of, text.parent) : entity_id{};
-  if (!outer || !text.word) return outer;
+  const outline_entry& text = r.texts.entry(entry);
+  const entity_id outer = text.kind == outline_kind::namespace_body ? namespace_of_entry(r, text.parent) : entity_id{};
+  if (!outer) return outer;
   if (outer == global_namespace && text.word == "sheen"_n) return sheen_namespace;
   if (outer == global_namespace && text.word == "std"_n) return standard_namespace;
   list<entity_id> found;
-  r.host.find(outer, text.word, sketch_at(r, beside(unit_of, text.name_token)), found);
-  return !found.empty() && r.host.entities[found[0]].kind == entity_kind::name_space ? found[0] : entity_id{};
-}
-
-/// Unnamed namespaces count as part of the one around them.
-constexpr entity_id named_scope(const reader& r, entity_id what) {
-  while (what != global_namespace && r.host.entities[what].kind == entity_kind::name_space &&
-         !r.host.entities[what].word)
-    what = r.host.entities[what].parent;
-  return what;
+  r.host.find(outer, text.word, text.word ? sketch_at(r, position(text.name_token)) : 0, found);
+  for (const entity_id each : found)
+    if (r.host.entities[each].kind == entity_kind::name_space) return each;
+  return {};
 }
 
 constexpr bool have_same_parameters(const reader& r, type_id first, type_id second) {
@@ -37,24 +30,17 @@ constexpr bool have_same_parameters(const reader& r, type_id first, type_id seco
   return true;
 }
 
-constexpr void complete_callee(reader& r, callee& function, position used_at);
-
-/// The next declaration without a body of a function, going backwards from `before`.
-constexpr callee* earlier_declaration(reader& r, callee& function, position before) {
-  const outline& declarations = unit_at(r, before).declarations;
+/// The next declaration without a body of a function, going backwards from `before`, among those of a topic.
+constexpr callee* earlier_declaration(reader& r, callee& function, position before, topic among) {
   const entity_id parent = r.host.entities[function.entity].parent;
   const name word = function.word == constructor_name ? r.host.entities[parent].word : function.word;
   const bool is_member = function.owner && !function.is_friend;
-  const scope* context = is_member ? scope_of_class(r, function.owner) : nullptr;
-  for (int i = declarations.by_name[word % outline::chain_count]; i != 0; i = declarations.entries.items[i].namesake) {
-    const outline_entry& entry = declarations.entries.items[i];
-    if (entry.word != word || entry.body || entry.is_friend || entry.name_token >= index_of(before)) continue;
-    const class_facts* owner = is_member ? &facts_of(r, function.owner) : nullptr;
-    if (owner ? entry.parent != owner->entry || root_of(owner->declared_at) != root_of(before)
-              : namespace_of_entry(r, before, entry.parent) != named_scope(r, parent))
-      continue;
-    callee* other =
-        callee_in_text(r, beside(before, entry.name_token), is_member ? context : scope_of(r, parent), function.owner);
+  const scope* context = is_member ? scope_of_class(r, function.owner) : scope_of(r, parent);
+  const run found = r.texts.find(among, is_member ? facts_of(r, function.owner).entry : space_key(r, parent), word);
+  for (int i = found.count - 1; i >= 0; --i) {
+    const outline_entry& entry = r.texts.entry(r.texts.value(found, i));
+    if (entry.name_token >= before) continue;
+    callee* other = callee_in_text(r, position(entry.name_token), context, function.owner);
     if (other->is_template != function.is_template) continue;
     complete_callee(r, function, before);
     complete_callee(r, *other, before);
@@ -66,84 +52,66 @@ constexpr callee* earlier_declaration(reader& r, callee& function, position befo
 }
 
 /// A class or a variable that is defined later may be declared earlier, as in "struct node;".
-constexpr bool may_be_declared_before(reader& r, entity_id what, position use) {
-  const token* tokens = unit_at(r, use).stream.tokens.items;
-  const name word = r.host.entities[what].word;
-  for (int i = index_of(use) - 1; i > 0; --i) {
-    if (tokens[i].word != word) continue;
-    const outline_entry& entry = entry_at(r, beside(use, i));
-    const bool declares = tokens[i - 1].word == "struct"_n || tokens[i - 1].word == "class"_n ||
-                          tokens[entry.first].word == "extern"_n || tokens[entry.first].word == "enum"_n;
-    if (declares && namespace_of_entry(r, use, entry.parent) == named_scope(r, r.host.entities[what].parent))
-      return true;
+constexpr visibility earlier_mention(reader& r, run names, position use) {
+  visibility seen = visibility::no;
+  for (int i = 0; i < names.count && r.texts.value(names, i) < use; ++i) {
+    const int at = r.texts.value(names, i);
+    const outline_entry& entry = entry_at(r, position(at));
+    const name before = r.tokens[at - 1].word;
+    const name after = r.tokens[at + 1].word;
+    const bool has_key = before == "struct"_n || before == "class"_n || before == "union"_n || before == "enum"_n;
+    const bool is_declarator = entry.kind == outline_kind::other && !mentions(r.tokens, entry.first, at, "="_n) &&
+                               (after == ";"_n || after == ","_n || after == "["_n || after == "__attribute__"_n);
+    if (entry.is_friend) continue;
+    if (is_declarator || (has_key && (after == ";"_n || after == ":"_n))) return visibility::yes;
+    if (has_key || after == ")"_n || after == ";"_n) seen = visibility::unsure;
   }
-  return false;
+  return seen;
 }
 
 /// Whether a definition and a declaration are written alike but for their parameters. Templates can differ in any part.
 constexpr bool are_written_alike(reader& r, position first, position second) {
-  const token* tokens = unit_at(r, first).stream.tokens.items;
-  const int length = index_of(first) - entry_at(r, first).first;
-  if (length != index_of(second) - entry_at(r, second).first) return false;
-  const auto differ = [&](int a, int b) {
-    const bool is_literal = tokens[a].kind == token_kind::number || tokens[a].kind == token_kind::character;
-    return tokens[a].word != tokens[b].word ||
-           (is_literal && text_at(r, beside(first, a)) != text_at(r, beside(first, b)));
-  };
+  const token* tokens = r.tokens;
+  const int length = first - entry_at(r, first).first;
+  if (length != second - entry_at(r, second).first) return false;
   for (int i = 1; i <= length; ++i)
-    if (differ(index_of(first) - i, index_of(second) - i)) return false;
-  int a = after_group(tokens, index_of(first) + 1);
-  int b = after_group(tokens, index_of(second) + 1);
+    if (tokens[first - i].word != tokens[second - i].word) return false;
+  int a = after_group(tokens, first + 1);
+  int b = after_group(tokens, second + 1);
   for (; tokens[b].word && tokens[b].word != ";"_n && !starts_contract(tokens, b); ++a, ++b)
-    if (differ(a, b)) return false;
+    if (tokens[a].word != tokens[b].word) return false;
   return tokens[a].word == "{"_n || starts_contract(tokens, a);
 }
 
 /// Whether a function may have been declared as a friend, by a second declarator or through an alias of its type.
-constexpr bool has_odd_declaration(reader& r, name word, position before) {
-  const unit& text = unit_at(r, before);
-  const token* tokens = text.stream.tokens.items;
-  for (int i = 1; i < text.declarations.entries.size && text.declarations.entries.items[i].first < index_of(before);
-       ++i) {
-    const outline_entry& entry = text.declarations.entries.items[i];
-    if (entry.body ||
-        (!entry.is_friend && text.declarations.entries.items[entry.parent].kind == outline_kind::class_body))
-      continue;
-    for (int at = entry.first; at < entry.last && tokens[at].word != "="_n; at = after_group(tokens, at))
-      if ((at != entry.name_token || entry.is_friend) && spells(tokens, at, word)) return true;
-  }
-  return false;
+constexpr bool has_odd_declaration(reader& r, entity_id space, name word, position before) {
+  const run odd = r.texts.find(topic::odd_names, space_key(r, space), word);
+  return odd.count && r.texts.value(odd, 0) < before;
 }
 
-constexpr visibility visibility_of(reader& r, entity_id what, position use) {
+/// `what` has been found in `space`.
+constexpr visibility visibility_of(reader& r, entity_id what, entity_id space, position use) {
   const entity& facts = r.host.entities[what];
   if (facts.home != origin::user) return visibility::yes;
+  const run names = r.texts.find(topic::names, space_key(r, space), facts.word);
+  if (names.count == 0 || r.texts.value(names, names.count - 1) <= use) return visibility::yes;
+  if (r.texts.value(names, 0) > use && !r.texts.field(index_field::has_imports)) return visibility::no;
   const position declared = position_of_entity(r, what);
-  if (declared && root_of(declared) == root_of(use)) {
-    if (declared <= use) return visibility::yes;
-    // These are located at their first declarations.
-    if (facts.kind == entity_kind::enumerator || facts.kind == entity_kind::concept_name ||
-        facts.kind == entity_kind::name_space)
-      return visibility::no;
-    const bool is_function = facts.kind == entity_kind::function || facts.kind == entity_kind::function_template;
-    if (const callee* earlier = is_function ? earlier_declaration(r, *callee_of(r, what), use) : nullptr)
-      return !earlier->is_template || are_written_alike(r, declared, earlier->head.name_at) ? visibility::yes
-                                                                                            : visibility::unsure;
-    if (!is_function && may_be_declared_before(r, what, use)) return visibility::yes;
-    return has_unseen_header(r, use, true) || (is_function && has_odd_declaration(r, facts.word, use))
-               ? visibility::unsure
-               : visibility::no;
-  }
-  const location where = r.host.locate(what);
-  if (where.file == no_file || root_of(use) == main_file) {
-    const token& at = r.texts.token_at(use);
-    if (where.file == at.file) return where.line < at.line ? visibility::yes : visibility::unsure;
-    const bool is_system = std::string_view(where.path).contains("/usr/include/");
-    return is_system || (root_of(use) == main_file && !has_unseen_header(r, use, false)) ? visibility::yes
-                                                                                         : visibility::unsure;
-  }
-  const int seen = unit_at(r, use).stream.token_at(where.file, where.line, where.column);
-  return seen && seen <= index_of(use) ? visibility::yes : visibility::unsure;
+  if (!declared) return visibility::unsure;
+  if (declared <= use) return visibility::yes;
+  // These are located at their first declarations.
+  if (facts.kind == entity_kind::enumerator || facts.kind == entity_kind::concept_name ||
+      facts.kind == entity_kind::name_space)
+    return visibility::no;
+  if (facts.kind != entity_kind::function && facts.kind != entity_kind::function_template)
+    return earlier_mention(r, names, use);
+  const run same = r.texts.find(topic::same_head, declared);
+  if (same.count && r.texts.value(same, 0) < use) return visibility::yes;
+  if (const callee* earlier = earlier_declaration(r, *callee_of(r, what), use, topic::unpaired))
+    return !earlier->is_template || are_written_alike(r, declared, earlier->head.name_at) ? visibility::yes
+                                                                                          : visibility::unsure;
+  const bool is_elsewhere = facts.parent != space;
+  return is_elsewhere || has_odd_declaration(r, space, facts.word, use) ? visibility::unsure : visibility::no;
 }
 
 }  // namespace sheen::generator

@@ -8,8 +8,8 @@
 
 #include <sheen/generator/ir/types.hpp>
 #include <sheen/generator/kernel_description.hpp>
+#include <sheen/generator/source/token.hpp>
 #include <sheen/generator/support/name.hpp>
-#include <sheen/generator/text/unit.hpp>
 
 namespace sheen::generator {
 
@@ -80,7 +80,7 @@ enum class op : std::uint8_t {
   call_pointer,  ///< Of the function that the value a points to.
 
   // Void.
-  check,  ///< That the bool a holds. `index` is a `check_kind`, and `bits` the position of the token before its text.
+  check,  ///< That the bool a holds. `index` is a `check_kind`, and `bits` the position for `predicate_text`.
   print,  ///< Of `arguments`: scalars and the places of strings. a is the place of the format.
 };
 

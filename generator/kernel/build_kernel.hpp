@@ -10,7 +10,7 @@
 
 namespace sheen::generator::kernel {
 
-constexpr void record_feature(kernel_image& image, source_texts& texts, device_feature feature, position first_use) {
+constexpr void record_feature(kernel_image& image, source_index& texts, device_feature feature, position first_use) {
   if (first_use) image.features.add({feature, image.add_text(line_text(texts, first_use))});
 }
 
@@ -23,7 +23,7 @@ constexpr std::string names_of(const plan& stages) {
 }
 
 /// `whole` is blamed for a feature that no one line needs.
-constexpr void write_module(lower::memory& store, source_texts& texts, id entry, position whole, kernel_image& image) {
+constexpr void write_module(lower::memory& store, source_index& texts, id entry, position whole, kernel_image& image) {
   spirv::writer out(store.code, texts, image.words);
   image.word_count = out.write(entry, image.group_size);
   if (store.written.may_be_used()) describe_report(store.ir, store.written, texts, whole, image);
@@ -39,7 +39,7 @@ constexpr void write_module(lower::memory& store, source_texts& texts, id entry,
 }
 
 /// Throws `refusal`, leaving `ir.current` at the function to blame, or `pool_exhausted`.
-constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages, kernel_image& image) {
+constexpr void build_kernel(program& ir, source_index& texts, const plan& stages, kernel_image& image) {
   const std::string label = names_of(stages);
   image.name = image.add_text(label);
 
@@ -66,7 +66,7 @@ constexpr void build_kernel(program& ir, source_texts& texts, const plan& stages
 }
 
 /// The same for a workgroup kernel.
-constexpr void build_kernel(program& ir, source_texts& texts, const workgroup_plan& wanted, kernel_image& image) {
+constexpr void build_kernel(program& ir, source_index& texts, const workgroup_plan& wanted, kernel_image& image) {
   std::string label = names_of(wanted.fused);
   image.name = image.add_text(label.append(label.empty() ? "" : "|").append(wanted.call.name));
   const position where = ir.functions[wanted.call.function].where;
@@ -82,7 +82,7 @@ constexpr void build_kernel(program& ir, source_texts& texts, const workgroup_pl
                      common.pieces.shared_size(lower::level::group), common.pieces.shared_size(lower::level::subgroup)};
   image.workgroup.shared_size += entry.failures.shared_size();
   // A loop in Sheen's own headers would not tell the user where to look.
-  const bool is_own = ir.first_subgroup_loop && root_of(ir.first_subgroup_loop) != root_of(where);
+  const bool is_own = ir.first_subgroup_loop && texts.origin_at(ir.first_subgroup_loop) == origin::sheen;
   record_feature(image, texts, device_feature::subgroups, is_own ? where : ir.first_subgroup_loop);
   record_feature(image, texts, device_feature::int64_atomics, common.first_long_atomic);
   record_feature(image, texts, device_feature::shared_int64_atomics, common.first_shared_long_atomic);

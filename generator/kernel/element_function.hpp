@@ -19,7 +19,7 @@ struct element_function {
 
 class fusion final : fused_stages {
  public:
-  constexpr fusion(lower::memory& store, source_texts& texts, const plan& stages, argument_block& block, inputs& read)
+  constexpr fusion(lower::memory& store, source_index& texts, const plan& stages, argument_block& block, inputs& read)
       : fused_stages(store, texts, stages, block), inputs_(read) {}
 
   constexpr element_function build(std::string_view label) {

@@ -14,7 +14,7 @@ namespace sheen::generator::kernel {
 
 class fused_stages {
  public:
-  constexpr fused_stages(lower::memory& store, source_texts& texts, const plan& stages, argument_block& block)
+  constexpr fused_stages(lower::memory& store, source_index& texts, const plan& stages, argument_block& block)
       : memory_(store), plan_(stages), block_(block), binder_(store, texts, block), lowering_(store, texts) {}
   constexpr virtual ~fused_stages() = default;
 

@@ -10,7 +10,7 @@ namespace sheen::generator::kernel {
 
 class parameter_binder {
  public:
-  constexpr parameter_binder(lower::memory& store, source_texts& texts, argument_block& block)
+  constexpr parameter_binder(lower::memory& store, source_index& texts, argument_block& block)
       : memory_(store), texts_(texts), block_(block) {}
 
   constexpr const layout& plain_layout(type_id type, position where, const char* what) {
@@ -91,7 +91,7 @@ class parameter_binder {
 
   lower::memory& memory_;
   program& ir_ = memory_.ir;
-  source_texts& texts_;
+  source_index& texts_;
   argument_block& block_;
 };
 

@@ -8,7 +8,6 @@
 #include <sheen/generator/kernel_description.hpp>
 #include <sheen/generator/lanes/program.hpp>
 #include <sheen/generator/spirv/writer.hpp>
-#include <sheen/generator/text/token_stream.hpp>
 
 namespace sheen::generator::kernel {
 

@@ -5,7 +5,7 @@
 
 #include <sheen/generator/kernel/plan.hpp>
 #include <sheen/generator/lower/report.hpp>
-#include <sheen/generator/text/excerpts.hpp>
+#include <sheen/generator/source/excerpts.hpp>
 
 namespace sheen::generator::kernel {
 
@@ -31,14 +31,14 @@ constexpr print_type print_type_of(const program& ir, type_id printed) {
   return it.is_signed ? int32 : uint32;
 }
 
-constexpr void describe_report(const program& ir, const lower::report& written, source_texts& texts, position whole,
+constexpr void describe_report(const program& ir, const lower::report& written, source_index& texts, position whole,
                                kernel_image& image) {
   image.records_offset = written.records_offset();
   table<run> file_names;
   for (const lower::emitted_check& each : written.checks) {
     const token& at = texts.token_at(each.where ? each.where : whole);
     run& file = file_names[at.file];
-    if (file.count == 0) file = image.add_text(file_name_of(texts.files().items[at.file].path));
+    if (file.count == 0) file = image.add_text(texts.file_name(at.file));
     const run predicate = each.text ? image.add_text(predicate_text(texts, each.text)) : run{};
     image.checks.add({each.kind, static_cast<std::uint32_t>(at.line), file, predicate});
   }

@@ -11,7 +11,7 @@ namespace sheen::generator::kernel {
 class workgroup_entry {
  public:
   /// Begins the function.
-  constexpr workgroup_entry(lower::memory& store, source_texts& texts, const workgroup_plan& wanted,
+  constexpr workgroup_entry(lower::memory& store, source_index& texts, const workgroup_plan& wanted,
                             argument_block& block)
       : memory_(store),
         texts_(texts),
@@ -101,7 +101,7 @@ class workgroup_entry {
 
   lower::memory& memory_;
   spirv::builder& code_ = memory_.code;
-  source_texts& texts_;
+  source_index& texts_;
   const workgroup_plan& plan_;
   argument_block& block_;
   parameter_binder binder_;

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <sheen/generator/text/token_stream.hpp>
+#include <sheen/generator/support/list.hpp>
 
 namespace sheen::generator::lanes {
 

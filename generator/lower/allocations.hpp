@@ -3,7 +3,7 @@
 
 #include <sheen/generator/lower/locals.hpp>
 #include <sheen/generator/lower/team.hpp>
-#include <sheen/generator/text/refusal.hpp>
+#include <sheen/generator/source/refusal.hpp>
 
 namespace sheen::generator::lower {
 

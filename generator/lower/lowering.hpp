@@ -15,7 +15,7 @@ struct argument {
 /// Its members are defined in the headers that the comments name.
 class lowering {
  public:
-  constexpr lowering(memory& store, source_texts& texts) : memory_(store), texts_(texts) {
+  constexpr lowering(memory& store, source_index& texts) : memory_(store), texts_(texts) {
     for (int i = 1; i < ir_.variables.size(); ++i) bindings_.add({});
     for (int i = 1; i < ir_.functions.size(); ++i) routines_.add({});
   }
@@ -136,7 +136,7 @@ class lowering {
   }
 
   memory& memory_;
-  source_texts& texts_;
+  source_index& texts_;
   program& ir_ = memory_.ir;
   const expression* expressions_ = &ir_.expressions[0];
   const statement* statements_ = &ir_.statements[0];

@@ -7,7 +7,7 @@
 #include <sheen/generator/lower/group_failures.hpp>
 #include <sheen/generator/lower/locals.hpp>
 #include <sheen/generator/lower/words.hpp>
-#include <sheen/generator/text/refusal.hpp>
+#include <sheen/generator/source/refusal.hpp>
 
 namespace sheen::generator::lower {
 

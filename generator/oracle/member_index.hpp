@@ -81,7 +81,6 @@ struct member_index {
   }
 
   consteval void add_contents(std::meta::info member, bool is_named) {
-    if (!is_named && is_namespace(member)) return add_all(members_of(member, all_access));
     if (!is_named && is_nonstatic_data_member(member))
       return add_all(nonstatic_data_members_of(type_of(member), all_access));
     if (!is_type(member) || !is_enum_type(member) || is_type_alias(member)) return;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <sheen/generator/ir/types.hpp>
+#include <sheen/generator/source/index_format.hpp>
 #include <sheen/generator/support/name.hpp>
 
 namespace sheen::generator {
@@ -31,8 +32,6 @@ enum class entity_kind : std::uint8_t {
   enumerator,
 };
 
-enum class origin : std::uint8_t { user, standard, sheen };
-
 struct entity {
   entity_kind kind;
   origin home;
@@ -47,7 +46,7 @@ struct entity {
 };
 
 struct location {
-  int file;  ///< An embedded file, or `no_file`.
+  name file_name;  ///< Without its folder.
   int line, column;
   const char* path;
 };
@@ -63,6 +62,7 @@ struct function_traits {
   bool is_deleted;
   bool is_defaulted;
   bool is_variadic;
+  bool has_c_linkage;
 };
 
 struct function_marks {
@@ -117,7 +117,7 @@ class oracle {
   constexpr virtual ~oracle() = default;
 
   /// Adds the members of a namespace, class or enumeration that have a name, in order of first declaration. Those of
-  /// unnamed namespaces and unscoped enumerations count; those of bases do not.
+  /// unscoped enumerations count; those of bases and of other namespaces do not. What has no name has the word 0.
   constexpr virtual void find(entity_id scope, name word, int sketch, list<entity_id>& found) = 0;
 
   /// Of the name in its definition, or else in a declaration.
@@ -147,9 +147,6 @@ class oracle {
 
   /// The function that a constant pointer points to, or none.
   constexpr virtual entity_id function_in(entity_id constant) = 0;
-
-  /// False if a function of <cmath> is known to have none of C++'s overloads in the global namespace.
-  constexpr virtual bool may_have_global_overloads(name word) = 0;
 
   /// `from` is a reference for an lvalue.
   constexpr virtual bool is_convertible(type_id from, type_id to) = 0;

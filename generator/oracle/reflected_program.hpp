@@ -5,6 +5,7 @@
 #include <string>
 
 #include <sheen/generator/front/front_end.hpp>
+#include <sheen/generator/oracle/embedded_index.hpp>
 #include <sheen/generator/oracle/reflection_oracle.hpp>
 
 namespace sheen::generator {
@@ -12,8 +13,8 @@ namespace sheen::generator {
 class reflected_program {
  public:
   /// Programs with one key share their view of each namespace, so they must be made at one point of the file.
-  consteval explicit reflected_program(std::meta::info cache_key, check_options options = {})
-      : host_(ir_.types, files_.listing, cache_key), front_(ir_, host_, files_) {
+  consteval reflected_program(index_bytes index, std::meta::info cache_key, check_options options = {})
+      : texts_(index), host_(ir_.types, cache_key), front_(ir_, host_, texts_) {
     ir_.options = options;
   }
 
@@ -24,12 +25,12 @@ class reflected_program {
 
   consteval type_id type_of(std::meta::info type) { return front_.usable(host_.names.type_from(type)); }
   consteval program& ir() { return ir_; }
-  consteval source_texts& texts() { return files_; }
+  consteval source_index& texts() { return texts_; }
   consteval std::string explain(const refusal& what) { return front_.explain(what); }
 
  private:
   program ir_;
-  embedded_files files_;
+  source_index texts_;
   reflection_oracle host_;
   front_end front_;
 };

@@ -4,10 +4,7 @@
 #include <meta>
 #include <tuple>
 
-#include <sheen/generator/oracle/embedded_files.hpp>
-#include <sheen/generator/oracle/global_overloads.hpp>
 #include <sheen/generator/oracle/reflected_names.hpp>
-#include <sheen/generator/text/path.hpp>
 #include <sheen/index.hpp>
 
 namespace sheen::generator {
@@ -16,8 +13,7 @@ class reflection_oracle final : public oracle {
  public:
   using info = std::meta::info;
 
-  consteval reflection_oracle(type_table& table, const file_list& files, info cache_key)
-      : oracle(table), names(*this, cache_key), files_(files), cache_key_(cache_key) {}
+  consteval reflection_oracle(type_table& table, info cache_key) : oracle(table), names(*this, cache_key) {}
   constexpr ~reflection_oracle() override = default;
 
   consteval void find(entity_id scope, name word, int sketch, list<entity_id>& found) override {
@@ -26,9 +22,8 @@ class reflection_oracle final : public oracle {
 
   consteval location locate(entity_id what) override {
     const std::source_location where = source_location_of(names.reflection(what));
-    const int file =
-        entities[what].home == origin::standard ? no_file : file_at(where.file_name(), entities[what].home);
-    return {file, static_cast<int>(where.line()), static_cast<int>(where.column()), where.file_name()};
+    const char* path = where.file_name();
+    return {file_name_in(path), static_cast<int>(where.line()), static_cast<int>(where.column()), path};
   }
 
   consteval type_id type_of(entity_id what) override {
@@ -52,6 +47,7 @@ class reflection_oracle final : public oracle {
     traits.is_deleted = is_deleted(self);
     traits.is_defaulted = is_defaulted(self);
     traits.is_variadic = is_vararg_function(self);
+    traits.has_c_linkage = has_c_language_linkage(self);
     if (!is_class_member(self)) return traits;
     traits.has_object = word != constructor_name && !traits.has_explicit_object && !is_static_member(self);
     traits.is_const = std::meta::is_const(self);
@@ -164,12 +160,6 @@ class reflection_oracle final : public oracle {
                                                                                        reflect_constant(self)})));
   }
 
-  consteval bool may_have_global_overloads(name word) override {
-    return extract<bool>(std::meta::substitute(^^has_global_overloads,
-                                               {
-                                                   std::meta::reflect_constant(word), reflect_constant(cache_key_)}));
-  }
-
   consteval bool is_convertible(type_id from, type_id to) override {
     return is_convertible_type(names.host_form(from), names.host_form(to));
   }
@@ -203,30 +193,17 @@ class reflection_oracle final : public oracle {
  private:
   struct known_path {
     const char* text;
-    int file;
+    name file_name;
   };
 
   static consteval int offset(info part) { return static_cast<int>(offset_of(part).bytes); }
 
-  consteval int file_at(const char* text, origin home) {
-    // The built-in compares without interpreting a loop.
+  consteval name file_name_in(const char* path) {
+    // The built-ins work without interpreting a loop.
     for (int i = paths_.size() - 1; i >= 0; --i)
-      if (__builtin_strcmp(paths_[i].text, text) == 0) return paths_[i].file;
-    const std::string_view file_name = file_name_of(text);
-    const int file = home == origin::user ? find_file({files_.items, files_.user_count}, path(text), file_name)
-                                          : own_file(file_name);
-    paths_.push({text, file});
-    return file;
-  }
-
-  [[nodiscard]] consteval int own_file(std::string_view file_name) const {
-    const char* wanted = file_name.data();
-    const std::size_t length = file_name.size() - 4;
-    for (int i = files_.user_count; i < files_.count; ++i) {
-      const char* stem = files_.items[i].path;
-      if (stem[0] == wanted[0] && std::string_view(stem) == std::string_view(wanted, length)) return i;
-    }
-    return no_file;
+      if (__builtin_strcmp(paths_[i].text, path) == 0) return paths_[i].file_name;
+    paths_.push({path, name_of(file_name_of(path))});
+    return paths_.back().file_name;
   }
 
   consteval void find_role(entity_id what, class_traits& traits) {
@@ -243,8 +220,6 @@ class reflection_oracle final : public oracle {
     traits.window = extract<window_shape>(names.reflection(shape[0]));
   }
 
-  const file_list& files_;
-  info cache_key_;
   list<known_path> paths_;
 };
 

@@ -8,8 +8,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include <sheen/generator/source/token.hpp>
 #include <sheen/generator/support/list.hpp>
-#include <sheen/generator/text/unit.hpp>
 
 namespace sheen::generator::spirv {
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <sheen/generator/source/source_index.hpp>
 #include <sheen/generator/spirv/builder.hpp>
 
 namespace sheen::generator::spirv {
@@ -19,7 +20,7 @@ struct type_use {
 class writer {
  public:
   /// `out` has room for `module_word_limit` words.
-  constexpr writer(builder& code, source_texts& texts, std::uint32_t* out)
+  constexpr writer(builder& code, source_index& texts, std::uint32_t* out)
       : code_(code), at_(code.at), texts_(texts), out_(out) {}
 
   /// Marks the instructions whose results are used.
@@ -38,10 +39,9 @@ class writer {
     integers.is_declared = at_[code_.long_word].is_live;
     floats.is_declared = at_[code_.twofold].is_live;
 
-    const int file_count = texts_.files().count;
-    put(SpvMagicNumber, 0x10500, 0, code_.bound() + file_count, 0);
+    put(SpvMagicNumber, 0x10500, 0, code_.bound() + files_.size(), 0);
     write_preamble(entry, group_size, code_count);
-    write_names(file_count);
+    write_names();
     for (const id each : code_.decorations) {
       if (at_[at_[each].a].is_live) write_instruction(each);
     }
@@ -100,10 +100,8 @@ class writer {
   }
 
   // Only a file's own name is kept: its folder would make the module depend on where it was built.
-  constexpr void write_names(int file_count) {
-    for (int file = 0; file < file_count; ++file) {
-      if (files_.contains(file)) write_text(SpvOpString, file_id(file), file_name_of(texts_.files().items[file].path));
-    }
+  constexpr void write_names() {
+    for (const int file : files_) write_text(SpvOpString, file_id(file), texts_.file_name(file));
     for (const function_code& each : code_.functions) {
       if (at_[each.self].is_live && !each.label.empty()) write_text(SpvOpName, each.self, each.label);
     }
@@ -152,7 +150,12 @@ class writer {
     put(head(SpvOpLine, 4), file_id(place.file), place.line, place.column);
   }
 
-  [[nodiscard]] constexpr int file_id(int file) const { return code_.bound() + file; }
+  // Numbered in the order of use, so that a module does not depend on what else its translation unit includes.
+  [[nodiscard]] constexpr int file_id(int file) const {
+    int rank = 0;
+    while (files_[rank] != file) ++rank;
+    return code_.bound() + rank;
+  }
 
   static constexpr std::uint32_t head(SpvOp opcode, int size) { return size << SpvWordCountShift | opcode; }
 
@@ -182,7 +185,7 @@ class writer {
   instruction* at_;
   const tail* tails_ = &code_.tails[0];
   const std::uint32_t* words_ = &code_.words[0];
-  source_texts& texts_;
+  source_index& texts_;
   std::uint32_t* out_;
   int size_ = 0;
   position where_{};

@@ -99,6 +99,18 @@ template <class T, class Handle = int> class pool {
   int size_ = 1;
 };
 
+/// Storage of a fixed size, so that the result of one constant evaluation can be kept for all the others.
+template <class T, int Capacity> struct bounded_list {
+  T items[Capacity]{};
+  int size = 0;
+
+  constexpr int add(const T& item) {
+    if (size == Capacity) throw pool_exhausted{};
+    items[size] = item;
+    return size++;
+  }
+};
+
 /// Consecutive entries of a pool.
 struct run {
   int first = 0;

@@ -36,6 +36,8 @@ constexpr std::string decimal(std::uint64_t number) {
   return digits;
 }
 
+constexpr std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
 /// An object, so that a `std::string` argument does not find `std::quoted`.
 inline constexpr auto quoted = [](std::string_view text) { return "'" + std::string(text) + "'"; };
 

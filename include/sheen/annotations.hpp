@@ -5,6 +5,11 @@
 
 #include <sheen/generator/marks.hpp>
 
+// Tells the scanner that the files in this folder, and below it, are Sheen's own.
+#ifdef SHEEN_SCANNING
+#pragma sheen folder
+#endif
+
 namespace sheen {
 
 namespace detail {

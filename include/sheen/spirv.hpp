@@ -1,8 +1,5 @@
 // A stage's module, for an engine other than Sheen's. docs/calling-convention.md says how to dispatch it.
 
-// Outside the guard, since the rest may have come from a precompiled header.
-#include <sheen/embedded.hpp>
-
 #ifdef SHEEN_EDITOR
 #include <sheen/annotations.hpp>
 #include <sheen/editor/chains.hpp>
@@ -39,3 +36,5 @@ template <auto Stage> struct exported {
 }  // namespace sheen
 
 #endif
+
+#include <sheen/detail/same_switches.hpp>

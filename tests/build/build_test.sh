@@ -5,11 +5,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/../support/script.sh"
 
 build=$2
 
-install_sheen() {
-  "$CMAKE" --install "$build" --prefix "$PWD/first place" >/dev/null
-  mv "first place" prefix
-}
-
 # refuses MESSAGE CMAKE_ARGUMENT...: configuring gives one error, which holds the message.
 refuses() {
   local log
@@ -79,19 +74,6 @@ installed_package() {
   prints "14 24 34"
   after=$(cat out/*optimised | wc -c)
   ((after - before < 10000)) || fail "44 KB of comments made the programs grow from $before to $after bytes"
-
-  refuses "there is no file or folder '$PWD/consumer/absent.hpp'" out -DMORE_HEADERS=absent.hpp
-  mkdir consumer/empty
-  refuses "holds no header files" out -DMORE_HEADERS=empty
-}
-
-# The compiler is the oracle: the file must define each macro as the command line does.
-command_line_macros() {
-  "$CMAKE" -S "$here/macros" -B out -DCMAKE_BUILD_TYPE=Release "-DSHEEN_SOURCE=$root"
-  "$CMAKE" --build out
-  "$CXX" -dM -E -x c++ out/sheen_device_headers/macros.Release.definitions | grep -E ' (M_|NDEBUG)' | sort >written
-  grep -E ' (M_|NDEBUG)' out/CMakeFiles/macros.dir/macros.cpp.o | grep -v M_STATEMENTS | sort | diff - written
-  [[ $(wc -l <written) == 12 ]] || fail "not 12 macros in: $(cat written)"
 }
 
 as_subdirectory() {
@@ -99,7 +81,7 @@ as_subdirectory() {
   [[ ! -e out/sheen/tests && ! -e out/sheen/bench ]] || fail "a subproject configures its tests or benchmarks"
   local command
   command=$(grep -m 1 '"command".*consumer/main.cpp' out/compile_commands.json)
-  [[ $command == *-freflection* && $command == *sheen/include* ]] || fail "the consumer lacks Sheen's flags: $command"
+  [[ $command == *-freflection* && $command == *-B*libexec/sheen* && $command == *sheen/include* ]] || fail "the consumer lacks Sheen's flags: $command"
   [[ $command != *-Werror* && $command != *-Wall* ]] || fail "the consumer has Sheen's warnings: $command"
 }
 
@@ -128,8 +110,6 @@ unity_build() {
   install_sheen
   cp -r "$here/consumer" .
   "$CMAKE" -S consumer -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
-  stops "in a unity build, name it in sheen_device_headers" unity
-  "$CMAKE" out -DMORE_HEADERS=main.cpp
   "$CMAKE" --build out --target unity
   gives "13 23 33" out/unity
 }

@@ -1,6 +1,5 @@
 # Contracts, the checked mode and printing. The headers hold most of it, so that Sheen is parsed once for them all.
 sheen_add_test(contracts_test contracts_test.cpp)
-sheen_device_headers(contracts_test .)
 sheen_share_header(contracts_test)
 
 function(sheen_add_switched_off name)

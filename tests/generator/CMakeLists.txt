@@ -3,13 +3,22 @@
 # One unit holds the whole generator, for this suite and for lowering_test. It has no reflection, so clang-tidy reads it.
 add_library(sanitized_generator OBJECT replay.cpp ../kernel/lowered_kernel.cpp large_blocks.cpp)
 target_include_directories(sanitized_generator PRIVATE .. "${PROJECT_SOURCE_DIR}/backends")
-target_link_libraries(sanitized_generator PUBLIC sheen::sheen sheen_warnings)
+target_link_libraries(sanitized_generator PUBLIC sheen::sheen sanitized_scanner)
+target_sources(sanitized_generator INTERFACE $<TARGET_OBJECTS:sanitized_scanner>)
+
+# Its "object" is the text that the scanner gets from the preprocessor.
+add_library(preprocessed_samples OBJECT samples.cpp)
+target_include_directories(preprocessed_samples PRIVATE $<TARGET_PROPERTY:sheen_generator,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_features(preprocessed_samples PRIVATE cxx_std_26)
+target_compile_options(preprocessed_samples PRIVATE ${SHEEN_COMPILE_FLAGS} -O0 -E -DSHEEN_SCANNING)
+set_target_properties(preprocessed_samples PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(generator_test
-  constant_evaluation_test.cpp folding_test.cpp front_fuzz_test.cpp front_test.cpp lexer_test.cpp literal_test.cpp
-  mutator.cpp outline_test.cpp refusal_test.cpp samples.cpp text_fuzz_test.cpp
-  # Last, since it leaves many macros defined.
-  preprocessor_test.cpp)
+  folding_test.cpp front_fuzz_test.cpp front_test.cpp literal_test.cpp mutator.cpp refusal_test.cpp sample_text.cpp
+  samples.cpp)
+target_compile_definitions(generator_test PRIVATE "SHEEN_PREPROCESSED_SAMPLES=\"$<TARGET_OBJECTS:preprocessed_samples>\"")
+add_dependencies(generator_test preprocessed_samples)
+target_include_directories(generator_test PRIVATE ..)
 target_link_libraries(generator_test PRIVATE sanitized_generator SPIRV-Tools GTest::gtest_main)
 add_test(NAME generator_test COMMAND generator_test)
 
@@ -19,5 +28,5 @@ foreach(target sanitized_generator generator_test)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
 
-# It embeds itself.
-set_source_files_properties(samples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=all)
+# Only the compiler runs the generator there.
+set_source_files_properties(samples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-fno-sanitize=all;-UNDEBUG")

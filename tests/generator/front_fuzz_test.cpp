@@ -9,6 +9,7 @@
 
 #include "mutator.hpp"
 #include "replay.hpp"
+#include "sample_text.hpp"
 
 namespace sheen::generator::testing {
 namespace {
@@ -23,7 +24,7 @@ constexpr std::string_view body_fragments[] = {
     " switch (x) ", " case 1: ", " default: ", " break;", " continue;", " return ", " return;", " sizeof", " sizeof...(",
     " alignof(", " decltype(", " noexcept(", " static_cast<", " static_assert(", " requires ", " typename ", " template ",
     " operator", " using ", " typedef ", " namespace ", " struct ", " enum ", " [&]", " [=](auto a) { return a; }",
-    " [] {", " mutable ", " auto [a, b] = ", " = {", " .x = ", "[[", " SQUARE(", " new ", " goto ", " throw "};
+    " [] {", " mutable ", " auto [a, b] = ", " = {", " .x = ", "[[", " __assert_fail(", " new ", " goto ", " throw "};
 // clang-format on
 
 /// With each bracket paired, so that the parser gets further.
@@ -73,7 +74,7 @@ void check_expression(const program& ir, expression_id id) {
   if (!id) return;
   ASSERT_LT(id, ir.expressions.size());
   const expression& node = ir.expressions[id];
-  ASSERT_TRUE(node.kind > op::none && node.kind <= op::call_pointer) << "expression " << id;
+  ASSERT_TRUE(node.kind > op::none && node.kind <= op::print) << "expression " << id;
   ASSERT_TRUE(node.type && !ir.types.is_reference(node.type)) << "expression " << id;
   ASSERT_LE(ir.types[node.type].kind, type_kind::no_value) << "expression " << id;
   if (node.kind == op::variable || node.kind == op::temporary) {
@@ -117,12 +118,13 @@ TEST(front_fuzz, any_body_gives_a_located_refusal_or_a_sound_program) {
     SCOPED_TRACE("seed " + decimal(seed) + ": {" + body + "}");
 
     reading made;
-    read_sample(*which, with_body(old, body), made);
+    scanned text = scanned_samples(with_body(old, body));
+    read_sample(*which, text.index, made);
     ++outcomes[static_cast<int>(made.result)];
     if (made.result == reading::outcome::refused) {
       // A missing answer can make the device library's own text unreadable.
       const bool is_located = made.refusal.starts_with("samples.cpp:") || made.misses > 0;
-      const bool has_caret = made.refusal.contains("^") || made.refusal.contains("too large for Sheen to read");
+      const bool has_caret = made.refusal.contains("^");
       EXPECT_TRUE(is_located && has_caret && made.refusal.contains("  help: ")) << made.refusal;
     } else if (made.result == reading::outcome::read) {
       for (int i = 1; i < made.ir.functions.size(); ++i) check_statements(made.ir, made.ir.functions[i].body);

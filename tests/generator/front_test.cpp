@@ -6,8 +6,8 @@
 #include <spirv-tools/libspirv.hpp>
 #include <type_traits>
 
-#include "memory_texts.hpp"
 #include "replay.hpp"
+#include "sample_text.hpp"
 
 namespace sheen::generator::testing {
 namespace {
@@ -26,14 +26,15 @@ std::map<int, int> census_of(std::span<const std::uint32_t> module) {
 TEST(replay, gives_a_valid_module_with_the_instructions_of_the_compilers) {
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   tools.SetMessageConsumer([](auto, auto, auto, const char* message) { ADD_FAILURE() << message; });
+  scanned text = scanned_samples(sample_text());
   for (const sample& each : samples()) {
     SCOPED_TRACE(each.space);
     ASSERT_EQ(each.notes.refusal, "");
     reading made;
-    read_sample(each, sample_text(), made);
+    read_sample(each, text.index, made);
     ASSERT_EQ(made.refusal, "");
     EXPECT_EQ(made.misses, 0);
-    const std::vector<std::uint32_t> module = generate_sample(each);
+    const std::vector<std::uint32_t> module = generate_sample(each, text.index);
     EXPECT_TRUE(tools.Validate(module));
     EXPECT_EQ(census_of(module), census_of(std::span(each.notes.module.items, each.notes.module.size)));
   }
@@ -43,7 +44,8 @@ TEST(replay, gives_a_valid_module_with_the_instructions_of_the_compilers) {
 struct blank_stage : reading {
   explicit blank_stage(const std::string& body) {
     static const body_text old = bodies_of(samples()[0]).at(0);
-    read_sample(samples()[0], with_body(old, body), *this);
+    scanned text = scanned_samples(with_body(old, body));
+    read_sample(samples()[0], text.index, *this);
   }
 
   /// The first statement that declares a variable.

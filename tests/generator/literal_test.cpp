@@ -1,4 +1,4 @@
-#include <sheen/generator/text/standard_macros.hpp>
+#include <sheen/generator/source/literal.hpp>
 
 #include <gtest/gtest.h>
 
@@ -21,8 +21,15 @@ literal host_literal(char16_t value) { return {literal_type::char16, value}; }
 literal host_literal(char32_t value) { return {literal_type::char32, value}; }
 literal host_literal(wchar_t value) { return {literal_type::wide_char, static_cast<std::uint64_t>(value)}; }
 literal host_literal(_Float16 value) { return {literal_type::half, std::bit_cast<std::uint16_t>(value)}; }
-literal host_literal(long double value) { return {literal_type::extended, literal_from(double(value)).bits}; }
-literal host_literal(auto value) { return literal_from(value); }
+literal host_literal(int value) { return {literal_type::signed_int, static_cast<std::uint64_t>(value)}; }
+literal host_literal(unsigned value) { return {literal_type::unsigned_int, value}; }
+literal host_literal(long value) { return {literal_type::signed_long, static_cast<std::uint64_t>(value)}; }
+literal host_literal(unsigned long value) { return {literal_type::unsigned_long, value}; }
+literal host_literal(long long value) { return {literal_type::signed_long_long, static_cast<std::uint64_t>(value)}; }
+literal host_literal(unsigned long long value) { return {literal_type::unsigned_long_long, value}; }
+literal host_literal(float value) { return {literal_type::single, std::bit_cast<std::uint32_t>(value)}; }
+literal host_literal(double value) { return {literal_type::double_precision, std::bit_cast<std::uint64_t>(value)}; }
+literal host_literal(long double value) { return {literal_type::extended, host_literal(double(value)).bits}; }
 
 void expect_literal(std::string_view text, literal expected) {
   literal found = read_literal(text);
@@ -72,8 +79,8 @@ TEST(literal, what_is_not_understood_is_unsupported) {
 }
 
 void expect_as_the_c_library(const std::string& text) {
-  expect_literal(text, literal_from(std::strtod(text.c_str(), nullptr)));
-  expect_literal(text + "f", literal_from(std::strtof(text.c_str(), nullptr)));
+  expect_literal(text, host_literal(std::strtod(text.c_str(), nullptr)));
+  expect_literal(text + "f", host_literal(std::strtof(text.c_str(), nullptr)));
 }
 
 TEST(literal, random_decimals_round_as_the_c_library_does) {

@@ -13,8 +13,8 @@ namespace sheen::generator::testing {
 consteval transcript record(std::meta::info stage) {
   transcript notes;
   program ir;
-  embedded_files texts;
-  reflection_oracle host(ir.types, texts.listing, ^^void);
+  source_index texts(find_index());
+  reflection_oracle host(ir.types, ^^void);
   notes.stage = host.names.entity_of(stage);
   transcript_oracle recorder(host, notes);
   front_end front(ir, recorder, texts);
@@ -26,8 +26,6 @@ consteval transcript record(std::meta::info stage) {
     notes.refusal = std::define_static_string(front.explain(what));
   }
   for (int i = 0; i < image.word_count; ++i) notes.module.add(image.words[i]);
-  for (int i = 0; i < texts.listing.count; ++i)
-    notes.files.add(i < texts.listing.user_count ? source_file{texts.listing.items[i].path} : texts.listing.items[i]);
   return notes;
 }
 

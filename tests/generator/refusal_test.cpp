@@ -1,15 +1,15 @@
-#include <sheen/generator/text/refusal.hpp>
+#include <sheen/generator/source/refusal.hpp>
 
 #include <gtest/gtest.h>
 
-#include "memory_texts.hpp"
+#include "scan/scanned.hpp"
 
 namespace sheen::generator::testing {
 namespace {
 
-std::string refusal_at(std::string_view source, std::string_view word, const std::string& calls = "") {
-  memory_texts texts(source);
-  return describe(texts, {position_of(main_file, texts.find(word)), "cause", "way out"}, calls, "");
+std::string refusal_at(const std::string& source, std::string_view word, const std::string& calls = "") {
+  scanned texts(source);
+  return describe(texts.index, {texts.find(word), "cause", "way out"}, calls, "");
 }
 
 TEST(refusal_text, has_place_cause_excerpt_calls_and_help) {
@@ -31,11 +31,6 @@ TEST(refusal_text, marks_a_byte_that_is_not_utf8) {
   EXPECT_PRED_FORMAT2(::testing::IsSubstring, "| a ?;\n      |   ^\n", refusal_at("a \xB5;", "\xB5"));
 }
 
-TEST(refusal_text, points_at_the_use_of_a_macro) {
-  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "    2 | 1 + M;\n      |     ^\n",
-                      refusal_at("#define M bad\n1 + M;", "bad"));
-}
-
 TEST(refusal_text, shortens_a_long_line) {
   const std::string message = refusal_at(repeated("a ", 5000) + "bad" + repeated(" a", 5000), "bad");
   EXPECT_TRUE(message.contains(" bad "));
@@ -43,8 +38,8 @@ TEST(refusal_text, shortens_a_long_line) {
 }
 
 TEST(refusal_text, without_a_token_uses_the_fallback) {
-  memory_texts texts("");
-  EXPECT_EQ(describe(texts, {{}, "cause", "way out"}, "", "a.cpp:3"), "a.cpp:3: sheen: cause\n  help: way out");
+  scanned texts("");
+  EXPECT_EQ(describe(texts.index, {{}, "cause", "way out"}, "", "a.cpp:3"), "a.cpp:3: sheen: cause\n  help: way out");
 }
 
 }  // namespace

@@ -3,25 +3,11 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "sample.hpp"
 
 namespace sheen::generator::testing {
-
-/// Of samples.cpp.
-std::string_view sample_text();
-
-/// What stands between the braces of a function.
-struct body_text {
-  std::size_t offset, length;
-};
-
-std::vector<body_text> bodies_of(const sample& which);
-
-/// The text with another body. All else keeps its line and column, which is how the oracle locates it.
-std::string with_body(body_text old, std::string body);
 
 struct reading {
   enum class outcome : std::uint8_t { read, refused, unanswered };
@@ -33,9 +19,9 @@ struct reading {
   function_id stage{};
 };
 
-void read_sample(const sample& which, std::string_view text, reading& to);
+void read_sample(const sample& which, source_index& texts, reading& to);
 
-/// All phases, on the unchanged text.
-std::vector<std::uint32_t> generate_sample(const sample& which);
+/// All phases.
+std::vector<std::uint32_t> generate_sample(const sample& which, source_index& texts);
 
 }  // namespace sheen::generator::testing

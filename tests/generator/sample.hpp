@@ -17,7 +17,7 @@ struct sample {
 
 std::span<const sample> samples();
 
-constexpr void build_sample(program& ir, source_texts& texts, function_id stage, kernel::kernel_image& image) {
+constexpr void build_sample(program& ir, source_index& texts, function_id stage, kernel::kernel_image& image) {
   kernel::build_kernel(ir, texts, kernel::plan_alone(ir, {stage, "sample"}), image);
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sheen/generator/oracle/oracle.hpp>
-#include <sheen/generator/text/unit.hpp>
 
 #include <cstdint>
 #include <string_view>
@@ -21,9 +20,6 @@ struct transcript {
   bounded_list<std::string_view, 1 << 12> strings;
 
   entity_id stage{};
-
-  /// The user's files have no bytes here, since their embedded text cannot leave the compiler.
-  bounded_list<source_file, 1 << 8> files;
 
   /// What the generator made of the stage inside the compiler.
   bounded_list<std::uint32_t, 1 << 16> module;

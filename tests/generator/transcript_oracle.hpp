@@ -41,7 +41,7 @@ class transcript_oracle final : public oracle {
 
   constexpr location locate(entity_id what) override {
     location where = host_ ? host_->locate(what) : location{};
-    if (require("locate"_n, what)) exchange(where.file, where.line, where.column, where.path);
+    if (require("locate"_n, what)) exchange(where.file_name, where.line, where.column, where.path);
     return where;
   }
 
@@ -96,12 +96,6 @@ class transcript_oracle final : public oracle {
     entity_id object = host_ ? host_->object_with(type, bytes) : entity_id{};
     if (ask("object"_n, type, bytes)) exchange(object);
     return object;
-  }
-
-  constexpr bool may_have_global_overloads(name word) override {
-    bool may_have = !host_ || host_->may_have_global_overloads(word);
-    if (ask("overloads"_n, word)) exchange(may_have);
-    return may_have;
   }
 
   constexpr entity_id function_in(entity_id constant) override {

@@ -65,7 +65,7 @@ class ir_builder {
     return found;
   }
 
-  position next_position() { return position_of(main_file, 1 + (++positions_ / 3 % token_count)); }
+  position next_position() { return position(1 + (++positions_ / 3 % token_count)); }
 
   expression_id node(op kind, type_id type, expression_id a = {}, expression_id b = {}, expression_id c = {}) {
     const bool stores = kind == op::assign || kind == op::update || kind == op::post_update;

@@ -6,18 +6,18 @@
 #include <sheen/array.hpp>
 #include <sheen/generator/kernel/build_kernel.hpp>
 
-#include "generator/memory_texts.hpp"
 #include "ir_builder.hpp"
 #include "runtime/backend.hpp"
+#include "scan/scanned.hpp"
 
 namespace sheen::generator::testing {
 
 lowered_kernel::lowered_kernel(program& ir, function_id stage, int rank, bool own_extents) {
-  static memory_texts texts(repeated("name\n", token_count));
+  static scanned texts(repeated("name\n", token_count));
   kernel::plan stages = kernel::plan_alone(ir, {.function = stage, .name = "stage", .own_extents = own_extents});
   stages.rank = stages.nodes[0].rank = rank;
   const auto image = std::make_unique<kernel::kernel_image>();
-  kernel::build_kernel(ir, texts, stages, *image);
+  kernel::build_kernel(ir, texts.index, stages, *image);
 
   words_.assign(image->words, image->words + image->word_count);
   for (const auto& each : std::span(image->parameters.items, image->parameters.size)) {

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include <sheen/error.hpp>
-#include <sheen/generator/text/refusal.hpp>
+#include <sheen/generator/source/refusal.hpp>
 
 #include "interpreter.hpp"
 #include "lowered_kernel.hpp"

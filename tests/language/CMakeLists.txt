@@ -1,7 +1,6 @@
 # What a stage may contain. Each header holds the stages for one feature, whose assertions must give the same on Vulkan
 # as on the host.
 file(GLOB headers CONFIGURE_DEPENDS *.hpp)
-list(FILTER headers EXCLUDE REGEX "/not_named.hpp$")
 
 # The stages do on purpose what these warn of. The host's build is only the oracle, so it need not be fast.
 set(options -O0 -ffp-contract=off -Wno-class-memaccess -Wno-dangling-else -Wno-missing-field-initializers
@@ -10,21 +9,25 @@ set(options -O0 -ffp-contract=off -Wno-class-memaccess -Wno-dangling-else -Wno-m
 sheen_add_test(language_test abstractions_test.cpp calls_test.cpp compare.cpp values_test.cpp)
 sheen_share_header(language_test)
 target_compile_options(language_test PRIVATE ${options})
-sheen_device_headers(language_test ${headers} for_each_type.inl)
 
 # For work on one feature: ./dev build language_lambdas && ./dev exec language_lambdas
 foreach(header IN LISTS headers)
   cmake_path(GET header STEM feature)
-  if(NOT feature MATCHES "^(compare|enclosing|probe)$")
+  if(NOT feature MATCHES "^(compare|enclosing|library_header|probe)$")
     add_executable(language_${feature} EXCLUDE_FROM_ALL one_header.cpp compare.cpp)
     set_target_properties(language_${feature} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     target_include_directories(language_${feature} PRIVATE ..)
     target_link_libraries(language_${feature} PRIVATE sheen::sheen)
     target_compile_options(language_${feature} PRIVATE ${options})
     target_compile_definitions(language_${feature} PRIVATE FEATURE=${feature} "FEATURE_HEADER=\"${header}\"")
-    sheen_device_headers(language_${feature} compare.hpp for_each_type.inl probe.hpp "${header}")
   endif()
 endforeach()
+
+# A public library as its package has it, and with copies that the compiler is told not to leave out.
+find_package(glm REQUIRED)
+sheen_add_test(foreign_test foreign_test.cpp compare.cpp)
+target_link_libraries(foreign_test PRIVATE glm::glm-header-only)
+target_compile_options(foreign_test PRIVATE ${options} -fno-elide-constructors)
 
 # Never built with the rest, since it must not compile.
 add_library(refusals OBJECT EXCLUDE_FROM_ALL refusals.cpp)

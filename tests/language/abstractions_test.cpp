@@ -1,4 +1,6 @@
 // Classes, templates and lambdas.
+#include <gtest/gtest.h>
+
 #include "language/compare.hpp"
 
 #include "language/classes.hpp"
@@ -8,9 +10,6 @@
 #include "language/substitution.hpp"
 #include "language/templates.hpp"
 #include "language/views.hpp"
-
-// Last, because the generator must assume that a header which it cannot read may declare anything.
-#include <gtest/gtest.h>
 
 namespace language_test {
 

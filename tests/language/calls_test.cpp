@@ -1,4 +1,6 @@
 // Which function or object a name means.
+#include <gtest/gtest.h>
+
 #include "language/compare.hpp"
 
 #include "language/enclosing.hpp"
@@ -7,8 +9,8 @@
 #include "language/scalar_functions.hpp"
 #include "language/visibility.hpp"
 
-// Last, because the generator must assume that a header which it cannot read may declare anything.
-#include <gtest/gtest.h>
+// Last, since its <math.h> changes what the names in the others mean.
+#include "language/text.hpp"
 
 namespace language_test {
 
@@ -16,6 +18,7 @@ TEST(language, enclosing) { EXPECT_EQ(enclosing::in_function() + enclosing::in_t
 TEST(language, names) { EXPECT_EQ(differences<^^names>(), ""); }
 TEST(language, overloading) { EXPECT_EQ(differences<^^overloading>(), ""); }
 TEST(language, scalar_functions) { EXPECT_EQ(differences<^^scalar_functions>(), ""); }
+TEST(language, text) { EXPECT_EQ(differences<^^text>(), ""); }
 TEST(language, visibility) { EXPECT_EQ(differences<^^visibility>(), ""); }
 
 }  // namespace language_test

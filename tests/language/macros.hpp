@@ -1,4 +1,4 @@
-// Macros and conditionals that the embedded text decides, and the standard macros.
+// Macros and conditionals, and the standard macros.
 #pragma once
 
 #include <cassert>

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "not_named.hpp"
-
+#include "library_header.hpp"
+#define NOTHING_BUT(...) __VA_ARGS__
 // clang-format off
 namespace refused {
 
@@ -48,20 +48,20 @@ extern const int offset;
 [[=sheen::stage]] int no_value(int x) { return x + offset; }
 [[=sheen::stage]] int system_function(int x) { return x + std::rand(); }
 
-[[=sheen::stage]] int header_not_named(int x) { return unseen_helper(x); }
-[[=sheen::stage]] int unseen_macro(int x) { return x * UNSEEN_GAIN; }
-[[=sheen::stage]] int undecided_condition(int x) {
-#if UNSEEN_GAIN > 2
-  ++x;
-#endif
-  return x;
+[[=sheen::stage]] int in_header(int x) { return library_helper(x); }
+[[=sheen::stage]] int in_macro(int x) { return 1 + LIBRARY_SCALE(x); }
+[[=sheen::stage]] int in_macro_argument(int x) { return NOTHING_BUT(x + scale); }
+[[=sheen::stage]] int embedded_data(int x) {
+  const unsigned char bytes[] = {
+#embed "library_header.hpp"
+  };
+  return bytes[x];
 }
-
-[[=sheen::stage]] int unqualified_abs(int x) { return abs(x * 0.5f) * 2; }
-
-int bucket(double) { return 1; }
-[[=sheen::stage]] int uncertain_overload(int x) { return bucket(x); }
-int bucket(int) { return 2; }
+[[=sheen::stage]] int clock_of_the_build(int x) { return __TIME__[7] + x; }
+extern "C" float clamp(float, float, float);
+[[=sheen::stage]] int c_function_with_standard_name(int x) { return clamp(x, 0, 1); }
+constexpr auto twins = NOTHING_BUT(std::pair([](int x) { return x; }, [](int x) { return -x; }));
+[[=sheen::stage]] int lambdas_of_one_macro(int x) { return decltype(twins.second)()(x); }
 
 int advance(int& x) { return ++x; }
 [[=sheen::stage]] int unspecified_order(int x) { return x + advance(x); }
@@ -223,8 +223,23 @@ tally aligned_return() { alignas(64) tally x; return x; }
 }  // namespace refused
 // clang-format on
 
-// Too late for `unqualified_abs`, but not_named.hpp might have included it too.
-#include <math.h>
+// clang-format off
+namespace sheen {
+int added(int x) { return x; }
+struct added_type { int value; ~added_type() { value = 0; } };
+int operator^(index<1>, long) { return 1; }
+}
+struct holds_added { sheen::added_type inner; };
+int operator^(sheen::index<1>, double) { return 2; }
+
+namespace refused {
+[[=sheen::stage]] int function_in_sheen(int x) { return sheen::added(x); }
+[[=sheen::stage]] int type_in_sheen(int x) { return holds_added{{x}}.inner.value; }
+[[=sheen::stage]] int operator_in_sheen(int x) { return sheen::index<1>{x} ^ 1l; }
+#line 5 "grammar.y"
+[[=sheen::stage]] int renumbered(int x) { return x * scale; }
+}
+// clang-format on
 
 consteval std::vector<std::meta::info> stages() {
   auto members = members_of(^^refused, std::meta::access_context::unchecked());

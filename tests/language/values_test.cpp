@@ -1,4 +1,6 @@
 // Values, objects and statements.
+#include <gtest/gtest.h>
+
 #include "language/compare.hpp"
 
 #include "language/aggregates.hpp"
@@ -10,9 +12,6 @@
 #include "language/macros.hpp"
 #include "language/references.hpp"
 #include "language/sequencing.hpp"
-
-// Last, because the generator must assume that a header which it cannot read may declare anything.
-#include <gtest/gtest.h>
 
 namespace language_test {
 

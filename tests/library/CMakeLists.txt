@@ -7,9 +7,6 @@ function(sheen_add_library_test name)
 endfunction()
 
 sheen_add_library_test(library_on_host cases_on_host.cpp)
-file(GLOB library_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/generator/library/*.hpp")
-list(LENGTH library_files library_file_count)
-target_compile_definitions(library_on_host PRIVATE LIBRARY_FILE_COUNT=${library_file_count})
 
 sheen_add_library_test(library_on_rough_device cmath_on_rough_device.cpp)
 target_include_directories(library_on_rough_device BEFORE PRIVATE rough_device)
@@ -18,5 +15,3 @@ target_include_directories(library_on_rough_device BEFORE PRIVATE rough_device)
 sheen_add_test(library_on_device cases_on_device.cpp cmath_on_device.cpp)
 sheen_share_header(library_on_device)
 target_compile_options(library_on_device PRIVATE -Wno-psabi)
-sheen_device_headers(library_on_device record.hpp algorithm_cases.hpp built_in_cases.hpp container_cases.hpp
-                     number_cases.hpp ranges_cases.hpp cmath_switch.hpp complex_switch.hpp)

@@ -79,17 +79,5 @@ TEST(layouts, match_the_standard_library) {
   EXPECT_TRUE(std::bit_cast<library::strong_ordering>(1 <=> 2) == library::strong_ordering::less);
 }
 
-// A file that is left out of the list would fail only when a stage first needs it.
-TEST(texts, cover_every_file_and_end_in_zero) {
-  constexpr auto everything = std::meta::access_context::unchecked();
-  int count = 0;
-  template for (constexpr auto text :
-                std::define_static_array(members_of(^^sheen::generator::library_texts, everything))) {
-    EXPECT_EQ(std::span([:text:]).back(), 0) << identifier_of(text);
-    ++count;
-  }
-  EXPECT_EQ(count, LIBRARY_FILE_COUNT - 1) << "library.hpp must embed every other file in its folder";
-}
-
 }  // namespace
 }  // namespace library_test

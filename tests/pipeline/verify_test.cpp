@@ -11,8 +11,12 @@
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 
-[[maybe_unused]] constexpr int hidden_offset = 2;
-#include "unseen_macro.hpp"
+// To have differences to find, the scanner is shown another text than the compiler.
+#ifdef SHEEN_SCANNING
+#define hidden_offset 2
+#else
+#define hidden_offset 3
+#endif
 
 namespace {
 

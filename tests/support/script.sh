@@ -16,6 +16,12 @@ fail() {
   exit 1
 }
 
+# install_sheen: into ./prefix, from the folder $build. Moving it shows that nothing depends on where it was installed.
+install_sheen() {
+  "$CMAKE" --install "${build:?}" --prefix "$PWD/first place" >/dev/null
+  mv "first place" prefix
+}
+
 # documented PAGE LANGUAGE TEXT: the first such block of the manual that holds the text.
 documented() {
   awk -v fence="\`\`\`$2" -v wanted="$3" '

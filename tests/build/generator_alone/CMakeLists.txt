@@ -1,6 +1,5 @@
 cmake_minimum_required(VERSION 3.30)
 project(generator_alone CXX)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 set(SHEEN_BUILD_RUNTIME OFF)
 include(FetchContent)

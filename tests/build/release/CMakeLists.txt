@@ -1,6 +1,5 @@
 cmake_minimum_required(VERSION 3.30)
 project(release CXX)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(sheen REQUIRED)
 
 add_executable(release first.cpp second.cpp)
@@ -9,5 +8,4 @@ target_precompile_headers(release PRIVATE <sheen/sheen.hpp>)
 target_compile_options(release PRIVATE -ffunction-sections -fdata-sections -Werror=invalid-pch)
 target_link_options(release PRIVATE -s LINKER:--gc-sections -Werror=odr)
 set_target_properties(release PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
-sheen_device_headers(release shared.hpp)
 sheen_validate(release)

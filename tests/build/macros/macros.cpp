@@ -1,1 +1,0 @@
-// Only preprocessed, to list the macros of its command line.

@@ -1,0 +1,2 @@
+#pragma once
+#define LEVEL 5

@@ -1,0 +1,3 @@
+#include "probe.hpp"
+
+REPORT(1)

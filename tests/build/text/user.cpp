@@ -1,0 +1,5 @@
+#include "probe.hpp"
+
+#include "config.h"
+
+REPORT(LEVEL)
