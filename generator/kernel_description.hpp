@@ -88,11 +88,19 @@ enum class accuracy : std::uint8_t {
   fast_math,
 };
 
+/// Who writes an element of a workgroup kernel's result.
+enum class writers : std::uint8_t {
+  threads,  ///< The thread at its position. Also of a kernel whose groups all do the same.
+  groups,   ///< The group at its position.
+  anyone,   ///< It is updated atomically, or the data chooses it.
+};
+
 /// What a workgroup kernel has that stages do not.
 struct workgroup_description {
   bool is_workgroup_kernel = false;
   bool uses_subgroups = false;
   bool uses_atomics = false;
+  writers result_writers = writers::threads;   ///< For the default count of groups. A record lacks it.
   std::uint64_t shared_size = 0;               ///< In bytes.
   std::uint64_t shared_size_per_subgroup = 0;  ///< So many more for each subgroup.
 };

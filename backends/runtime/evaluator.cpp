@@ -189,7 +189,6 @@ class evaluator {
     const std::span inputs = std::span(stack_).last(std::max(step.input_count, 1));
     pass_result result{.extents = output_extents(step, state, inputs),
                        .start = step.writes_all ? output_start::unset : output_start::zeros};
-    const host_position groups = count_groups(step, state, inputs[step.leading_input].extents, result.extents);
     std::vector<pending_argument> bound = bound_arguments(step, state, inputs[0].array);
     std::vector<pending_argument> arguments;
     for (int input = 0; input < step.input_count; ++input) {
@@ -200,6 +199,12 @@ class evaluator {
         arguments.push_back({.array = std::move(inputs[input].array)});
       }
     }
+    // Beside an input, a bound array is taken for a table.
+    std::size_t most_read = 0;
+    for (const pending_argument& each : arguments.empty() ? bound : arguments)
+      most_read = std::max(most_read, each.array.count());
+    const host_position groups =
+        count_groups(step, state, inputs[step.leading_input].extents, result.extents, most_read);
     std::ranges::move(bound, std::back_inserter(arguments));
     stack_.resize(stack_.size() - inputs.size());
     push(launch_groups(*device_, *step.kernel, std::move(result), groups, arguments));

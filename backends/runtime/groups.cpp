@@ -1,10 +1,31 @@
 #include "runtime/groups.hpp"
 
+#include <format>
+
+#include <sheen/error.hpp>
+
 #include "cpu/neighbourhood.hpp"
 
 namespace sheen::detail {
+namespace {
 
-host_position count_groups(const operation& kernel, const step_state& state, const shape& input, const shape& result) {
+void check_default(const operation& kernel, const shape& groups, const shape& result, std::size_t most_read) {
+  using generator::writers;
+  const writers who = kernel.kernel->describe().workgroup.result_writers;
+  const std::size_t launched = groups.count() * kernel.group.count();
+  if (who == writers::threads || launched >= most_read || result.count() == 0) return;
+  if (who == writers::groups && groups.count() >= result.count()) return;
+  throw error(std::format(
+      "sheen: kernel '{}' {}, so it needs groups(): a thread for each element of its result would be only {} threads "
+      "for an input of {} elements",
+      kernel.name, who == writers::anyone ? "accumulates or scatters" : "writes its result once for each group",
+      launched, most_read));
+}
+
+}  // namespace
+
+host_position count_groups(const operation& kernel, const step_state& state, const shape& input, const shape& result,
+                           std::size_t most_read) {
   shape groups = state.groups;
   if (kernel.groups == extents_from::function) groups = kernel.count_groups(state.groups_function->get(), input);
   if (kernel.groups == extents_from::input) {
@@ -12,6 +33,7 @@ host_position count_groups(const operation& kernel, const step_state& state, con
     for (int axis = 0; axis < groups.rank; ++axis) {
       groups.extents[axis] = (groups.extents[axis] + kernel.group.extents[axis] - 1) / kernel.group.extents[axis];
     }
+    check_default(kernel, groups, result, most_read);
   }
   return cpu::three_axes(groups.extents, groups.rank, 1);
 }

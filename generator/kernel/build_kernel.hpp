@@ -5,6 +5,7 @@
 
 #include <sheen/generator/kernel/entry_point.hpp>
 #include <sheen/generator/kernel/report_sites.hpp>
+#include <sheen/generator/kernel/result_writes.hpp>
 #include <sheen/generator/kernel/straight_form.hpp>
 #include <sheen/generator/kernel/workgroup_entry.hpp>
 
@@ -78,8 +79,14 @@ constexpr void build_kernel(program& ir, source_index& texts, const workgroup_pl
   image.group_size = common.workers.size();
   write_module(store, texts, entry.build(), where, image);
 
-  image.workgroup = {true, ir.first_subgroup_loop != 0, common.uses_atomics,
-                     common.pieces.shared_size(lower::level::group), common.pieces.shared_size(lower::level::subgroup)};
+  const writers written_by =
+      entry.tells_groups_apart() ? result_writes(store.code, store.places, common).classify() : writers::threads;
+  image.workgroup = {true,
+                     ir.first_subgroup_loop != 0,
+                     common.uses_atomics,
+                     written_by,
+                     common.pieces.shared_size(lower::level::group),
+                     common.pieces.shared_size(lower::level::subgroup)};
   image.workgroup.shared_size += entry.failures.shared_size();
   // A loop in Sheen's own headers would not tell the user where to look.
   const bool is_own = ir.first_subgroup_loop && texts.origin_at(ir.first_subgroup_loop) == origin::sheen;

@@ -53,6 +53,9 @@ class workgroup_entry {
     return entry;
   }
 
+  /// Whether the kernel asks for its group's position. It is known once the module is written.
+  [[nodiscard]] constexpr bool tells_groups_apart() const { return code_.at[own_position_].is_live; }
+
  private:
   [[nodiscard]] constexpr bool is_resident_argument(int position) const {
     const int bound = plan_.numbers[position] - 1 - plan_.input_count;
@@ -80,10 +83,18 @@ class workgroup_entry {
 
   /// Its scalars are its position and the count of groups, slowest axis first, then its index and the total.
   constexpr value group(const layout& form) {
-    lower::arithmetic& compute = memory_.compute;
     const int rank = (form.scalars - 2) / 2;
-    const id own = workers_.built_in(SpvBuiltInWorkgroupId, 3);
+    own_position_ = workers_.built_in(SpvBuiltInWorkgroupId, 3);
     id scalars[8]{};
+    // A report has a load of its own, so that only the kernel can make this one live.
+    failures.begin(locate(code_.emit(SpvOpLoad, code_.vector_type(3), code_.at[own_position_].a), rank, scalars));
+    locate(own_position_, rank, scalars);
+    return binder_.holding(form, scalars);
+  }
+
+  /// Gives the group's index.
+  constexpr id locate(id own, int rank, id* scalars) {
+    lower::arithmetic& compute = memory_.compute;
     id index = code_.number(0);
     id total = code_.number(1);
     for (int i = 0; i < rank; ++i) {
@@ -93,10 +104,8 @@ class workgroup_entry {
       index = compute.natural(compute.add(compute.multiply(index, scalars[rank + i]), scalars[i]));
       total = compute.natural(compute.multiply(total, scalars[rank + i]));
     }
-    failures.begin(index);
-    scalars[2 * rank] = index;
     scalars[(2 * rank) + 1] = total;
-    return binder_.holding(form, scalars);
+    return scalars[2 * rank] = index;
   }
 
   lower::memory& memory_;
@@ -106,6 +115,7 @@ class workgroup_entry {
   argument_block& block_;
   parameter_binder binder_;
   fused_reads fused_;
+  id own_position_{};
   list<int> slots_;  ///< In the block: the object's, then each parameter's after the group.
   spirv::function_code outer_ = code_.begin_function();
   lower::team workers_{code_, memory_.compute, memory_.control, plan_.extents, memory_.ir.first_subgroup_loop != 0};

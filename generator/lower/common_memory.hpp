@@ -79,6 +79,7 @@ class common_memory {
       (is_shared ? first_shared_long_atomic : first_long_atomic) = code_.where;
     }
     uses_atomics = true;
+    accumulates = accumulates || !is_shared;
     if (workers.current == level::thread) return own_atomic(target, form, request);
     return workers.current == level::group ? group_atomic(target, form, request)
                                            : subgroup_atomic(target, form, request);
@@ -87,6 +88,7 @@ class common_memory {
   team& workers;
   allocations pieces;
   bool uses_atomics = false;
+  bool accumulates = false;  ///< It uses them on its result.
   position first_long_atomic{}, first_shared_long_atomic{};
 
  private:

@@ -1,6 +1,7 @@
 // Workgroup kernels as steps of a chain: their parameters, their results, and the limits of a device.
 #include <sheen/sheen.hpp>
 
+#include <atomic>
 #include <numeric>
 
 #include "fixture.hpp"
@@ -68,6 +69,24 @@ struct look_up {
   for (auto t : g.threads()) out[t] = room[(7 - t) << 17];
 }
 
+enum class writing { by_thread, by_group, atomically, by_data, in_one_group };
+
+template <writing How>[[= kernel]] void tally(group<8> g, std::span<const int> in, std::span<int> out) {
+  if constexpr (How == writing::by_group) out[g.x] = in[8 * g.x];
+  for (auto t : g.threads()) {
+    const int i = g.x * 8 + t;
+    if constexpr (How == writing::by_thread) out[i] = in[2 * i] + in[2 * i + 1];
+    if constexpr (How == writing::atomically) ++std::atomic_ref(out[i % 4]);
+    if constexpr (How == writing::by_data) {
+      if (in[i] % 8 == 0) out[in[i] / 8] = i;
+    }
+    if constexpr (How == writing::in_one_group) {
+      contract_assert(out.size() == 4);
+      for (int k = t; k < int(in.size()); k += 8) ++std::atomic_ref(out[in[k] % 4]);
+    }
+  }
+}
+
 [[= stage]] int twice(int x) { return 2 * x; }
 [[= source]] std::vector<array<int>> items(std::vector<array<int>> all) { return all; }
 [[= sink]] void keep(const array<int>& item, std::vector<std::vector<int>>& kept) { kept.push_back(values_of(item)); }
@@ -110,6 +129,25 @@ TEST_P(launch, starts_a_result_as_zeros_and_covers_it_by_default) {
   EXPECT_EQ(values_of((ones | step<add_scaled>(3, std::plus<>{}).groups(1)).run(target)),
             generated(40, [](int i) { return i < 32 ? 3 : 0; }));
   EXPECT_EQ(values_of((ones | step<add_scaled>(3, std::plus<>{}).groups(0)).run(target)), std::vector(40, 0));
+}
+
+TEST_P(launch, has_no_default_that_could_leave_out_part_of_the_input) {
+  using enum writing;
+  const array<int> in(generated(32, [](int i) { return i; }));
+  const auto result = [&](const auto& chain) { return values_of(chain.run(target)); };
+  const auto failure = [&](const auto& chain) { return message_of<error>([&] { return result(chain); }); };
+  const std::string scatters =
+      "sheen: kernel 'tally' accumulates or scatters, so it needs groups(): a thread for each element of its result "
+      "would be only 8 threads for an input of 32 elements";
+  EXPECT_EQ(failure(in | step<tally<atomically>>().over(4)), scatters);
+  EXPECT_EQ(failure(zip(in, array<int>(4)) | step<tally<atomically>>()), scatters);
+  EXPECT_EQ(failure(in | step<tally<by_data>>().over(4)), scatters);
+  EXPECT_TRUE(contains(failure(in | step<tally<by_group>>().over(4)), "once for each group, so it needs groups()"));
+
+  EXPECT_EQ(result(in | step<tally<atomically>>().over(4).groups(4)), std::vector(4, 8));
+  EXPECT_EQ(result(array<int>(8) | step<tally<atomically>>().over(4)), std::vector(4, 2));
+  EXPECT_EQ(result(in | step<tally<in_one_group>>().over(4)), std::vector(4, 8));
+  EXPECT_EQ(result(in | step<tally<by_thread>>().over(16)), generated(16, [](int i) { return 4 * i + 1; }));
 }
 
 TEST_P(launch, updates_an_input_in_place_without_changing_its_copies) {

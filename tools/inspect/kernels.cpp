@@ -90,7 +90,7 @@ found_kernel decode(std::string_view record) {
       .exact_floats = header.exact_floats != 0,
       .promise = enumerator<accuracy>(header.promise),
       .workgroup = {header.is_workgroup_kernel != 0, header.uses_subgroups != 0, header.uses_atomics != 0,
-                    joined(header.shared_size), joined(header.shared_size_per_subgroup)},
+                    generator::writers::threads, joined(header.shared_size), joined(header.shared_size_per_subgroup)},
       .report = {contents->checks, contents->prints, header.report_offset, header.records_offset,
                  header.exceeds_host != 0}};
   return {description, "", contents};
