@@ -42,7 +42,10 @@ consteval record_header header_of(const kernel_image& image, std::uint32_t size)
                                        std::uint32_t(group.shared_size_per_subgroup >> 32)},
           .report_offset = image.report_offset,
           .records_offset = image.records_offset,
-          .exceeds_host = image.exceeds_host};
+          .exceeds_host = image.exceeds_host,
+          .long_stretch = image.shapes.long_stretch,
+          .has_strips = image.shapes.has_strips,
+          .has_rows = image.shapes.has_rows};
 }
 
 template <class Record> consteval Record record_of(const kernel_image& image) {

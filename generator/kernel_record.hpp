@@ -9,7 +9,7 @@
 namespace sheen::generator {
 
 /// Changes whenever anything here does, but for the members of `record_mark`.
-inline constexpr std::uint32_t record_format = 1;
+inline constexpr std::uint32_t record_format = 2;
 
 struct record_mark {
   char magic[12] = {'\x7f', 's', 'h', 'e', 'e', 'n', 'k', 'e', 'r', 'n', 'e', 'l'};
@@ -31,6 +31,7 @@ struct record_header {
   std::uint32_t convention, block_size, group_size, elements_per_invocation, exact_floats, promise;
   std::uint32_t is_workgroup_kernel, uses_subgroups, uses_atomics, shared_size[2], shared_size_per_subgroup[2];
   std::uint32_t report_offset, records_offset, exceeds_host;
+  std::uint32_t long_stretch, has_strips, has_rows;
 };
 
 struct record_parameter {

@@ -1,4 +1,4 @@
-/* Describes two exported kernels as samples.cpp does from their signatures. It is valid C89 and C++98. */
+/* Describes three exported kernels as samples.cpp does from their signatures. It is valid C89 and C++98. */
 #include <stdio.h>
 
 #include "again.h"
@@ -8,6 +8,7 @@ static void describe(const sheen_export_kernel* kernel) {
   uint32_t i;
   printf("%s %u %u %u %u %u %u %u\n", kernel->name, kernel->convention, kernel->block_size, kernel->group_size,
          kernel->elements_per_invocation, kernel->exact_floats, kernel->report_offset, kernel->report_size);
+  printf("shapes %u %u %u\n", kernel->shapes.long_stretch, kernel->shapes.has_strips, kernel->shapes.has_rows);
   for (i = 0; i < kernel->parameter_count; ++i) {
     const sheen_export_parameter* each = &kernel->parameters[i];
     printf("'%s' %u %u %u %u\n", each->name, each->kind, each->offset, each->size, each->rank);
@@ -17,6 +18,7 @@ static void describe(const sheen_export_kernel* kernel) {
 
 int main(void) {
   unsigned char block[samples_scale_block_size];
+  describe(&samples_climb_kernel);
   describe(&samples_scale_kernel);
   describe(&again_grxc3xb6xc3x9fe_kernel);
   return !(sizeof block == samples_scale_kernel.block_size &&

@@ -48,13 +48,19 @@ listing() {
     "64 invocations, 4194304 bytes of shared memory" "precondition at samples.cpp:$(line_of 'float scale'): factor > 0"
 
   ends 0 --json --kernel 'twice|next' --kernel größe "$program"
-  [[ $(member format) == 1 && $(member kernels 1 stages 1) == next ]] || fail "wrong JSON: $output"
+  [[ $(member format) == 2 && $(member kernels 1 stages 1) == next ]] || fail "wrong JSON: $output"
   [[ $(member kernels 0 features 0 feature) == float64 ]] || fail "wrong features: $output"
   [[ $(member kernels 0 word_count) == $("$program" | sed '1,/^größe/d' | grep -c '^[0-9a-f]') ]] || fail "wrong size"
   lacks '"is_planar": true'
 
+  ends 0 --json --kernel climb --kernel scale "$program"
+  [[ $(member kernels 0 shapes has_strips) == ON && $(member kernels 0 shapes has_rows) == ON &&
+    $(member kernels 1 shapes has_strips) == OFF && $(member kernels 1 shapes has_rows) == OFF &&
+    $(member kernels 0 shapes long_stretch) == $("$program" | sed -n '/^climb/{n;s/shapes \([0-9]*\) .*/\1/p}') ]] ||
+    fail "wrong shapes: $output"
+
   # Whether an array is planar is the planner's choice, so the test sets the flag of a first parameter itself.
-  patched "$record" 144 '\x01'
+  patched "$record" 156 '\x01'
   ends 0 patched
   says "laid out field by field"
   ends 0 --json patched
@@ -112,12 +118,12 @@ bad_files() {
 
   patched "$record" 12 '\x63'
   ends 1 patched
-  says "record format 99, and this inspector reads format 1"
+  says "record format 99, and this inspector reads format 2"
   patched "$record" 16 '\0\0\0\x70\xff\xff\xff\x8f'
   ends 1 patched
   says "record is damaged"
   # The counts, the name, the accuracy, and a parameter's name and kind.
-  for offset in 24 28 32 36 40 44 48 52 76 120 124 128; do
+  for offset in 24 28 32 36 40 44 48 52 76 132 136 140; do
     patched "$record" $offset '\xf0\xff\xff\xff'
     ends 1 patched
     says "'patched' holds a kernel whose record is damaged"
@@ -175,7 +181,7 @@ extraction() {
   local modules=(new/folder/*)
   says "${#modules[@]} module(s), all valid"
   for file in "${modules[@]}"; do spirv-val --target-env vulkan1.2 "$file"; done
-  cat new/folder/{scale,grx*}.spv | od -An -v -w4 -tx4 | tr -d ' ' | diff - <("$program" | grep -xE '[0-9a-f]{8}')
+  cat new/folder/{climb,scale,grx*}.spv | od -An -v -w4 -tx4 | tr -d ' ' | diff - <("$program" | grep -xE '[0-9a-f]{8}')
 
   patched "$module" 12 '\x02\0'
   ends 1 --validate patched

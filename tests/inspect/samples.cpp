@@ -16,6 +16,8 @@ struct particle {
 
 [[= sheen::stage]] particle follow(sheen::window<particle, 1, 1> w) { return {w[0].x, w[1].speed}; }
 
+[[= sheen::stage]] float climb(sheen::window<float, 1, 2> w) { return w[1, 0] - w[-1, 0]; }
+
 [[= sheen::stage]] int twice(int x) { return 2 * x; }
 
 [[= sheen::stage]] int next(int x, int by) { return x + by; }
@@ -38,6 +40,7 @@ void describe(const sheen::generator::kernel_description& kernel) {
   std::printf("%.*s %u %u %u %u %d %u %zu\n", int(kernel.name.size()), kernel.name.data(), kernel.convention,
               kernel.block_size, kernel.group_size, kernel.elements_per_invocation, kernel.exact_floats,
               kernel.report.offset, kernel.report.size());
+  std::printf("shapes %u %d %d\n", kernel.shapes.long_stretch, kernel.shapes.has_strips, kernel.shapes.has_rows);
   for (const auto& each : kernel.parameters) {
     std::printf("'%.*s' %d %u %u %u\n", int(each.name.size()), each.name.data(), int(each.kind), each.offset, each.size,
                 each.rank);
@@ -46,6 +49,7 @@ void describe(const sheen::generator::kernel_description& kernel) {
 }
 
 int main(int argc, char** /*argv*/) {
+  describe(sheen::signature<climb>);
   describe(sheen::signature<scale>);
   describe(sheen::signature<größe>);
   if (argc == 1) return 0;

@@ -33,6 +33,13 @@ typedef struct sheen_export_parameter {
   uint32_t is_planar;
 } sheen_export_parameter;
 
+/* What specialisation constants 2 and 3 may be set to. */
+typedef struct sheen_export_shapes {
+  uint32_t long_stretch;
+  uint32_t has_strips;
+  uint32_t has_rows;
+} sheen_export_shapes;
+
 typedef struct sheen_export_kernel {
   const char* name;
   const uint32_t* words;
@@ -50,6 +57,7 @@ typedef struct sheen_export_kernel {
   uint32_t exact_floats;
   uint32_t report_offset; /* Of the report's address in the block, unless `report_size` is zero. */
   uint32_t report_size;
+  sheen_export_shapes shapes;
 } sheen_export_kernel;
 )";
 
@@ -132,12 +140,13 @@ class header_writer {
     const std::string name = declare(kernel.identifier + "_kernel");
     text_ += std::format("\nstatic const sheen_export_kernel {} = {{\n  {}, {}, {},\n", name, c_string(kernel.name),
                          words, parameters);
-    text_ +=
-        std::format("  {}, {}, {}, {}, {}, {}, {:d}, {}, {}, {}, {:d}, {}, {}\n}};\n", kernel.words.size(),
-                    kernel.parameters.size(), kernel.convention, kernel.block_size, kernel.group_size,
-                    kernel.elements_per_invocation, kernel.workgroup.is_workgroup_kernel, kernel.workgroup.shared_size,
-                    kernel.workgroup.shared_size_per_subgroup, features.empty() ? "0" : features, kernel.exact_floats,
-                    kernel.report.offset, kernel.report.size());
+    text_ += std::format(
+        "  {}, {}, {}, {}, {}, {}, {:d}, {}, {}, {}, {:d}, {}, {},\n", kernel.words.size(), kernel.parameters.size(),
+        kernel.convention, kernel.block_size, kernel.group_size, kernel.elements_per_invocation,
+        kernel.workgroup.is_workgroup_kernel, kernel.workgroup.shared_size, kernel.workgroup.shared_size_per_subgroup,
+        features.empty() ? "0" : features, kernel.exact_floats, kernel.report.offset, kernel.report.size());
+    text_ += std::format("  {{{}, {:d}, {:d}}}\n}};\n", kernel.shapes.long_stretch, kernel.shapes.has_strips,
+                         kernel.shapes.has_rows);
     return name;
   }
 

@@ -92,7 +92,8 @@ found_kernel decode(std::string_view record) {
       .workgroup = {header.is_workgroup_kernel != 0, header.uses_subgroups != 0, header.uses_atomics != 0,
                     generator::writers::threads, joined(header.shared_size), joined(header.shared_size_per_subgroup)},
       .report = {contents->checks, contents->prints, header.report_offset, header.records_offset,
-                 header.exceeds_host != 0}};
+                 header.exceeds_host != 0},
+      .shapes = {header.long_stretch, header.has_strips != 0, header.has_rows != 0}};
   return {description, "", contents};
 }
 
