@@ -10,7 +10,7 @@ add_library(sheen_examples_common STATIC
 target_include_directories(sheen_examples_common PUBLIC . PRIVATE "${SHEEN_EXIF_INCLUDE_DIR}")
 target_link_libraries(sheen_examples_common
   PUBLIC sheen::sheen sheen_warnings
-  PRIVATE CLI11::CLI11 indicators::indicators libjpeg-turbo::turbojpeg PNG::PNG "${SHEEN_EXIF_LIBRARY}")
+  PRIVATE CLI11::CLI11 indicators::indicators libjpeg-turbo::jpeg PNG::PNG "${SHEEN_EXIF_LIBRARY}")
 set_target_properties(sheen_examples_common PROPERTIES UNITY_BUILD ON)
 # CLI11 takes far longer to optimise than to run.
 set_source_files_properties(common/options.cpp PROPERTIES COMPILE_OPTIONS -O0)

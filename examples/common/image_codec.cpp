@@ -2,14 +2,21 @@
 
 #include <libexif/exif-data.h>
 #include <png.h>
-#include <turbojpeg.h>
 
 #include <algorithm>
 #include <array>
 #include <csetjmp>
+#include <cstdio>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
+
+// It needs <cstdio> before it.
+#include <jpeglib.h>
+
+// Its numbers depend on the settings that <jpeglib.h> includes.
+#include <jerror.h>
 
 namespace examples {
 namespace {
@@ -84,26 +91,83 @@ class png_reader {
   png_infop info_ = png_create_info_struct(png_);
 };
 
-image decode_jpeg(bytes file) {
-  const std::unique_ptr<void, decltype(&tj3Destroy)> owner(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
-  tjhandle jpeg = owner.get();
-  const auto check = [&](int status) {
-    if (status != 0) throw std::runtime_error(std::string("is a damaged JPEG: ") + tj3GetErrorStr(jpeg));
-  };
+// TurboJPEG does not say which warnings it met, so this too uses the interface below.
+class jpeg_reader {
+ public:
+  explicit jpeg_reader(bytes file) : file_(file) {
+    jpeg_.err = jpeg_std_error(&errors_);
+    errors_.error_exit = on_error;
+    errors_.emit_message = on_message;
+    jpeg_.client_data = this;
+  }
+  jpeg_reader(const jpeg_reader&) = delete;
+  jpeg_reader& operator=(const jpeg_reader&) = delete;
+  ~jpeg_reader() { jpeg_destroy_decompress(&jpeg_); }
 
-  check(tj3DecompressHeader(jpeg, file.data(), file.size()));
-  if (tj3Get(jpeg, TJPARAM_JPEGWIDTH) <= 0) throw std::runtime_error("is a damaged JPEG: it holds no picture");
-  const int colours = tj3Get(jpeg, TJPARAM_COLORSPACE);
-  if (colours == TJCS_CMYK || colours == TJCS_YCCK) throw std::runtime_error("is a CMYK JPEG: save it as RGB");
-  if (const int bits = tj3Get(jpeg, TJPARAM_PRECISION); bits != 8) {
-    throw std::runtime_error("is a " + std::to_string(bits) + "-bit JPEG: save it with 8 bits, or as a PNG");
+  image read() {
+    guarded([this] {
+      jpeg_create_decompress(&jpeg_);
+      jpeg_mem_src(&jpeg_, file_.data(), file_.size());
+      jpeg_read_header(&jpeg_, TRUE);
+    });
+    if (jpeg_.jpeg_color_space == JCS_CMYK || jpeg_.jpeg_color_space == JCS_YCCK) {
+      throw std::runtime_error("is a CMYK JPEG: save it as RGB");
+    }
+    if (const int bits = jpeg_.data_precision; bits != 8) {
+      throw std::runtime_error("is a " + std::to_string(bits) + "-bit JPEG: save it with 8 bits, or as a PNG");
+    }
+    image result = blank_image(jpeg_.image_height, jpeg_.image_width);
+    guarded([&] {
+      jpeg_.out_color_space = JCS_EXT_RGB;
+      jpeg_start_decompress(&jpeg_);
+      while (jpeg_.output_scanline < jpeg_.output_height) {
+        auto* row = reinterpret_cast<JSAMPROW>(&result.pixels[std::size_t{jpeg_.output_scanline} * result.columns]);
+        jpeg_read_scanlines(&jpeg_, &row, 1);
+      }
+      jpeg_finish_decompress(&jpeg_);
+    });
+    return result;
   }
 
-  image result = blank_image(tj3Get(jpeg, TJPARAM_JPEGHEIGHT), tj3Get(jpeg, TJPARAM_JPEGWIDTH));
-  auto* samples = reinterpret_cast<unsigned char*>(result.pixels.data());
-  check(tj3Decompress8(jpeg, file.data(), file.size(), samples, 0, TJPF_RGB));
-  return result;
-}
+ private:
+  // As for libpng, `calls` must not own anything.
+  template <class Calls> void guarded(Calls calls) {
+    if (setjmp(on_failure_) != 0) throw std::runtime_error(std::string("is a damaged JPEG: ") + error_.data());
+    calls();
+  }
+
+  /// Damage can make the decoder finish a scan early, and then what it skips is the scan's own varied data.
+  [[nodiscard]] bool skipped_only_padding() const {
+    if (jpeg_.input_scan_number == 0) return true;
+    const bytes read = file_.first(file_.size() - jpeg_.src->bytes_in_buffer);
+    const bytes skipped = read.last(std::min<std::size_t>(errors_.msg_parm.i[0], read.size()));
+    return std::ranges::adjacent_find(skipped, std::not_equal_to()) == skipped.end();
+  }
+
+  /// After any other warning, libjpeg makes up pixels.
+  [[nodiscard]] bool is_harmless_warning() const {
+    const int code = errors_.msg_code;
+    if (code == JWRN_EXTRANEOUS_DATA) return skipped_only_padding();
+    return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
+  }
+
+  static void on_error(j_common_ptr jpeg) {
+    auto& self = *static_cast<jpeg_reader*>(jpeg->client_data);
+    self.errors_.format_message(jpeg, self.error_.data());
+    std::longjmp(self.on_failure_, 1);
+  }
+
+  static void on_message(j_common_ptr jpeg, int level) {
+    const bool is_warning = level < 0;
+    if (is_warning && !static_cast<jpeg_reader*>(jpeg->client_data)->is_harmless_warning()) on_error(jpeg);
+  }
+
+  bytes file_;
+  jpeg_error_mgr errors_{};
+  jpeg_decompress_struct jpeg_{};
+  std::jmp_buf on_failure_{};
+  std::array<char, JMSG_LENGTH_MAX> error_{};
+};
 
 int exif_orientation(bytes file) {
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(exif_data_new_from_data(file.data(), file.size()),
@@ -155,7 +219,7 @@ image decode_image(bytes file) {
   constexpr std::array<std::uint8_t, 4> png_start{0x89, 'P', 'N', 'G'};
   constexpr std::array<std::uint8_t, 3> jpeg_start{0xff, 0xd8, 0xff};
   if (std::ranges::starts_with(file, png_start)) return png_reader(file).read();
-  if (std::ranges::starts_with(file, jpeg_start)) return upright(decode_jpeg(file), exif_orientation(file));
+  if (std::ranges::starts_with(file, jpeg_start)) return upright(jpeg_reader(file).read(), exif_orientation(file));
   throw std::runtime_error(file.empty() ? "is empty" : "is neither a PNG nor a JPEG");
 }
 

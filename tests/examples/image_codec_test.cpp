@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 #include <string>
@@ -104,6 +105,35 @@ TEST(image_codec, rejects_every_truncation) {
       EXPECT_NE(complaint_about({whole.begin(), end}), "") << end - whole.begin() << " of " << whole.size();
     }
   }
+}
+
+bytes::iterator find_marker(bytes& file, std::uint8_t code) {
+  return std::ranges::search(file, bytes{0xff, code}).begin();
+}
+
+TEST(image_codec, reads_jpeg_with_flaws_that_change_no_pixel) {
+  for (const bool progressive : {false, true}) {
+    const bytes sound = as_jpeg(noise(19, 23), progressive);
+    bytes file = sound;
+    file.insert(find_marker(file, 0xdb), {1, 2, 3});
+    file.insert(find_marker(file, 0xda), 5, 0);
+    file.insert(file.end() - 2, 100, 0);
+    find_marker(file, 0xe0)[9] = 7;  // JFIF's major version.
+    EXPECT_EQ(decoded(file), decoded(sound));
+
+    file.resize(file.size() - 200);
+    EXPECT_EQ(complaint_about(file), "is a damaged JPEG: Premature end of JPEG file");
+  }
+}
+
+TEST(image_codec, rejects_jpeg_whose_scan_is_too_short_or_too_long) {
+  const bytes sound = as_jpeg(noise(40, 40));
+  bytes file = sound;
+  file.erase(file.end() - 1000, file.end() - 2);
+  EXPECT_TRUE(complaint_about(file).contains("premature end of data segment"));
+  file = sound;
+  file.insert(file.end() - 2, sound.end() - 1000, sound.end() - 2);
+  EXPECT_TRUE(complaint_about(file).contains("extraneous bytes"));
 }
 
 TEST(image_codec, names_the_cause) {
