@@ -109,6 +109,8 @@ untyped_array& untyped_array::operator=(untyped_array&& other) noexcept {
 
 std::size_t untyped_array::count() const { return storage_ ? extents_.count() : 0; }
 
+bool untyped_array::is_unique() const { return storage_.use_count() == 1; }
+
 const void* untyped_array::read() const {
   if (!storage_) return nullptr;
   const std::shared_ptr<buffer> copy = storage_->obtain(nullptr);

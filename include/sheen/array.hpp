@@ -10,6 +10,7 @@
 
 #include <sheen/detail/shape.hpp>
 #include <sheen/detail/untyped_array.hpp>
+#include <sheen/edit_span.hpp>
 
 namespace sheen {
 
@@ -62,7 +63,7 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
     requires(Rank > 0 && sizeof...(Extents) == Rank)
   array(Range&& values, Extents... extents)
       : data_(detail::matching_shape(detail::shape_of(extents...), std::ranges::size(values)), sizeof(T)) {
-    T* next = edit().data();
+    T* next = static_cast<T*>(data_.write());
     if constexpr (std::ranges::contiguous_range<Range> && std::is_same_v<std::ranges::range_value_t<Range>, T>) {
       // NOLINTNEXTLINE(bugprone-undefined-memory-manipulation): this constructs, and only assigning may not be trivial.
       if (!empty()) std::memcpy(static_cast<void*>(next), std::ranges::data(values), size() * sizeof(T));
@@ -82,8 +83,17 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
   explicit array(const T& value)
     requires(Rank == 0)
       : data_(detail::shape{}, sizeof(T)) {
-    std::construct_at(edit().data(), value);
+    std::construct_at(static_cast<T*>(data_.write()), value);
   }
+
+  array(const array& other) : data_(other.edits_.value_of(other.data_)) {}
+  array(array&& other) noexcept = default;
+  array& operator=(const array& other) {
+    if (this != &other) *this = array(other);
+    return *this;
+  }
+  array& operator=(array&& other) noexcept = default;
+  ~array() = default;
 
   [[nodiscard]] std::size_t size() const { return data_.count(); }
   [[nodiscard]] bool empty() const { return size() == 0; }
@@ -103,9 +113,12 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
   [[nodiscard]] std::span<const T> host() const& { return {static_cast<const T*>(data_.read()), size()}; }
   std::span<const T> host() const&& = delete ("sheen: the span would outlive this temporary array; name the array");
 
-  /// The elements, to be changed in place; other arrays keep the old ones. Valid until this array is next copied,
-  /// assigned to or put in a chain.
-  [[nodiscard]] std::span<T> edit() & { return {static_cast<T*>(data_.write()), size()}; }
+  /// The elements, to be changed in place; other arrays and chains keep the old ones. Valid until this array is
+  /// assigned to, destroyed, or moved into a chain.
+  [[nodiscard]] edit_span<T> edit() & {
+    const std::span elements(static_cast<T*>(data_.write()), size());
+    return {elements, edits_.open()};
+  }
 
   /// Waits for a scalar and downloads it.
   [[nodiscard]] T value() const
@@ -119,6 +132,7 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
   explicit array(detail::untyped_array&& data) : data_(std::move(data)) {}
 
   detail::untyped_array data_;
+  detail::edit_tracker edits_;
 };
 
 namespace detail {
@@ -131,7 +145,16 @@ struct access {
   template <class Public, class Inside> static Public wrap(Inside&& inside) {
     return Public(std::forward<Inside>(inside));
   }
-  template <class Public> static auto&& unwrap(Public&& object) { return std::forward<Public>(object).data_; }
+  template <class Public> static auto&& unwrap(Public&& object)
+    requires(!is_array<std::remove_cvref_t<Public>>)
+  {
+    return std::forward<Public>(object).data_;
+  }
+
+  /// By value, so that no open edit can write what it gives.
+  template <class T, int Rank> static untyped_array unwrap(array<T, Rank> elements) {
+    return std::move(elements.data_);
+  }
 };
 
 }  // namespace detail

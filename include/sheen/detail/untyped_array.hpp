@@ -44,6 +44,9 @@ class untyped_array {
   /// The size of its scalars, if it is laid out field by field. No array that a user sees is.
   [[nodiscard]] std::size_t plane_unit() const { return plane_unit_; }
 
+  /// Whether it has storage that nothing else shares.
+  [[nodiscard]] bool is_unique() const;
+
   /// Waits for the bytes, and downloads them if need be.
   [[nodiscard]] const void* read() const;
 
