@@ -75,6 +75,7 @@ class cpu_backend final : public backend {
     return std::ranges::none_of(chain, reads_violation) && run_in_bands(chain);
   }
 
+  void free_idle_memory() noexcept override { memory_->clear(); }
   void submit() override {}
   void finish() override {}
 

@@ -13,6 +13,7 @@
 #include <sheen/device.hpp>
 
 #include "runtime/launch.hpp"
+#include "runtime/upload_cache.hpp"
 
 namespace sheen::detail {
 
@@ -25,7 +26,7 @@ struct loan {
 };
 
 /// One copy of an array's bytes. It may be dropped while enqueued work still uses it.
-class buffer {
+class buffer : public std::enable_shared_from_this<buffer> {
  public:
   buffer() = default;
   buffer(const buffer&) = delete;
@@ -56,6 +57,9 @@ class buffer {
 
   /// Null if no check can have failed on the way to these bytes. Whoever copies them copies this too.
   std::shared_ptr<verdict> origin;
+
+  /// Whether an application may write it at any time, so that no copy of it stays current.
+  bool may_change = false;
 };
 
 /// Work takes effect in the order in which it is enqueued.
@@ -97,6 +101,14 @@ class backend : public std::enable_shared_from_this<backend> {
 
   /// Whether each kernel's result is compared with the host's. Set before the device is first used.
   bool verifies = false;
+
+  upload_cache uploads;
+
+  /// Whether it can never be used again.
+  [[nodiscard]] virtual bool has_failed() const { return false; }
+
+  /// Frees what it keeps for reuse.
+  virtual void free_idle_memory() noexcept {}
 
   /// Memory for a kernel's output.
   virtual std::shared_ptr<buffer> allocate(std::size_t size) = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 #include <utility>
 
 #include <sheen/error.hpp>
@@ -53,15 +54,29 @@ std::shared_ptr<detail::backend> open_default_backend() {
 
 device::device(std::shared_ptr<detail::backend> backend) : data_(std::move(backend)) {
   data_->verifies = detail::verification_requested() && info().kind != device_kind::cpu;
+  data_->uploads.add_handle();
 }
-device::device(const device& other) noexcept = default;
-device& device::operator=(const device& other) noexcept = default;
-device::~device() = default;
+
+device::device(const device& other) noexcept : data_(other.data_) { data_->uploads.add_handle(); }
+
+device& device::operator=(const device& other) noexcept {
+  device copy = other;
+  data_.swap(copy.data_);
+  return *this;
+}
+
+// Its results may keep it open for long, and have no use for a pool.
+device::~device() {
+  if (data_->uploads.drop_handle()) data_->free_idle_memory();
+}
 
 device device::open(std::string_view id) { return device(open_backend(id, "")); }
 
 device device::open() {
-  static const device chosen(open_default_backend());
+  static std::mutex mutex;
+  static device chosen(open_default_backend());
+  const std::scoped_lock lock(mutex);
+  if (chosen.data_->has_failed()) chosen = open(chosen.info().id);
   return chosen;
 }
 

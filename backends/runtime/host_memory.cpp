@@ -10,12 +10,24 @@
 #include <sheen/detail/untyped_array.hpp>
 #include <sheen/error.hpp>
 
+#include "runtime/idle_memory.hpp"
+
 namespace sheen::detail {
 namespace {
 
 backend*& destination() {
   thread_local backend* device = nullptr;
   return device;
+}
+
+std::byte* allocate_bytes(std::size_t size, std::size_t alignment) {
+  void* bytes = ::operator new(size, std::align_val_t{alignment}, std::nothrow);
+  if (bytes == nullptr) {
+    free_all_idle_memory();
+    bytes = ::operator new(size, std::align_val_t{alignment}, std::nothrow);
+  }
+  if (bytes == nullptr) throw error("sheen: out of host memory for an array of " + std::to_string(size) + " bytes");
+  return static_cast<std::byte*>(bytes);
 }
 
 class host_buffer final : public buffer {
@@ -87,11 +99,7 @@ class lendable_buffer final : public buffer {
 }  // namespace
 
 host_block::host_block(std::size_t capacity, std::size_t alignment)
-    : data_(static_cast<std::byte*>(::operator new(capacity, std::align_val_t{alignment}, std::nothrow))),
-      capacity_(capacity),
-      alignment_(alignment) {
-  if (data_ == nullptr) throw error("sheen: out of host memory for an array of " + std::to_string(capacity) + " bytes");
-}
+    : data_(allocate_bytes(capacity, alignment)), capacity_(capacity), alignment_(alignment) {}
 
 host_block::~host_block() { ::operator delete(data_, std::align_val_t{alignment_}); }
 

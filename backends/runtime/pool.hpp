@@ -6,6 +6,8 @@
 #include <list>
 #include <mutex>
 
+#include "runtime/idle_memory.hpp"
+
 namespace sheen::detail {
 
 /// Rounds a size up by at most a sixteenth, so that arrays of nearly the same size can reuse each other's memory.
@@ -73,6 +75,7 @@ template <class Block> class pool {
   std::list<Block> idle_;  // Most recently used first.
   std::size_t idle_bytes_ = 0;
   std::size_t idle_byte_limit_;
+  idle_memory listing_{[this] { clear(); }};  // Last, so that it ends first.
 };
 
 }  // namespace sheen::detail

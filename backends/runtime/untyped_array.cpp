@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <mutex>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include <sheen/error.hpp>
 
@@ -13,70 +11,10 @@
 #include "runtime/host_memory.hpp"
 #include "runtime/planes.hpp"
 #include "runtime/shape.hpp"
+#include "runtime/storage.hpp"
 #include "runtime/verdict.hpp"
 
 namespace sheen::detail {
-
-/// The copies of some bytes, wherever they have been needed. Shared storage is never written, so all of them are
-/// current, and none is dropped while a span may point into it. No buffer belongs to two storages.
-class storage {
- public:
-  storage(std::size_t size, std::shared_ptr<buffer> first) : size_(size), copies_{std::move(first)} {}
-
-  [[nodiscard]] std::size_t size() const { return size_; }
-
-  /// A copy that `device` can read, or the host if that is null. It is made and kept if there is none.
-  std::shared_ptr<buffer> obtain(backend* device) {
-    const std::scoped_lock lock(mutex_);
-    if (auto existing = find_locked(device)) return existing;
-    return copies_.emplace_back(copy_locked(device));
-  }
-
-  /// Such a copy for another storage to own, or null if this one has it already.
-  std::shared_ptr<buffer> copy_unless_present(backend* device) {
-    const std::scoped_lock lock(mutex_);
-    return find_locked(device) ? nullptr : copy_locked(device);
-  }
-
-  std::shared_ptr<backend> holder() {
-    const std::scoped_lock lock(mutex_);
-    for (const auto& copy : copies_) {
-      if (auto device = copy->device()) return device;
-    }
-    return nullptr;
-  }
-
-  void keep_only(const std::shared_ptr<buffer>& copy) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(copies_, [&](const auto& other) { return other != copy; });
-  }
-
- private:
-  std::shared_ptr<buffer> find_locked(const backend* device) const {
-    const auto found = std::ranges::find_if(
-        copies_, [&](const auto& copy) { return device != nullptr ? device->can_read(*copy) : copy->host_visible(); });
-    return found == copies_.end() ? nullptr : *found;
-  }
-
-  std::shared_ptr<buffer> copy_locked(backend* device) const {
-    std::shared_ptr<buffer> copy = find_locked(nullptr);
-    const std::shared_ptr<verdict>& origin = copies_.front()->origin;
-    if (!copy) {
-      copy = copies_.front()->download(size_);
-      copy->origin = origin;
-    }
-    if (device == nullptr || device->can_read(*copy)) return copy;
-    // The copy may outlive the device that the verdict is waiting for.
-    if (origin) origin->await();
-    copy = device->upload(*copy, size_);
-    copy->origin = origin;
-    return copy;
-  }
-
-  std::size_t size_;
-  std::mutex mutex_;
-  std::vector<std::shared_ptr<buffer>> copies_;
-};
 
 untyped_array::untyped_array() noexcept = default;
 
@@ -120,7 +58,7 @@ const void* untyped_array::read() const {
 
 void* untyped_array::write() {
   if (!storage_) return nullptr;
-  if (storage_.use_count() > 1 || storage_->obtain(nullptr)->is_borrowed()) {
+  if (storage_.use_count() > 1 || storage_->is_borrowed()) {
     untyped_array own(extents_, element_size_);
     std::memcpy(own.storage_->obtain(nullptr)->write(), read(), storage_->size());
     *this = std::move(own);
@@ -132,6 +70,8 @@ void* untyped_array::write() {
   alone->keep_only(copy);
   return copy->write();
 }
+
+void* untyped_array::write_zeros() { return storage_ ? std::memset(write(), 0, storage_->size()) : nullptr; }
 
 std::shared_ptr<buffer> untyped_array::buffer_on(backend& device) const {
   return storage_ ? storage_->obtain(&device) : device.allocate(0);

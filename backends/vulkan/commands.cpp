@@ -17,6 +17,8 @@ void write_timestamp(const vk::raii::CommandBuffer& target, vk::QueryPool pool, 
   if (pool) target.writeTimestamp(stage_bits::eBottomOfPipe, pool, static_cast<std::uint32_t>(number));
 }
 
+void write_command(const vk::raii::CommandBuffer& /*target*/, const empty_command& /*nothing*/) {}
+
 void write_command(const vk::raii::CommandBuffer& target, const fill_command& fill) {
   target.fillBuffer(fill.to.handle, fill.to.offset, fill.size, fill.word);
 }

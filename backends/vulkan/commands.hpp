@@ -58,7 +58,12 @@ struct dispatch_command {
   bool operator==(const dispatch_command&) const = default;
 };
 
-using command = std::variant<fill_command, copy_command, dispatch_command>;
+/// Makes a batch of nothing but its barriers.
+struct empty_command {
+  bool operator==(const empty_command&) const = default;
+};
+
+using command = std::variant<fill_command, copy_command, dispatch_command, empty_command>;
 
 struct batch_style {
   vk::PipelineStageFlags stages;       ///< Those that the queue's commands use.

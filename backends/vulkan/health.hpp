@@ -7,6 +7,7 @@
 #include <sheen/error.hpp>
 
 #include "vulkan/api.hpp"
+#include "vulkan/process_exit.hpp"
 
 namespace sheen::detail::vulkan {
 
@@ -45,7 +46,18 @@ class health {
     check();
   }
 
+  /// Whether it was opened before a `fork` that made this process, which has none of the driver's threads.
+  [[nodiscard]] bool is_inherited() const { return forks_ != fork_count(); }
+
+  void check_process() const {
+    if (!is_inherited()) return;
+    throw error("sheen: device '" + name_ + "' belongs to the process that this one was forked from; open it again");
+  }
+
+  [[nodiscard]] bool has_failed() const { return failure_ != vk::Result::eSuccess || is_inherited(); }
+
   void check() const {
+    check_process();
     if (const vk::Result failure = failure_; failure != vk::Result::eSuccess) {
       throw error("sheen: device '" + name_ + "' failed with " + vk::to_string(failure) +
                   ", and its unfinished work is lost; open it again to go on");
@@ -64,6 +76,7 @@ class health {
 
  private:
   std::string name_;
+  unsigned forks_ = fork_count();
   std::atomic<bool> lost_ = false;
   std::atomic<vk::Result> failure_ = vk::Result::eSuccess;
 };

@@ -1,5 +1,6 @@
 #include "vulkan/interop.hpp"
 
+#include <array>
 #include <string>
 #include <utility>
 
@@ -31,6 +32,25 @@ sheen::device sheen::vulkan::adopt(const context& application) {
 }
 
 namespace sheen::detail::vulkan {
+namespace {
+
+class exposure {
+ public:
+  exposure(open_device& device, untyped_array elements)
+      : device_(&device), elements_(std::move(elements)), contents_(elements_.buffer_on(device)) {}
+  exposure(const exposure&) = delete;
+  exposure& operator=(const exposure&) = delete;
+  ~exposure() { device_->work().hold(std::array{&device_->block_of(*contents_).last_use()}, nullptr); }
+
+  [[nodiscard]] const buffer& contents() const { return *contents_; }
+
+ private:
+  open_device* device_;
+  untyped_array elements_;  // While the array is shared, nothing changes it in place.
+  std::shared_ptr<buffer> contents_;
+};
+
+}  // namespace
 
 open_device& adopted_device(backend& device, const char* function) {
   auto* const found = dynamic_cast<open_device*>(&device);
@@ -68,17 +88,16 @@ untyped_array wrap_buffer(backend& device, const sheen::vulkan::buffer_range& ra
   if (range.offset > whole || range.size > whole - range.offset) refuse("the range goes past the end of the buffer");
   const vk::DeviceAddress address = adopted.handle().getBufferAddress({.buffer = range.buffer}) + range.offset;
   if (address % generator::buffer_alignment != 0) refuse("the range must start at a multiple of 16 bytes");
-  return {extents, element_size,
-          adopted.borrow({.buffer = range.buffer, .offset = range.offset, .size = range.size, .address = address})};
+  auto lent = adopted.borrow({.buffer = range.buffer, .offset = range.offset, .size = range.size, .address = address});
+  lent->may_change = true;
+  return {extents, element_size, std::move(lent)};
 }
 
 sheen::vulkan::exposed_buffer expose_array(backend& device, const untyped_array& elements) {
   open_device& adopted = adopted_device(device, "expose");
-  // While the array is shared, nothing changes it in place.
-  const auto owner =
-      std::make_shared<std::pair<untyped_array, std::shared_ptr<buffer>>>(elements, elements.buffer_on(adopted));
-  raise_violation(*owner->second);
-  block& contents = adopted.block_of(*owner->second);
+  const auto owner = std::make_shared<exposure>(adopted, elements);
+  raise_violation(owner->contents());
+  block& contents = adopted.block_of(owner->contents());
   contents.as_input();
   adopted.submit();
   adopted.work().state().check();

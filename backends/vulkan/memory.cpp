@@ -8,6 +8,8 @@
 #include <sheen/detail/untyped_array.hpp>
 #include <sheen/error.hpp>
 
+#include "runtime/idle_memory.hpp"
+
 namespace sheen::detail::vulkan {
 namespace {
 
@@ -145,9 +147,7 @@ memory::lease memory::take(placement where, std::size_t size, std::optional<lane
   for (bool reclaimed = false; taken.empty(); reclaimed = true) {
     if (reclaimed) {
       queues_->finish();
-      device_blocks_.clear();
-      host_blocks_.clear();
-      return_borrowed();
+      free_all_idle_memory();
     }
     try {
       taken.emplace_back(allocator_.get(), *device_, *queues_, adapter_->families, where, capacity);
@@ -169,6 +169,12 @@ memory::lease memory::borrow(borrowed_memory lent) {
 
 void memory::give_back(lease& used) noexcept {
   (used.front().is_borrowed() ? borrowed_blocks_ : idle(used.front().where())).give_back(used);
+  return_borrowed();
+}
+
+void memory::free_idle() noexcept {
+  device_blocks_.clear();
+  host_blocks_.clear();
   return_borrowed();
 }
 

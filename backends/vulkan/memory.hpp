@@ -40,7 +40,7 @@ class block {
   [[nodiscard]] vk::DeviceAddress address() const { return address_; }
   [[nodiscard]] placement where() const { return where_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
-  [[nodiscard]] bool busy() const { return exiting() || !queues_->released(usage_); }
+  [[nodiscard]] bool busy() const { return exiting() || queues_->state().is_inherited() || !queues_->released(usage_); }
   [[nodiscard]] bool is_written() const { return queues_->released(usage_.writes); }
   [[nodiscard]] bool free_for(lane writer) const { return queues_->free_for(writer, usage_); }
 
@@ -48,6 +48,7 @@ class block {
   /// left in the host's cache could otherwise land on top of a result.
   usage& as_input();
   usage& as_output();
+  [[nodiscard]] usage& last_use() { return usage_; }
 
   /// Each waits for the commands that conflict with it.
   const std::byte* read();
@@ -89,6 +90,8 @@ class memory {
 
   /// Ends the loans that the device no longer needs.
   void return_borrowed() noexcept { borrowed_blocks_.clear(); }
+
+  void free_idle() noexcept;
 
  private:
   struct allocator_deleter {

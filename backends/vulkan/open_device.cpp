@@ -72,7 +72,7 @@ std::shared_ptr<open_device> open_device::make(std::unique_ptr<const instance> v
 
 // Unsubmitted work is dropped, since no array is left to read it. What may still be running is left to the system.
 void open_device::close() {
-  if (exiting() || !queues_.drain()) return;
+  if (exiting() || queues_.state().is_inherited() || !queues_.drain()) return;
   try {
     reports_.collect();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): all that is lost is what kernels printed.
@@ -87,6 +87,7 @@ void open_device::finish() {
 }
 
 std::shared_ptr<buffer> open_device::make_buffer(placement where, std::size_t size, std::optional<lane> writer) {
+  queues_.state().check_process();
   auto made = std::make_shared<vulkan_buffer>(*this);
   made->lease = memory_.take(where, size, writer);
   return made;
@@ -118,6 +119,7 @@ bool open_device::can_read(const buffer& candidate) const {
 }
 
 std::shared_ptr<buffer> open_device::upload(buffer& from, std::size_t size) {
+  queues_.state().check_process();
   std::optional<borrowed_memory> pages = importer_.import_pages(from);
   std::shared_ptr<buffer> imported = pages ? borrow(*std::move(pages)) : nullptr;
   if (imported && adapter_.shares_memory) return imported;

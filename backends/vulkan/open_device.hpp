@@ -30,6 +30,9 @@ class open_device final : public command_target {
     return adapter_.max_buffer_size - generator::buffer_alignment;
   }
 
+  [[nodiscard]] bool has_failed() const override { return queues_.state().has_failed(); }
+  void free_idle_memory() noexcept override { memory_.free_idle(); }
+
   std::shared_ptr<buffer> allocate(std::size_t size) override;
   std::shared_ptr<buffer> allocate_host(std::size_t size) override;
   [[nodiscard]] bool can_read(const buffer& candidate) const override;

@@ -1,5 +1,6 @@
 #include "vulkan/process_exit.hpp"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -16,6 +17,7 @@ struct open_devices {
   std::mutex mutex;
   std::vector<std::weak_ptr<backend>> devices;
   std::atomic<bool> exiting = false;
+  std::atomic<unsigned> forks = 0;
 };
 
 // Never destroyed, since the program's static objects need it to the end.
@@ -48,6 +50,13 @@ struct main_thread_guard {
 
 [[maybe_unused]] const bool guarded = [] {
   thread_local const main_thread_guard guard;
+  // A child would wait for ever on its parent's devices, or on a lock that a thread of the parent held.
+  pthread_atfork([] { registry().mutex.lock(); }, [] { registry().mutex.unlock(); },
+                 [] {
+                   registry().devices.clear();
+                   ++registry().forks;
+                   registry().mutex.unlock();
+                 });
   return true;
 }();
 
@@ -63,5 +72,7 @@ void drain_at_exit(const std::shared_ptr<backend>& device) {
 }
 
 bool exiting() { return registry().exiting; }
+
+unsigned fork_count() { return registry().forks; }
 
 }  // namespace sheen::detail::vulkan

@@ -14,4 +14,7 @@ void drain_at_exit(const std::shared_ptr<backend>& device);
 /// If so, Vulkan objects must not be destroyed.
 bool exiting();
 
+/// Is greater in a forked child than it was in the parent.
+unsigned fork_count();
+
 }  // namespace sheen::detail::vulkan

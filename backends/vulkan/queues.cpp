@@ -44,6 +44,12 @@ void queues::record(lane where, usage& output, std::span<usage* const> inputs, c
   at(where).add(std::move(next), note);
 }
 
+void queues::hold(std::span<usage* const> buffers, std::shared_ptr<const void> resources) noexcept {
+  const std::scoped_lock lock(mutex_);
+  at(lane::compute).hold(std::move(resources));
+  for (usage* each : buffers) each->uses[static_cast<std::size_t>(lane::compute)] = at(lane::compute).open_batch();
+}
+
 void queues::submit() {
   const std::scoped_lock lock(mutex_);
   for (timeline& queue : timelines_) queue.submit();
@@ -65,6 +71,10 @@ void queues::finish() {
 }
 
 bool queues::drain() noexcept {
+  try {
+    if (at(lane::compute).open_batch_holds()) submit();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed device has no other way to wait.
+  }
   if (!std::ranges::all_of(timelines_, &timeline::drain)) return false;
   try {
     report_times();

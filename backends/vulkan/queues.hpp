@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <span>
 
@@ -42,6 +43,10 @@ class queues {
   /// its output.
   void record(lane where, usage& output, std::span<usage* const> inputs, command next, const command_note& note);
 
+  /// For buffers and objects that an application's commands use: they stay busy, or alive, until all that it has
+  /// submitted so far has finished.
+  void hold(std::span<usage* const> buffers, std::shared_ptr<const void> resources) noexcept;
+
   void submit();
 
   /// Submits these batches if need be, and waits until the host can read what they wrote.
@@ -54,6 +59,7 @@ class queues {
   [[nodiscard]] bool drain() noexcept;
 
   [[nodiscard]] health& state() { return health_; }
+  [[nodiscard]] const health& state() const { return health_; }
 
   /// Whether the device has stopped using a buffer.
   [[nodiscard]] bool released(const usage& buffer) noexcept { return released(buffer.uses); }

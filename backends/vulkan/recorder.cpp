@@ -44,6 +44,9 @@ class recorder final : public command_target {
         device_(std::static_pointer_cast<open_device>(device.shared_from_this())),
         application_commands_(commands),
         chain_(std::move(chain)) {}
+  recorder(const recorder&) = delete;
+  recorder& operator=(const recorder&) = delete;
+  ~recorder() override { device_->work().hold(used_, commands_); }
 
   [[nodiscard]] bool is_gpu() const override { return device_->is_gpu(); }
 
@@ -67,6 +70,7 @@ class recorder final : public command_target {
   }
 
   std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) override {
+    if (!is_scratch(from)) keep(from.shared_from_this());
     std::shared_ptr<buffer> copy = allocate(size);
     block& source = block_of(from);
     block& target = block_of(*copy);
@@ -84,9 +88,9 @@ class recorder final : public command_target {
   }
 
   void add(command next, block& output, std::span<block* const> inputs, const command_note& /*note*/) override {
-    for (block* each : inputs) each->as_input();
-    output.as_output();
-    commands_.push_back(std::move(next));
+    for (block* each : inputs) used_.push_back(&each->as_input());
+    used_.push_back(&output.as_output());
+    commands_->push_back(std::move(next));
   }
 
   sheen::vulkan::exposed_buffer end(const untyped_array& result) {
@@ -94,7 +98,7 @@ class recorder final : public command_target {
     element_size_ = result.element_size();
     result_ = result.buffer_on(*this);
     raise_violation(*result_);
-    block_of(*result_).as_input();
+    used_.push_back(&block_of(*result_).as_input());
     constexpr std::array<std::byte, 4> not_yet{};
     has_run_ = upload_bytes(not_yet);
     block& mark = block_of(*has_run_);
@@ -105,7 +109,7 @@ class recorder final : public command_target {
     device_->work().state().check();
     const maybe_owned<vk::raii::CommandBuffer> target({device_->handle(), application_commands_, VK_NULL_HANDLE},
                                                       false);
-    write_batch(target, commands_,
+    write_batch(target, *commands_,
                 {.stages = vk::PipelineStageFlagBits::eComputeShader | vk::PipelineStageFlagBits::eTransfer,
                  .shares_queue = true});
     return exposed(block_of(*result_), extents_.count() * element_size_, shared_from_this());
@@ -171,7 +175,8 @@ class recorder final : public command_target {
   std::vector<std::shared_ptr<buffer>> scratch_;
   std::vector<guarded_launch> guarded_;
   bool may_have_failed_ = false;
-  std::vector<command> commands_;
+  std::shared_ptr<std::vector<command>> commands_ = std::make_shared<std::vector<command>>();
+  std::vector<usage*> used_;
 
   shape extents_;
   std::size_t element_size_ = 0;

@@ -59,6 +59,11 @@ void timeline::await(const timeline& other, std::uint64_t batch) {
   }
 }
 
+void timeline::hold(std::shared_ptr<const void> resources) {
+  if (open_.empty()) add(empty_command{}, {.category = "wait", .name = "follow the application"});
+  held_.push_back({open_batch(), std::move(resources)});
+}
+
 /// One that holds the open batch already, as in a loop or a stream whose buffers come round again, or else a new one,
 /// or the oldest.
 timeline::slot& timeline::free_slot() {
@@ -95,6 +100,7 @@ void timeline::fill(slot& target) {
 }
 
 void timeline::submit() {
+  while (!held_.empty() && released(held_.front().batch)) held_.pop_front();
   if (open_.empty()) return;
   health_->guard([this] {
     slot& chosen = free_slot();

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string_view>
@@ -37,7 +38,7 @@ class timeline {
   timeline(const vk::raii::Device& device, const adapter& chosen, std::size_t number, health& state,
            device_clock& clock);
 
-  // Only one thread at a time may call these five.
+  // Only one thread at a time may call these seven.
 
   /// Adds a command to the open batch, which it may end. It sees what all earlier commands of this queue wrote.
   void add(command next, const command_note& note);
@@ -45,6 +46,11 @@ class timeline {
 
   /// Holds back the open batch, and all later ones, until a submitted batch of another queue has finished.
   void await(const timeline& other, std::uint64_t batch);
+
+  /// Keeps something until all that anyone has submitted to the queue has finished, which is when the open batch has.
+  /// It does not submit, since the application may be using the queue.
+  void hold(std::shared_ptr<const void> resources);
+  [[nodiscard]] bool open_batch_holds() const { return !held_.empty() && held_.back().batch == open_batch(); }
 
   void submit();
 
@@ -71,6 +77,11 @@ class timeline {
     std::uint64_t batch = 0;  ///< The last that was submitted from it.
   };
 
+  struct held {
+    std::uint64_t batch;
+    std::shared_ptr<const void> resources;
+  };
+
   slot& free_slot();
   void fill(slot& target);
   void poll();
@@ -86,6 +97,7 @@ class timeline {
   vk::raii::Semaphore semaphore_;
 
   std::deque<slot> slots_;
+  std::deque<held> held_;
   std::vector<command> open_;
   std::vector<trace::label> open_labels_;
   std::uint64_t open_elements_ = 0;

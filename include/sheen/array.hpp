@@ -46,11 +46,11 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
     requires(Rank > 0)
       : data_(detail::shape{.rank = Rank}, sizeof(T)) {}
 
-  /// Elements whose bytes are all zero, to be filled through `edit`. Takes an integer for each axis.
+  /// Elements that are `T()`, or zeros if there is no such thing, to be filled through `edit`. Takes an integer for each axis.
   template <detail::extent... Extents>
     requires(Rank > 0 && sizeof...(Extents) == Rank)
   explicit array(Extents... extents) : data_(detail::shape_of(extents...), sizeof(T)) {
-    if (!empty()) std::memset(data_.write(), 0, size() * sizeof(T));
+    initialize();
   }
 
   /// Copies a range.
@@ -72,11 +72,11 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
     }
   }
 
-  /// A scalar whose bytes are all zero.
+  /// Such a scalar.
   array()
     requires(Rank == 0)
       : data_(detail::shape{}, sizeof(T)) {
-    std::memset(data_.write(), 0, sizeof(T));
+    initialize();
   }
 
   /// A scalar.
@@ -130,6 +130,14 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
  private:
   friend detail::access;
   explicit array(detail::untyped_array&& data) : data_(std::move(data)) {}
+
+  // Zeros come first, for padding and for the members that a constructor leaves unset.
+  void initialize() {
+    [[maybe_unused]] T* const first = static_cast<T*>(data_.write_zeros());
+    if constexpr (std::is_default_constructible_v<T> && !std::is_trivially_default_constructible_v<T>) {
+      std::uninitialized_value_construct_n(first, size());
+    }
+  }
 
   detail::untyped_array data_;
   detail::edit_tracker edits_;

@@ -41,7 +41,7 @@ struct device_counters {
 };
 
 /// Where stages run. Copies refer to the same device, which several threads may use at once. It stays open for as long
-/// as a copy or one of its arrays lives.
+/// as a copy or an array that it made lives.
 class device {
  public:
   /// Opens "cpu", "vulkan" (the best Vulkan device, software included), "vulkan:N", or "checked" or "checked:N" (which
@@ -49,7 +49,7 @@ class device {
   [[nodiscard]] static device open(std::string_view id);
 
   /// The device that `run()` uses: the one that `SHEEN_DEVICE` names, else a discrete GPU, an integrated GPU or the CPU
-  /// back end. It is chosen once.
+  /// back end. It is chosen once, and opened again if it has failed.
   [[nodiscard]] static device open();
 
   /// Every device that can be opened but the checked one, ending with the CPU back end.

@@ -40,7 +40,8 @@ struct buffer_range {
   VkDeviceSize size = 0;
 };
 
-/// An array's elements on a device. They stay there, unchanged, for as long as a copy of this lives.
+/// An array's elements on a device. They stay there, unchanged, for as long as a copy of this lives, and then
+/// until all that had been submitted to the adopted queue has finished.
 struct exposed_buffer : buffer_range {
   VkDeviceAddress address = 0;
   std::shared_ptr<const void> owner;
@@ -65,7 +66,7 @@ namespace sheen::vulkan {
 
 /// An array that kernels read in the application's buffer, which Sheen never writes. The buffer needs the usages
 /// `SHADER_DEVICE_ADDRESS`, `STORAGE_BUFFER` and `TRANSFER_SRC`, and the range must hold the elements and
-/// `spare_bytes`.
+/// `spare_bytes`. Each use of the array, on the host or on any device, reads the buffer anew.
 template <class T, detail::extent... Extents>
 [[nodiscard]] array<T, sizeof...(Extents)> wrap(const device& adopted, const buffer_range& range, Extents... extents) {
   return detail::access::wrap<array<T, sizeof...(Extents)>>(
@@ -78,7 +79,7 @@ template <class T, int Rank>
   return detail::vulkan::expose_array(*detail::access::unwrap(adopted), detail::access::unwrap(elements));
 }
 
-/// Owns all that some recorded commands use, and so must live until they have last run.
+/// Owns all that some recorded commands use, and so must live until they have last been submitted.
 template <class Array> class [[nodiscard]] recording {
  public:
   /// Where each run leaves the result.

@@ -85,6 +85,102 @@ TEST_P(adopted, reads_a_wrapped_buffer_in_place_and_never_writes_it) {
   EXPECT_EQ(engine.read({buffer.handle, offset, 4 * count}), sequence(count));
 }
 
+TEST_P(adopted, reads_a_wrapped_buffer_anew_on_the_host_and_on_other_devices) {
+  const array<int> live = wrapped();
+  const device cpu = device::open("cpu"), other = device::open("vulkan");
+  const int* const on_host = live.host().data();
+  array<int> parted = live;
+  parted.edit()[0] = 0;
+  for (const int first : {0, 50, -7}) {
+    engine.fill(buffer, offset, sequence(count, first));
+    for (const device& each : {target, cpu, other}) {
+      EXPECT_EQ(values_of((live | step<add>(1)).run(each)), sequence(count, first + 1));
+    }
+    EXPECT_EQ(values_of(live), sequence(count, first));
+    EXPECT_EQ(live.host().data(), on_host);
+    EXPECT_EQ(values_of(parted), sequence(count));
+  }
+}
+
+/// Submits an application's commands, which cannot start until Sheen waits for the device.
+class stalled : public testing::Test {
+ protected:
+  stalled() {
+    calls.replace<PFN_vkWaitSemaphores>("vkWaitSemaphores", [this](auto next, auto... arguments) {
+      open_gate();
+      return next(arguments...);
+    });
+    target = vulkan::adopt(engine.context());
+    const VkSemaphoreTypeCreateInfo kind{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
+                                         VK_SEMAPHORE_TYPE_TIMELINE, 0};
+    const VkSemaphoreCreateInfo wanted{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &kind, 0};
+    vkCreateSemaphore(engine.device, &wanted, nullptr, &gate);
+    vkGetDeviceQueue(engine.device, engine.queue_family, 0, &queue);
+  }
+  ~stalled() override {
+    target = device::open("cpu");
+    vkDestroySemaphore(engine.device, gate, nullptr);
+  }
+
+  void submit(VkCommandBuffer commands) const {
+    target.wait();
+    const std::uint64_t opened = 1;
+    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkTimelineSemaphoreSubmitInfo value{
+        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &opened, 0, nullptr};
+    const VkSubmitInfo batch{VK_STRUCTURE_TYPE_SUBMIT_INFO, &value, 1, &gate, &all, 1, &commands, 0, nullptr};
+    ASSERT_EQ(vkQueueSubmit(queue, 1, &batch, VK_NULL_HANDLE), VK_SUCCESS);
+    is_shut = true;
+  }
+
+  void open_gate() const {
+    const VkSemaphoreSignalInfo opened{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, gate, 1};
+    if (std::exchange(is_shut, false)) vkSignalSemaphore(engine.device, &opened);
+  }
+
+  void copy_out(VkCommandBuffer commands, const vulkan::buffer_range& from) const {
+    const VkBufferCopy all{.srcOffset = from.offset, .dstOffset = 0, .size = from.size};
+    vkCmdCopyBuffer(commands, from.buffer, copied.handle, 1, &all);
+  }
+
+  std::vector<int> outcome() const {
+    open_gate();
+    vkQueueWaitIdle(queue);
+    return {static_cast<int*>(copied.bytes), static_cast<int*>(copied.bytes) + count};
+  }
+
+  static constexpr int count = 1000;
+  interposer calls;
+  application engine;
+  const examples::mapped_buffer copied = engine.make_buffer(4 * count);
+  device target = device::open("cpu");
+  VkSemaphore gate = VK_NULL_HANDLE;
+  VkQueue queue = VK_NULL_HANDLE;
+  mutable bool is_shut = false;
+};
+
+TEST_F(stalled, commands_keep_the_memory_of_an_exposed_buffer_that_is_dropped) {
+  {
+    const vulkan::exposed_buffer dropped = vulkan::expose(target, array<int>(sequence(count)));
+    submit(engine.record([&](VkCommandBuffer own) { copy_out(own, dropped); }));
+  }
+  static_cast<void>(vulkan::expose(target, array<int>(count)));
+  EXPECT_EQ(outcome(), sequence(count));
+}
+
+TEST_F(stalled, commands_keep_all_of_a_recording_that_is_dropped_with_its_device) {
+  {
+    std::optional<vulkan::recording<array<int>>> dropped;
+    submit(engine.record([&](VkCommandBuffer own) {
+      dropped = vulkan::record(target, own, array<int>(sequence(count)) | step<add>(1) | times()(2));
+      copy_out(own, dropped->buffer());
+    }));
+  }
+  static_cast<void>(vulkan::expose(target, array<int>(count)));
+  target = device::open("cpu");
+  EXPECT_EQ(outcome(), sequence(count, 2, 2));
+}
+
 TEST_P(adopted, exposes_an_array_that_later_edits_leave_alone) {
   array<int> computed = (wrapped() | step<add>(5)).run(target);
   array<int> from_host(sequence(100'000, 7));

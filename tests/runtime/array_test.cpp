@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <list>
@@ -41,6 +42,27 @@ TEST(array, starts_as_zeros_and_is_filled_in_place) {
   volume.edit()[2] = 9;
   EXPECT_EQ(values_of(volume), (std::vector<std::uint16_t>{0, 0, 9, 0}));
   EXPECT_EQ(volume.host().data(), before);
+}
+
+TEST(array, starts_as_its_elements_default_constructor_says) {
+  struct deformation {
+    float x, j = 1;
+  };
+  struct half_set {
+    half_set() : set(5) {}  // NOLINT(modernize-use-default-member-init,*-member-init)
+    int set, unset;
+  };
+  struct without_default {
+    explicit without_default(int given) : number(given) {}
+    int number;
+  };
+  const array<deformation, 2> grid(3, 2);
+  EXPECT_TRUE(std::ranges::all_of(grid.host(), [](deformation each) { return each.x == 0 && each.j == 1; }));
+  EXPECT_EQ((array<deformation, 0>().value().j), 1);
+  EXPECT_EQ(values_of(array<std::array<deformation, 2>>(2)).back()[1].j, 1);
+  EXPECT_EQ(values_of(array<half_set>(2)).back().set, 5);
+  EXPECT_EQ(values_of(array<half_set>(2)).back().unset, 0);
+  EXPECT_EQ(values_of(array<without_default>(2)).back().number, 0);
 }
 
 TEST(array, shares_storage_until_it_is_edited) {

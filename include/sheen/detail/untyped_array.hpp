@@ -53,6 +53,9 @@ class untyped_array {
   /// The same, for bytes that nothing else shares.
   [[nodiscard]] void* write();
 
+  /// Out of line, or the compiler would drop the zeros as dead stores before a constructor.
+  [[nodiscard]] void* write_zeros();
+
   /// A buffer that the device's kernels can read. The array remembers it.
   [[nodiscard]] std::shared_ptr<buffer> buffer_on(backend& device) const;
 
