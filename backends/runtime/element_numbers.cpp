@@ -28,6 +28,10 @@ void collect(std::vector<element_number>& numbers, const element_field* field, s
   const element_field* part = field + 1;
   if (field->kind == field_kind::record) {
     for (; part != field + field->entries; part += part->entries) collect(numbers, part, first_bit, path);
+    if (field->is_complex) {
+      numbers.end()[-2].to_other_part = 1;
+      numbers.end()[-1].to_other_part = -1;
+    }
   } else if (field->kind == field_kind::array) {
     for (std::uint64_t at = 0; at < field->bits / part->bits; ++at) {
       collect(numbers, part, first_bit + (at * part->bits), path + '[' + std::to_string(at) + ']');

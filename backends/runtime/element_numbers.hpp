@@ -15,6 +15,7 @@ struct element_number {
   std::uint64_t first_bit;
   int bits;
   field_kind kind;
+  int to_other_part = 0;  ///< In a list, from one part of a complex number to the other.
 
   [[nodiscard]] bool floating() const { return kind == field_kind::floating; }
 

@@ -135,7 +135,11 @@ void verify(const launch& work, const std::byte* computed, const std::byte* whol
     const double typical = typical_size(number, on_host);
     for (std::size_t sample = 0; sample < positions.size(); ++sample) {
       const std::uint64_t on_device = number.read(computed + (positions[sample] * size));
-      if (agree(number, on_device, on_host[sample], kernel.promise, typical)) continue;
+      // The error of a complex number goes by its size, however small one part is.
+      const element_number& other = (&number)[number.to_other_part];
+      const double beside = std::abs(other.value(other.read(expected.data() + (sample * size))));
+      const double scale = std::isfinite(beside) ? std::max(typical, beside) : typical;
+      if (agree(number, on_device, on_host[sample], kernel.promise, scale)) continue;
       differing.insert(sample);
       if (!first || sample < first->sample) first = {sample, &number, on_device, on_host[sample]};
     }

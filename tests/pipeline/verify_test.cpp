@@ -3,11 +3,14 @@
 
 #include <gtest/gtest.h>
 
+#include <complex>
 #include <cstdlib>
 #include <limits>
+#include <stdfloat>
 #include <string>
 #include <vector>
 
+#include "runtime/element_numbers.hpp"
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 
@@ -100,6 +103,22 @@ TEST_P(verification, allows_inexact_operations_their_error) {
   EXPECT_TRUE(contains(report(indices(300) | step<wave>(1e-4f, 0)), "may also be rounding error that it magnifies"));
   EXPECT_EQ((indices(300) | step<fast_wave>(1e-4f)).run(checked).size(), 300U);
   EXPECT_TRUE(contains(report(indices(300) | step<fast_wave>(1e-2f)), "(300 of 300 sampled elements differ)"));
+}
+
+[[= stage]] std::complex<float> spin(index<1> at, float amount) {
+  return std::polar(1.0f, float(at)) + std::complex(amount * hidden_offset, 0.0f);
+}
+
+TEST_P(verification, reads_a_complex_number_as_its_two_parts) {
+  EXPECT_EQ((indices(300) | step<spin>(1e-7f)).run(checked).size(), 300U);
+  EXPECT_TRUE(contains(report(indices(300) | step<spin>(1.0f)), "[0].real(): 3" + on_device + "4 on the host"));
+
+  std::string paths;
+  using mixed = std::pair<std::complex<double>, std::array<std::complex<std::float16_t>, 1>>;
+  for (const detail::element_number& each : detail::numbers_of(*detail::fields_of<mixed>())) {
+    paths += each.path + ' ' + std::to_string(each.first_bit) + '+' + std::to_string(each.bits) + ' ';
+  }
+  EXPECT_EQ(paths, ".first.real() 0+64 .first.imag() 64+64 .second[0].real() 128+16 .second[0].imag() 144+16 ");
 }
 
 [[= stage]] int neighbours(window<int, 1, 1, wrap> near, std::span<const int> table) {

@@ -1,4 +1,4 @@
-// Lists the numbers in an element, so that `SHEEN_VERIFY` can compare them and skip the padding.
+// Lists the numbers in an element, so that the run time can compare them and skip the padding.
 #pragma once
 
 #include <cstddef>
@@ -7,8 +7,22 @@
 #include <string_view>
 
 #include <sheen/detail/operation.hpp>
+#include <sheen/detail/untyped_array.hpp>
 
 namespace sheen::detail {
+
+/// The type of the two parts of GCC's own complex numbers, which `std::complex` holds. Null for any other type.
+consteval std::meta::info complex_part(std::meta::info type) {
+  __extension__ using of_float = __complex__ float;
+  __extension__ using of_double = __complex__ double;
+  if (std::meta::is_same_type(type, ^^of_float)) return ^^float;
+  if (std::meta::is_same_type(type, ^^of_double)) return ^^double;
+#ifdef __STDCPP_FLOAT16_T__
+  __extension__ using of_half = __complex__ _Float16;
+  if (std::meta::is_same_type(type, ^^of_half)) return ^^_Float16;
+#endif
+  return {};
+}
 
 /// Appends the entries of a type to `fields`, unless that is null, and returns how many they are.
 consteval std::uint32_t list_fields(element_field* fields, std::meta::info type, element_field entry) {
@@ -31,6 +45,10 @@ consteval std::uint32_t list_fields(element_field* fields, std::meta::info type,
       }
       count += list_fields(rest(), std::meta::type_of(part), member);
     }
+  } else if (const std::meta::info part = complex_part(std::meta::remove_cv(type)); part != std::meta::info{}) {
+    entry.is_complex = true;
+    count += list_fields(rest(), part, {.name = "real()"});
+    count += list_fields(rest(), part, {.name = "imag()", .first_bit = entry.bits / 2});
   } else if (std::meta::is_floating_point_type(type)) {
     entry.kind = field_kind::floating;
   } else if (std::meta::is_integral_type(type)) {
@@ -53,5 +71,13 @@ template <class T> struct element_layout {
 };
 
 template <class T> inline constexpr element_layout<T> layout_of;
+
+/// Null unless it is plain data.
+template <class T> const element_field* fields_of() {
+  if constexpr (plain_data<T>)
+    return layout_of<T>.fields;
+  else
+    return nullptr;
+}
 
 }  // namespace sheen::detail

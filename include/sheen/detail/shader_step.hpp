@@ -25,13 +25,11 @@ template <class Input, class Result, int Rank> struct shader_algorithm {
     return run_shader(call, device.target(), std::move(input.array));
   }
 
-  shader_call call;
+  shader_call call;  // The only member: the run time reads it at the address of the options.
 };
 
 template <class Input, class Result, int Rank> auto shader_step(shader_call call) {
   return algorithm_step(shader_algorithm<Input, Result, Rank>{std::move(call)});
 }
-
-template <class T> const element_field* fields_of() { return layout_of<T>.fields; }
 
 }  // namespace sheen::detail
