@@ -2,7 +2,7 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
-add_library(sheen_mpi SHARED communicator.cpp ranks.cpp)
+add_library(sheen_mpi SHARED arguments.cpp communicator.cpp ranks.cpp)
 add_library(sheen::mpi ALIAS sheen_mpi)
 target_include_directories(sheen_mpi PRIVATE ..)
 target_link_libraries(sheen_mpi PUBLIC sheen MPI::MPI_CXX PRIVATE $<BUILD_INTERFACE:sheen_warnings> Threads::Threads)

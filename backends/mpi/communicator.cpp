@@ -4,8 +4,9 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <memory>
 #include <thread>
-#include <vector>
 
 namespace sheen::detail::mpi {
 namespace {
@@ -14,6 +15,12 @@ namespace {
 constexpr std::size_t piece_size = std::size_t{4} << 20;
 
 int piece_at(std::size_t done, std::size_t size) { return static_cast<int>(std::min(piece_size, size - done)); }
+
+/// Room for one piece, or null for no bytes. MPI pins what it is given, which fails for memory that a driver has
+/// mapped.
+auto staging_for(std::size_t size) {
+  return size == 0 ? nullptr : std::make_unique_for_overwrite<std::byte[]>(piece_at(0, size));
+}
 
 void require_threads() {
   int started = 0, finished = 0, level = MPI_THREAD_SINGLE;
@@ -40,20 +47,22 @@ void link::send(const untyped_array& array) const {
         .extents = array.extents(),
         .element_size = static_cast<std::uint32_t>(array.element_size()),
         .size = array.count() * array.element_size()},
-       array.read());
+       array.read(), array.is_mapped());
 }
 
 void link::send_failure(const std::string& message) const {
-  send({.what = header::kind::failure, .size = message.size()}, message.data());
+  send({.what = header::kind::failure, .size = message.size()}, message.data(), false);
 }
 
-void link::send_end() const { send({}, nullptr); }
+void link::send_end() const { send({}, nullptr, false); }
 
-void link::send(const header& front, const void* contents) const {
+void link::send(const header& front, const void* contents, bool is_mapped) const {
+  const auto staging = staging_for(is_mapped ? front.size : 0);
   MPI_Send(&front, sizeof front, MPI_BYTE, peer_, tag_, handle_);
   for (std::size_t done = 0; done < front.size; done += piece_size) {
-    MPI_Send(static_cast<const std::byte*>(contents) + done, piece_at(done, front.size), MPI_BYTE, peer_, tag_,
-             handle_);
+    const void* piece = static_cast<const std::byte*>(contents) + done;
+    if (is_mapped) piece = std::memcpy(staging.get(), piece, piece_at(done, front.size));
+    MPI_Send(piece, piece_at(done, front.size), MPI_BYTE, peer_, tag_, handle_);
   }
 }
 
@@ -72,10 +81,10 @@ std::optional<untyped_array> link::receive() const {
       contents = array.write();
     }
   } catch (...) {
-    receive_contents(nullptr, front.size);
+    receive_contents(nullptr, front.size, false);
     throw;
   }
-  receive_contents(contents, front.size);
+  receive_contents(contents, front.size, array.is_mapped());
   if (front.what == header::kind::failure) throw rank_failure(message);
   return array;
 }
@@ -96,11 +105,12 @@ link::header link::await_header() const {
 }
 
 /// Discards them if `contents` is null.
-void link::receive_contents(void* contents, std::size_t size) const noexcept {
-  std::vector<std::byte> discarded(contents == nullptr ? piece_at(0, size) : 0);
+void link::receive_contents(void* contents, std::size_t size, bool is_mapped) const noexcept {
+  const auto staging = staging_for(contents == nullptr || is_mapped ? size : 0);
   for (std::size_t done = 0; done < size; done += piece_size) {
-    std::byte* const piece = contents == nullptr ? discarded.data() : static_cast<std::byte*>(contents) + done;
+    std::byte* const piece = staging ? staging.get() : static_cast<std::byte*>(contents) + done;
     MPI_Recv(piece, piece_at(done, size), MPI_BYTE, peer_, tag_, handle_, MPI_STATUS_IGNORE);
+    if (is_mapped) std::memcpy(static_cast<std::byte*>(contents) + done, piece, piece_at(done, size));
   }
 }
 

@@ -32,9 +32,9 @@ class link {
 
  private:
   struct header;
-  void send(const header& front, const void* contents) const;
+  void send(const header& front, const void* contents, bool is_mapped) const;
   [[nodiscard]] header await_header() const;
-  void receive_contents(void* contents, std::size_t size) const noexcept;
+  void receive_contents(void* contents, std::size_t size, bool is_mapped) const noexcept;
 
   MPI_Comm handle_;
   int peer_, tag_;

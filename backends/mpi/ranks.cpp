@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "mpi/arguments.hpp"
 #include "mpi/communicator.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/stream.hpp"
@@ -127,12 +128,15 @@ bool run(const untyped_stream& stream, backend& device, MPI_Comm members, const 
   std::vector<step_state> states;
   std::vector<section> stations;
   std::vector<stream_lane> lanes;
+  std::vector<bound_bytes> arguments;
   together(ranks, [&] {
     require_one_chain(ranks, stream);
     states = stream.steps->states_for(stream.plan);
     stations = stations_of({.operations = stream.plan, .states = states});
     lanes = lanes_of(stations);
+    if (ranks.size() > 1) arguments = bound_to(stations);
   });
+  together(ranks, [&] { require_same(ranks, arguments); });
 
   bool completed = false;
   // A rank that cannot start its threads could not answer rank 0, so it ends the job as an uncaught exception does.

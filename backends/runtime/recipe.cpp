@@ -35,9 +35,10 @@ recipe recipe::of_stage() {
 
 recipe recipe::of_zip() { return of_stage(); }
 
-recipe recipe::of_array(untyped_array input) {
+recipe recipe::of_array(untyped_array input, const element_field* layout) {
   recipe result = of_stage();
   result.last().input = std::move(input);
+  result.last().layout = layout;
   return result;
 }
 
@@ -47,7 +48,11 @@ recipe recipe::of_indices(const shape& extents) {
   return result;
 }
 
-recipe recipe::of_algorithm(box options) { return of_host_step(std::move(options), nullptr); }
+recipe recipe::of_algorithm(box options, const element_field* layout) {
+  recipe result = of_host_step(std::move(options), nullptr);
+  result.last().layout = layout;
+  return result;
+}
 
 recipe recipe::of_repeat(long long count) {
   if (count < 0) throw error("sheen: repeat needs a count of 0 or more, not " + std::to_string(count));
@@ -69,14 +74,14 @@ recipe recipe::of_host_step(box function, item_call call) {
   return result;
 }
 
-void recipe::bind(const void* value, std::size_t size) {
+void recipe::bind(const void* value, std::size_t size, const element_field* layout) {
   auto bytes = std::make_shared<host_block>(size);
   std::memcpy(bytes->data(), value, size);
-  last().bound.push_back({.value = std::move(bytes), .array = {}, .chain = nullptr});
+  last().bound.push_back({.value = std::move(bytes), .array = {}, .chain = nullptr, .layout = layout});
 }
 
-void recipe::bind(untyped_array argument) {
-  last().bound.push_back({.value = nullptr, .array = std::move(argument), .chain = nullptr});
+void recipe::bind(untyped_array argument, const element_field* layout) {
+  last().bound.push_back({.value = nullptr, .array = std::move(argument), .chain = nullptr, .layout = layout});
 }
 
 void recipe::bind(recipe argument) {

@@ -10,18 +10,20 @@
 
 namespace sheen::detail {
 
-/// One of the three.
+/// One of the first three.
 struct bound_argument {
   std::shared_ptr<const host_block> value;
   untyped_array array;
   std::shared_ptr<const std::vector<step_state>> chain;
+  const element_field* layout = nullptr;  ///< Of the value, or of an element. It tells numbers from padding.
 };
 
 /// The run-time values of one step. Its operation says which members are in use.
 struct step_state {
   untyped_array input;
-  shape extents;                      ///< Of `indices`, or given to `over`.
-  std::vector<bound_argument> bound;  ///< A stage's object, if it has state, and then its arguments.
+  const element_field* layout = nullptr;  ///< Of an element of that, or of an algorithm's options if they are plain.
+  shape extents;                          ///< Of `indices`, or given to `over`.
+  std::vector<bound_argument> bound;      ///< A stage's object, if it has state, and then its arguments.
   shape groups;
   std::shared_ptr<const box> groups_function;
   long long repetitions = 0;

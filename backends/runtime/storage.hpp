@@ -22,6 +22,8 @@ class storage {
   /// Whether its memory is another's, and so must not be written.
   [[nodiscard]] bool is_borrowed() const { return original_->is_borrowed(); }
 
+  [[nodiscard]] bool is_made_by_device() const { return original_->device() != nullptr; }
+
   /// A copy that `device` can read. It is made and kept if there is none. The host's stays where it is.
   std::shared_ptr<buffer> obtain(backend* device);
 

@@ -73,6 +73,8 @@ void* untyped_array::write() {
 
 void* untyped_array::write_zeros() { return storage_ ? std::memset(write(), 0, storage_->size()) : nullptr; }
 
+bool untyped_array::is_mapped() const { return storage_ && storage_->is_made_by_device(); }
+
 std::shared_ptr<buffer> untyped_array::buffer_on(backend& device) const {
   return storage_ ? storage_->obtain(&device) : device.allocate(0);
 }

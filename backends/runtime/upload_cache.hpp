@@ -1,5 +1,5 @@
-// An array remembers its uploads, and a buffer keeps its device open. So a device takes its uploads back when the program
-// lets go of it, or a long-lived input would keep every device that it has ever run on.
+// An array remembers its uploads, and a buffer keeps its device open. So a device takes its uploads back when the
+// program lets go of it, or a long-lived input would keep every device that it has ever run on.
 #pragma once
 
 #include <atomic>

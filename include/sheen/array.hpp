@@ -46,7 +46,8 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
     requires(Rank > 0)
       : data_(detail::shape{.rank = Rank}, sizeof(T)) {}
 
-  /// Elements that are `T()`, or zeros if there is no such thing, to be filled through `edit`. Takes an integer for each axis.
+  /// Elements that are `T()`, or zeros if there is no such thing, to be filled through `edit`. Takes an integer for
+  /// each axis.
   template <detail::extent... Extents>
     requires(Rank > 0 && sizeof...(Extents) == Rank)
   explicit array(Extents... extents) : data_(detail::shape_of(extents...), sizeof(T)) {

@@ -11,6 +11,7 @@
 
 #include <sheen/array.hpp>
 #include <sheen/detail/chain_plan.hpp>
+#include <sheen/detail/element_layout.hpp>
 #include <sheen/detail/recipe.hpp>
 #include <sheen/detail/steps.hpp>
 #include <sheen/device.hpp>
@@ -160,7 +161,7 @@ template <class... Left, class Next, class... Rest> auto join(chain<Left...>&& l
 }
 
 template <class T, int Rank> chain<array_step<T, Rank>> as_input(array<T, Rank>&& input) {
-  return access::wrap<chain<array_step<T, Rank>>>(recipe::of_array(access::unwrap(std::move(input))));
+  return access::wrap<chain<array_step<T, Rank>>>(recipe::of_array(access::unwrap(std::move(input)), fields_of<T>()));
 }
 
 template <class... Steps> chain<Steps...> as_input(chain<Steps...>&& input) {

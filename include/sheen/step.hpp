@@ -24,11 +24,14 @@ template <std::meta::info Function, std::size_t Position>
 using parameter_value = [:std::meta::remove_cvref(parameter_type(Function, Position)):];
 
 template <class Parameter, class Argument> void bind_argument(recipe& stage, Argument&& argument) {
-  if constexpr (is_array<std::remove_cvref_t<Argument>> || is_chain<std::remove_cvref_t<Argument>>) {
+  using given = std::remove_cvref_t<Argument>;
+  if constexpr (is_array<given>) {
+    stage.bind(access::unwrap(std::forward<Argument>(argument)), fields_of<typename given::value_type>());
+  } else if constexpr (is_chain<given>) {
     stage.bind(access::unwrap(std::forward<Argument>(argument)));
   } else {
     const auto value = static_cast<Parameter>(std::forward<Argument>(argument));
-    stage.bind(std::addressof(value), sizeof value);
+    stage.bind(std::addressof(value), sizeof value, fields_of<Parameter>());
   }
 }
 
@@ -46,7 +49,7 @@ auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] co
                           parameter_form::value}
         << Bound));
   recipe stage = recipe::of_stage();
-  if constexpr (has_state(Function)) stage.bind(std::addressof(callable), sizeof callable);
+  if constexpr (has_state(Function)) stage.bind(std::addressof(callable), sizeof callable, fields_of<Callable>());
   (detail::bind_argument<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>(
        stage, std::forward<Arguments>(arguments)),
    ...);

@@ -3,9 +3,13 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstring>
+#include <map>
+#include <mutex>
 #include <string>
 
 #include "steps.hpp"
+#include "support/interposer.hpp"
 
 namespace streaming {
 namespace {
@@ -16,16 +20,57 @@ int rank_in(MPI_Comm group) {
   return rank;
 }
 
+[[= stage]] int pick(sheen::index<1> at, std::span<const int> from) pre(at.x < 100) { return from[at.x]; }
+
+struct padded {
+  char amount;
+  int factor;
+};
+
+[[= stage]] int add_padded(int x, padded value, std::span<const padded> table) {
+  return x + (value.amount * table.back().factor);
+}
+
+/// The memory that drivers have mapped, and whether MPI has been given any of it.
+std::vector<std::span<const std::byte>> mapped;
+std::mutex mapped_mutex;
+std::atomic<bool> mpi_got_mapped = false;
+
+void note_given(const void* bytes) {
+  const std::scoped_lock lock(mapped_mutex);
+  for (const auto each : mapped) {
+    if (std::less_equal()(static_cast<const void*>(each.data()), bytes) &&
+        std::less()(bytes, static_cast<const void*>(each.data() + each.size())))
+      mpi_got_mapped = true;
+  }
+}
+
+}  // namespace
+
+// MPI's profiling interface lets a program stand in front of its functions.
+extern "C" int MPI_Send(const void* bytes, int count, MPI_Datatype type, int peer, int tag, MPI_Comm group) {
+  note_given(bytes);
+  return PMPI_Send(bytes, count, type, peer, tag, group);
+}
+
+extern "C" int MPI_Recv(void* bytes, int count, MPI_Datatype type, int peer, int tag, MPI_Comm group,
+                        MPI_Status* status) {
+  note_given(bytes);
+  return PMPI_Recv(bytes, count, type, peer, tag, group, status);
+}
+
+namespace {
+
 class ranks : public testing::Test {
  protected:
-  /// Each rank binds its own amount, and calls its own function before each item.
-  auto one_stage(int amount, const std::function<void()>& before = [] {}) {
+  /// Each rank calls its own function before each item.
+  auto one_stage(const std::function<void()>& before = [] {}) {
     const auto extent = [before](int size) {
       before();
       return size;
     };
     const hook record = [this](int number) { received.push_back(number); };
-    return step<numbers>(endless, 100, nothing) | step<add_last>(array<int>(std::vector{amount})).over(extent) |
+    return step<numbers>(endless, 100, nothing) | step<add_last>(array<int>(std::vector{1})).over(extent) |
            step<receive>(1, record);
   }
 
@@ -61,9 +106,13 @@ TEST_F(ranks, carry_items_that_are_empty_of_changing_sizes_or_larger_than_a_mess
 }
 
 TEST_F(ranks, all_get_the_cause_when_a_stage_fails_on_one) {
-  const std::string message = failure_of(one_stage(rank == 1 ? 0 : 1));
+  // Only on rank 1 does the result reach an index that the stage's precondition forbids.
+  const auto extent = [this](int size) { return rank == 1 ? size + 1 : size; };
+  const hook record = [this](int number) { received.push_back(number); };
+  const std::string message =
+      failure_of(step<numbers>(endless, 100, nothing) | step<pick>().over(extent) | step<receive>(0, record));
   EXPECT_TRUE(message.starts_with("sheen: rank 1 failed: ")) << message;
-  EXPECT_TRUE(contains(message, "amounts.back() > 0"));
+  EXPECT_TRUE(contains(message, "at.x < 100"));
   EXPECT_TRUE(are_first(received, int(received.size())));
 }
 
@@ -72,7 +121,7 @@ TEST_F(ranks, all_get_the_cause_when_one_throws_in_mid_stream) {
   const auto fail_on_last = [&] {
     if (rank == 2 && ++calls > 2) throw std::runtime_error("no room in Zürich");
   };
-  EXPECT_EQ(failure_of(one_stage(1, fail_on_last)), "sheen: rank 2 failed: no room in Zürich");
+  EXPECT_EQ(failure_of(one_stage(fail_on_last)), "sheen: rank 2 failed: no room in Zürich");
   EXPECT_TRUE(are_first(received, int(received.size())));
 }
 
@@ -94,10 +143,57 @@ TEST_F(ranks, all_stop_when_the_first_is_stopped) {
 }
 
 TEST_F(ranks, refuse_different_chains) {
-  EXPECT_EQ(rank == 2 ? failure_of(one_stage(1)) : failure_of(five_steps(1, 1, nothing, nothing, nothing, received)),
+  EXPECT_EQ(rank == 2 ? failure_of(one_stage()) : failure_of(five_steps(1, 1, nothing, nothing, nothing, received)),
             std::string(rank == 2 ? "sheen: " : "sheen: rank 2 failed: ") +
                 "every rank must run the same chain, but this one has 'numbers | add_last | receive' and rank 0 has "
                 "another, 'numbers | add | visit | add | receive'");
+}
+
+TEST_F(ranks, refuse_different_arguments_but_not_different_padding) {
+  const auto make = [&](char amount, int factor) {
+    padded made;
+    std::memset(&made, rank, sizeof made);
+    made.amount = amount;
+    made.factor = factor;
+    return made;
+  };
+  const auto stream = [&](char amount, int factor, int size, int count) {
+    array<padded> table(size);
+    table.edit().back() = make(0, factor);
+    return step<numbers>(20, 10, nothing) | repeat(count, step<add_padded>(make(amount, 0), table)) |
+           step<receive>(6, nothing);
+  };
+  constexpr int size = 200'000;
+  EXPECT_TRUE(mpi::run(stream(2, 3, size, 1), own));
+
+  const int off = rank == 2 ? 1 : 0;
+  const std::string start = std::string(rank == 2 ? "sheen: " : "sheen: rank 2 failed: ") +
+                            "every rank must bind the same arguments to its device steps, but those of '";
+  for (const auto& each : {stream(2 + off, 3, size, 1), stream(2, 3 + off, size, 1), stream(2, 3, size - off, 1)}) {
+    EXPECT_EQ(failure_of(each), start + "add_padded' differ from rank 0's");
+  }
+  EXPECT_EQ(failure_of(stream(2, 3, size, 1 + off)), start + "repeat' differ from rank 0's");
+}
+
+TEST_F(ranks, give_mpi_no_memory_that_a_driver_has_mapped) {
+  interposer calls;
+  std::map<VkDeviceMemory, VkDeviceSize> sizes;
+  calls.replace<PFN_vkAllocateMemory>("vkAllocateMemory", [&](auto next, auto on, auto wanted, auto hooks, auto made) {
+    const VkResult result = next(on, wanted, hooks, made);
+    const std::scoped_lock lock(mapped_mutex);
+    sizes[*made] = wanted->allocationSize;
+    return result;
+  });
+  calls.replace<PFN_vkMapMemory>("vkMapMemory", [&](auto next, auto on, auto memory, auto... rest) {
+    const VkResult result = next(on, memory, rest...);
+    const std::scoped_lock lock(mapped_mutex);
+    mapped.emplace_back(static_cast<std::byte*>(*rest...[3]), sizes[memory]);
+    return result;
+  });
+  const device watched = device::open("vulkan");
+  EXPECT_TRUE(mpi::run(five_steps(30, 1000, nothing, nothing, nothing, received), watched));
+  EXPECT_FALSE(std::exchange(mapped, {}).empty());
+  EXPECT_FALSE(mpi_got_mapped);
 }
 
 TEST_F(ranks, run_apart_in_smaller_communicators_even_of_one) {
@@ -112,10 +208,9 @@ TEST_F(ranks, run_apart_in_smaller_communicators_even_of_one) {
 
 // It ends the job, so ranks_test.sh runs it by name, in a job of its own.
 TEST_F(ranks, DISABLED_one_is_killed) {
-  mpi::run(one_stage(1,
-                     [&] {
-                       if (rank == 2) std::raise(SIGKILL);
-                     }),
+  mpi::run(one_stage([&] {
+             if (rank == 2) std::raise(SIGKILL);
+           }),
            own);
 }
 

@@ -107,13 +107,13 @@ template <class Algorithm, class... Callables> auto algorithm_step(Algorithm opt
     return refused_chain();
   else
     return access::wrap<chain<generic_step<step_kind::algorithm, Algorithm>>>(
-        recipe::of_algorithm(box::of(std::move(options))));
+        recipe::of_algorithm(box::of(std::move(options)), fields_of<Algorithm>()));
 }
 
 /// `Generic` chooses a stage whose object has the bytes of `object`.
 template <class Generic, class... Arguments, class Object> auto generic_stage(const Object& object) {
   recipe stage = recipe::of_stage();
-  if constexpr (!std::is_empty_v<Object>) stage.bind(std::addressof(object), sizeof object);
+  if constexpr (!std::is_empty_v<Object>) stage.bind(std::addressof(object), sizeof object, fields_of<Object>());
   return access::wrap<chain<generic_step<step_kind::stage, Generic, Arguments...>>>(std::move(stage));
 }
 

@@ -34,7 +34,7 @@ struct element_field {
   std::uint64_t first_bit = 0;  ///< Within its record.
   std::uint64_t bits = 0;
   field_kind kind = field_kind::record;
-  bool is_complex = false;  ///< A record of a real and an imaginary part.
+  bool is_complex = false;    ///< A record of a real and an imaginary part.
   std::uint32_t entries = 1;  ///< This one, and those of its parts.
 };
 

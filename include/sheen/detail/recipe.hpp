@@ -72,18 +72,18 @@ class recipe {
   ~recipe();
 
   // Each of these makes a recipe of one step.
-  static recipe of_array(untyped_array input);
+  static recipe of_array(untyped_array input, const element_field* layout = nullptr);
   static recipe of_indices(const shape& extents);
   static recipe of_zip();
   static recipe of_stage();
-  static recipe of_algorithm(box options);
+  static recipe of_algorithm(box options, const element_field* layout);
   static recipe of_repeat(long long count);
   static recipe of_source(box function, source_call call);
   static recipe of_host_step(box function, item_call call);
 
   // These change the last step, which is a stage or a kernel.
-  void bind(const void* value, std::size_t size);
-  void bind(untyped_array argument);
+  void bind(const void* value, std::size_t size, const element_field* layout = nullptr);
+  void bind(untyped_array argument, const element_field* layout);
   void bind(recipe argument);
   void set_extents(const shape& extents);
   void set_extents(box function);

@@ -56,6 +56,9 @@ class untyped_array {
   /// Out of line, or the compiler would drop the zeros as dead stores before a constructor.
   [[nodiscard]] void* write_zeros();
 
+  /// Whether the bytes that the host sees are in a Vulkan device's memory.
+  [[nodiscard]] bool is_mapped() const;
+
   /// A buffer that the device's kernels can read. The array remembers it.
   [[nodiscard]] std::shared_ptr<buffer> buffer_on(backend& device) const;
 
