@@ -18,7 +18,7 @@ target_link_libraries(sheen
 target_compile_options(sheen PRIVATE -fno-semantic-interposition)
 # A project around it may do without.
 target_compile_options(sheen PRIVATE -fexceptions)
-target_compile_options(sheen INTERFACE
+target_compile_options(sheen INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${SHEEN_ROUNDING_FLAGS}>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:${SHEEN_VECTORISING_FLAGS}>")
 set_target_properties(sheen PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} VISIBILITY_INLINES_HIDDEN ON)

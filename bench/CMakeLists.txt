@@ -40,9 +40,12 @@ target_compile_options(sheen_bench_stages PRIVATE -O3)
 sheen_precompile(sheen_bench_stages)
 
 # The baselines that run on the processor are compiled for it. opencl/ and cuda/ are projects of their own.
+set(host_baselines openmp/openmp.cpp openmp/tuned.cpp openmp/pipelines.cpp standard/standard.cpp)
+# GCC's default, which linking Sheen would take from them.
+set_source_files_properties(${host_baselines} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 function(sheen_add_benchmark name architecture)
   add_executable(${name} ${ARGN} $<TARGET_OBJECTS:sheen_bench_shared> $<TARGET_OBJECTS:sheen_bench_stages>
-    openmp/openmp.cpp openmp/tuned.cpp openmp/pipelines.cpp standard/standard.cpp)
+    ${host_baselines})
   target_link_libraries(${name} PRIVATE sheen_bench_shared sheen::sheen OpenMP::OpenMP_CXX TBB::tbb)
   target_compile_options(${name} PRIVATE -O3 -march=${architecture})
 endfunction()

@@ -23,6 +23,9 @@ set(SHEEN_COMPILE_FLAGS -freflection -fcontracts
   -fconstexpr-ops-limit=1099511627776 -fconstexpr-loop-limit=2147483647 -fconstexpr-depth=4096)
 set(SHEEN_LINK_FLAGS -fcontracts)
 
+# The CPU back end runs the host's build of a stage and of all that it calls, which must round as a device does.
+set(SHEEN_ROUNDING_FLAGS -ffp-contract=off)
+
 # A stage that may set errno or trap cannot be vectorised, and on a device it does neither. No result changes.
 set(SHEEN_VECTORISING_FLAGS -fno-math-errno -fno-trapping-math)
 

@@ -53,7 +53,7 @@ sheen_install_pkg_config(sheen-generator SPIRV-Headers
   "-I\${includedir};-std=c++26;${SHEEN_COMPILE_FLAGS};-B\${pcfiledir}/${scanner}/" "${SHEEN_LINK_FLAGS}")
 if(SHEEN_BUILD_RUNTIME)
   sheen_install_pkg_config(sheen "sheen-generator = ${PROJECT_VERSION}"
-    "${SHEEN_VECTORISING_FLAGS}" "-L\${libdir};-Wl,-rpath,\${libdir};-lsheen")
+    "${SHEEN_ROUNDING_FLAGS};${SHEEN_VECTORISING_FLAGS}" "-L\${libdir};-Wl,-rpath,\${libdir};-lsheen")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -28,7 +28,7 @@ consteval record_header header_of(const kernel_image& image, std::uint32_t size)
           .word_count = std::uint32_t(image.word_count),
           .text_size = std::uint32_t(image.text.size),
           .name = recorded(image.name),
-          .convention = calling_convention,
+          .convention = image.table_word_count > 0 ? convention_with_tables : calling_convention,
           .block_size = image.block_size,
           .group_size = image.group_size,
           .elements_per_invocation = image.elements_per_invocation,
@@ -45,7 +45,8 @@ consteval record_header header_of(const kernel_image& image, std::uint32_t size)
           .exceeds_host = image.exceeds_host,
           .long_stretch = image.shapes.long_stretch,
           .has_strips = image.shapes.has_strips,
-          .has_rows = image.shapes.has_rows};
+          .has_rows = image.shapes.has_rows,
+ .table_word_count = std::uint32_t(image.table_word_count), .tables_offset = image.tables_offset};
 }
 
 template <class Record> consteval Record record_of(const kernel_image& image) {
@@ -67,7 +68,7 @@ template <class Record> consteval Record record_of(const kernel_image& image) {
     made.prints[i] = {recorded(image.prints.items[i].format), recorded(image.prints.items[i].arguments)};
   }
   const std::uint32_t* words = image.words;
-  for (int i = 0, count = image.word_count; i < count; ++i) made.words[i] = words[i];
+  for (int i = 0, count = image.word_count + image.table_word_count; i < count; ++i) made.words[i] = words[i];
   for (int i = 0; i < image.text.size; ++i) made.text[i] = image.text.items[i];
   return made;
 }
@@ -121,7 +122,7 @@ template <bool HasIndex> struct scanner_check {
 };
 
 /// What reaches the binary. `Subject::kernel` is what `generate` takes.
-template <class Subject, int Rank> struct compiled {
+template <class Subject, int Rank> struct [[gnu::visibility("hidden")]] compiled {
   static constexpr const outcome& made = outcome_of<Subject::kernel, Rank>;
   static_assert(sizeof(scanner_check<made.has_index>) > 0);
   static_assert(made.is_built || !made.has_index, made);
@@ -129,12 +130,13 @@ template <class Subject, int Rank> struct compiled {
   // The description points into the record, so a linker keeps the record for as long as it keeps the kernel.
   static constexpr auto record =
       record_of<kernel_record<made.image.parameters.size, made.image.features.size, made.image.checks.size,
-                              made.image.prints.size, made.image.word_count, made.image.text.size>>(made.image);
+                              made.image.prints.size, made.image.word_count + made.image.table_word_count, made.image.text.size>>(made.image);
   static constexpr auto parameters = parameters_of<made.image.parameters.size>(made.image, record.text);
   static constexpr auto features = features_of<made.image.features.size>(made.image, record.text);
   static constexpr auto checks = checks_of<made.image.checks.size>(made.image, record.text);
   static constexpr auto prints = prints_of<made.image.prints.size>(made.image, record.text);
   static constexpr kernel_description description{
+      .convention = record.header.convention,
       .name = std::string_view(record.text + made.image.name.first, made.image.name.count),
       .words = std::span(record.words, made.image.word_count),
       .parameters = parameters,
@@ -146,7 +148,8 @@ template <class Subject, int Rank> struct compiled {
       .promise = made.image.promise,
       .workgroup = made.image.workgroup,
       .report = {checks, prints, made.image.report_offset, made.image.records_offset, made.image.exceeds_host},
-      .shapes = made.image.shapes};
+      .shapes = made.image.shapes,
+ .tables = {std::span(record.words + made.image.word_count, made.image.table_word_count), made.image.tables_offset}};
 };
 
 template <std::meta::info Kernel> struct subject {
@@ -157,8 +160,5 @@ template <std::meta::info Kernel> struct subject {
 
 template <class Plan, int Rank> inline constexpr const kernel_description& description_of =
     kernel::compiled<kernel::subject<^^Plan>, Rank>::description;
-
-/// Not `constexpr`, so that it is instantiated at the end of the translation unit, and sees all its declarations.
-template <class Plan, int Rank> const kernel_description& compiled_kernel() { return description_of<Plan, Rank>; }
 
 }  // namespace sheen::generator

@@ -50,7 +50,7 @@ consteval int read_plan(reflected_program& source, std::meta::info type, plan& m
   plan_node stage = read_stage(source, std::meta::extract<std::meta::info>(arguments[0]),
                                std::meta::extract<stage_options>(arguments[1]));
   list<int> sources;
-  for (std::size_t i = 2; i < arguments.size(); ++i) sources.push(read_plan(source, arguments[i], made));
+  for (std::size_t i = first_source; i < arguments.size(); ++i) sources.push(read_plan(source, arguments[i], made));
   stage.sources = {made.sources.size(), sources.size()};
   for (const int each : sources) made.sources.push(each);
   made.nodes.push(stage);
@@ -110,6 +110,8 @@ consteval outcome generate(std::meta::info subject, int rank, check_options chec
   if (!made.has_index) return made;
   const bool is_plan = std::meta::is_type(subject);
   reflected_program source(index, is_plan ? ^^void : subject, checks);
+  // Another engine dispatches such a module, and should rarely have to provide a buffer of tables.
+  if (!is_plan) source.ir().inline_table_words = 8192;
   std::string message;
   try {
     if (is_plan && std::meta::template_of(std::meta::dealias(subject)) == ^^workgroup_source) {

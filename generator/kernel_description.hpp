@@ -9,8 +9,8 @@
 
 namespace sheen::generator {
 
-/// Changes whenever a module's interface does.
-inline constexpr std::uint32_t calling_convention = 3;
+/// The versions of a module's interface. Only a module that needs a buffer of tables follows the later one.
+inline constexpr std::uint32_t calling_convention = 3, convention_with_tables = 4;
 
 /// The push constants that every Vulkan device has. A larger argument block is passed by address.
 inline constexpr std::uint32_t push_constant_limit = 128;
@@ -189,6 +189,12 @@ struct report_description {
   }
 };
 
+/// The constants that a kernel subscripts at run time, and that are too large to lie in its module.
+struct table_description {
+  std::span<const std::uint32_t> words;  ///< The contents of one buffer. Empty if the kernel needs none.
+  std::uint32_t offset = 0;              ///< Of that buffer's address in the argument block.
+};
+
 struct kernel_description {
   std::uint32_t convention = calling_convention;
   std::string_view name;  ///< The fused stages, as in "luma|invert".
@@ -211,6 +217,7 @@ struct kernel_description {
   workgroup_description workgroup = {};
   report_description report = {};
   invocation_shapes shapes = {};
+  table_description tables = {};
 
   /// If so, the push constants hold only the 64-bit address of the argument block.
   [[nodiscard]] constexpr bool block_in_buffer() const { return block_size > push_constant_limit; }

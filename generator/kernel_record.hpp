@@ -31,7 +31,7 @@ struct record_header {
   std::uint32_t convention, block_size, group_size, elements_per_invocation, exact_floats, promise;
   std::uint32_t is_workgroup_kernel, uses_subgroups, uses_atomics, shared_size[2], shared_size_per_subgroup[2];
   std::uint32_t report_offset, records_offset, exceeds_host;
-  std::uint32_t long_stretch, has_strips, has_rows;
+  std::uint32_t long_stretch, has_strips, has_rows, table_word_count, tables_offset;  ///< Format 1 lacks these.
 };
 
 struct record_parameter {
@@ -60,7 +60,7 @@ template <int Parameters, int Features, int Checks, int Prints, int Words, int T
   record_feature features[Features + 1];
   record_check checks[Checks + 1];
   record_print prints[Prints + 1];
-  std::uint32_t words[Words + 1];
+  std::uint32_t words[Words + 1];  ///< The module's, and then those of its buffer of tables.
   char text[Text + 1];
 };
 

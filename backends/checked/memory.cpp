@@ -73,6 +73,8 @@ memory::memory(const generator::kernel_description& kernel, const program& code,
   argument_block block(kernel, work, addresses);
   report_ = objects_.size();
   block.set_report(kernel, add_object({.kind = object_kind::report, .size = kernel.report.size()}));
+  const auto tables = std::as_bytes(kernel.tables.words);
+  block.set_tables(kernel, add_object({.size = tables.size()}, tables));
   const address spilled = add_object({.size = block.bytes().size()}, block.bytes());
   const auto push_constants = kernel.block_in_buffer() ? std::as_bytes(std::span(&spilled, 1)) : block.bytes();
 

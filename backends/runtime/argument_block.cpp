@@ -47,6 +47,10 @@ void argument_block::set_report(const generator::kernel_description& kernel, std
   if (kernel.report.size() != 0) put(kernel.report.offset, bytes_of(address));
 }
 
+void argument_block::set_tables(const generator::kernel_description& kernel, std::uint64_t address) {
+  if (!kernel.tables.words.empty()) put(kernel.tables.offset, bytes_of(address));
+}
+
 void argument_block::set_first_invocation(std::uint32_t invocation) {
   put(offsetof(generator::dispatch_header, first_invocation), bytes_of(invocation));
 }

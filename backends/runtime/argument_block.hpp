@@ -22,6 +22,7 @@ class argument_block {
 
   /// Without one, the kernel reports nothing.
   void set_report(const generator::kernel_description& kernel, std::uint64_t address);
+  void set_tables(const generator::kernel_description& kernel, std::uint64_t address);
   void set_first_invocation(std::uint32_t invocation);
   void set_first_group(const std::array<std::uint32_t, 3>& group);
 

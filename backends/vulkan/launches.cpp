@@ -42,6 +42,8 @@ prepared_launch::prepared_launch(command_target& target, const launch& work) : t
   for (const launch_argument& argument : work.arguments)
     addresses.push_back(argument.array ? (*input++)->address() : 0);
   arguments_.emplace(kernel, work, addresses);
+  if (!kernel.tables.words.empty())
+    arguments_->set_tables(kernel, inputs_.emplace_back(&target.root().tables_of(kernel))->address());
 }
 
 prepared_launch::prepared_launch(command_target& target, const launch& work, const shader_launch& shader)

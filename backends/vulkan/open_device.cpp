@@ -137,6 +137,14 @@ std::shared_ptr<buffer> open_device::upload_bytes(std::span<const std::byte> byt
   return adapter_.shares_memory ? mapped : transfer(block_of(*mapped), placement::device, bytes.size());
 }
 
+block& open_device::tables_of(const generator::kernel_description& kernel) {
+  const std::scoped_lock lock(tables_mutex_);
+  memory::lease& kept = tables_[&kernel];
+  // Only the block is kept, since a buffer would keep its device open.
+  if (kept.empty()) kept.swap(own(*upload_bytes(std::as_bytes(kernel.tables.words)))->lease);
+  return kept.front();
+}
+
 std::shared_ptr<buffer> open_device::transfer(block& from, placement where, std::size_t size) {
   const bool is_upload = where == placement::device;
   return copy(from, where, size, queues_.for_copy(is_upload ? lane::upload : lane::download, size),

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 
@@ -49,6 +51,9 @@ class open_device final : public command_target {
 
   std::shared_ptr<buffer> borrow(borrowed_memory lent);
 
+  /// The kernel's buffer of tables, which is uploaded once and kept.
+  block& tables_of(const generator::kernel_description& kernel);
+
   [[nodiscard]] const adapter& abilities() const { return adapter_; }
   [[nodiscard]] const vk::raii::Device& handle() const { return device_; }
   [[nodiscard]] queues& work() { return queues_; }
@@ -81,6 +86,9 @@ class open_device final : public command_target {
   pipelines pipelines_;
   shaders shaders_;
   reports reports_;
+
+  std::mutex tables_mutex_;
+  std::map<const generator::kernel_description*, memory::lease> tables_;
 };
 
 }  // namespace sheen::detail::vulkan

@@ -13,6 +13,7 @@
 #include "runtime/device_choice.hpp"
 #include "runtime/environment.hpp"
 #include "trace/trace.hpp"
+#include "vulkan/clamped_reads.hpp"
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
 
@@ -126,7 +127,7 @@ kernel_pipeline pipelines::tune(const generator::kernel_description& kernel, inv
 }
 
 void pipelines::check_support(const generator::kernel_description& kernel) const {
-  if (kernel.convention != generator::calling_convention) {
+  if (kernel.convention != generator::calling_convention && kernel.convention != generator::convention_with_tables) {
     throw error(about(kernel) + " follows calling convention " + std::to_string(kernel.convention) +
                 ", and this library convention " + std::to_string(generator::calling_convention) +
                 "; compile the program with the headers of the library that it runs with");
@@ -162,9 +163,9 @@ std::vector<std::uint32_t> pipelines::words_of(const generator::kernel_descripti
   // As defaults, so that each shape has its own entry in the cache.
   set_default(words, generator::stretch_length_constant, shape.stretch);
   set_default(words, generator::strip_length_constant, shape.strip);
+  if (!adapter_->is_lavapipe) return words;
   // With 16 lanes, its compiler overruns its own stack on 64-bit words.
-  if (adapter_->is_lavapipe) words = adapt_to_lavapipe(words, adapter_->int64 && adapter_->lanes < 16);
-  return words;
+  return adapt_to_lavapipe(with_clamped_reads(words, kernel), adapter_->int64 && adapter_->lanes < 16);
 }
 
 kernel_pipeline pipelines::create(const generator::kernel_description& kernel, std::span<const std::uint32_t> words,

@@ -43,6 +43,9 @@ constexpr expression_id read_constant_initializer(reader& r, entity_id what, typ
   return default_value(r, type, true, where);
 }
 
+/// In bytes. The rest of `program::data` is left for what the front end itself evaluates.
+inline constexpr int constant_data_limit = 3 << 20;
+
 constexpr expression_id evaluate_entity(reader& r, entity_id what, type_id type, position where) {
   const auto& facts = r.types[type];
   if (facts.kind == type_kind::function ||
@@ -51,6 +54,10 @@ constexpr expression_id evaluate_entity(reader& r, entity_id what, type_id type,
     return function ? value_of(r, function_place(r, routine_of_entity(r, function, where), where)) : expression_id{};
   }
   const int first = r.ir.data.size();
+  if (!r.body.unevaluated && (4LL * first) + facts.size > constant_data_limit) {
+    refuse(where, "with " + entity_text(r, what) + ", this kernel has more than 3 MiB of constants",
+           "put it in a sheen::array, and bind that to a std::span parameter of the stage");
+  }
   if (facts.holds_pointers || !unless_measured(r, what, where, [&] { return r.host.evaluate(what, {}, r.ir.data); }))
     return {};
   expression_id made = host_object(r, type, first, where);

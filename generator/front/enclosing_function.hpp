@@ -43,9 +43,42 @@ constexpr bool is_one_of(name word, std::initializer_list<name> words) {
   return false;
 }
 
+/// The token after this one, or after the brackets that it opens.
+constexpr int next_at_level(const token* tokens, int at) {
+  return (opens_bracket(tokens[at].word) && tokens[at].partner ? tokens[at].partner : at) + 1;
+}
+
+/// Whether a `>` ends the list that a token is in, which no list of declarators can.
+constexpr bool is_template_argument(const token* tokens, int at) {
+  for (;; at = next_at_level(tokens, at)) {
+    const name word = tokens[at].word;
+    if (word == ">"_n || word == ">>"_n) return true;
+    if (word == "="_n || word == ";"_n || closes_bracket(word) || tokens[at].kind == token_kind::end) return false;
+  }
+}
+
+/// Whether a closing parenthesis ends the parameters of a lambda, or the head of a statement, that is over by `end`.
+constexpr bool ends_closed_scope(const token* tokens, int close, int end) {
+  const name head = tokens[tokens[close].partner - 1].word;
+  const bool is_statement = is_one_of(head, {"for"_n, "while"_n, "if"_n, "constexpr"_n, "switch"_n, "catch"_n});
+  if (!is_statement && head != "]"_n) return false;
+  for (int at = close + 1; at < end; at = next_at_level(tokens, at)) {
+    const name word = tokens[at].word;
+    const int next = next_at_level(tokens, at);
+    if (word == "do"_n || (word == "{"_n && next > end)) return false;
+    const bool is_block = is_statement && word == "{"_n && at == close + 1;
+    if (word == ";"_n || is_block || closes_bracket(word)) return tokens[next].word != "else"_n;
+  }
+  return !is_statement;
+}
+
 /// False only where a name is plainly being used. `start` is the first token of its statement or parenthesis.
 constexpr bool may_be_declarator(const token* tokens, int first, int start, int at) {
   const token& before = tokens[at - 1];
+  int previous = at - 1;
+  while (is_one_of(tokens[previous].word, {"const"_n, "volatile"_n})) --previous;
+  // There a qualifier starts a type, as in `span<const point>`.
+  if (previous != at - 1 && is_one_of(tokens[previous].word, {"<"_n, ","_n, "("_n})) return false;
   if (!is_one_of(tokens[at + 1].word, {","_n, ")"_n, ";"_n, "="_n, "["_n, "]"_n, "{"_n, "("_n, ":"_n, ">"_n}))
     return false;
   if (tokens[start].word == "using"_n || before.kind == token_kind::identifier || is_type_keyword(before.word))
@@ -61,7 +94,7 @@ constexpr bool may_be_declarator(const token* tokens, int first, int start, int 
   if (before.word == ")"_n) return tokens[before.partner - 1].word == "decltype"_n;
   const bool holds_arguments =
       opener == "("_n && !is_one_of(outer, {"if"_n, "for"_n, "while"_n, "switch"_n, "constexpr"_n, "]"_n});
-  if (before.word == ","_n) return !holds_arguments && tokens[at + 1].word != ">"_n;
+  if (before.word == ","_n) return !holds_arguments && !is_template_argument(tokens, at);
   const bool is_in_value = mentions(tokens, start, at, "="_n) || tokens[start].word == "return"_n;
   return is_one_of(before.word, {">"_n, ">>"_n, "*"_n, "&"_n, "&&"_n, "..."_n, "namespace"_n}) &&
          (!is_in_value || tokens[at - 2].word == ","_n) && (!holds_arguments || start <= first);
@@ -83,6 +116,8 @@ constexpr void search_enclosing_function(reader& r, search& s, const scope& func
         refuse_local();
       at = open;
     }
+    if (tokens[at].word == ")"_n && tokens[at].partner > entry.body && ends_closed_scope(tokens, at, function.last))
+      at = tokens[at].partner;
     if (!s.sketch && tokens[at].word == "operator"_n && at > entry.body && spells(tokens, at, s.word)) refuse_local();
     if (!s.sketch || tokens[at].word != s.word || at == entry.name_token) continue;
     const int start = start_of_statement(tokens, first, at);

@@ -179,6 +179,7 @@ struct program {
   pool<function, function_id> functions;
   pool<expression_id> arguments;
   pool<std::uint32_t> data;  ///< Little-endian, with zeros for padding.
+  int inline_table_words = 512;  ///< So much of it may lie in the module, if it is subscripted at run time.
 
   position first_subgroup_loop{};
   check_options options;

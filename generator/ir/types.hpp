@@ -119,10 +119,7 @@ class type_table {
 
   /// The one type of this kind that has this target and these arguments.
   constexpr type_id compound(type_kind kind, type_id target, const list<type_id>& items) {
-    std::uint64_t digest = 1;
-    for (int i = 0; i < items.size(); ++i)
-      digest = (digest ^ (digest >> 29) ^ std::uint64_t(items[i])) * 0x9E3779B97F4A7C15;
-    const type_id made = derived(kind, target, digest);
+    const type_id made = derived(kind, target, 1 + argument_lists_(items));
     type& facts = (*this)[made];
     if (facts.arguments.first) return made;
     facts.arguments = add_all(arguments, items);
@@ -164,6 +161,7 @@ class type_table {
 
   pool<type> types_;
   table<type_id> derived_;
+  numbering argument_lists_;
 };
 
 }  // namespace sheen::generator

@@ -11,20 +11,23 @@ using lower::value;
 using spirv::id;
 
 /// What it reads is loaded once for each function, at the start.
-class argument_block final : public lower::report_address {
+class argument_block final : public lower::block_addresses {
  public:
   static constexpr int output = 0;
 
   constexpr argument_block(lower::memory& store, kernel_image& image, std::uint32_t header_size)
       : memory_(store), image_(image) {
     image.block_size = header_size;
-    if (!store.written.may_be_used()) return;
-    store.written.address = this;
-    image.report_offset = header_size;
-    image.block_size += 8;
+    store.packed.block = this;
+    if (store.written.may_be_used()) image.report_offset = add_address();
+    if (store.packed.may_buffer_tables()) image.tables_offset = add_address();
   }
 
-  constexpr id address_word(int which) override { return word(static_cast<int>(image_.report_offset / 4) + which); }
+  constexpr id report_address(int which) override { return word(static_cast<int>(image_.report_offset / 4) + which); }
+
+  constexpr id tables() override {
+    return view_at(bases_[-2, code_.current.self], static_cast<int>(image_.tables_offset / 4), 1, false);
+  }
 
   /// Adds a parameter, and gives its number. All are added before any is read.
   constexpr int add(parameter_kind kind, std::string_view label, const layout& form, int rank = 0) {
@@ -60,11 +63,7 @@ class argument_block final : public lower::report_address {
 
   /// An array's buffer, as vectors of `width` words.
   constexpr id base(int array, int width = 1) {
-    id& known = bases_[(array * 8) + width, code_.current.self];
-    if (known) return known;
-    const spirv::insertion first(code_, code_.current.prologue);
-    const id low = word(first_word(array));
-    return known = memory_.packed.view(low, word(first_word(array) + 1), width, array == output);
+    return view_at(bases_[(array * 8) + width, code_.current.self], first_word(array), width, array == output);
   }
 
   /// The place of an array's first element.
@@ -100,6 +99,16 @@ class argument_block final : public lower::report_address {
  private:
   [[nodiscard]] constexpr bool is_in_buffer() const { return image_.block_size > push_constant_limit; }
   [[nodiscard]] constexpr int first_word(int parameter) const { return parameters_[parameter].offset / 4; }
+
+  constexpr std::uint32_t add_address() { return (image_.block_size += 8) - 8; }
+
+  /// The buffer whose address starts at this word.
+  constexpr id view_at(id& known, int first_word, int width, bool is_writable) {
+    if (known) return known;
+    const spirv::insertion first(code_, code_.current.prologue);
+    const id low = word(first_word);
+    return known = memory_.packed.view(low, word(first_word + 1), width, is_writable);
+  }
 
   constexpr id times_count(int array, int factor) {
     const spirv::insertion first(code_, code_.current.prologue);

@@ -23,10 +23,23 @@ constexpr std::string names_of(const plan& stages) {
   return label;
 }
 
+constexpr void write_tables(const lower::memory& store, kernel_image& image) {
+  image.table_word_count = store.packed.buffered_words;
+  if (image.table_word_count == 0) image.tables_offset = 0;
+  if (image.word_count + image.table_word_count > spirv::module_word_limit) throw pool_exhausted{};
+  std::uint32_t* to = image.words + image.word_count;
+  for (const run each : store.packed.buffered_tables) {
+    const std::uint32_t* from = &store.ir.data[each.first];
+    for (int i = 0; i < each.count; ++i) to[i] = from[i];
+    to += each.count;
+  }
+}
+
 /// `whole` is blamed for a feature that no one line needs.
 constexpr void write_module(lower::memory& store, source_index& texts, id entry, position whole, kernel_image& image) {
   spirv::writer out(store.code, texts, image.words);
   image.word_count = out.write(entry, image.group_size);
+  write_tables(store, image);
   if (store.written.may_be_used()) describe_report(store.ir, store.written, texts, whole, image);
   image.exact_floats = store.compute.has_exact_floats;
   image.promise = store.compute.has_fast_floats  ? accuracy::fast_math

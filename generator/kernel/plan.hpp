@@ -96,8 +96,9 @@ struct kernel_image {
     run format, arguments;
   };
 
-  std::uint32_t words[spirv::module_word_limit]{};
-  int word_count = 0;
+  std::uint32_t words[spirv::module_word_limit]{};  ///< The module's, and then those of its buffer of tables.
+  int word_count = 0, table_word_count = 0;
+  std::uint32_t tables_offset = 0;
   bounded_list<char, 1 << 16> text;  ///< What the runs refer to.
   run name;
   bounded_list<parameter, parameter_limit> parameters;

@@ -9,6 +9,12 @@ namespace sheen::generator::lower {
 /// Sizes, in expressions, up to which inlining costs less than a call, and pays for a known integer argument.
 inline constexpr int tiny_function_limit = 10, foldable_function_limit = 64;
 
+/// A function is inlined by choice only until one copy of it, with all that it inlines in turn, has been this large.
+inline constexpr int inlined_size_limit = 1000;
+
+/// In instructions, once the driver has inlined every call. Drivers take minutes at this size.
+inline constexpr int expanded_size_limit = 1'000'000;
+
 /// SPIR-V allows 255 parameters.
 inline constexpr int passed_scalar_limit = 192;
 
@@ -85,11 +91,22 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
            "is copied into each of its callers",
            "call such functions from fewer places, for example from a loop");
   }
-  if (!state.must_inline && !prefers_inline(callee, arguments) && !refers_to_common_memory(callee, arguments)) {
+  const bool inlines = state.must_inline || refers_to_common_memory(callee, arguments) ||
+                       (state.inlined_size <= inlined_size_limit && prefers_inline(callee, arguments));
+  if (!inlines) {
     if (!state.code || (state.lacks_guards && places_.failure.is_possible)) compile(which);
+    if (code_.cost + state.cost > expanded_size_limit) {
+      refuse(where,
+             "a driver copies each function into its callers, and here that makes more than " +
+                 decimal(expanded_size_limit) + " instructions",
+             "call the functions from fewer places, for example from a loop");
+    }
     if (state.code && copies_suffice(callee, state, arguments)) return real_call(callee, state, arguments, into);
   }
-  return inline_call(which, arguments, into);
+  const int start = work_;
+  const value result = inline_call(which, arguments, into);
+  if (work_ - start > state.inlined_size) state.inlined_size = work_ - start;
+  return result;
 }
 
 constexpr lowering::routine& lowering::examine(function_id which) {
@@ -104,14 +121,14 @@ constexpr lowering::routine& lowering::examine(function_id which) {
     const bool is_function = ir_.types[form.type].kind == type_kind::function;
     if (form.holds_pointers || form.scalars > small_object_limit || is_function) state.must_inline = true;
   }
-  if (callee.cooperates || callee.size <= tiny_function_limit || scalars > passed_scalar_limit)
-    state.must_inline = true;
+  if (callee.cooperates || scalars > passed_scalar_limit) state.must_inline = true;
   return state;
 }
 
 // A known subscript picks a register or a constant, and a widened integer may never need its 64 bits. Barriers are left
 // out only where a subscript can be traced to the thread.
 constexpr bool lowering::prefers_inline(const function& callee, const argument* arguments) {
+  if (callee.size <= tiny_function_limit) return true;
   if (callee.size > foldable_function_limit || work_ > work_allowance / 4) return false;
   for (int i = 0; i < callee.parameters.count; ++i) {
     const value given = arguments[i].given;

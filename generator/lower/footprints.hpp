@@ -42,8 +42,8 @@ class footprints {
 
   struct term {
     std::int64_t factor = 0;
-    /// Equal digests are equal values, in all threads: within a trip of every loop, and across trips. Zero is unknown.
-    name digests[2]{};
+    /// Equal numbers are equal values, in all threads: within a trip of every loop, and across trips. Zero is unknown.
+    int value_numbers[2]{};
   };
 
   /// In bytes.
@@ -77,7 +77,7 @@ class footprints {
     return static_cast<std::int32_t>(at_[constant].bits);
   }
 
-  constexpr void add(sum& to, id value, std::int64_t factor, int depth) const {
+  constexpr void add(sum& to, id value, std::int64_t factor, int depth) {
     const spirv::instruction& it = at_[value];
     if (magnitude(factor) > factor_limit || magnitude(to.constant) > factor_limit) to.is_known = false;
     if (!to.is_known) return;
@@ -96,7 +96,7 @@ class footprints {
       to.is_known = false;
     } else {
       to.terms[to.term_count++] = {factor,
-                                   {digest(value, false, depth_limit / 2), digest(value, true, depth_limit / 2)}};
+                                   {value_number(value, false, depth_limit / 2), value_number(value, true, depth_limit / 2)}};
     }
   }
 
@@ -111,19 +111,19 @@ class footprints {
     return false;
   }
 
-  [[nodiscard]] constexpr name digest(id value, bool across_trips, int depth) const {
+  constexpr int value_number(id value, bool across_trips, int depth) {
     const spirv::instruction& it = at_[value];
-    const name own = (name_seed ^ static_cast<name>(value)) * name_factor;
+    const int own = values_(value, SpvOpNop);
     if (it.is_constant) return own;
-    if (value == team_.index || value == team_.lane || value == team_.subgroup) return 0;
+    if (team_.is_position(value) || value == team_.lane) return 0;
     const bool is_arithmetic = it.opcode >= SpvOpIAdd && it.opcode <= SpvOpSDiv;
     if (is_arithmetic || it.opcode == SpvOpUMod || it.opcode == SpvOpShiftLeftLogical) {
-      const name a = depth > 0 ? digest(it.a, across_trips, depth - 1) : 0;
-      const name b = a ? digest(it.b, across_trips, depth - 1) : 0;
-      if (b) return (((((a ^ (a >> 29)) * name_factor) ^ b) * name_factor) ^ static_cast<name>(it.opcode)) | 1;
+      const int a = depth > 0 ? value_number(it.a, across_trips, depth - 1) : 0;
+      const int b = a ? value_number(it.b, across_trips, depth - 1) : 0;
+      if (b) return values_((std::uint64_t(a) << 32) | std::uint64_t(b), it.opcode);
     }
-    // Of what comes first, only arithmetic on the thread's position differs between threads.
-    if (value < team_.body_start) return is_arithmetic || it.opcode == SpvOpUMod ? 0 : own;
+    // Of what comes first, only the thread's position differs between threads.
+    if (value < team_.body_start) return own;
     return across_trips || is_made_by_threads(value) ? 0 : own;
   }
 
@@ -140,9 +140,9 @@ class footprints {
     std::int64_t bits = 0;
     unsigned cancelled = 0;
     for (int i = 0; i < a.term_count; ++i) {
-      const name wanted = a.terms[i].digests[across_trips];
+      const int wanted = a.terms[i].value_numbers[across_trips];
       int k = wanted ? 0 : b.term_count;
-      while (k < b.term_count && ((cancelled >> k & 1) || b.terms[k].digests[across_trips] != wanted ||
+      while (k < b.term_count && ((cancelled >> k & 1) || b.terms[k].value_numbers[across_trips] != wanted ||
                                   b.terms[k].factor != a.terms[i].factor))
         ++k;
       k < b.term_count ? void(cancelled |= 1U << k) : void(bits |= a.terms[i].factor);
@@ -182,6 +182,7 @@ class footprints {
   const spirv::instruction* at_;
   const team& team_;
   pool<sum> sums_;
+  numbering values_;
   int budget_ = 8000;  ///< Of comparisons, which cost compile time.
 };
 

@@ -5,8 +5,13 @@
 
 #include <sheen/generator/lower/flow.hpp>
 #include <sheen/generator/lower/pointers.hpp>
+#include <sheen/generator/source/refusal.hpp>
 
 namespace sheen::generator::lower {
+
+/// Of one local object, and of all that a kernel subscripts at run time. A GPU sets this much aside for each of its
+/// threads, lavapipe takes seconds to compile it, and on the host it must fit a worker's stack.
+inline constexpr int local_scalar_limit = 1 << 14, subscripted_scalar_limit = 1 << 16;
 
 struct cell {
   int root = 0;
@@ -31,6 +36,10 @@ class locals {
       : code_(code), forms_(forms), word_(compute.unsigned_word), flow_(control), places_(places) {}
 
   constexpr value make(const layout& form, position named = {}) {
+    if (form.scalars > local_scalar_limit) {
+      refuse_size(named, "a local object holds at most " + decimal(local_scalar_limit) + " numbers, and this has " +
+                             decimal(form.scalars));
+    }
     return places_.add_object({storage::local, &form, ++flow_.time, named});
   }
 
@@ -102,6 +111,11 @@ class locals {
     int scattered_targets = 0;  ///< Of the pointers stored that way.
     int last_pointer_load = 0;
   };
+
+  [[noreturn]] constexpr void refuse_size(position named, const std::string& cause) const {
+    refuse(named ? named : code_.where, cause,
+           "work on a part at a time, or keep the data in a sheen::array and take it as a std::span");
+  }
 
   constexpr indexing& indexing_of(int root) {
     int& known = objects_[root].indexed;
@@ -196,6 +210,11 @@ class locals {
       for (int i = 0; i < whole.form->scalars; ++i) cell_at(root, parts[i].offset, *parts[i].form, false);
     }
     const int length = whole.form->size > form.size ? whole.form->size / form.size : 1;
+    if (!next) subscripted_scalars_ += whole.form->scalars;
+    if (subscripted_scalars_ > subscripted_scalar_limit) {
+      refuse_size(whole.named, "the local arrays of a kernel hold at most " + decimal(subscripted_scalar_limit) +
+                                   " numbers in all, and this one goes beyond that");
+    }
     const id variable = code_.variable(code_.array_type(form.held_as, length));
     code_.at[variable].named = whole.named;
     open_arrays_.push(arrays_.add({root, &form, variable, next}));
@@ -275,6 +294,7 @@ class locals {
   pool<indexing> indexings_;
   list<int> loaded_, open_arrays_;  ///< Of the functions under way.
   int top_scope_ = 0;
+  int subscripted_scalars_ = 0;
 
  public:
   cell* const cells = &cells_[0];

@@ -91,10 +91,12 @@ constexpr bool lowering::loop_in_32_bits(statement_id which, std::int64_t trips)
   const expression& test = expressions_[it.value];
   const expression& change = expressions_[it.step];
   const expression& counted = expressions_[change.a];
+  if (change.kind != op::update && change.kind != op::post_update) return false;
   if (test.kind != op::less || change.arithmetic != op::add || counted.kind != op::variable) return false;
   const layout& form = forms_[counted.type];
   const expression& stride = expressions_[change.b];
-  if (form.held_as != code_.long_word || stride.kind != op::constant || stride.bits >> 31 != 0) return false;
+  if (form.held_as != code_.long_word || forms_[change.working].held_as != code_.long_word) return false;
+  if (stride.kind != op::constant || stride.bits >> 31 != 0) return false;
   const value place = evaluate(change.a);
   object& whole = places_.objects[places_[place].root];
   if (whole.form != &form || whole.kind != storage::local || wide_loops_[which]) return false;

@@ -44,6 +44,7 @@ class lowering {
     id code{};
     run inputs, outputs;  ///< In `passed_`.
     int cost = 0;
+    int inlined_size = 0;  ///< Of its largest copy, in expressions.
     int loops = 0;
     int checks = 0, prints = 0;
     bool lacks_guards = false;  ///< `code` must not run after a check has failed.

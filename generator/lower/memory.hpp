@@ -53,10 +53,6 @@ class memory {
     if (common && common->holds(it)) return common->load(it, form);
     if (kind == storage::neighbour) return inputs->read(it, form);
     if (kind == storage::buffer) ++buffer_reads;
-    if (kind == storage::table && it.index && places.objects[it.root].form->size > table_size_limit) {
-      refuse(blamed, "this constant is indexed at run time, and is larger than " + decimal(table_size_limit) + " bytes",
-             "put it in a sheen::array, and bind that to a std::span parameter of the stage");
-    }
     return packed.read(it, form);
   }
 
@@ -164,9 +160,6 @@ class memory {
     control.next_arm(open);
     return end_choice(open, first, use(it.second));
   }
-
-  /// An instruction has at most 65,535 words.
-  static constexpr int table_size_limit = 255 * 1024;
 
   program& ir;
   spirv::builder code;

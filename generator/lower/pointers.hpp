@@ -46,6 +46,7 @@ struct object {
   bool is_per_thread = false;  ///< A local that thread loops may store to. It is allocation `number`.
   int indexed = 0;             ///< Of a local: see `locals::indexing`.
   id size{};                   ///< In bytes, of an array or of shared memory, if the checked mode needs it.
+  int buffered_at = 0;  ///< Of a table in the buffer of tables: its first word there, counted from 1.
   id plane_length{};           ///< Of a buffer that is laid out field by field.
 };
 

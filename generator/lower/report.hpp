@@ -9,14 +9,6 @@
 
 namespace sheen::generator::lower {
 
-/// The argument block, as far as the report needs it.
-class report_address {
- public:
-  constexpr virtual ~report_address() = default;
-  /// The low or the high word.
-  constexpr virtual id address_word(int which) = 0;
-};
-
 struct emitted_check {
   check_kind kind{};
   position where{};
@@ -89,7 +81,6 @@ class report {
 
   static constexpr std::uint32_t silent = 0xFFFFFFFF;
 
-  report_address* address = nullptr;
   list<emitted_check> checks;
   list<expression_id> prints;
   int checks_emitted = 0, prints_emitted = 0;  ///< A call counts for those of its function.
@@ -100,8 +91,8 @@ class report {
 
   template <class Body> constexpr void if_present(id condition, Body body) {
     const scoped_value unguarded(failure_.is_possible, false);
-    const id low = address->address_word(0);
-    const id high = address->address_word(1);
+    const id low = packed_.block->report_address(0);
+    const id high = packed_.block->report_address(1);
     const fork present =
         flow_.begin_if(compute_.both(condition, compute_.below(code_.number(0), compute_.merge(low, high))));
     body(packed_.view(low, high, 1, true));

@@ -8,6 +8,16 @@
 
 namespace sheen::generator::lower {
 
+/// The argument block, as far as the lowering needs it.
+class block_addresses {
+ public:
+  constexpr virtual ~block_addresses() = default;
+  /// The low or the high word.
+  constexpr virtual id report_address(int which) = 0;
+  /// As a view of words.
+  constexpr virtual id tables() = 0;
+};
+
 class words {
  public:
   constexpr words(const program& ir, spirv::builder& code, arithmetic& compute, pointers& places)
@@ -217,6 +227,12 @@ class words {
     }
   }
 
+  [[nodiscard]] constexpr bool may_buffer_tables() const { return ir_.data.size() > ir_.inline_table_words; }
+
+  block_addresses* block = nullptr;
+  list<run> buffered_tables;  ///< In `program::data`. They follow each other in their buffer.
+  int buffered_words = 0;
+
  private:
   // Pointers count bytes as the host lays them out, even in a planar buffer, all of whose scalars have one size.
   constexpr pointer in_planes(const pointer& it) {
@@ -267,11 +283,24 @@ class words {
       return code_.number(known.bits < std::uint64_t(count) ? ir_.data[whole.number + static_cast<int>(known.bits)]
                                                             : 0);
     }
-    if (!whole.base) whole.base = declare_table(whole, count);
+    if (!whole.base && !whole.buffered_at) place_table(whole, count);
+    if (whole.buffered_at) return load(block->tables(), compute_.plus(index, whole.buffered_at - 1));
     ++code_.hazards;
     const id type = code_.pointer_type(SpvStorageClassPrivate, code_.word);
     return code_.emit(SpvOpLoad, code_.word,
                       code_.emit(SpvOpAccessChain, type, whole.base, places_.failure.guarded(index)));
+  }
+
+  /// Drivers take long to compile the tables in a module, so those beyond an allowance go in a buffer.
+  constexpr void place_table(object& whole, int count) {
+    if (may_buffer_tables() && inline_words_ + count > ir_.inline_table_words) {
+      whole.buffered_at = 1 + buffered_words;
+      buffered_tables.push({whole.number, count});
+      buffered_words += count;
+    } else {
+      whole.base = declare_table(whole, count);
+      inline_words_ += count;
+    }
   }
 
   // A packed type may be read one word past its end.
@@ -323,6 +352,7 @@ class words {
   id view_types_[5][2]{}, long_view_type_{};
   list<id> writable_blocks_;
   int alignments_[5]{};
+  int inline_words_ = 0;
 };
 
 }  // namespace sheen::generator::lower

@@ -163,9 +163,7 @@ class builder {
 
   /// A structure without a layout, or a function type, whose first member is then the result.
   constexpr id compound_type(SpvOp opcode, const list<id>& members) {
-    name digest = name_seed;
-    for (const id member : members) digest = (digest ^ (digest >> 29) ^ std::uint64_t(member)) * name_factor;
-    id& known = types_[opcode, digest];
+    id& known = types_[opcode, member_lists_(members)];
     return known ? known : known = declare(opcode, {}, {}, tail_of(members.begin(), members.size()));
   }
 
@@ -258,6 +256,7 @@ class builder {
   pool<instruction, id> instructions_;
   table<id> constants_, types_;
   table<int> shared_tails_;
+  numbering member_lists_;
 
  public:
   /// Subscripting this costs less than a call.

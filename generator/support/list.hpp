@@ -149,6 +149,26 @@ template <class Value> class table {
   int heads_[bucket_count]{};
 };
 
+/// Numbers pairs from 1, so that only equal pairs have equal numbers. Unlike hashes, these can be relied on.
+class numbering {
+ public:
+  constexpr int operator()(std::uint64_t first, std::uint64_t second) {
+    int& known = numbers_[first, second];
+    return known ? known : known = ++count_;
+  }
+
+  /// Of a sequence, as the pair of its start and its last item. The empty one has 0.
+  template <class T> constexpr int operator()(const list<T>& items) {
+    int number = 0;
+    for (const T item : items) number = (*this)(number, item);
+    return number;
+  }
+
+ private:
+  table<int> numbers_;
+  int count_ = 0;
+};
+
 /// Gives a variable a value until the end of the scope.
 template <class T> class scoped_value {
  public:

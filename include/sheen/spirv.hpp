@@ -16,21 +16,21 @@
 namespace sheen {
 
 namespace detail {
-template <auto Stage> struct lone_stage {
+template <auto Stage, class Owner> struct lone_stage {
   static constexpr std::meta::info kernel = function_of<Stage>();
 };
 }  // namespace detail
 
 /// The kernel of one stage. Its first parameter after any index reads the input, and the others are arguments.
-template <auto Stage> inline constexpr const generator::kernel_description& signature =
-    generator::kernel::compiled<detail::lone_stage<Stage>, 0>::description;
+template <auto Stage, class Owner = detail::callable_owner<Stage>> [[gnu::visibility("hidden")]] inline constexpr const generator::kernel_description& signature =
+    generator::kernel::compiled<detail::lone_stage<Stage, Owner>, 0>::description;
 
 /// The words of that kernel's SPIR-V module.
-template <auto Stage> inline constexpr std::span<const std::uint32_t> spirv = signature<Stage>.words;
+template <auto Stage, class = detail::callable_owner<Stage>> [[gnu::visibility("hidden")]] inline constexpr std::span<const std::uint32_t> spirv = signature<Stage>.words;
 
 /// `template struct sheen::exported<f>;` keeps that kernel in the binary though nothing uses it, for `sheen_export`.
 template <auto Stage> struct exported {
-  [[gnu::used, gnu::retain]] static constexpr const generator::kernel_description* kernel = &signature<Stage>;
+  [[gnu::used, gnu::retain, gnu::visibility("hidden")]] static constexpr const generator::kernel_description* kernel = &signature<Stage>;
 };
 
 }  // namespace sheen

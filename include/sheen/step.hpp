@@ -138,6 +138,8 @@ template <auto Callable> consteval std::meta::info function_of() {
   }
 }
 
+template <auto Callable> using callable_owner = generator::owner_type<function_of<Callable>()>;
+
 }  // namespace detail
 
 /// A step that calls `Function`: an annotated function, an instance of a function template, or a lambda without

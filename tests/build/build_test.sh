@@ -106,6 +106,23 @@ release_build() {
   gives "10 10 6 -5" out/release
 }
 
+namesakes() {
+  install_sheen
+  "$CMAKE" -S "$here/namesakes" -B out "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+  "$CMAKE" --build out --parallel 1
+  gives "101 101 101 0 201 201 201 0 " out/linked
+  local printed
+  for device in cpu vulkan; do
+    for kind in plugin unloadable; do
+      printed=$(out/loading $device "$PWD/out/lib${kind}_")
+      [[ $printed == "101 refused 201 refused 101 refused " ]] || fail "on $device, each $kind gives: $printed"
+    done
+  done
+  # The loader gives all plugins one copy of such an object.
+  if nm -DC out/libplugin_100.so | grep ' u .*sheen::'; then fail "a plugin shares these with others"; fi
+  grep -rq -- -ffp-contract=off prefix --include=sheen.pc || fail "pkg-config lets the compiler contract"
+}
+
 unity_build() {
   install_sheen
   cp -r "$here/consumer" .

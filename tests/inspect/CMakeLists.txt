@@ -20,7 +20,8 @@ target_link_options(inspected_program PRIVATE -fno-lto)
 target_link_options(inspected_stripped PRIVATE -flto=1 -s LINKER:--gc-sections)
 
 # Each test is a function of the script.
-foreach(name listing every_kind_of_file bad_files bad_arguments disassembly extraction exported_header devices)
+foreach(name listing every_kind_of_file first_record_format bad_files bad_arguments disassembly
+    extraction exported_header devices)
   add_test(NAME inspect_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inspect_test.sh" ${name} $<TARGET_FILE:sheen-inspect> "${CMAKE_CURRENT_BINARY_DIR}")
   set_tests_properties(inspect_${name} PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE=${CMAKE_COMMAND}")

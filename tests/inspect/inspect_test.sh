@@ -48,7 +48,7 @@ listing() {
     "64 invocations, 4194304 bytes of shared memory" "precondition at samples.cpp:$(line_of 'float scale'): factor > 0"
 
   ends 0 --json --kernel 'twice|next' --kernel größe "$program"
-  [[ $(member format) == 2 && $(member kernels 1 stages 1) == next ]] || fail "wrong JSON: $output"
+  [[ $(member format) == 1 && $(member kernels 1 stages 1) == next ]] || fail "wrong JSON: $output"
   [[ $(member kernels 0 features 0 feature) == float64 ]] || fail "wrong features: $output"
   [[ $(member kernels 0 word_count) == $("$program" | sed '1,/^größe/d' | grep -c '^[0-9a-f]') ]] || fail "wrong size"
   lacks '"is_planar": true'
@@ -59,8 +59,11 @@ listing() {
     $(member kernels 0 shapes long_stretch) == $("$program" | sed -n '/^climb/{n;s/shapes \([0-9]*\) .*/\1/p}') ]] ||
     fail "wrong shapes: $output"
 
+  ends 0 --json --kernel look_up "$program"
+  [[ $(member kernels 0 convention) == 4 && $(member kernels 0 tables word_count) == 9000 ]] || fail "tables: $output"
+
   # Whether an array is planar is the planner's choice, so the test sets the flag of a first parameter itself.
-  patched "$record" 156 '\x01'
+  patched "$record" 164 '\x01'
   ends 0 patched
   says "laid out field by field"
   ends 0 --json patched
@@ -92,6 +95,25 @@ every_kind_of_file() {
   says "'slim.o' holds only the compiler's bytecode" "-ffat-lto-objects"
 }
 
+# Format 1 has a header of 120 bytes, where this one has 140.
+first_record_format() {
+  ends 0 --extract new --kernel scale "$program"
+  cp "$program" patched
+  local at size
+  word() { printf '\\x%02x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) $(($1 >> 24 & 255)); }
+  for at in $(LC_ALL=C grep -aboP "$record" "$program" | cut -d : -f 1); do
+    (($(od -An -j $((at + 56)) -N 4 -tu4 "$program") == 3)) || continue
+    size=$(($(od -An -j $((at + 16)) -N 4 -tu4 "$program") - 20))
+    overwrite patched $((at + 12)) "$(word 1)$(word $size)$(word $((~size)))"
+    dd if="$program" of=patched bs=1 skip=$((at + 140)) seek=$((at + 120)) count=$((size - 120)) conv=notrunc status=none
+  done
+  cmp -s "$program" patched && fail "no record was rewritten"
+  ends 0 --extract old --kernel scale patched
+  cmp new/scale.spv old/scale.spv
+  ends 0 --kernel scale patched
+  says "precondition at samples.cpp:$(line_of 'float scale'): factor > 0" "value   factor: 4 bytes"
+}
+
 bad_files() {
   ends 1 absent
   says "'absent' cannot be opened: No such file"
@@ -118,12 +140,12 @@ bad_files() {
 
   patched "$record" 12 '\x63'
   ends 1 patched
-  says "record format 99, and this inspector reads format 2"
+  says "record format 99, and this inspector reads up to 2"
   patched "$record" 16 '\0\0\0\x70\xff\xff\xff\x8f'
   ends 1 patched
   says "record is damaged"
   # The counts, the name, the accuracy, and a parameter's name and kind.
-  for offset in 24 28 32 36 40 44 48 52 76 132 136 140; do
+  for offset in 24 28 32 36 40 44 48 52 76 132 140 144 148; do
     patched "$record" $offset '\xf0\xff\xff\xff'
     ends 1 patched
     says "'patched' holds a kernel whose record is damaged"
@@ -181,7 +203,7 @@ extraction() {
   local modules=(new/folder/*)
   says "${#modules[@]} module(s), all valid"
   for file in "${modules[@]}"; do spirv-val --target-env vulkan1.2 "$file"; done
-  cat new/folder/{climb,scale,grx*}.spv | od -An -v -w4 -tx4 | tr -d ' ' | diff - <("$program" | grep -xE '[0-9a-f]{8}')
+  cat new/folder/{climb,look_up,scale,grx*}.spv | od -An -v -w4 -tx4 | tr -d ' ' | diff - <("$program" | grep -xE '[0-9a-f]{8}')
 
   patched "$module" 12 '\x02\0'
   ends 1 --validate patched
@@ -202,6 +224,7 @@ exported_header() {
   ends 0 --export out --name again --kernel größe "$program"
   [[ $(echo out/again*) == "out/again.h out/again.json out/again_grxc3xb6xc3x9fe.spv" ]] || fail "stale: $(ls out)"
   [[ -f out/samples_mine.spv && -f out/samples_scale.spv ]] || fail "another's file is gone"
+  [[ $(od -An -N 16 -tu4 out/samples_look_up.tables | xargs) == "1 2 3 0" ]] || fail "wrong tables"
 
   for language in "c -std=c89" "c++ -std=c++98"; do
     # shellcheck disable=SC2086 # It is two arguments.

@@ -24,6 +24,9 @@ struct particle {
 
 template <int Factor>[[= sheen::stage]] int times(int x) { return Factor * x; }
 
+constexpr unsigned sparse[9000] = {1, 2, 3};
+[[= sheen::stage]] unsigned look_up(unsigned i) { return sparse[i % 9000]; }
+
 // No device has so much shared memory.
 [[= sheen::kernel]] void greedy(sheen::group<64> g, std::span<const int> in, std::span<int> out) {
   sheen::shared<int, 1 << 20> room;
@@ -46,10 +49,13 @@ void describe(const sheen::generator::kernel_description& kernel) {
                 each.rank);
   }
   for (const std::uint32_t word : kernel.words) std::printf("%08x\n", word);
+  std::printf("tables at %u\n", kernel.tables.offset);
+  for (const std::uint32_t word : kernel.tables.words) std::printf("table %u\n", word);
 }
 
 int main(int argc, char** /*argv*/) {
   describe(sheen::signature<climb>);
+  describe(sheen::signature<look_up>);
   describe(sheen::signature<scale>);
   describe(sheen::signature<größe>);
   if (argc == 1) return 0;

@@ -1,6 +1,8 @@
 // Branches, loops, switches and early exits.
 #pragma once
 
+#include <sheen/spirv.hpp>
+
 #include "language/probe.hpp"
 
 namespace language_test::control_flow {
@@ -163,6 +165,38 @@ inline int days(int month) {
   case 3:
     trace = 0;
   SAME(trace + days(p.n));
+  return p;
+}
+
+[[= sheen::stage]] probe counters_with_steps_of_other_types(probe p) {
+  constexpr float pace = 10;
+  int trips = 0;
+  for (std::size_t i = 0; i < unsigned(p.n); i += 2.0f) ++trips;
+  SAME(trips);
+  for (long i = 0; i < 1000; i += pace) ++trips;
+  SAME(trips);
+  for (unsigned long i = 0; i < std::uint16_t(p.u); i += 1000.5f) ++trips;
+  SAME(trips);
+  for (long i = 0; i < std::uint8_t(p.u); i += 2.5) ++trips;
+  SAME(trips);
+  for (long i = 0; i < std::uint8_t(p.u); i += std::int8_t(3)) ++trips;
+  SAME(trips);
+  for (std::size_t i = 9; i < 12u + p.n; i += -1) ++trips;
+  SAME(trips);
+  for (short i = 0; i < 10.5f + p.n; i += 3ul) ++trips;
+  SAME(trips);
+  return p;
+}
+
+template <int Depth> unsigned tree(unsigned x) { return tree<Depth - 1>(x) + tree<Depth - 1>(x + 1); }
+template <> inline unsigned tree<0>(unsigned x) { return x * x; }
+
+// Inlining each of these tiny functions would double the module at every level.
+constexpr auto deep_tree = [][[= sheen::stage]](unsigned x) { return tree<16>(x); };
+static_assert(sheen::spirv<deep_tree>.size() < 20000);
+
+[[= sheen::stage]] probe tree_of_tiny_functions(probe p) {
+  SAME(tree<9>(p.u));
   return p;
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "language/compare.hpp"
@@ -13,6 +15,9 @@ constexpr int scale = 1;
 constexpr int shift = 1;
 constexpr std::pair<int, std::array<int, 1>> nested{1, {1}};
 using real = double;
+struct point {
+  int x;
+};
 inline int pick(long) { return 1; }
 
 namespace other {
@@ -37,7 +42,14 @@ inline std::string in_function() {
   {
     constexpr int shift = 6;
   }
+  // None of these declares a name that is in scope below.
+  auto pick_from = [](int shift, std::span<const point> all) { return all[shift]; };
+  std::tuple<int, point, std::span<const point>> tuple;
+  for (int shift = 0; shift < 2; ++shift) std::get<0>(tuple) += shift;
+  if (const int shift = 2; shift > 0) {
+  }
   constexpr auto stage = [][[= sheen::stage]](probe p) {
+    SAME(point{p.a}.x);
     SAME(p.a * scale + shift);
     SAME(nested.first);
     SAME(real(p.a));

@@ -236,6 +236,13 @@ namespace refused {
 [[=sheen::stage]] int function_in_sheen(int x) { return sheen::added(x); }
 [[=sheen::stage]] int type_in_sheen(int x) { return holds_added{{x}}.inner.value; }
 [[=sheen::stage]] int operator_in_sheen(int x) { return sheen::index<1>{x} ^ 1l; }
+[[=sheen::stage]] int large_local(int x) { char cells[128][129]; cells[x][x] = 1; return cells[0][x]; }
+template <int> int scratch(int x) { int cells[16000]; cells[x] = 1; return cells[x / 2]; }
+[[=sheen::stage]] int many_locals(int x) { return scratch<0>(x) + scratch<1>(x) + scratch<2>(x) + scratch<3>(x) + scratch<4>(x); }
+constexpr int vast[1000][1000] = {};
+[[=sheen::stage]] int large_constant(int x) { return vast[x][x]; }
+template <int N> int doubling(int x) { if constexpr (N == 0) return x * x; else return doubling<N - 1>(doubling<N - 1>(x)); }
+[[=sheen::stage]] int too_many_calls(int x) { return doubling<40>(x); }
 #line 5 "grammar.y"
 [[=sheen::stage]] int renumbered(int x) { return x * scale; }
 }

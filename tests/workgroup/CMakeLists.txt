@@ -1,4 +1,5 @@
 # Workgroup kernels and the combinators, against the host and on the checked device.
-sheen_add_test(workgroup_test checked_test.cpp compose_test.cpp launch_test.cpp memory_test.cpp subgroup_test.cpp)
+sheen_add_test(workgroup_test checked_test.cpp compose_test.cpp launch_test.cpp memory_test.cpp subgroup_test.cpp
+  subscripts_test.cpp)
 sheen_share_header(workgroup_test)
 sheen_test_lanes(workgroup_test */vulkan 4 8 16)

@@ -33,13 +33,6 @@ typedef struct sheen_export_parameter {
   uint32_t is_planar;
 } sheen_export_parameter;
 
-/* What specialisation constants 2 and 3 may be set to. */
-typedef struct sheen_export_shapes {
-  uint32_t long_stretch;
-  uint32_t has_strips;
-  uint32_t has_rows;
-} sheen_export_shapes;
-
 typedef struct sheen_export_kernel {
   const char* name;
   const uint32_t* words;
@@ -57,8 +50,34 @@ typedef struct sheen_export_kernel {
   uint32_t exact_floats;
   uint32_t report_offset; /* Of the report's address in the block, unless `report_size` is zero. */
   uint32_t report_size;
-  sheen_export_shapes shapes;
 } sheen_export_kernel;
+)";
+
+// Apart from the others, so that a header which lacks these can be included beside one that has them.
+constexpr std::string_view detail_types = R"(
+#ifndef SHEEN_EXPORT_DETAILS
+#define SHEEN_EXPORT_DETAILS
+
+/* What specialisation constants 2 and 3 may be set to. */
+typedef struct sheen_export_shapes {
+  uint32_t long_stretch;
+  uint32_t has_strips;
+  uint32_t has_rows;
+} sheen_export_shapes;
+
+/* The buffer that a module of convention 4 needs. */
+typedef struct sheen_export_tables {
+  const uint32_t* words;
+  uint32_t word_count;
+  uint32_t offset; /* Of its address in the argument block. */
+} sheen_export_tables;
+
+typedef struct sheen_export_details {
+  sheen_export_shapes shapes;
+  sheen_export_tables tables;
+} sheen_export_details;
+
+#endif
 )";
 
 /// A question mark could start a trigraph.
@@ -82,10 +101,17 @@ class header_writer {
         "#ifndef SHEEN_EXPORT_FORMAT\n#define SHEEN_EXPORT_FORMAT {1}\n{2}\n#elif SHEEN_EXPORT_FORMAT != {1}\n"
         "#error \"{0}.h has another export format than an earlier header: export both with one Sheen\"\n#endif\n",
         prefix_, export_format, shared_types);
+    text_ += detail_types;
     std::string table;
-    for (const found_kernel& kernel : kernels) table += std::format("  &{},\n", write_kernel(kernel));
-    text_ += std::format("\nenum {{ {} = {} }};\nstatic const sheen_export_kernel* const {}[] = {{\n{}}};\n\n#endif\n",
+    std::string details;
+    for (const found_kernel& kernel : kernels) {
+      table += std::format("  &{},\n", write_kernel(kernel));
+      details += std::format("  &{},\n", write_details(kernel));
+    }
+    text_ += std::format("\nenum {{ {} = {} }};\nstatic const sheen_export_kernel* const {}[] = {{\n{}}};\n",
                          declare("kernel_count"), kernels.size(), declare("kernels"), table);
+    text_ += std::format("static const sheen_export_details* const {}[] = {{\n{}}};\n\n#endif\n", declare("details"),
+                         details);
     return text_;
   }
 
@@ -98,11 +124,11 @@ class header_writer {
     return whole;
   }
 
-  std::string write_words(const found_kernel& kernel) {
-    const std::string name = declare(kernel.identifier + "_words");
+  std::string write_words(const std::string& identifier, std::span<const std::uint32_t> words) {
+    const std::string name = declare(identifier);
     text_ += std::format("\nstatic const uint32_t {}[] = {{", name);
-    for (std::size_t i = 0; i < kernel.words.size(); ++i) {
-      text_ += std::format("{}0x{:08x},", i % 8 == 0 ? "\n  " : " ", kernel.words[i]);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      text_ += std::format("{}0x{:08x},", i % 8 == 0 ? "\n  " : " ", words[i]);
     }
     text_ += "\n};\n";
     return name;
@@ -131,7 +157,7 @@ class header_writer {
   }
 
   std::string write_kernel(const found_kernel& kernel) {
-    const std::string words = write_words(kernel);
+    const std::string words = write_words(kernel.identifier + "_words", kernel.words);
     const std::string parameters = write_parameters(kernel);
     std::string features;
     for (const generator::feature_use& use : kernel.features) {
@@ -141,12 +167,20 @@ class header_writer {
     text_ += std::format("\nstatic const sheen_export_kernel {} = {{\n  {}, {}, {},\n", name, c_string(kernel.name),
                          words, parameters);
     text_ += std::format(
-        "  {}, {}, {}, {}, {}, {}, {:d}, {}, {}, {}, {:d}, {}, {},\n", kernel.words.size(), kernel.parameters.size(),
+        "  {}, {}, {}, {}, {}, {}, {:d}, {}, {}, {}, {:d}, {}, {}\n}};\n", kernel.words.size(), kernel.parameters.size(),
         kernel.convention, kernel.block_size, kernel.group_size, kernel.elements_per_invocation,
         kernel.workgroup.is_workgroup_kernel, kernel.workgroup.shared_size, kernel.workgroup.shared_size_per_subgroup,
         features.empty() ? "0" : features, kernel.exact_floats, kernel.report.offset, kernel.report.size());
-    text_ += std::format("  {{{}, {:d}, {:d}}}\n}};\n", kernel.shapes.long_stretch, kernel.shapes.has_strips,
-                         kernel.shapes.has_rows);
+    return name;
+  }
+
+  std::string write_details(const found_kernel& kernel) {
+    const auto& [tables, offset] = kernel.tables;
+    const std::string words = tables.empty() ? "0" : write_words(kernel.identifier + "_tables", tables);
+    const std::string name = declare(kernel.identifier + "_details");
+    text_ += std::format("\nstatic const sheen_export_details {} = {{{{{}, {:d}, {:d}}}, {{{}, {}, {}}}}};\n", name,
+                         kernel.shapes.long_stretch, kernel.shapes.has_strips, kernel.shapes.has_rows, words,
+                         tables.size(), offset);
     return name;
   }
 

@@ -10,8 +10,15 @@
 namespace sheen::inspect {
 namespace {
 
+void write_words(const std::filesystem::path& file, std::span<const std::uint32_t> words) {
+  write_file(file, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+}
+
+std::filesystem::path tables_beside(std::filesystem::path module) { return module.replace_extension(".tables"); }
+
 void write_module(const std::filesystem::path& file, const found_kernel& kernel) {
-  write_file(file, {reinterpret_cast<const char*>(kernel.words.data()), kernel.words.size_bytes()});
+  write_words(file, kernel.words);
+  if (!kernel.tables.words.empty()) write_words(tables_beside(file), kernel.tables.words);
 }
 
 }  // namespace
@@ -29,8 +36,10 @@ void export_kernels(std::span<const found_kernel> kernels, const std::filesystem
 
   for (const found_kernel& kernel : kernels) write_module(module_file(kernel.identifier), kernel);
   for (const std::string& each : earlier) {
-    const bool is_gone = !std::ranges::contains(kernels, each, &found_kernel::identifier);
-    if (is_gone && !each.contains('/')) remove(module_file(each));
+    if (each.contains('/')) continue;
+    const auto now = std::ranges::find(kernels, each, &found_kernel::identifier);
+    if (now == kernels.end()) remove(module_file(each));
+    if (now == kernels.end() || now->tables.words.empty()) remove(tables_beside(module_file(each)));
   }
   write_file(manifest, json_for(kernels, std::nullopt));
   // Last, since a build takes it to mean that the rest is there.

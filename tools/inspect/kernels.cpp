@@ -1,6 +1,7 @@
 #include "inspect/kernels.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <format>
 #include <map>
@@ -38,21 +39,33 @@ template <class Enumeration> Enumeration enumerator(std::uint32_t number) {
 
 std::uint64_t joined(const std::uint32_t (&halves)[2]) { return halves[0] | std::uint64_t{halves[1]} << 32; }
 
+/// The members that a record of format 1 lacks are zero: it has no tables, and the usual shape always works.
+record_header take_header(std::string_view& bytes) {
+  std::string_view start = bytes;
+  const bool is_first_format = take<record_mark>(start, 1, 0).front().format == 1;
+  const std::vector<char> kept =
+      take<char>(bytes, is_first_format ? offsetof(record_header, long_stretch) : sizeof(record_header), 0);
+  record_header header{};
+  std::ranges::copy(kept, reinterpret_cast<char*>(&header));
+  return header;
+}
+
 struct record_contents {
   record_header header;
   std::vector<char> text;
-  std::vector<std::uint32_t> words;
+  std::vector<std::uint32_t> words, tables;
   std::vector<kernel_parameter> parameters;
   std::vector<feature_use> features;
   std::vector<check_site> checks;
   std::vector<print_site> prints;
 
-  explicit record_contents(std::string_view bytes) : header(take<record_header>(bytes, 1, 0).front()) {
+  explicit record_contents(std::string_view bytes) : header(take_header(bytes)) {
     const auto kept_parameters = take<record_parameter>(bytes, header.parameter_count);
     const auto kept_features = take<record_feature>(bytes, header.feature_count);
     const auto kept_checks = take<record_check>(bytes, header.check_count);
     const auto kept_prints = take<record_print>(bytes, header.print_count);
-    words = take<std::uint32_t>(bytes, header.word_count);
+    words = take<std::uint32_t>(bytes, header.word_count, 0);
+    tables = take<std::uint32_t>(bytes, header.table_word_count);
     text = take<char>(bytes, header.text_size);
     require_sound(bytes.size() < alignof(record_header) && !words.empty() && !kept_parameters.empty());
 
@@ -93,7 +106,8 @@ found_kernel decode(std::string_view record) {
                     generator::writers::threads, joined(header.shared_size), joined(header.shared_size_per_subgroup)},
       .report = {contents->checks, contents->prints, header.report_offset, header.records_offset,
                  header.exceeds_host != 0},
-      .shapes = {header.long_stretch, header.has_strips != 0, header.has_rows != 0}};
+      .shapes = {header.long_stretch, header.has_strips != 0, header.has_rows != 0},
+ .tables = {contents->tables, header.tables_offset}};
   return {description, "", contents};
 }
 
@@ -110,9 +124,9 @@ void search(std::string_view data, kernel_set& found) {
       ++at;
       continue;
     }
-    if (mark.format != record_format) {
+    if (mark.format == 0 || mark.format > record_format) {
       throw std::runtime_error(std::format(
-          "holds a kernel in record format {}, and this inspector reads format {}; use that of the Sheen that built it",
+          "holds a kernel in record format {}, and this inspector reads up to {}; use that of the Sheen that built it",
           mark.format, record_format));
     }
     require_sound(mark.size <= data.size() - at);

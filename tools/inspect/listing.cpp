@@ -35,6 +35,8 @@ std::string kernel_lines(const found_kernel& kernel) {
   if (kernel.identifier != kernel.name) text += std::format(" ({})", kernel.identifier);
   text += std::format("\n  module     {} bytes, calling convention {}, accuracy {}\n", kernel.words.size_bytes(),
                       kernel.convention, name_of(kernel.promise));
+  if (!kernel.tables.words.empty())
+    text += std::format("  tables     {} bytes, in a buffer\n", kernel.tables.words.size_bytes());
   text += group_line(kernel);
   if (kernel.features.empty()) text += "  needs      no optional feature\n";
   for (const generator::feature_use& use : kernel.features) {
@@ -99,6 +101,7 @@ json kernel_json(const found_kernel& kernel) {
            {{"long_stretch", kernel.shapes.long_stretch},
             {"has_strips", kernel.shapes.has_strips},
             {"has_rows", kernel.shapes.has_rows}}},
+          {"tables", {{"word_count", kernel.tables.words.size()}, {"offset", kernel.tables.offset}}},
           {"exact_floats", kernel.exact_floats},
           {"promise", name_of(kernel.promise)},
           {"is_workgroup_kernel", kernel.workgroup.is_workgroup_kernel},

@@ -13,7 +13,7 @@
 namespace sheen::inspect {
 
 /// Of the JSON and of the C header. It changes when a member goes or changes its meaning, and when a C type changes.
-inline constexpr std::uint32_t export_format = 2;
+inline constexpr std::uint32_t export_format = 1;
 
 std::string list_kernels(std::span<const found_kernel> kernels);
 std::string list_devices(std::span<const device_answer> devices, bool were_asked);

@@ -45,7 +45,7 @@ template <class T>
 concept option = !is_array<T> && !is_chain<T> && !std::is_same_v<T, axis>;
 
 template <auto Function> using callable_of =
-    std::conditional_t<std::is_pointer_v<decltype(Function)>, kernels::function_constant<Function>,
+    std::conditional_t<std::is_pointer_v<decltype(Function)>, kernels::function_constant<Function, callable_owner<Function>>,
                        std::remove_cv_t<decltype(Function)>>;
 
 template <auto Function> callable_of<Function> callable() {
@@ -56,7 +56,7 @@ template <auto Function> callable_of<Function> callable() {
 }
 
 template <class Callable> inline constexpr std::meta::info only_function = call_operator_of(^^Callable);
-template <auto Function> inline constexpr std::meta::info only_function<kernels::function_constant<Function>> =
+template <auto Function, class Owner> inline constexpr std::meta::info only_function<kernels::function_constant<Function, Owner>> =
     function_of<Function>();
 
 /// Gives the function back, or a stand-in after one error.

@@ -54,7 +54,7 @@ struct planned_argument {
 
 using planned_arguments = generator::list<planned_argument>;
 
-template <argument_plan... Plans> inline constexpr argument_plan plan_list[] = {Plans...};
+template <argument_plan... Plans> [[gnu::visibility("hidden")]] inline constexpr argument_plan plan_list[] = {Plans...};
 template <argument_plan... Plans> inline constexpr const argument_plan* first_plan = plan_list<Plans...>;
 
 /// Defined with the planner, which it runs.

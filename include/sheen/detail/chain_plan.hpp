@@ -40,8 +40,8 @@ template <class... Steps> consteval planning<sizeof...(Steps)> plan_chain() {
 
 template <class... Steps> inline constexpr planning<sizeof...(Steps)> planning_of = plan_chain<Steps...>();
 
-/// The part of the planning that the run time needs.
-template <class... Steps> inline constexpr chain_plan<sizeof...(Steps)> plan_of = planning_of<Steps...>.plan;
+/// The part of the planning that the run time needs. It is hidden, like the kernels that it points to.
+template <class... Steps> [[gnu::visibility("hidden")]] inline constexpr chain_plan<sizeof...(Steps)> plan_of = planning_of<Steps...>.plan;
 
 template <class Input, class... Steps> struct argument_planning<Input, chain<Steps...>> {
   template <class... All> static consteval planned_argument of() {

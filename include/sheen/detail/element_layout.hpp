@@ -70,7 +70,8 @@ template <class T> struct element_layout {
                                    })];
 };
 
-template <class T> inline constexpr element_layout<T> layout_of;
+/// Hidden, since two plugins may give one name to different types.
+template <class T> [[gnu::visibility("hidden")]] inline constexpr element_layout<T> layout_of;
 
 /// Null unless it is plain data.
 template <class T> const element_field* fields_of() {

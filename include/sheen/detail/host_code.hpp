@@ -71,8 +71,8 @@ template <class Element, int Rank, bool Planar> struct host_code<generator::buff
   static constexpr int rank = Rank;
 };
 
-template <std::meta::info Function, generator::stage_options Options, class... Sources>
-struct host_code<generator::stage_source<Function, Options, Sources...>> {
+template <std::meta::info Function, generator::stage_options Options, class Owner, class... Sources>
+struct host_code<generator::stage_source<Function, Options, Owner, Sources...>> {
   using result = [:result_type(Function):];
   static constexpr bool fused = true;
 

@@ -24,7 +24,7 @@ consteval int kernel_argument(std::meta::info function, int inputs, std::size_t 
 template <class T> inline constexpr bool is_fused = false;
 template <class T, class Reader> inline constexpr bool is_fused<algorithm_kernels::fused<T, Reader>> = true;
 
-template <std::meta::info Function, int Inputs, std::size_t Position>
+template <std::meta::info Function, int Inputs, class Plan, std::size_t Position>
 decltype(auto) kernel_value(const host_argument* arguments) {
   using type = [:std::meta::remove_cvref(parameter_type(Function, Position)):];
   const host_argument& argument = arguments[kernel_argument(Function, Inputs, Position)];
@@ -38,25 +38,26 @@ decltype(auto) kernel_value(const host_argument* arguments) {
   }
 }
 
-template <std::meta::info Function, int Inputs, class Group, std::size_t... Rest>
+template <std::meta::info Function, int Inputs, class Plan, class Group, std::size_t... Rest>
 void call_kernel(const host_argument* arguments, const Group& own, std::index_sequence<Rest...> /*positions*/) {
   if constexpr (!std::meta::is_class_member(Function) || std::meta::is_static_member(Function)) {
-    [:Function:](own, kernel_value<Function, Inputs, Rest + 1>(arguments)...);
+    [:Function:](own, kernel_value<Function, Inputs, Plan, Rest + 1>(arguments)...);
   } else if constexpr (using object = [:std::meta::parent_of(Function):]; has_state(Function)) {
     (*static_cast<const object*>(arguments[1 + Inputs].data))(own,
-                                                              kernel_value<Function, Inputs, Rest + 1>(arguments)...);
+                                                              kernel_value<Function, Inputs, Plan, Rest + 1>(arguments)...);
   } else {
-    object{}(own, kernel_value<Function, Inputs, Rest + 1>(arguments)...);
+    object{}(own, kernel_value<Function, Inputs, Plan, Rest + 1>(arguments)...);
   }
 }
 
-template <std::meta::info Function, int Inputs>
+/// `Plan` only gives the instance its linkage, as `generator::owner_of` says.
+template <std::meta::info Function, int Inputs, class Plan>
 [[gnu::flatten, gnu::optimize("fp-contract=off", "vect-cost-model=dynamic")]]
 void host_group(const host_argument* arguments, host_position position, host_position groups) {
   using group_type = [:std::meta::remove_cvref(parameter_type(Function, 0)):];
   const running_group running(group_type::size);
   const group_type own(index_of<group_type::rank>(position), index_of<group_type::rank>(groups));
-  detail::call_kernel<Function, Inputs>(arguments, own, std::make_index_sequence<parameter_count(Function) - 1>());
+  detail::call_kernel<Function, Inputs, Plan>(arguments, own, std::make_index_sequence<parameter_count(Function) - 1>());
 }
 
 }  // namespace sheen::detail

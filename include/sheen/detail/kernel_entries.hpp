@@ -41,7 +41,7 @@ consteval std::size_t plane_unit_of(std::meta::info type) {
 consteval std::meta::info with_source(std::meta::info plan, std::meta::info source) {
   if (is_instance(plan, ^^generator::buffer_source)) return source;
   std::vector<std::meta::info> arguments = std::meta::template_arguments_of(plan);
-  arguments[2] = with_source(arguments[2], source);
+  arguments[generator::first_source] = with_source(arguments[generator::first_source], source);
   return std::meta::substitute(^^generator::stage_source, arguments);
 }
 

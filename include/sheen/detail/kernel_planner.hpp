@@ -18,13 +18,14 @@ namespace sheen::detail {
 
 // An ordinary function, so that the generator runs at the end of the translation unit and sees all its declarations.
 template <class Plan, int Rank> const generator::kernel_description& describe() {
-  return generator::compiled_kernel<Plan, Rank>();
+  static const generator::kernel_description& kept = intern(generator::description_of<Plan, Rank>);
+  return kept;
 }
 
-template <std::meta::info Function, generator::stage_options Options, int Inputs, class Element>
-inline constexpr kernel_entry workgroup_kernel_of{&describe<generator::workgroup_source<Function, Options, Inputs>, 0>,
-                                                  nullptr, sizeof(Element), layout_of<Element>.fields,
-                                                  &host_group<Function, Inputs>};
+template <std::meta::info Function, generator::stage_options Options, int Inputs, class Element,
+          class Plan = generator::workgroup_source<Function, Options, Inputs>>
+inline constexpr kernel_entry workgroup_kernel_of{&describe<Plan, 0>, nullptr, sizeof(Element),
+                                                  layout_of<Element>.fields, &host_group<Function, Inputs, Plan>};
 
 /// Gives the rank of the extents that `over` or `groups` was given, and sets `call` if they come from a function.
 consteval int resolve_extents(const given_extents& given, const char* setter, std::meta::info function, int input_rank,

@@ -54,12 +54,16 @@ enum class fusion_end : std::uint8_t {
   shader  ///< It is one, and no kernel of Sheen's.
 };
 
+/// The library's own copy of a description, which outlives a plugin that is unloaded. Equal descriptions share one, so
+/// its address stands for the kernel's code.
+const generator::kernel_description& intern(const generator::kernel_description& kernel);
+
 struct lane_kernel;
 struct recomputation;
 
 /// The forms of some fused stages. All take arguments in the order of `kernel_description::parameters`.
 struct kernel_entry {
-  const generator::kernel_description& (*describe)();
+  const generator::kernel_description& (*describe)();  ///< What it gives lasts as long as the process.
   void (*host_loop)(void* output, const host_argument* arguments, const host_position& first, int count);
   std::size_t element_size;
   const element_field* element;

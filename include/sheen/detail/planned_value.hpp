@@ -35,7 +35,7 @@ struct planned_value {
     const std::meta::info plan = std::meta::substitute(
         ^^generator::stage_source, {
                                        std::meta::reflect_constant(call_operator_of(object)),
-                                       std::meta::reflect_constant(generator::stage_options{}), source()});
+                                       std::meta::reflect_constant(generator::stage_options{}), object, source()});
     return {{element, type.rank, type.tag}, plan};
   }
 

@@ -112,7 +112,7 @@ class planner {
     }
 
     std::vector<std::meta::info> arguments{std::meta::reflect_constant(step.function),
-                                           std::meta::reflect_constant(options)};
+                                           std::meta::reflect_constant(options), generator::owner_of(step.function)};
     planned_value made{.type = {}, .kernel = &planned.kernel};
     for (int input = 0; input < planned.input_count; ++input) {
       reading& read = planned.readings[input];

@@ -9,6 +9,7 @@
 
 #include <sheen/detail/operation.hpp>
 #include <sheen/detail/shape.hpp>
+#include <sheen/generator/kernel_plan.hpp>
 #include <sheen/generator/support/list.hpp>
 
 namespace sheen::detail {
@@ -67,11 +68,11 @@ template <int Length> struct repeat_step {
   static constexpr step_facts facts{.kind = step_kind::repeat, .count = Length};
 };
 
-template <step_kind Kind, std::meta::info Function> struct host_step {
+template <step_kind Kind, std::meta::info Function, class = generator::owner_type<Function>> struct host_step {
   static constexpr step_facts facts{.kind = Kind, .function = Function};
 };
 
-template <step_kind Kind, std::meta::info Function, int Bound, std::uint64_t Resident> struct device_step {
+template <step_kind Kind, std::meta::info Function, int Bound, std::uint64_t Resident, class = generator::owner_type<Function>> struct device_step {
   static constexpr step_facts facts{.kind = Kind, .function = Function, .count = Bound, .resident_arguments = Resident};
 };
 

@@ -10,7 +10,8 @@
 
 namespace sheen::algorithm_kernels {
 
-template <auto Function> struct function_constant {
+/// `Owner` is as `generator::owner_of` gives it.
+template <auto Function, class Owner> struct function_constant {
   template <class... Arguments> auto operator()(const Arguments&... arguments) const { return Function(arguments...); }
 };
 
