@@ -10,12 +10,12 @@ constexpr const outline_entry& entry_at(reader& r, position where) { return r.te
 
 /// What the index knows a namespace by.
 constexpr name space_key(reader& r, entity_id space) {
-  if (space == global_namespace) return global_space;
+  if (space == global_namespace) return 0;
   name& known = r.known.space_keys[space];
   if (known) return known;
-  const name parent = space_key(r, r.host.entities[space].parent);
-  return known = combined(space == library_namespace ? combined(parent, "generator"_n) : parent,
-                          r.host.entities[space].word);
+  name parent = space_key(r, r.host.entities[space].parent);
+  if (space == library_namespace) parent = r.texts.number_of(topic::inner_space, parent, "generator"_n);
+  return known = r.texts.number_of(topic::inner_space, parent, r.host.entities[space].word);
 }
 
 constexpr std::string entity_text(reader& r, entity_id what) {

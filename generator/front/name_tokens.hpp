@@ -107,7 +107,7 @@ constexpr int choose_token(reader& r, entity_id what, const location& where, lis
 constexpr position token_named(reader& r, entity_id what, const location& where) {
   const entity& facts = r.host.entities[what];
   const name parent = r.host.entities[facts.parent].word;
-  const name line = line_key(where.file_name, where.line);
+  const name line = line_key(r.texts.number_of(topic::file_named, 0, where.file_name), where.line);
   const run named = r.texts.find(topic::on_line, line, facts.word == constructor_name ? parent : facts.word);
   // A lambda's call operator has no name in the text, and nor has a class that a typedef names.
   const bool may_be_nameless =

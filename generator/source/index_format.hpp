@@ -39,7 +39,7 @@ enum class index_field : std::uint8_t {
   entry_guides,  ///< For each `guide_step` tokens, the last entry that starts at or before the first of them.
   lines,         ///< First token, offset, length.
   buckets,       ///< First key.
-  keys,          ///< Low half, high half, first value.
+  keys,          ///< Scope and word, each with its low half first; topic; first value.
   values,
   text,
 };
@@ -71,9 +71,11 @@ struct outline_entry {
 
 inline constexpr int numbers_per_entry = 8;
 
-/// What the index can be asked. Each answer is a list in the order of the text. "Space" is a namespace's key; what is
-/// in an inline namespace is also listed for the one around it.
+/// What the index can be asked. Each answer is a list in the order of the text. "Space" is a namespace's number,
+/// which is 0 for the global one; what is in an inline namespace is also listed for the one around it.
 enum class topic : std::uint8_t {
+  inner_space,      ///< Space, word: the number of that namespace in it, which is its first entry.
+  file_named,       ///< 0, the word of a file's name without its folder: a number that all such files share.
   on_line,          ///< Line key, word: tokens that may be its declaration. Lambdas and unnamed classes have word 0.
   names,            ///< Space, word: tokens that may declare it.
   odd_names,        ///< The same, in declarations without a body, but for the name of a plain function.
@@ -96,19 +98,15 @@ enum class topic : std::uint8_t {
   predicate,        ///< The parenthesis of a contract: the spelling of its predicate as it is written.
 };
 
-constexpr name combined(name first, name second) {
-  const name mixed = (first * 0x9e3779b97f4a7c15) + second;
-  return (mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93;
-}
+inline constexpr int numbers_per_key = 6;
 
-constexpr name key_of(topic about, name scope, name word) {
-  return combined(combined(scope, static_cast<name>(about)), word);
+/// Only chooses the bucket, of which there is a power of two. Keys are compared in full.
+constexpr int bucket_of(topic about, name scope, name word, int bucket_count) {
+  const name mixed = (((scope * 0x9e3779b97f4a7c15) + static_cast<name>(about)) * 0x9e3779b97f4a7c15) + word;
+  return static_cast<int>(((mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93) >> 33) & (bucket_count - 1);
 }
-
-/// The key of any other namespace combines its parent's key with its word.
-inline constexpr name global_space = "::"_n;
 
 /// Only a file's own name counts, since compiler options can rewrite the folders that reflection reports.
-constexpr name line_key(name file_name, int line) { return combined(file_name, line); }
+constexpr name line_key(int file_named, int line) { return (name(file_named) << 32) | std::uint32_t(line); }
 
 }  // namespace sheen::generator

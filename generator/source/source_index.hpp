@@ -83,20 +83,26 @@ class source_index {
 
   /// The answer to a question, as numbers for `value`.
   constexpr run find(topic about, name scope, name word = 0) {
-    run& known = answers_[word, (scope << 5) + static_cast<name>(about)];
+    run& known = answers_[word, questions_(scope, static_cast<name>(about))];
     if (known.first) return known;
-    const name key = key_of(about, scope, word);
-    const int bucket = field(index_field::buckets) + static_cast<int>((key >> 32) % field(index_field::bucket_count));
+    const int bucket = field(index_field::buckets) + bucket_of(about, scope, word, field(index_field::bucket_count));
     for (int i = number(bucket), end = number(bucket + 1); i < end; ++i) {
-      const int at = field(index_field::keys) + (3 * i);
-      if (long_number(at) != key) continue;
-      const int first = number(at + 2);
-      return known = {field(index_field::values) + first, number(at + 5) - first};
+      const int at = field(index_field::keys) + (numbers_per_key * i);
+      if (long_number(at + 2) != word || long_number(at) != scope || number(at + 4) != static_cast<int>(about))
+        continue;
+      const int first = number(at + 5);
+      return known = {field(index_field::values) + first, number(at + 5 + numbers_per_key) - first};
     }
     return known = {1, 0};
   }
 
   [[nodiscard]] constexpr int value(run answer, int i) const { return number(answer.first + i); }
+
+  /// The number of a namespace or of a file's name. For one that the text lacks, a number that has no answers.
+  constexpr int number_of(topic about, name scope, name word) {
+    const run found = find(about, scope, word);
+    return found.count > 0 ? value(found, 0) : -1;
+  }
 
   [[nodiscard]] constexpr spelling spelling_of(int which) const {
     return text_at(field(index_field::spellings) + (2 * which));
@@ -171,6 +177,7 @@ class source_index {
   table<int> decoded_entries_;
   table<const outline_entry*> opened_;
   table<run> answers_;
+  numbering questions_;
 };
 
 }  // namespace sheen::generator

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <iostream>
 #include <iterator>
+#include <set>
 #include <sstream>
 #include <unordered_set>
 
@@ -12,10 +13,10 @@
 namespace sheen::generator::testing {
 namespace {
 
-name space_of(const reflected::member& inner) {
-  if (inner.space < 0) return global_space;
+name space_of(source_index& index, const reflected::member& inner) {
+  if (inner.space < 0) return 0;
   const reflected::member& space = reflected::members()[inner.space];
-  return combined(space_of(space), *space.word ? name_of(space.word) : 0);
+  return index.number_of(topic::inner_space, space_of(index, space), *space.word ? name_of(space.word) : 0);
 }
 
 // Reflection is the oracle.
@@ -25,9 +26,8 @@ TEST(headers, each_member_of_a_namespace_is_listed_there_and_on_its_line) {
       scan::scan(preprocessed_file(reflected::source_file(), {std::istream_iterator<std::string>(options), {}}),
                  scan::contents_of);
   const std::unordered_set<std::string> spellings(unit.spellings.begin(), unit.spellings.end());
-  std::unordered_set<name> lines;
-  for (const token& each : unit.tokens)
-    lines.insert(line_key(name_of(file_name_of(unit.files[each.file].path)), each.line));
+  std::set<std::pair<name, int>> lines;
+  for (const token& each : unit.tokens) lines.emplace(name_of(file_name_of(unit.files[each.file].path)), each.line);
   scanned text(std::move(unit));
   source_index& index = text.index;
   for (const reflected::member& each : reflected::members()) {
@@ -36,13 +36,15 @@ TEST(headers, each_member_of_a_namespace_is_listed_there_and_on_its_line) {
         std::string_view(each.word).starts_with("__cxa_"))
       continue;
     const name word = name_of(each.word);
-    const name line = line_key(name_of(file_name_of(each.path)), each.line);
-    const run suppliers = index.find(topic::suppliers, space_of(each), word);
+    const name file = name_of(file_name_of(each.path));
+    const name line = line_key(index.number_of(topic::file_named, 0, file), each.line);
+    const run suppliers = index.find(topic::suppliers, space_of(index, each), word);
     const run tokens = index.find(topic::on_line, line, word);
     // A class that a typedef names is located at its brace, and a typedef can declare a function too.
     bool is_placed = each.is_class && index.find(topic::on_line, line).count > 0;
     // A friend can be located in a class of `std`, whose body is left out.
-    is_placed |= !lines.contains(line) && space_of(each) == combined(global_space, "std"_n);
+    is_placed |= !lines.contains({file, each.line}) &&
+                 space_of(index, each) == name(index.number_of(topic::inner_space, 0, "std"_n));
     for (int i = 0; i < tokens.count; ++i) {
       const int at = index.value(tokens, i);
       is_placed |= !each.is_function || index.open(at).name_token == at || index.token_at(at + 1).word == ";"_n;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 #include <span>
+#include <tuple>
 
 #include "unit.hpp"
 
@@ -77,12 +78,15 @@ class table_writer {
   /// A hash table whose keys, and whose values, lie one after another: a counting sort by bucket.
   void write_answers() {
     const std::size_t bucket_count = std::bit_ceil((text_.answers.size() / 4) + 1);
-    const auto bucket_of = [&](const answer& each) { return (each.key >> 32) & (bucket_count - 1); };
+    const auto bucket = [&](const answer& each) {
+      return bucket_of(each.about, each.scope, each.word, static_cast<int>(bucket_count));
+    };
+    const auto key = [](const answer& each) { return std::tie(each.word, each.scope, each.about); };
     std::vector<std::uint32_t> ends(bucket_count);
-    for (const answer& each : text_.answers) ++ends[bucket_of(each)];
+    for (const answer& each : text_.answers) ++ends[bucket(each)];
     std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
     std::vector<answer> sorted(text_.answers.size());
-    for (const answer& each : text_.answers) sorted[ends[bucket_of(each)]++] = each;
+    for (const answer& each : text_.answers) sorted[ends[bucket(each)]++] = each;
 
     set(index_field::bucket_count, bucket_count);
     start(index_field::keys);
@@ -90,16 +94,16 @@ class table_writer {
     std::uint32_t at = 0;
     std::uint32_t key_count = 0;
     for (const std::uint32_t end : ends) {
-      std::ranges::sort(std::span(sorted).subspan(at, end - at), {},
-                        [](const answer& each) { return std::pair(each.key, each.value); });
+      std::ranges::sort(std::span(sorted).subspan(at, end - at));
       for (; at < end; ++at) {
-        if (at > 0 && sorted[at].key == sorted[at - 1].key) continue;
-        put(sorted[at].key, sorted[at].key >> 32, at);
+        const answer& each = sorted[at];
+        if (at > 0 && key(each) == key(sorted[at - 1])) continue;
+        put(each.scope, each.scope >> 32, each.word, each.word >> 32, each.about, at);
         ++key_count;
       }
       first_keys.push_back(key_count);
     }
-    put(0, 0, at);
+    put(0, 0, 0, 0, 0, at);
     start(index_field::buckets);
     numbers_.append_range(first_keys);
     start(index_field::values);

@@ -5,6 +5,7 @@
 #include <sheen/generator/source/skipping.hpp>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -15,10 +16,16 @@ namespace {
 
 /// A namespace or a class.
 struct scope_facts {
-  name key = global_space;
+  name key = 0;
   name word = 0;
   name outermost = 0;  ///< The word of the namespace around all the others.
   bool is_inline = false;
+};
+
+using word_and_number = std::pair<name, name>;
+
+struct pair_hash {
+  std::size_t operator()(const word_and_number& pair) const { return pair.first + pair.second; }
 };
 
 class name_finder {
@@ -28,8 +35,12 @@ class name_finder {
         tokens_(text.tokens.data()),
         scopes_(text.entries.size()),
         definitions_(definitions_by_tokens(text)) {
-    for (const source_file& file : text.files)
-      file_names_.push_back(name_of(std::string_view(file.path).substr(file.path.rfind('/') + 1)));
+    std::unordered_map<name, int> numbers;
+    for (const source_file& file : text.files) {
+      const auto [known, is_new] = numbers.emplace(name_of(file_name_of(file.path)), numbers.size());
+      if (is_new) text.add_answer(topic::file_named, 0, known->first, known->second);
+      file_names_.push_back(known->second);
+    }
   }
 
   void find() {
@@ -81,7 +92,7 @@ class name_finder {
       text_.add_answer(topic::names, key, word, at);
       if (!entry().body && (at != entry().name_token || entry().is_friend))
         text_.add_answer(topic::odd_names, key, word, at);
-      if (supplied_.insert(combined(combined(key, word), scopes_[inner].key)).second)
+      if (supplied_.insert({word, (key << 32) | scopes_[inner].key}).second)
         text_.add_answer(topic::suppliers, key, word, inner);
     });
   }
@@ -96,8 +107,9 @@ class name_finder {
   void note_namespace() {
     const outline_entry& own = entry();
     const scope_facts& outer = scopes_[own.parent];
-    scope_facts& made =
-        scopes_[index_] = {combined(outer.key, own.word), own.word, own.parent ? outer.outermost : own.word};
+    const auto [known, is_first] = spaces_.emplace(std::pair(own.word, outer.key), index_);
+    if (is_first) text_.add_answer(topic::inner_space, outer.key, own.word, index_);
+    scope_facts& made = scopes_[index_] = {known->second, own.word, own.parent ? outer.outermost : own.word};
     // Only the first definition has to say so.
     const bool says_inline = tokens_[own.first].word == "inline"_n || tokens_[own.name_token - 1].word == "inline"_n;
     if (says_inline && inline_spaces_.insert(made.key).second) text_.add_answer(topic::is_inline, made.key, 0, index_);
@@ -296,10 +308,12 @@ class name_finder {
 
   unit& text_;
   const token* tokens_;
-  std::vector<name> file_names_;
+  std::vector<int> file_names_;      ///< As `topic::file_named` numbers them.
   std::vector<scope_facts> scopes_;  ///< Beside each entry.
   std::vector<int> definitions_;
-  std::unordered_set<name> inline_spaces_, unnamed_spaces_, supplied_;
+  std::unordered_set<name> inline_spaces_, unnamed_spaces_;
+  std::unordered_set<word_and_number, pair_hash> supplied_;
+  std::unordered_map<word_and_number, name, pair_hash> spaces_;
   int index_ = 0;
   name qualifier_ = 0;  ///< The word before the entry's own name, if that is qualified.
 };

@@ -41,8 +41,11 @@ struct source_line {
 };
 
 struct answer {
-  name key;
+  name word, scope;
+  topic about;
   int value;
+
+  auto operator<=>(const answer&) const = default;
 };
 
 struct unit {
@@ -69,9 +72,7 @@ struct unit {
     spellings.push_back(std::move(text));
     return static_cast<int>(spellings.size()) - 1;
   }
-  void add_answer(topic about, name scope, name word, int value) {
-    answers.push_back({key_of(about, scope, word), value});
-  }
+  void add_answer(topic about, name scope, name word, int value) { answers.push_back({word, scope, about, value}); }
 };
 
 /// Gives a file's contents, or nothing if it cannot be read again.
