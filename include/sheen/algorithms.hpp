@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/algorithms/arrange.hpp>
+#include <sheen/algorithms/histogram.hpp>
 #include <sheen/algorithms/map.hpp>
 #include <sheen/algorithms/matrix.hpp>
 #include <sheen/algorithms/reduce.hpp>

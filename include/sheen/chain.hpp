@@ -164,14 +164,19 @@ template <class T, int Rank> chain<array_step<T, Rank>> as_input(array<T, Rank>&
   return access::wrap<chain<array_step<T, Rank>>>(recipe::of_array(access::unwrap(std::move(input)), fields_of<T>()));
 }
 
-template <class... Steps> chain<Steps...> as_input(chain<Steps...>&& input) {
+template <int Count> chain<zip_step<Count>> zip_of() { return access::wrap<chain<zip_step<Count>>>(recipe::of_zip()); }
+
+template <class... Steps> auto as_input(chain<Steps...>&& input) {
   constexpr step_kind first = first_kind<Steps...>;
   constexpr step_kind last = last_kind<Steps...>;
   static_assert((first == step_kind::array || first == step_kind::indices) && last != step_kind::indices &&
-                    last != step_kind::zip && last != step_kind::sink,
+                    last != step_kind::sink,
                 "sheen: zip joins arrays, and chains that give an array; in a stream, bind the other array as an "
                 "argument of the stage");
-  return std::move(input);
+  if constexpr (last == step_kind::zip)
+    return detail::join(std::move(input), zip_of<1>());
+  else
+    return std::move(input);
 }
 
 template <class T> inline constexpr bool is_chain = false;
@@ -207,8 +212,7 @@ template <class... Inputs> auto zip(Inputs... inputs) {
   static_assert(joinable, "sheen: zip joins sheen::arrays and chains; copy other ranges into a sheen::array first");
   static_assert(sizeof...(Inputs) >= 2 && sizeof...(Inputs) <= detail::max_inputs, "sheen: zip joins 2 to 8 inputs");
   if constexpr (joinable) {
-    return detail::join(detail::as_input(std::move(inputs))...,
-                        detail::access::wrap<chain<detail::zip_step<sizeof...(Inputs)>>>(detail::recipe::of_zip()));
+    return detail::join(detail::as_input(std::move(inputs))..., detail::zip_of<sizeof...(Inputs)>());
   }
 }
 

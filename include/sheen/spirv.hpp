@@ -18,6 +18,8 @@ namespace sheen {
 namespace detail {
 template <auto Stage, class Owner> struct lone_stage {
   static constexpr std::meta::info kernel = function_of<Stage>();
+  static_assert(kernel != std::meta::info{},
+                "sheen: an object that is a kernel has one call operator and no 'auto' parameter");
 };
 }  // namespace detail
 

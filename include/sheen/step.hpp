@@ -116,7 +116,9 @@ auto make_host_step(std::index_sequence<Bound...> /*positions*/, Callable callab
 
 template <std::meta::info Function, role Assumed = role::none, class Callable, class... Arguments>
 auto make_step([[maybe_unused]] Callable callable, [[maybe_unused]] Arguments&&... arguments) {
-  constexpr refusal problem = check_step(Function, Assumed, {^^Arguments...});
+  constexpr refusal problem = check_step(^^Callable, Function, Assumed,
+                                         {
+                                             ^^Arguments...});
   static_assert(problem.none(), problem);
   if constexpr (!problem.none()) {
     return access::wrap<chain<refused_step>>(recipe::of_stage());

@@ -5,6 +5,7 @@
 
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
+#include "table.hpp"
 
 namespace deferred {
 

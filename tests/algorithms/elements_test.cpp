@@ -4,6 +4,7 @@
 #include <complex>
 #include <numeric>
 
+#include "numbers.hpp"
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 
@@ -37,6 +38,23 @@ record spread(int x) {
 struct within {
   int low, high;
   bool operator()(int x, float weight) const { return x >= low && x < high && weight > 1; }
+};
+
+struct halve_whole {
+  int operator()(int x) const { return x / 2; }
+};
+
+struct halve : halve_whole {
+  using halve_whole::operator();
+  float operator()(float x) const { return x / 2; }
+};
+
+struct hides_whole : halve_whole {
+  float operator()(sheen::index<1> at, float x) const { return (x / 2) + float(at.x); }
+};
+
+struct under {
+  bool operator()(int x, float limit, int slack = 0) const { return float(x - slack) < limit; }
 };
 
 /// It has a loop, and takes a view, so that it is inlined wherever it is called.
@@ -99,6 +117,13 @@ TEST_P(elements, of_a_zip_are_filtered_together_by_an_object) {
     if (within{100, 200}(values[i], float(i % 3))) expected.emplace_back(values[i], i % 3);
   }
   EXPECT_EQ(values_of((sheen::zip(a, weights) | sheen::filter(within{100, 200})).run(target)), expected);
+}
+
+TEST_P(elements, reach_the_call_operator_that_the_host_would_call) {
+  EXPECT_EQ(values_of((a | sheen::map(halve())).run(target)), generated(size, [&](int i) { return values[i] / 2; }));
+  static_assert(sheen::detail::call_operator_of(^^hides_whole) == ^^hides_whole::operator());
+  EXPECT_EQ(sheen::count_if(a, under(), 2.5F).run(target).value(),
+            std::ranges::count_if(values, [](int x) { return x <= 2; }));
 }
 
 TEST_P(elements, in_floating_point_add_up_alike_in_every_run) {

@@ -1,5 +1,5 @@
 # Builds TARGET, whose errors must be exactly those that SOURCE states in "// error:" comments. The comment lines right
-# after one continue it.
+# after one continue it. A place in SOURCE is written as "<name>", for the first thing declared or called on that line.
 execute_process(COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C "${CMAKE_COMMAND}" --build "${BUILD}" --target ${TARGET}
                 OUTPUT_VARIABLE output ERROR_VARIABLE output)
 file(READ "${SOURCE}" source)
@@ -11,11 +11,22 @@ foreach(text IN ITEMS output source)
   string(REPLACE "]" ")" ${text} "${${text}}")
 endforeach()
 
+cmake_path(GET SOURCE FILENAME file)
+string(REPLACE "\n" " ;" lines "${source}")
+while(output MATCHES "error: [^\n]*[ (](${file}:([0-9]+)(: sheen:|\\)))")
+  set(place "${CMAKE_MATCH_1}")
+  string(REPLACE ": sheen:" "" after "${CMAKE_MATCH_3}")
+  math(EXPR index "${CMAKE_MATCH_2} - 1")
+  list(GET lines ${index} line)
+  string(REGEX MATCH "([a-z_]+)(\\(| {|, $)" name "${line}")
+  string(REPLACE "${place}" "<${CMAKE_MATCH_1}>${after}" output "${output}")
+endwhile()
+
 string(REGEX MATCHALL "// error: [^\n]*(\n *//[^\n]*)*" expected "${source}")
 list(TRANSFORM expected REPLACE "^// error: " "")
 list(TRANSFORM expected REPLACE "\n *//" "")
 string(REGEX MATCHALL "[0-9]: error: [^\n]*" reported "${output}")
-list(TRANSFORM reported REPLACE "^[0-9]: error: (static assertion failed: sheen: |use of deleted function .*': sheen: )?" "")
+list(TRANSFORM reported REPLACE "^[0-9]: error: (static assertion failed: (sheen: )?|use of deleted function .*': sheen: )?" "")
 
 set(report "")
 foreach(error IN LISTS expected)

@@ -43,66 +43,68 @@ struct counter {
 };
 
 void functions(int number) {
-  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]],
+  // error: <plain> 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]],
   // [[=sheen::host_stage]] or [[=sheen::sink]]
   step<plain>();
-  // error: 'both' is annotated with more than one role
+  // error: <both> 'both' is annotated with more than one role
   step<both>();
-  // error: sheen::workers and sheen::unordered are for host stages and sinks, which 'crowded' is not
+  // error: <crowded> sheen::workers and sheen::unordered are for host stages and sinks, which 'crowded' is not
   step<crowded>();
-  // error: 'idle' must have 1 to 256 workers
+  // error: <idle> 'idle' must have 1 to 256 workers
   step<idle>();
-  // error: sink 'race' has several workers, which cannot keep source order; add =sheen::unordered
+  // error: <race> sink 'race' has several workers, which cannot keep source order; add =sheen::unordered
   step<race>();
-  // error: stage 'discard' must return its output element
+  // error: <discard> stage 'discard' must return its output element
   step<discard>();
-  // error: stage 'spell' uses 'std::__cxx11::basic_string<char>', which is or holds a host pointer that a device cannot
-  // follow; pass the data as a sheen::array, to a std::span<const T> parameter
+  // error: <spell> stage 'spell' uses 'std::__cxx11::basic_string<char>', which is or holds a host pointer that a
+  // device cannot follow; pass the data as a sheen::array, to a std::span<const T> parameter
   step<spell>();
-  // error: parameter 1 of stage 'modify' must be a value or a const reference
+  // error: <modify> parameter 1 of stage 'modify' must be a value or a const reference
   step<modify>();
-  // error: parameter 2 of stage 'scatter' must be a std::span<const T>, or a std::mdspan<const T, std::dims<N>> or
-  // <const T, std::dims<N, int>>
+  // error: <scatter> parameter 2 of stage 'scatter' must be a std::span<const T>, or a std::mdspan<const T,
+  // std::dims<N>> or <const T, std::dims<N, int>>
   step<scatter>(array<int>());
-  // error: the call operator of 'counter' must be const, because copies of a chain share the object
+  // error: <operator> the call operator of 'counter' must be const, because copies of a chain share the object
   step(counter{});
-  // error: a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)
+  // error: <step> a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)
   step([number][[= sheen::stage]](int x) { return x + number; });
-  // error: a step is step<function>(arguments) or step(object, arguments), where the object has one call operator and
-  // no 'auto' parameter
+  // error: <step> a step is step<function>(arguments) or step(object, arguments), where the object has one call
+  // operator and no 'auto' parameter
   step([][[= sheen::stage]](auto x) { return x; });
-  // error: source 'numbers' must return an input range of items, each a sheen::array, or a std::pair of one and a tag
+  // error: <numbers> source 'numbers' must return an input range of items, each a sheen::array, or a std::pair of one
+  // and a tag
   step<numbers>();
-  // error: host stage 'measure' must return a sheen::array, or a std::pair of one and a tag
+  // error: <measure> host stage 'measure' must return a sheen::array, or a std::pair of one and a tag
   step<measure>();
-  // error: the first parameter of 'take_number' must be a sheen::array, or a std::pair of one and a tag
+  // error: <take_number> the first parameter of 'take_number' must be a sheen::array, or a std::pair of one and a tag
   step<take_number>();
 }
 
 void arguments(int number, const std::vector<int>& table) {
-  // error: stage 'same' has 1 parameter(s) and is given 1 bound argument(s), which leaves none for an input or an index
+  // error: <same> stage 'same' has 1 parameter(s) and is given 1 bound argument(s), which leaves none for an input or
+  // an index
   step<same>(1);
-  // error: an argument of type 'char [4]' does not convert to parameter 2 of 'add', of type 'int'; the arguments of a
-  // step bind its last parameters
+  // error: <add> an argument of type 'char [4]' does not convert to parameter 2 of 'add', of type 'int'; the arguments
+  // of a step bind its last parameters
   step<add>("one");
-  // error: an argument of type 'std::vector<int>' does not convert to parameter 2 of 'add', of type 'int'; the
+  // error: <add> an argument of type 'std::vector<int>' does not convert to parameter 2 of 'add', of type 'int'; the
   // arguments of a step bind its last parameters
   step<add>(table);
-  // error: parameter 2 of stage 'add' takes a value of type 'int', or a sheen::array of that type with rank 0, not
-  // 'sheen::array<int>'
+  // error: <add> parameter 2 of stage 'add' takes a value of type 'int', or a sheen::array of that type with rank 0,
+  // not 'sheen::array<int>'
   step<add>(array<int>());
-  // error: parameter 2 of stage 'add' takes a value of type 'int', or a sheen::array of that type with rank 0, not an
-  // array of 'int' with rank 1
+  // error: <add> parameter 2 of stage 'add' takes a value of type 'int', or a sheen::array of that type with rank 0,
+  // not an array of 'int' with rank 1
   (array<int>() | step<add>(step<same>())).run();
-  // error: parameter 2 of stage 'look_up' takes a sheen::array of 'int', not 'std::vector<int>'; a device cannot follow
-  // a host pointer
+  // error: <look_up> parameter 2 of stage 'look_up' takes a sheen::array of 'int', not 'std::vector<int>'; a device
+  // cannot follow a host pointer
   step<look_up>(table);
-  // error: stage 'follow' uses 'const int*', which is or holds a host pointer that a device cannot follow; pass the
-  // data as a sheen::array, to a std::span<const T> parameter
+  // error: <follow> stage 'follow' uses 'const int*', which is or holds a host pointer that a device cannot follow;
+  // pass the data as a sheen::array, to a std::span<const T> parameter
   step<follow>(&number);
-  // error: 'take' has 1 parameter(s), but is given an item and 1 bound argument(s)
+  // error: <take> 'take' has 1 parameter(s), but is given an item and 1 bound argument(s)
   step<take>(1);
-  // error: parameter 2 of 'count' would refer to the step's own copy of its argument; pass std::ref(argument)
+  // error: <count> parameter 2 of 'count' would refer to the step's own copy of its argument; pass std::ref(argument)
   step<count>(number);
 }
 
@@ -111,39 +113,39 @@ void chains(const array<int>& row, const array<int, 2>& image) {
   (step<same>() | step<same>()).run();
   // error: a chain that starts with a source must end with a sink
   (step<items>() | step<same>()).run();
-  // error: stage 'add' has 2 parameter(s), but is given 1 input(s) and 0 bound argument(s)
+  // error: <add> stage 'add' has 2 parameter(s), but is given 1 input(s) and 0 bound argument(s)
   (row | step<add>()).run();
-  // error: parameter 1 of stage 'blur' has rank 2, but its input has rank 1
+  // error: <blur> parameter 1 of stage 'blur' has rank 2, but its input has rank 1
   (row | step<blur>()).run();
-  // error: a sheen::index must be the first parameter of stage 'late_index'
+  // error: <late_index> a sheen::index must be the first parameter of stage 'late_index'
   (row | step<late_index>()).run();
-  // error: parameter 1 of stage 'blur' reads 'int', but its input holds 'float'
+  // error: <blur> parameter 1 of stage 'blur' reads 'int', but its input holds 'float'
   (array<float, 2>() | step<blur>()).run();
-  // error: stage 'same' follows sheen::indices, so its first parameter must be a sheen::index
+  // error: <same> stage 'same' follows sheen::indices, so its first parameter must be a sheen::index
   (sheen::indices(3) | step<same>()).run();
-  // error: stage 'place' takes an index of rank 2, but its output has rank 1
+  // error: <place> stage 'place' takes an index of rank 2, but its output has rank 1
   (sheen::indices(3) | step<place>()).run();
-  // error: sheen::indices must be followed by a stage, not by 'take'
+  // error: <take> sheen::indices must be followed by a stage, not by 'take'
   (sheen::indices(3) | step<take>()).run();
-  // error: 'take' takes an array of 'int' with rank 1, but is given one of 'std::tuple<int, int>' with rank 1
+  // error: <take> 'take' takes an array of 'int' with rank 1, but is given one of 'std::tuple<int, int>' with rank 1
   (sheen::zip(row, row) | step<take>()).run();
-  // error: stage 'add' has an output of rank 1, but reads input 2, of rank 2, by position; read it through a span or an
-  // mdspan
+  // error: <add> stage 'add' has an output of rank 1, but reads input 2, of rank 2, by position; read it through a span
+  // or an mdspan
   (sheen::zip(row, image) | step<add>()).run();
-  // error: the function given to over() for stage 'same' must take the input's 2 extent(s) as ints, and return an
-  // integer or a std::array of them
+  // error: <same> the function given to over() for stage 'same' must take the input's 2 extent(s) as ints, and return
+  // an integer or a std::array of them
   (image | step<same>().over([](int length) { return length; })).run();
   // error: the body of sheen::repeat must give what it takes, but it turns 'int' with rank 1 into 'float' with rank 1
   (row | sheen::repeat(2, step<widen>())).run();
-  // error: 'take_floats' takes an array of 'float' with rank 1, but is given one of 'int' with rank 1
+  // error: <take_floats> 'take_floats' takes an array of 'float' with rank 1, but is given one of 'int' with rank 1
   (row | step<take_floats>()).run();
-  // error: 'label' returns a tag, which only a stream can carry
+  // error: <label> 'label' returns a tag, which only a stream can carry
   (row | step<label>()).run();
-  // error: 'take_tagged' takes a tag, but its items have none
+  // error: <take_tagged> 'take_tagged' takes a tag, but its items have none
   (step<items>() | step<take_tagged>()).run();
-  // error: 'take_tagged' takes a tag of type 'int', but its items have one of type 'char'
+  // error: <take_tagged> 'take_tagged' takes a tag of type 'int', but its items have one of type 'char'
   (step<tagged>() | step<take_tagged>()).run();
-  // error: 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]],
+  // error: <plain> 'plain' has no role; annotate it with [[=sheen::stage]], [[=sheen::kernel]], [[=sheen::source]],
   // [[=sheen::host_stage]] or [[=sheen::sink]]
   (row | step<plain>(1) | step<same>()).run();
 }
@@ -191,18 +193,18 @@ using output = std::span<int>;
 [[= sheen::kernel]] void two_results(group /*g*/, output /*a*/, output /*b*/) {}
 
 void kernels(const array<int>& row) {
-  // error: kernel 'no_group' must take a sheen::group first
+  // error: <no_group> kernel 'no_group' must take a sheen::group first
   step<no_group>();
-  // error: kernel 'no_result' needs a writable view for its result, such as a std::span<float>
+  // error: <no_result> kernel 'no_result' needs a writable view for its result, such as a std::span<float>
   step<no_result>();
-  // error: kernel 'two_results' has more than one writable view; make its one result an array of structs, or give each
-  // part a region of it
+  // error: <two_results> kernel 'two_results' has more than one writable view; make its one result an array of structs,
+  // or give each part a region of it
   step<two_results>();
-  // error: kernel 'copy' has 1 read-only view(s) besides its 0 bound argument(s), but is given 3 input(s)
+  // error: <copy> kernel 'copy' has 1 read-only view(s) besides its 0 bound argument(s), but is given 3 input(s)
   (sheen::zip(row, row, row) | step<copy>()).run();
-  // error: parameter 2 of kernel 'copy' views 'int', but its input holds 'float'
+  // error: <copy> parameter 2 of kernel 'copy' views 'int', but its input holds 'float'
   (array<float>() | step<copy>()).run();
-  // error: the group of kernel 'copy' has 1 axes, so groups() must give it 1 count(s)
+  // error: <copy> the group of kernel 'copy' has 1 axes, so groups() must give it 1 count(s)
   (row | step<copy>().groups(2, 2)).run();
   // error: groups() applies to a single kernel, as in step<k>().groups(count)
   (void)step<same>().groups(2);
@@ -227,12 +229,12 @@ void algorithms(const array<int>& row, const array<float, 2>& image, int limit) 
   // error: an algorithm takes a function as a template argument, as in sheen::reduce<f>(), or a function object as its
   // last argument
   (row | sheen::reduce(add)).run();
-  // error: a lambda that runs on the device cannot capture; add parameters and bind them, as in sheen::filter(f,
-  // limit), or use a struct with a call operator
+  // error: <filter> a lambda that runs on the device cannot capture; add parameters and bind them, as in
+  // sheen::filter(f, limit), or use a struct with a call operator
   (row | sheen::filter([limit](int x) { return x < limit; })).run();
-  // error: reduce cannot call 'plain' with 'int', 'int'
+  // error: <plain> reduce cannot call 'plain' with 'int', 'int'
   sheen::reduce<plain>(row).run();
-  // error: a step cannot call 'add' with 'int'
+  // error: <add> a step cannot call 'add' with 'int'
   (row | sheen::filter<add>()).run();
   // error: histogram needs integers as the bins, or else a lower and an upper limit, not 'float'
   sheen::histogram(image, 4).run();
@@ -242,6 +244,43 @@ void algorithms(const array<int>& row, const array<float, 2>& image, int limit) 
   sheen::concatenate(row, image).run();
   // error: this chain gives many elements, not one value; reduce it, as with sheen::all_of
   (void)bool(row == row);
+}
+
+struct link {
+  int key;
+  const link* next;
+};
+
+[[= sheen::stage]] int key_of(link each) { return each.key; }
+
+void pointers(const array<int>& row, const array<link, 2>& links) {
+  // error: <key_of> stage 'key_of' has elements of type 'link', which is or holds a host pointer that a device cannot
+  // follow (the member at <next>); use an index
+  (links | step<key_of>()).run();
+  // error: <link> transpose has elements of type 'link', which is or holds a host pointer that a device cannot follow
+  // (the member at <next>); use an index
+  sheen::transpose(links).run();
+  // error: <map> stage 'map' has elements of type 'link', which is or holds a host pointer that a device cannot follow
+  // (the member at <next>); use an index
+  (row | sheen::map([](auto x) { return link{x, nullptr}; })).run();
+  // error: <link> an argument of type 'link' is or holds a host pointer that a device cannot follow (the member at
+  // <next>); pass the data as a sheen::array
+  (void)sheen::filter<plain>(link{});
+}
+
+struct whole {
+  int operator()(int x) const { return x; }
+};
+
+struct overloaded : whole {
+  using whole::operator();
+  [[= sheen::stage]] float operator()(float x) const { return x; }
+};
+
+void inherited() {
+  // error: <whole> a step is step<function>(arguments) or step(object, arguments), where the object has one call
+  // operator and no 'auto' parameter
+  step(overloaded{});
 }
 
 void shaders(const array<int>& row,

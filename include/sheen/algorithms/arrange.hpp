@@ -1,4 +1,4 @@
-// Algorithms that move elements, or count them by position.
+// Algorithms that move elements.
 #pragma once
 
 #include <algorithm>
@@ -15,39 +15,13 @@ consteval void check_integers(const char* algorithm, const char* what, const ite
     refuse({algorithm, " needs integers as ", what, ", not ", input.element});
 }
 
-struct binning {
-  static constexpr const char* name = "histogram";
-  static constexpr int operands = 1;
-
-  shape bins;
-
-  static consteval checked_algorithm check(const item_types& inputs) {
-    check_integers(name, "the bins, or else a lower and an upper limit", inputs[0]);
-    return {^^int, 1};
-  }
-
-  template <class Count, class Input> untyped_array run(const passes& device, const Input& in) const {
-    // Each group clears and adds up its own bins, which takes more elements to repay.
-    const int length = 4 * device.run_length(in.count() / 4);
-    return launch_pass<kernels::count_bins<typename Input::fused>>(
-        device, {bins, output_start::zeros}, groups_for(kernels::parts(in.count(), length)), length, in);
-  }
-};
-
 struct gathering {
   static constexpr const char* name = "gather";
+  static constexpr int operands = 2;
+
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     check_integers(name, "positions", inputs[1]);
     return {std::meta::substitute(^^kernels::gather, elements_of(inputs))};
-  }
-};
-
-struct checking_positions {
-  static constexpr const char* name = "scatter";
-  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
-    check_integers(name, "positions", inputs[0]);
-    return {std::meta::substitute(^^kernels::scatter, {
-                                                          inputs[0].element})};
   }
 };
 
@@ -59,6 +33,7 @@ struct scattering {
   shape extents;
 
   static consteval checked_algorithm check(const item_types& inputs) {
+    check_integers(name, "positions", inputs[1]);
     if (inputs.size() == 2) return {inputs[0].element, 1};
     if (inputs[2].element != inputs[0].element)
       refuse({"scatter cannot put ", inputs[0].element, " into an array of ", inputs[2].element});
@@ -72,11 +47,16 @@ struct scattering {
       throw_mismatch(name, "a position for each value", values.extents, positions.extents);
     const bool has_base = base.array.element_size() != 0;
     const shape result = has_base ? base.extents : extents;
-    const untyped_array claims = launch_pass<kernels::claim_positions<typename Positions::fused>>(
-        device, {result, output_start::zeros}, groups_for(positions.count()), positions);
+    const int count = static_cast<int>(result.count());
+    // An empty array is never computed, and carries no verdict. So these claims get one element, which is read at once.
+    const bool has_no_place = count == 0 && positions.count() > 0;
+    const untyped_array claims = launch_pass<kernels::claim_for_scatter<typename Positions::fused>>(
+        device, {has_no_place ? flat(1) : result, output_start::zeros}, groups_for(positions.count()), count,
+        positions);
+    if (has_no_place) static_cast<void>(device.last_count(claims, 0));
     return launch_pass<kernels::take_claims<T, typename Values::fused>>(
-        device, {result, has_base ? output_start::kept : output_start::zeros, std::move(base.array)},
-        groups_for(static_cast<int>(result.count())), claims, values);
+        device, {result, has_base ? output_start::kept : output_start::zeros, std::move(base.array)}, groups_for(count),
+        claims, values);
   }
 };
 
@@ -123,13 +103,14 @@ struct concatenation {
 
 template <bool KeepsAxis> struct slicing {
   static constexpr const char* name = KeepsAxis ? "slice" : "row, column or at";
+  static constexpr int operands = 1;
 
   int axis;
   long long first, last;
 
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     const int rank = inputs[0].rank;
-    if (inputs.size() != 1 || rank == 0) refuse({name, " needs one array that has an axis"});
+    if (rank == 0) refuse({name, " needs an array that has an axis"});
     return {std::meta::substitute(KeepsAxis ? ^^kernels::slice : ^^kernels::section,
                                   {
                                       inputs[0].element, std::meta::reflect_constant(rank)}),
@@ -158,25 +139,6 @@ template <bool KeepsAxis> struct slicing {
 
 namespace sheen::algorithms {
 
-/// How often each integer below `bins` occurs. Others are not counted.
-template <detail::extent Count> auto histogram(Count bins) {
-  return detail::algorithm_step(detail::binning{detail::shape_of(bins)});
-}
-
-/// The same for bins of one width from `low` up to and including `high`, in `float` unless a limit is a `double`.
-template <detail::extent Count, class Low, class High> auto histogram(Count bins, Low low, High high) {
-  using real = std::common_type_t<Low, High, float>;
-  const real width = static_cast<real>(high) - static_cast<real>(low);
-  if (!(width > 0) || !std::isfinite(width))
-    throw error("sheen: histogram needs finite limits, with the lower one first");
-  const algorithm_kernels::binning<real> bin_of{static_cast<real>(low), static_cast<real>(high),
-                                                static_cast<real>(bins) / width, static_cast<int>(bins)};
-  return algorithms::map(bin_of) | algorithms::histogram(bins);
-}
-template <detail::operand Input, class... Rest> auto histogram(Input input, Rest... rest) {
-  return std::move(input) | algorithms::histogram(rest...);
-}
-
 /// The element at each of these row-major positions, in an array with their extents.
 template <detail::operand Positions> auto gather(Positions positions) {
   return detail::joined_with(std::move(positions)) | detail::generic_stage<detail::gathering>(std::identity());
@@ -187,10 +149,8 @@ template <detail::operand Input, detail::operand Positions> auto gather(Input in
 
 /// `count` elements whose bytes are zero, with each value at its position. Of several at one position, the last stays.
 template <detail::operand Positions, detail::extent Count> auto scatter(Positions positions, Count count) {
-  const detail::shape extents = detail::shape_of(count);
-  return detail::joined_with(std::move(positions) |
-                             detail::generic_stage<detail::checking_positions>(extents.extents[0])) |
-         detail::algorithm_step(detail::scattering{extents});
+  return detail::joined_with(std::move(positions)) |
+         detail::algorithm_step(detail::scattering{detail::shape_of(count)});
 }
 template <detail::operand Input, detail::operand Positions, detail::extent Count>
 auto scatter(Input input, Positions positions, Count count) {
@@ -198,13 +158,11 @@ auto scatter(Input input, Positions positions, Count count) {
 }
 
 /// The same into a copy of `base`.
-template <detail::operand Positions, class T, int Rank> auto scatter(Positions positions, array<T, Rank> base) {
-  auto checked =
-      std::move(positions) | detail::generic_stage<detail::checking_positions>(static_cast<int>(base.size()));
-  return detail::joined_with(std::move(checked), std::move(base)) | detail::algorithm_step(detail::scattering{});
+template <detail::operand Positions, detail::operand Base> auto scatter(Positions positions, Base base) {
+  return detail::joined_with(std::move(positions), std::move(base)) | detail::algorithm_step(detail::scattering{});
 }
-template <detail::operand Input, detail::operand Positions, class T, int Rank>
-auto scatter(Input input, Positions positions, array<T, Rank> base) {
+template <detail::operand Input, detail::operand Positions, detail::operand Base>
+auto scatter(Input input, Positions positions, Base base) {
   return std::move(input) | algorithms::scatter(std::move(positions), std::move(base));
 }
 

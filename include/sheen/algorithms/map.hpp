@@ -19,9 +19,11 @@ inline constexpr auto mapping = []<class Callable, class... Arguments>(const Cal
 
 template <std::size_t Which> struct taking_part {
   static constexpr const char* name = "elements";
+  static constexpr int operands = 1;
+
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
-    if (inputs.size() != 1 || parts_of(inputs[0].element).size() <= Which)
-      refuse({"elements<", Which, "> needs one array of tuples or pairs that have so many parts, not of ",
+    if (parts_of(inputs[0].element).size() <= Which)
+      refuse({"elements<", Which, "> needs an array of tuples or pairs that have so many parts, not of ",
               inputs[0].element});
     return {part_reader(Which, inputs[0].element)};
   }

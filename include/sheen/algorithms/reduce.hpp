@@ -121,7 +121,7 @@ template <bool IsGreatest, class Less> auto extreme_by(const Less& less) {
   if constexpr (any_refused<decltype(detail::vetted(less))>)
     return std::plus<>();
   else
-    return kernels::extreme<Less, IsGreatest>{less};
+    return kernels::choice<Less, IsGreatest>{{less}};
 }
 
 inline constexpr auto testing = [](const auto& predicate, auto... arguments) {
@@ -139,6 +139,8 @@ inline constexpr auto counting = [](auto... arguments) {
 
 template <class Less> struct comparing_neighbours {
   static constexpr const char* name = "is_sorted";
+  static constexpr int operands = 1;
+
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     result_of_call(name, ^^Less,
                    {

@@ -9,13 +9,6 @@
 
 namespace sheen::detail {
 
-template <class Less, class Key> inline constexpr bool is_ascending = std::is_same_v<Less, std::less<>> ||
-                                                                      std::is_same_v<Less, std::less<Key>> ||
-                                                                      std::is_same_v<Less, std::ranges::less>;
-template <class Less, class Key> inline constexpr bool is_descending = std::is_same_v<Less, std::greater<>> ||
-                                                                       std::is_same_v<Less, std::greater<Key>> ||
-                                                                       std::is_same_v<Less, std::ranges::greater>;
-
 template <class Key> inline constexpr bool has_digits =
     (std::is_integral_v<Key> && sizeof(Key) <= 8) || std::is_same_v<Key, float> || std::is_same_v<Key, double>;
 
@@ -40,8 +33,9 @@ template <class KeyOf, class Less> struct sorting {
     using key = std::remove_cvref_t<std::invoke_result_t<const KeyOf&, const T&>>;
     untyped_array values = std::move(in.array).reshaped(flat(in.count()));
     if (in.count() < 2) return values;
-    if constexpr (has_digits<key> && (is_ascending<Less, key> || is_descending<Less, key>)) {
-      return by_digits<T>(device, detail::stored<T>(std::move(values)), 8 * sizeof(key), is_descending<Less, key>);
+    if constexpr (has_digits<key> && kernels::is_own_order<Less, key>) {
+      return by_digits<T>(device, detail::stored<T>(std::move(values)), 8 * sizeof(key),
+                          kernels::is_descending<Less, key>);
     } else {
       return by_merging<T>(device, std::move(values));
     }
@@ -73,7 +67,8 @@ template <class KeyOf, class Less> struct sorting {
   template <class T> untyped_array by_merging(const passes& device, untyped_array values) const {
     using order = kernels::by_key<KeyOf, Less>;
     const int count = static_cast<int>(values.count());
-    const int length = device.run_length(count);
+    // Finding where a run starts takes many comparisons, which a GPU's short runs would not repay.
+    const int length = device.is_gpu() ? 64 : device.run_length(count);
     for (long long width = 1; width < count; width *= 2) {
       values =
           launch_pass<kernels::merge_pairs<T, order>>(device, {flat(count)}, groups_for(kernels::parts(count, length)),

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <sheen/algorithms/kernels/adaptors.hpp>
+#include <sheen/algorithms/kernels/orders.hpp>
 #include <sheen/error.hpp>
 #include <sheen/generator/support/operators.hpp>
 #include <sheen/step.hpp>
@@ -59,19 +60,50 @@ template <class Callable> inline constexpr std::meta::info only_function = call_
 template <auto Function, class Owner> inline constexpr std::meta::info only_function<kernels::function_constant<Function, Owner>> =
     function_of<Function>();
 
+consteval void check_plain_data(const char* what, std::meta::info type) {
+  if (holds_pointer(type))
+    refuse({what, type, " is or holds a host pointer that a device cannot follow", pointer_member(type),
+            "; pass the data as a sheen::array"});
+  if (!holds(^^is_plain, type)) refuse({what, type, " goes to the device, so it must be plain data"});
+}
+
+consteval refusal check_callable(std::meta::info callable) {
+  try {
+    if (!std::meta::is_class_type(callable)) {
+      refuse(
+          {"an algorithm takes a function as a template argument, as in sheen::reduce<f>(), or a function object as "
+           "its last argument"});
+    }
+    if (captures(callable)) {
+      refuse(
+          {{"a lambda that runs on the device cannot capture; add parameters and bind them, as in sheen::filter(f, "
+            "limit), or use a struct with a call operator",
+            callable}});
+    }
+    check_plain_data("the function object ", callable);
+  } catch (const refusal& problem) {
+    return problem;
+  }
+  return {};
+}
+
+/// Arrays and chains are not looked into: listing a chain's members would instantiate `run`, which a fragment refuses.
+consteval refusal check_arguments(type_list arguments) {
+  try {
+    for (const std::meta::info type : arguments) {
+      if (!holds(^^is_array, type) && !holds(^^is_chain, type)) check_plain_data("an argument of type ", type);
+    }
+  } catch (const refusal& problem) {
+    return problem;
+  }
+  return {};
+}
+
 /// Gives the function back, or a stand-in after one error.
 template <class Callable> auto vetted(const Callable& function) {
-  constexpr bool is_object = std::is_class_v<Callable>;
-  constexpr bool has_captures = is_object && captures(^^Callable);
-  static_assert(is_object,
-                "sheen: an algorithm takes a function as a template argument, as in sheen::reduce<f>(), or a function "
-                "object as its last argument");
-  static_assert(!has_captures,
-                "sheen: a lambda that runs on the device cannot capture; add parameters and bind them, as in "
-                "sheen::filter(f, limit), or use a struct with a call operator");
-  static_assert(!is_object || has_captures || (plain_data<Callable> && !holds_pointer(^^Callable)),
-                "sheen: a function object that runs on the device must be plain data, without pointers");
-  if constexpr (is_object && !has_captures)
+  constexpr refusal problem = check_callable(^^Callable);
+  static_assert(problem.none(), problem);
+  if constexpr (problem.none())
     return function;
   else
     return refused_step();
@@ -117,10 +149,12 @@ template <class Generic, class... Arguments, class Object> auto generic_stage(co
   return access::wrap<chain<generic_step<step_kind::stage, Generic, Arguments...>>>(std::move(stage));
 }
 
-/// The type of the parameter that argument `which` of `count` binds. A generic function takes it as it is.
+/// The type of the parameter that argument `which` of `count` binds. A generic function takes it as it is, and so does
+/// one with a default argument, since the bound parameters need not be its last.
 consteval std::meta::info bound_type(std::meta::info function, std::size_t which, std::size_t count,
                                      const planned_argument& given) {
-  if (function != std::meta::info{} && count < parameter_count(function))
+  if (function != std::meta::info{} && count < parameter_count(function) &&
+      !std::meta::has_default_argument(std::meta::parameters_of(function).back()))
     return std::meta::remove_cvref(parameter_type(function, parameter_count(function) - count + which));
   if (given.data.element == std::meta::info{}) return given.type;
   return given.data.rank == 0 ? given.data.element
@@ -131,6 +165,7 @@ consteval std::meta::info bound_type(std::meta::info function, std::size_t which
 /// A stage that calls `Callable` with the elements and the bound arguments.
 template <template <class, class...> class Stage, class Callable> struct calling {
   static constexpr const char* name = std::meta::identifier_of(^^Stage).data();
+  static constexpr int operands = 0;
 
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& bound) {
     std::vector<std::meta::info> types = elements_of(inputs);
@@ -146,10 +181,9 @@ template <template <class, class...> class Stage, class Callable> struct calling
 
 template <template <class, class...> class Stage, class Callable, class... Arguments>
 auto call_stage([[maybe_unused]] const Callable& function, [[maybe_unused]] Arguments... arguments) {
-  constexpr bool are_plain = ((!option<Arguments> || (plain_data<Arguments> && !holds_pointer(^^Arguments))) && ...);
-  static_assert(are_plain,
-                "sheen: an argument that goes to the device is plain data without pointers, a sheen::array or a chain");
-  if constexpr (any_refused<Callable> || !are_plain) {
+  constexpr refusal problem = check_arguments({^^Arguments...});
+  static_assert(problem.none(), problem);
+  if constexpr (any_refused<Callable> || !problem.none()) {
     return refused_chain();
   } else {
     auto stage = generic_stage<calling<Stage, Callable>, Arguments...>(function);
@@ -166,11 +200,11 @@ auto call_stage([[maybe_unused]] const Callable& function, [[maybe_unused]] Argu
 template <class Callable, class... Arguments> consteval bool starts_with_input() {
   if constexpr (sizeof...(Arguments) == 0) {
     return false;
-  } else if constexpr (using first = Arguments...[0]; !operand<first> || is_scalar_array<first>) {
+  } else if constexpr (using first = Arguments...[0]; !operand<first>) {
     return false;
   } else {
     const std::meta::info function = only_function<Callable>;
-    if (function == std::meta::info{}) return true;
+    if (function == std::meta::info{}) return !is_scalar_array<first>;
     return ends_in_zip<first> ||
            sizeof...(Arguments) + (parameter_of(function, 0).form == parameter_form::index ? 1 : 0) >=
                parameter_count(function);
@@ -191,8 +225,7 @@ auto with_function(Fragment fragment, Arguments... arguments) {
 
 /// A fragment that joins its input with these.
 template <operand... Others> auto joined_with(Others... others) {
-  return detail::join(access::wrap<chain<zip_step<1>>>(recipe::of_zip()), detail::as_input(std::move(others))...,
-                      access::wrap<chain<zip_step<1 + sizeof...(Others)>>>(recipe::of_zip()));
+  return detail::join(zip_of<1>(), detail::as_input(std::move(others))..., zip_of<1 + sizeof...(Others)>());
 }
 
 template <class T, int Rank> untyped_array untyped(array<T, Rank> typed) { return access::unwrap(std::move(typed)); }

@@ -14,7 +14,7 @@ namespace sheen::detail {
 namespace kernels = algorithm_kernels;
 
 /// What a generic stage's `static consteval choose(const item_types&, const planned_arguments&)` returns. It may
-/// refuse. The class also has a `name`.
+/// refuse. The class also has a `name`, and a number of `operands` (0 for any). If that is 1, a zip is packed for it.
 struct chosen_stage {
   std::meta::info object;        ///< The class whose call operator is the stage.
   resize_call resize = nullptr;  ///< Gives the output's extents, unless they are the input's.
@@ -26,6 +26,7 @@ using stage_chooser = chosen_stage (*)(const item_types&, const planned_argument
 template <class Generic> inline constexpr std::meta::info chooser_of = ^^Generic::choose;
 template <class Generic> inline constexpr std::meta::info checker_of = ^^Generic::check;
 template <class Generic> inline constexpr const char* generic_name = Generic::name;
+template <class Generic> inline constexpr int operands_of = Generic::operands;
 
 template <class T> consteval T value_of(std::meta::info pattern, std::meta::info argument) {
   return std::meta::extract<const T&>(std::meta::substitute(pattern, {argument}));
@@ -40,6 +41,8 @@ consteval std::vector<std::meta::info> elements_of(const item_types& inputs) {
 /// Makes a `zip` one array of tuples, for a step that takes one input.
 struct packing {
   static constexpr const char* name = "zip";
+  static constexpr int operands = 0;
+
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     return {std::meta::substitute(^^kernels::pack, elements_of(inputs))};
   }

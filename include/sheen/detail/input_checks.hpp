@@ -37,10 +37,7 @@ consteval reading reading_of(std::meta::info function, int position, const item_
     refuse({"parameter ", position + 1, " of stage ", function, " reads ", parameter.element, ", but its input holds ",
             input.element});
   }
-  if (holds_pointer(input.element)) {
-    refuse({"the input of stage ", function, " holds ", input.element,
-            ", which has a host pointer in it that a device cannot follow"});
-  }
+  check_no_pointer("stage ", function, input.element);
   if (!is_element && parameter.form != parameter_form::span && parameter.rank != input.rank) {
     refuse({"parameter ", position + 1, " of stage ", function, " has rank ", parameter.rank,
             ", but its input has rank ", input.rank});

@@ -28,8 +28,6 @@ struct checked_algorithm {
 
 using algorithm_checker = checked_algorithm (*)(const item_types&);
 
-template <class Algorithm> inline constexpr int operands_of = Algorithm::operands;
-
 /// The host's half of `kernels::fused`.
 template <class Plan, int Rank> struct plan_reader {
   using value_type = host_code<Plan>::result;

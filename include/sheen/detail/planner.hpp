@@ -56,6 +56,7 @@ class planner {
         case step_kind::indices: push({step.output}); break;
         case step_kind::source: push({items_of_source(step.function)}); break;
         case step_kind::zip:
+          if (step.count == 1) pack();
           joined_ = step.count;
           zip_ = at;
           break;
@@ -78,6 +79,7 @@ class planner {
   }
 
   consteval void plan_stage(step_facts step, operation& planned) {
+    if (step.generic != std::meta::info{} && value_of<int>(^^operands_of, step.generic) == 1) pack();
     const planned_arguments bound = arguments_of(step);
     int own_rank = -1;
     if (step.generic == std::meta::info{}) {
@@ -133,6 +135,7 @@ class planner {
                                    : resolve_extents(step.extents, "over() for stage ", step.function,
                                                      inputs[planned.leading_input].type.rank, planned.resize);
     check_ranks(step, planned, input_types().begin(), rank);
+    if (step.generic != std::meta::info{}) check_no_pointer("stage ", step.function, result_type(step.function));
     made.type = {result_type(step.function), rank, inputs[0].type.tag};
     made.pending = std::meta::substitute(^^generator::stage_source, arguments);
     depth_ -= joined_;
@@ -208,7 +211,9 @@ class planner {
     if (value_of<int>(^^operands_of, step.generic) == 1) pack();
     const item_types types = input_arrays(planned.name);
     const auto check = std::meta::extract<algorithm_checker>(value_of<std::meta::info>(^^checker_of, step.generic));
+    for (const item_facts& each : types) check_no_pointer("", planned.name, each.element);
     const checked_algorithm checked = check(types);
+    check_no_pointer("", planned.name, checked.element);
 
     std::vector<std::meta::info> arguments{step.generic, checked.element};
     for (int input = 0; input < joined_; ++input) {
@@ -241,11 +246,12 @@ class planner {
   }
 
   consteval item_types input_arrays(const phrase& reader) {
-    if (top().type.element == std::meta::info{})
+    if (stack_[depth_ - joined_].type.element == std::meta::info{})
       refuse({"sheen::indices must be followed by a stage, not by ", reader});
     return input_types();
   }
 
+  /// Makes the inputs of the last zip one array of tuples.
   consteval void pack() {
     if (joined_ == 1) return;
     operations_[zip_].kind = step_kind::stage;

@@ -88,28 +88,42 @@ consteval bool is_mutable_reference(std::meta::info type) {
   return std::meta::is_lvalue_reference_type(type) && !std::meta::is_const_type(std::meta::remove_reference(type));
 }
 
-/// Whether an object of this type holds an address, which would mean nothing on a device.
-consteval bool holds_pointer(std::meta::info type) {
+/// The member or the type that makes an object of this type hold an address, which would mean nothing on a device. Null
+/// if there is none.
+consteval std::meta::info pointer_in(std::meta::info type) {
   type = std::meta::remove_all_extents(type);
-  if (!std::meta::is_class_type(type)) return std::meta::is_pointer_type(type) || std::meta::is_reference_type(type);
+  if (std::meta::is_pointer_type(type) || std::meta::is_reference_type(type)) return type;
+  if (!std::meta::is_class_type(type)) return {};
   for (const std::meta::info part : std::meta::subobjects_of(type, std::meta::access_context::unchecked())) {
-    if (holds_pointer(std::meta::type_of(part))) return true;
+    const std::meta::info found = pointer_in(std::meta::type_of(part));
+    if (found != std::meta::info{}) return std::meta::is_type(found) ? part : found;
   }
-  return false;
+  return {};
 }
 
-/// The call operator of a class, or a null reflection unless it has exactly one and that is no template.
+consteval bool holds_pointer(std::meta::info type) { return pointer_in(type) != std::meta::info{}; }
+
+/// Reflection does not list what a using-declaration inherits, but this is invalid for a set of overloads.
+template <class T> inline constexpr bool names_one_call = requires { &T::operator(); };
+
+/// The call operator of a class, or a null reflection unless it has exactly one, which is its own and no template.
 consteval std::meta::info call_operator_of(std::meta::info type) {
   std::meta::info found{};
   if (!std::meta::is_class_type(type)) return found;
-  for (const std::meta::info member : std::meta::members_of(type, std::meta::access_context::unchecked())) {
+  const auto all = std::meta::access_context::unchecked();
+  for (const std::meta::info member : std::meta::members_of(type, all)) {
     const bool is_template = std::meta::is_operator_function_template(member);
     if (!is_template && !std::meta::is_operator_function(member)) continue;
     if (std::meta::operator_of(member) != std::meta::op_parentheses) continue;
     if (is_template || found != std::meta::info{}) return {};
     found = member;
   }
-  return found;
+  if (found == std::meta::info{} || std::meta::bases_of(type, all).empty()) return found;
+  return std::meta::extract<bool>(std::meta::substitute(^^names_one_call,
+                                                        {
+                                                            type}))
+             ? found
+             : std::meta::info{};
 }
 
 /// Whether a kernel takes the function's object as an argument.

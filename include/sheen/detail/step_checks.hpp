@@ -29,8 +29,8 @@ consteval bool holds(std::meta::info predicate, std::meta::info type) {
 consteval void check_device_type(std::meta::info function, std::meta::info type) {
   if (holds_pointer(type)) {
     refuse({kind_of_step(function), function, " uses ", type,
-            ", which is or holds a host pointer that a device cannot follow; pass the data as a sheen::array, to a "
-            "std::span<const T> parameter"});
+            ", which is or holds a host pointer that a device cannot follow", pointer_member(type),
+            "; pass the data as a sheen::array, to a std::span<const T> parameter"});
   }
   if (!holds(^^is_plain, type)) {
     refuse({kind_of_step(function), function, " uses ", type,
@@ -79,7 +79,8 @@ consteval bool captures(std::meta::info object) {
 consteval void check_state(std::meta::info function) {
   if (!has_state(function)) return;
   if (captures(std::meta::parent_of(function))) {
-    refuse({"a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)"});
+    refuse(
+        {{"a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)", function}});
   }
   check_device_type(function, std::meta::parent_of(function));
 }
@@ -188,14 +189,14 @@ consteval void check_options(std::meta::info function, const step_options& optio
   }
 }
 
-/// `function` is null if the step names nothing that can be called in one way only. `assumed` is its role if it has
-/// none.
-consteval refusal check_step(std::meta::info function, role assumed, type_list arguments) {
+/// `function` is null if the type `callable` cannot be called in one way only. `assumed` is its role if it has none.
+consteval refusal check_step(std::meta::info callable, std::meta::info function, role assumed, type_list arguments) {
   try {
     if (function == std::meta::info{}) {
       refuse(
-          {"a step is step<function>(arguments) or step(object, arguments), where the object has one call operator "
-           "and no 'auto' parameter"});
+          {{"a step is step<function>(arguments) or step(object, arguments), where the object has one call operator "
+            "and no 'auto' parameter",
+            callable}});
     }
     step_options options = options_of(function);
     if (options.kind == role::none) options.kind = assumed;

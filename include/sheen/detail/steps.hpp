@@ -58,7 +58,8 @@ template <int Rank> struct indices_step {
   static constexpr step_facts facts{.kind = step_kind::indices, .output = {.rank = Rank}};
 };
 
-/// Follows the steps of its inputs. One of 1 does nothing, and lets a fragment start with a second operand.
+/// Follows the steps of its inputs. One of 1 makes a zip before it one input, and lets a fragment start with a second
+/// operand.
 template <int Count> struct zip_step {
   static constexpr step_facts facts{.kind = step_kind::zip, .count = Count};
 };

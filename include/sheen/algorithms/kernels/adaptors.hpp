@@ -63,44 +63,13 @@ template <class T> struct rearrange {
 
 // Operators.
 
-/// The first of two equal elements, as with `std::min` and `std::max`.
-template <class Less, bool IsGreatest> struct extreme {
-  [[no_unique_address]] Less less;
-  template <class T> T operator()(const T& a, const T& b) const {
-    return (IsGreatest ? less(a, b) : less(b, a)) ? b : a;
-  }
-};
-
 template <class Operator> struct swapped {
   template <class A, class B> auto operator()(const A& a, const B& b) const { return Operator()(b, a); }
 };
 
 template <std::size_t Which> struct part_of {
-  template <class Tuple> auto operator()(const Tuple& whole) const { return std::get<Which>(whole); }
-};
-
-template <class KeyOf, class Less> struct by_key {
-  [[no_unique_address]] KeyOf key_of;
-  [[no_unique_address]] Less less;
-  template <class T> bool operator()(const T& a, const T& b) const { return less(key_of(a), key_of(b)); }
-};
-
-/// The bin of a number, or -1. The last bin has the upper limit too.
-template <class Real> struct binning {
-  Real low, high, scale;
-  int bins;
-
-  template <class T> int operator()(const T& element) const {
-    const auto x = static_cast<Real>(element);
-    if (!(x >= low && x <= high)) return -1;
-    // The scale is rounded, so the bin is checked by products, which are exact for small whole numbers.
-    const Real scaled = (x - low) * static_cast<Real>(bins);
-    int bin = static_cast<int>((x - low) * scale);
-    if (scaled >= static_cast<Real>(bin + 1) * (high - low))
-      ++bin;
-    else if (scaled < static_cast<Real>(bin) * (high - low))
-      --bin;
-    return least(bin, bins - 1);
+  template <class Tuple> std::tuple_element_t<Which, Tuple> operator()(const Tuple& whole) const {
+    return std::get<Which>(whole);
   }
 };
 

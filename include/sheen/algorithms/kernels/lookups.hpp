@@ -5,27 +5,14 @@
 #include <span>
 
 #include <sheen/algorithms/kernels/placement.hpp>
-#include <sheen/detail/primitives.hpp>
 #include <sheen/index.hpp>
 
 namespace sheen::algorithm_kernels {
 
-/// The host checks again, because GCC 16.2 drops the `pre` of a template that comes from a precompiled header.
-template <class Position> int checked_position(Position position, [[maybe_unused]] int count) {
-  if constexpr (!primitives::on_device) contract_assert(is_within(position, count));
-  return static_cast<int>(position);
-}
-
 template <class T, class Position> struct gather {
-  T operator()(std::span<const T> values, Position position) const
-      pre(is_within(position, static_cast<int>(values.size()))) {
+  T operator()(std::span<const T> values, Position position) const {
     return values[checked_position(position, static_cast<int>(values.size()))];
   }
-};
-
-template <class Position> struct scatter {
-  int count;
-  int operator()(Position position) const pre(is_within(position, count)) { return checked_position(position, count); }
 };
 
 template <class Less, class T> struct in_order {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <span>
+#include <type_traits>
 
 #include <sheen/algorithms/kernels/fused_input.hpp>
+#include <sheen/algorithms/kernels/orders.hpp>
 #include <sheen/group.hpp>
 
 namespace sheen::algorithm_kernels {
@@ -24,14 +26,38 @@ template <class Sum, class Block, class Combine> Sum fold_block(const Block& x, 
   return total;
 }
 
+/// The extreme of a run. Each block starts from a seed that is no NaN, so a plain comparison passes over those.
+template <class T, class Input, class Choice>
+T choose_in_run(const Input& in, int number, int length, const Choice& choose) {
+  T seed = blank<T>();
+  if constexpr (starts_from_first<Choice, T>) seed = in[0];
+  T best = seed;
+  in.for_run(number, length, [&](int i, const auto& x) {
+    if (!starts_from_first<Choice, T> && i == number * length) best = seed = x.at[0];
+    if constexpr (std::is_floating_point_v<T>) {
+      if (seed != seed) {
+        for (int j = 0; j < x.count; ++j) seed = seed != seed ? x.at[j] : seed;
+      }
+    }
+    T part = seed;
+    for (int j = 0; j < x.count; ++j) part = choose.beats(x.at[j], part) ? x.at[j] : part;
+    best = choose(best, part);
+  });
+  return best;
+}
+
 template <class Sum, class Input, class Combine>
 Sum fold_run(const Input& in, int number, int length, const Combine& combine) {
-  Sum total = blank<Sum>();
-  in.for_run(number, length, [&](int i, const auto& x) {
-    const Sum part = fold_block<Sum>(x, combine);
-    total = i == number * length ? part : static_cast<Sum>(combine(total, part));
-  });
-  return total;
+  if constexpr (is_choice<Combine> && (std::is_floating_point_v<Sum> || starts_from_first<Combine, Sum>)) {
+    return choose_in_run<Sum>(in, number, length, combine);
+  } else {
+    Sum total = blank<Sum>();
+    in.for_run(number, length, [&](int i, const auto& x) {
+      const Sum part = fold_block<Sum>(x, combine);
+      total = i == number * length ? part : static_cast<Sum>(combine(total, part));
+    });
+    return total;
+  }
 }
 
 /// The total of each run.
@@ -78,9 +104,11 @@ template <class Sum, class Combine, class Input> void fold_lines(group<group_siz
     const int skipped = number / cut.inner % cut.pieces * cut.piece;
     const int first = (((line * cut.length) + skipped) * cut.inner) + (number % cut.inner);
     Sum total = initial.value;
+    if constexpr (starts_from_first<Combine, Sum>) total = in[first - (skipped * cut.inner)];
+    const bool has_start = starts_from_first<Combine, Sum> || (initial.is_given && skipped == 0);
     for (int k = 0; k < least(cut.piece, cut.length - skipped); ++k) {
       const Sum x = static_cast<Sum>(in[first + (k * cut.inner)]);
-      total = k == 0 && !(initial.is_given && skipped == 0) ? x : static_cast<Sum>(combine(total, x));
+      total = k == 0 && !has_start ? x : static_cast<Sum>(combine(total, x));
     }
     out[number] = total;
   }

@@ -1,29 +1,13 @@
 // One pass of a radix sort from the lowest digit up, and one of a merge sort. Both are stable.
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <span>
-#include <type_traits>
 
 #include <sheen/algorithms/kernels/fused_input.hpp>
+#include <sheen/algorithms/kernels/orders.hpp>
 #include <sheen/group.hpp>
 
 namespace sheen::algorithm_kernels {
-
-/// An unsigned number in the order of the key. The two zeros are equal, and a NaN is greater than all else.
-template <class Key> auto ordered_bits(Key key) {
-  using bits = std::conditional_t<sizeof(Key) == 8, std::uint64_t, std::uint32_t>;
-  constexpr bits sign = bits{1} << ((8 * sizeof(Key)) - 1);
-  if constexpr (std::is_floating_point_v<Key>) {
-    constexpr auto infinity = static_cast<bits>(sizeof(Key) == 8 ? 0x7FF0000000000000 : 0x7F800000);
-    const bits own = std::bit_cast<bits>(key);
-    const bits magnitude = own & ~sign;
-    return magnitude > infinity ? ~bits{0} : own == magnitude ? sign + magnitude : sign - magnitude;
-  } else {
-    return static_cast<bits>(key) + (std::is_signed_v<Key> ? sign : bits{0});
-  }
-}
 
 /// Each run has a counter for each digit, in shared memory. So a group has few runs, or a digit few bits.
 inline constexpr int radix_counters = 2048;
@@ -71,8 +55,30 @@ template <class T, class KeyOf, class Input> void place_digits(group<group_size>
   }
 }
 
-/// Merges sorted pieces of `width` elements in pairs. Each thread writes a run, and finds where its elements start by
-/// bisection. `width` is a power of two.
+/// A point in a merge: the result before `at` takes the elements before `a` of one piece, and before `b` of the other.
+struct merge_point {
+  int at, a, b;
+};
+
+/// Finds the point at `at` by bisection. Whatever `less` says, it lies between the two others in both pieces.
+template <class T, class Less>
+merge_point point_between(merge_point from, merge_point to, int at, std::span<const T> in, const Less& less) {
+  const int taken = at - from.at;
+  int a = from.a + taken - least(taken, to.b - from.b);
+  for (int high = from.a + least(taken, to.a - from.a); a < high;) {
+    const int probe = a + ((high - a) >> 1);
+    if (less(in[from.b + (taken - (probe - from.a)) - 1], in[probe]))
+      high = probe;
+    else
+      a = probe + 1;
+  }
+  return {at, a, from.b + (taken - (a - from.a))};
+}
+
+/// Merges sorted pieces of `width` elements in pairs, where `width` is a power of two. Each thread writes a run.
+///
+/// Points that were found each by itself could cross if `less` is no strict weak order, and elements would be lost and
+/// repeated. So all threads halve a pair's runs in the same way, and each follows the halves down to its own.
 template <class T, class Less>
 void merge_pairs(group<group_size> g, std::span<T> out, std::span<const T> in, Less less, int width, int length) {
   const int count = static_cast<int>(in.size());
@@ -85,18 +91,17 @@ void merge_pairs(group<group_size> g, std::span<T> out, std::span<const T> in, L
       const int left = next & -width & ~width;
       const int middle = left + least(width, count - left);
       const int right = middle + least(width, count - middle);
-      const int taken = next - left;
-      int a = left + taken - least(taken, right - middle);
-      for (int high = least(next, middle); a < high;) {
-        const int probe = a + ((high - a) >> 1);
-        if (less(in[middle + (next - probe) - 1], in[probe]))
-          high = probe;
+      merge_point from{left, left, middle}, to{right, middle, right};
+      while (from.at < next || to.at > end) {
+        const int half = ((from.at / length) + 1 + ((to.at - 1) / length)) >> 1;
+        const merge_point found = point_between(from, to, half * length, in, less);
+        if (found.at <= next)
+          from = found;
         else
-          a = probe + 1;
+          to = found;
       }
-      int b = middle + (next - a);
-      for (const int stop = least(end, right); next < stop; ++next) {
-        const bool takes_b = a == middle || (b < right && less(in[b], in[a]));
+      for (int a = from.a, b = from.b; next < to.at; ++next) {
+        const bool takes_b = a == to.a || (b < to.b && less(in[b], in[a]));
         out[next] = in[takes_b ? b : a];
         a += takes_b ? 0 : 1;
         b += takes_b ? 1 : 0;
