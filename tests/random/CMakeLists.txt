@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_library(random_writer STATIC batch.cpp expressions.cpp grid.cpp node.cpp operators.cpp program.cpp shrink.cpp
-  statements.cpp)
+add_library(random_writer STATIC algorithm_chains.cpp batch.cpp expressions.cpp grid.cpp loop_heads.cpp node.cpp
+  number.cpp operators.cpp program.cpp shrink.cpp statements.cpp subscripts.cpp workgroups.cpp)
 target_compile_features(random_writer PUBLIC cxx_std_26)
 target_compile_options(random_writer PUBLIC -O0)
 target_link_libraries(random_writer PUBLIC sheen_warnings)
@@ -11,7 +11,7 @@ target_link_libraries(random_programs PRIVATE random_writer CLI11::CLI11)
 target_compile_definitions(random_programs PRIVATE
   "SHEEN_COMPILER=\"${CMAKE_CXX_COMPILER}\"" "SHEEN_COMPILER_FLAGS=\"${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>.flags\"")
 add_dependencies(random_programs sheen)
-set_target_properties(random_writer random_programs PROPERTIES UNITY_BUILD ON)
+set_target_properties(random_writer random_programs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # The fixed seeds that every test run includes. Random code is full of what compilers warn about.
 function(add_random_test name optimisation)

@@ -48,11 +48,27 @@ std::string grid_check(const program& chain, std::size_t position) {
 }
 
 std::string chain_check(const program& chain, std::size_t position) {
-  if (chain.grid_rank > 0) return grid_check(chain, position);
   std::string text = std::format("  test.chain({}, &sample::{}s", position, name_of(chain.inputs[0]));
   for (std::size_t i = 0; i < chain.stage_arguments.size(); ++i)
     text += std::format(", sheen::step<p{}::stage{}>({})", position, i, chain.stage_arguments[i]);
   return text + ");\n";
+}
+
+std::string check_of(const program& checked, std::size_t position) {
+  if (checked.kind == program_kind::workgroup)
+    return std::format("  test.on_each_device({0}, compare_workgroup<p{0}::run, p{0}::on_host::run>);\n", position);
+  if (checked.kind == program_kind::algorithms)
+    return std::format("  test.on_each_device({0}, compare_algorithms<p{0}::run>);\n", position);
+  return checked.grid_rank > 0 ? grid_check(checked, position) : chain_check(checked, position);
+}
+
+std::string source_of(const program& written) {
+  std::string text = render(written.text);
+  if (written.kind != program_kind::workgroup) return text;
+  return std::format(
+      "using sheen::group, sheen::shared, sheen::per_thread;\n[[=sheen::kernel]] {0}\n"
+      "namespace on_host {{\nusing plain::group, plain::shared, plain::per_thread;\n{0}}}\n",
+      text);
 }
 
 }  // namespace
@@ -66,8 +82,11 @@ batch make_batch(std::span<const program> programs, int group_size) {
   std::vector<std::size_t> plain;
   for (std::size_t i = 0; i < programs.size(); ++i) {
     note_line();
-    made.source += std::format("namespace p{} {{  // seed {}\n{}}}\n\n", i, programs[i].seed, render(programs[i].text));
-    programs[i].is_chain() ? void(checks += chain_check(programs[i], i)) : plain.push_back(i);
+    made.source += std::format("namespace p{} {{  // seed {}\n{}}}\n\n", i, programs[i].seed, source_of(programs[i]));
+    if (programs[i].is_function())
+      plain.push_back(i);
+    else
+      checks += std::format("  if (test.wants({}))\n  {}", i, check_of(programs[i], i));
   }
   note_line();
   for (std::size_t first = 0; first < plain.size(); first += group_size) {
@@ -76,10 +95,11 @@ batch make_batch(std::span<const program> programs, int group_size) {
         std::format("[[=sheen::stage]] results<{}> group{}(const sample& s) {{\n  return {{{{\n", group.size(), first);
     for (const std::size_t i : group) made.source += "    " + call_of(programs[i], i) + ",\n";
     made.source += "  }};\n}\n\n";
-    checks += std::format("  test.functions<group{}>({{{:n}}});\n", first, group);
+    checks += std::format("  if (argc == 1) test.functions<group{}>({{{:n}}});\n", first, group);
   }
-  made.source += "}\n\nint main() {\n  using namespace random_programs;\n  comparison test;\n" + checks +
-                 "  return test.status();\n}\n";
+  made.source +=
+      "}\n\nint main(int argc, char** argv) {\n  using namespace random_programs;\n  comparison test(argv[1]);\n" +
+      checks + "  return test.status();\n}\n";
   return made;
 }
 

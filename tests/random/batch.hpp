@@ -15,7 +15,7 @@ struct batch {
 };
 
 /// Each kernel has a cost of its own, so one stage calls up to `group_size` programs. A program is reported by its
-/// position in `programs`.
+/// position in `programs`. Given the position of one that is no plain function, the executable runs only that.
 batch make_batch(std::span<const program> programs, int group_size);
 
 }  // namespace random_programs

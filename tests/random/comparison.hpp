@@ -13,8 +13,10 @@
 #include <string>
 #include <vector>
 
+#include "algorithm_comparison.hpp"
 #include "grid_comparison.hpp"
 #include "sampler.hpp"
+#include "workgroup_comparison.hpp"
 
 namespace random_programs {
 
@@ -39,7 +41,8 @@ template <int Count> struct results {
 
 class comparison {
  public:
-  comparison() {
+  /// `only` is the position of the one program to run, or null.
+  explicit comparison(const char* only) : only_(only) {
     for (sample& each : samples_)
       fill(each.bools, each.i8s, each.u8s, each.i16s, each.u16s, each.ints, each.unsigneds, each.longs, each.u64s,
            each.floats, each.doubles);
@@ -86,6 +89,23 @@ class comparison {
     }
   }
 
+  /// The checked device comes first, since it names a fault that may crash another.
+  void on_each_device(int position, std::string (*compare)(const sheen::device&)) {
+    const std::pair<std::string, sheen::device> devices[] = {{"the checked device", sheen::device::open("checked")},
+                                                             {"the CPU", sheen::device::open("cpu")},
+                                                             {"the device", device_}};
+    for (const auto& [name, device] : devices) {
+      try {
+        if (const std::string where = compare(device); !where.empty())
+          return report(position, "differs on " + name + " " + where);
+      } catch (const std::exception& error) {
+        return report(position, "throws on " + name + " " + error.what());
+      }
+    }
+    report(position, "");
+  }
+
+  [[nodiscard]] bool wants(int position) const { return !only_ || only_ == std::to_string(position); }
   [[nodiscard]] int status() const { return failed_ ? 1 : 0; }
 
  private:
@@ -109,6 +129,7 @@ class comparison {
     for (int i = 0; i < 4; ++i) ((arrays[i] = values_.any<T>()), ...);
   }
 
+  const char* only_;
   // Unlike a plain run(), this never falls back to comparing the host with itself.
   sheen::device device_ = std::getenv("SHEEN_DEVICE") ? sheen::device::open() : sheen::device::open("vulkan");
   std::vector<sample> samples_ = std::vector<sample>(251);

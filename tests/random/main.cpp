@@ -19,7 +19,7 @@ struct options {
   int count = 200;
   int batch_size = 100;
   bool shrinks = false;
-  bool grids = false;
+  program (*make)(std::uint64_t seed) = make_program;
   std::string source;
   workshop place{"build/random", ""};
 };
@@ -28,7 +28,7 @@ std::vector<program> make_programs(const options& given, int done, int count) {
   const std::uint64_t first = std::uint64_t{given.seed} + done;
   std::vector<program> programs;
   programs.reserve(count);
-  for (int i = 0; i < count; ++i) programs.push_back(given.grids ? make_grid(first + i) : make_program(first + i));
+  for (int i = 0; i < count; ++i) programs.push_back(given.make(first + i));
   return programs;
 }
 
@@ -86,12 +86,18 @@ int main(int argc, char** argv) try {
   app.add_option("--batch", given.batch_size, "Programs in one translation unit")->check(CLI::Range(1, 10'000));
   app.add_option("--folder", given.place.folder, "Where to compile, and to keep the programs that fail");
   app.add_option("--flags", given.place.flags, "More flags for the compiler");
-  app.add_flag("--grids", given.grids,
-               "Chains with windows over images and volumes, optimised, on the CPU and in tiles too");
+  CLI::App* kinds = app.add_option_group("Other kinds of program")->require_option(0, 1);
+  const auto add_kind = [&](const char* flag, program (*make)(std::uint64_t), const char* description) {
+    kinds->add_flag_callback(flag, [&given, make] { given.make = make; }, description);
+  };
+  add_kind("--grids", make_grid, "Chains with windows over images and volumes, optimised, on the CPU and in tiles too");
+  add_kind("--loops", make_loops, "Loops whose counter, limit and step have mixed types");
+  add_kind("--workgroups", make_workgroup, "Kernels with computed subscripts, on the CPU and the checked device too");
+  add_kind("--algorithms", make_algorithm_chain, "Chains of algorithms, on the CPU and the checked device too");
   app.add_flag("--shrink", given.shrinks, "Make each failing program as small as possible");
   app.add_option("--write", given.source, "Only write the programs to this file");
   CLI11_PARSE(app, argc, argv);
-  if (given.grids) given.place.flags = "-O2 " + given.place.flags;
+  if (given.make == make_grid) given.place.flags = "-O2 " + given.place.flags;
   if (given.source.empty()) return sweep(given);
   write(given.source, make_programs(given, 0, given.count));
 } catch (const std::exception& error) {

@@ -10,8 +10,15 @@
 
 namespace random_programs {
 
+enum class program_kind : std::uint8_t {
+  stages,      ///< A function for a stage to call, or a chain of stages.
+  workgroup,   ///< A kernel `run` without its annotation, over `group`, `shared` and `per_thread` of any namespace.
+  algorithms,  ///< A function `run` that builds a chain and checks it.
+};
+
 struct program {
   std::uint64_t seed = 0;
+  program_kind kind = program_kind::stages;
   node text;
   int function_count = 0;
 
@@ -25,7 +32,8 @@ struct program {
   int grid_rank = 0;  ///< Not zero for a chain over images or volumes, whose stages each bind one argument.
   bool repeats = false;
 
-  [[nodiscard]] bool is_chain() const { return !stage_arguments.empty(); }
+  /// Whether it is a plain function, which can share a kernel with others.
+  [[nodiscard]] bool is_function() const { return kind == program_kind::stages && stage_arguments.empty(); }
 };
 
 /// One seed in `chain_interval` gives a chain.
@@ -33,6 +41,9 @@ inline constexpr int chain_interval = 30;
 
 program make_program(std::uint64_t seed);
 program make_grid(std::uint64_t seed);
+program make_loops(std::uint64_t seed);
+program make_workgroup(std::uint64_t seed);
+program make_algorithm_chain(std::uint64_t seed);
 
 /// Writes the next stage of `whole`, and notes its bound arguments there. `head` is the text before its parameters.
 node stage_definition(scope& names, program& whole, const std::string& head, const std::vector<parameter>& parameters,

@@ -16,6 +16,10 @@ using u64 = unsigned long;
 
 class sampler {
  public:
+  explicit sampler(u64 seed = 1) : state_(seed) {}
+
+  u64 below(u64 limit) { return next() % limit; }
+
   /// Mostly small numbers and limits, so that comparisons go both ways. No float has a bit below 2^-60.
   template <class T> T any() {
     using limits = std::numeric_limits<T>;
@@ -40,7 +44,7 @@ class sampler {
     return state_ ^ (state_ >> 32);
   }
 
-  u64 state_ = 1;
+  u64 state_;
 };
 
 }  // namespace random_programs

@@ -47,7 +47,7 @@ void read_errors(const batch& compiled, const std::vector<std::string>& output, 
   }
 }
 
-void read_reports(const std::vector<std::string>& output, int group_size, verdicts& found) {
+void read_reports(const std::vector<std::string>& output, bool shares_kernels, verdicts& found) {
   for (const std::string& line : output) {
     std::istringstream words(line);
     std::string outcome;
@@ -57,13 +57,24 @@ void read_reports(const std::vector<std::string>& output, int group_size, verdic
       continue;
     std::getline(words >> std::ws, cause);
     // An exception is the whole group's, so it does not say which program is at fault.
-    if (group_size == 1 || !cause.starts_with("throws")) found[position] = cause;
+    if (!shares_kernels || !cause.starts_with("throws")) found[position] = cause;
   }
 }
 
 std::string last_resort(const std::vector<std::string>& output) {
   const auto error = std::ranges::find_if(output, [](const std::string& line) { return line.contains("error"); });
   return "crashes " + (error != output.end() ? *error : "");
+}
+
+/// A crash takes the reports that follow with it. A program with kernels of its own can be run again by itself.
+void run_rest_alone(const workshop& place, std::span<const program> programs, verdicts& found) {
+  std::vector<std::string> output;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    if (found[i] || programs[i].is_function()) continue;
+    run(place, "./batch " + std::to_string(i), output);
+    read_reports(output, false, found);
+    if (!found[i]) found[i] = last_resort(output);
+  }
 }
 
 }  // namespace
@@ -79,7 +90,8 @@ std::vector<std::string> try_programs(const workshop& place, std::span<const pro
       shell_word(SHEEN_COMPILER) + " " + source + " -o batch @" + shell_word(SHEEN_COMPILER_FLAGS) + " " + place.flags,
       output);
   if (built) run(place, "./batch", output);
-  built ? read_reports(output, group_size, found) : read_errors(compiled, output, found);
+  built ? read_reports(output, group_size > 1, found) : read_errors(compiled, output, found);
+  if (built) run_rest_alone(place, programs, found);
   if (programs.size() == 1 && group_size == 1) return {found[0].value_or(last_resort(output))};
 
   std::vector<program> open;
