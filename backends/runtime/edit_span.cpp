@@ -67,9 +67,7 @@ class edit_state : public std::enable_shared_from_this<edit_state> {
   std::optional<write_watch> watch_;
 };
 
-void keep_open(edit_state* edit) {
-  if (edit != nullptr) edit->keep_open();
-}
+void edit_hold::keep_open() { edit_->keep_open(); }
 
 edit_tracker::edit_tracker() noexcept = default;
 edit_tracker::edit_tracker(edit_tracker&& other) noexcept = default;
@@ -86,14 +84,14 @@ void edit_tracker::close() noexcept {
   if (const auto edit = edit_.lock()) edit->close();
 }
 
-std::shared_ptr<edit_state> edit_tracker::open() {
+std::shared_ptr<edit_hold> edit_tracker::open() {
   std::shared_ptr<edit_state> edit = edit_.lock();
   if (edit) {
     edit->stop_watching();
   } else {
     edit_ = edit = std::make_shared<edit_state>();
   }
-  return edit;
+  return std::make_shared<edit_hold>(std::move(edit));
 }
 
 untyped_array edit_tracker::value_of(const untyped_array& elements) const {

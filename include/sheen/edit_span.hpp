@@ -1,6 +1,7 @@
 // What `array::edit` gives, and how an array knows that its elements may still be written.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -14,8 +15,29 @@ namespace detail {
 
 class edit_state;
 
-/// Makes an edit last as long as its array. Takes null.
-void keep_open(edit_state* edit);
+/// One call of `edit()`, shared by the copies of its result.
+class edit_hold {
+ public:
+  explicit edit_hold(std::shared_ptr<edit_state> edit) : edit_(std::move(edit)) {}
+  edit_hold(const edit_hold&) = delete;
+  edit_hold& operator=(const edit_hold&) = delete;
+
+  /// A result that was never used has been assigned to a plain span, which calls none of its members.
+  ~edit_hold() {
+    if (!is_used_) keep_open();
+  }
+
+  void note_use() {
+    if (!is_used_.load(std::memory_order_relaxed)) is_used_ = true;
+  }
+
+  /// Makes the edit last as long as its array.
+  void keep_open();
+
+ private:
+  std::shared_ptr<edit_state> edit_;
+  std::atomic<bool> is_used_ = false;
+};
 
 /// An array's link to its open edit, if it has one. While it does, nothing else shares its storage.
 class edit_tracker {
@@ -26,7 +48,7 @@ class edit_tracker {
   ~edit_tracker();
 
   /// The edit is open for as long as a copy of the result lives.
-  [[nodiscard]] std::shared_ptr<edit_state> open();
+  [[nodiscard]] std::shared_ptr<edit_hold> open();
 
   /// What a copy of the array gets: `elements`, or a snapshot of them while they may be written.
   [[nodiscard]] untyped_array value_of(const untyped_array& elements) const;
@@ -47,13 +69,16 @@ template <class T> class edit_span : public std::span<T> {
 
  public:
   edit_span() = default;
-  edit_span(plain elements, std::shared_ptr<detail::edit_state> edit) : plain(elements), edit_(std::move(edit)) {}
+  edit_span(plain elements, std::shared_ptr<detail::edit_hold> hold) : plain(elements), hold_(std::move(hold)) {}
 
   // A template, so that `= {}` is not ambiguous.
   template <class = void> edit_span& operator=(const plain& elements) {
     plain::operator=(elements);
     return *this;
   }
+
+  [[nodiscard]] T& operator[](std::size_t at) const { return used()[at]; }
+  [[nodiscard]] plain::iterator begin() const { return used().begin(); }
 
   /// A `std::span` that is made from this calls it too, since its constructor from a range is the better match.
   [[nodiscard]] T* data() const { return kept().data(); }
@@ -70,12 +95,17 @@ template <class T> class edit_span : public std::span<T> {
   }
 
  private:
-  [[nodiscard]] const plain& kept() const {
-    detail::keep_open(edit_.get());
+  [[nodiscard]] const plain& used() const {
+    if (hold_) hold_->note_use();
     return *this;
   }
 
-  std::shared_ptr<detail::edit_state> edit_;
+  [[nodiscard]] const plain& kept() const {
+    if (hold_) hold_->keep_open();
+    return *this;
+  }
+
+  std::shared_ptr<detail::edit_hold> hold_;
 };
 
 }  // namespace sheen

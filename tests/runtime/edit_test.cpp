@@ -60,6 +60,7 @@ TEST(edit, leaves_copies_alone_however_it_is_kept) {
   for (const keeper& keep : std::initializer_list<keeper>{
            [&](array<int>& data) { return &(held = data.edit())[0]; },
            [](array<int>& data) { return data.edit().data(); },
+           [plain = std::span<int>()](array<int>& data) mutable { return (plain = data.edit()).data(); },
            [](array<int>& data) { return &std::span<int>(data.edit())[0]; },
            [](array<int>& data) { return &data.edit().subspan(0, 1)[0]; },
            [](array<int>& data) { return reinterpret_cast<int*>(std::as_writable_bytes(data.edit()).data()); }}) {
