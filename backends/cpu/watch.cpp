@@ -16,24 +16,18 @@ struct watched_run {
   bool is_running = false;
   message_route route;
   std::jmp_buf way_out;
+  group_block* newest_memory = nullptr;
   const group_block* older_memory = nullptr;
   generator::check_site failed;
 };
 
 thread_local watched_run current_run;
 
-[[noreturn]] void abandon(generator::check_kind kind, const char* file, unsigned line, const char* predicate) {
-  const std::string_view path = file;
-  current_run.failed = {.kind = kind, .line = line, .file = path.substr(path.rfind('/') + 1), .predicate = predicate};
-  std::longjmp(&current_run.way_out[0], 1);  // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp): see `watch`.
-}
-
 class watching {
  public:
   explicit watching(message_route route) : group_size_(running_group_size) {
     current_run.is_running = true;
     current_run.route = route;
-    abandon_kernel = abandon;
   }
 
   watching(const watching&) = delete;
@@ -41,7 +35,6 @@ class watching {
 
   ~watching() {
     current_run.is_running = false;
-    abandon_kernel = nullptr;
     running_group_size = group_size_;
   }
 
@@ -71,9 +64,9 @@ void message_buffer::write(std::string_view kernel) { write_messages(kernel, std
 
 std::optional<generator::check_site> watch(message_route route, std::function_ref<void()> code) {
   const watching scope(route);
-  current_run.older_memory = newest_group_block;
+  current_run.older_memory = current_run.newest_memory;
   if (setjmp(&current_run.way_out[0]) != 0) {  // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
-    while (newest_group_block != current_run.older_memory) free_group_block(newest_group_block);
+    while (current_run.newest_memory != current_run.older_memory) free_group_block(current_run.newest_memory);
     return current_run.failed;
   }
   code();
@@ -92,6 +85,17 @@ generator::check_site as_described(const generator::check_site& failed, const ge
 }
 
 }  // namespace sheen::detail::cpu
+
+bool sheen::detail::is_watched() noexcept { return cpu::current_run.is_running; }
+
+sheen::detail::group_block*& sheen::detail::newest_watched_block() noexcept { return cpu::current_run.newest_memory; }
+
+void sheen::detail::abandon_kernel(generator::check_kind kind, const char* file, unsigned line, const char* predicate) {
+  const std::string_view path = file;
+  cpu::current_run.failed = {
+      .kind = kind, .line = line, .file = path.substr(path.rfind('/') + 1), .predicate = predicate};
+  std::longjmp(&cpu::current_run.way_out[0], 1);  // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp): see `watch`.
+}
 
 void sheen::detail::print_message(std::string_view format, std::span<const printed_value> values) {
   const cpu::watched_run& run = cpu::current_run;

@@ -1,5 +1,6 @@
 // Keeps one copy of each kernel's description for the life of the process.
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <map>
 #include <memory>
@@ -72,9 +73,7 @@ template <class T> bool same(std::span<T> a, std::span<T> b) {
   return std::ranges::equal(a, b, [](const T& x, const T& y) { return same(x, y); });
 }
 
-}  // namespace
-
-const kernel_description& intern(const kernel_description& kernel) {
+const kernel_description& find_or_add(const kernel_description& kernel) {
   struct registry {
     std::mutex mutex;
     std::multimap<std::string_view, std::unique_ptr<const owned_description>> by_name;
@@ -90,6 +89,14 @@ const kernel_description& intern(const kernel_description& kernel) {
   const kernel_description& copy = made->get();
   kept.by_name.emplace(copy.name, std::move(made));
   return copy;
+}
+
+}  // namespace
+
+const kernel_description& intern(const kernel_description& kernel, const kernel_description*& known) {
+  const std::atomic_ref shared(known);
+  if (shared.load() == nullptr) shared.store(&find_or_add(kernel));
+  return *shared.load();
 }
 
 }  // namespace sheen::detail

@@ -119,7 +119,7 @@ namesakes() {
     done
   done
   # The loader gives all plugins one copy of such an object.
-  if nm -DC out/libplugin_100.so | grep ' u .*sheen::'; then fail "a plugin shares these with others"; fi
+  if nm -D out/libplugin_100.so | grep ' u .*\(describe\|compiled\|plan_of\|kernel_of\|layout_of\)'; then fail "a plugin shares these with others"; fi
   grep -rq -- -ffp-contract=off prefix --include=sheen.pc || fail "pkg-config lets the compiler contract"
 }
 

@@ -200,7 +200,7 @@ disassembly() {
 
 extraction() {
   ends 0 --extract "new/folder" --validate "$built/inspected_stripped"
-  local modules=(new/folder/*)
+  local modules=(new/folder/*.spv)
   says "${#modules[@]} module(s), all valid"
   for file in "${modules[@]}"; do spirv-val --target-env vulkan1.2 "$file"; done
   cat new/folder/{climb,look_up,scale,grx*}.spv | od -An -v -w4 -tx4 | tr -d ' ' | diff - <("$program" | grep -xE '[0-9a-f]{8}')

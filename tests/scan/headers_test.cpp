@@ -28,6 +28,10 @@ TEST(headers, each_member_of_a_namespace_is_listed_there_and_on_its_line) {
   const std::unordered_set<std::string> spellings(unit.spellings.begin(), unit.spellings.end());
   std::set<std::pair<name, int>> lines;
   for (const token& each : unit.tokens) lines.emplace(name_of(file_name_of(unit.files[each.file].path)), each.line);
+  std::set<name> standard_files;
+  for (const auto& each : unit.files) {
+    if (each.home == origin::standard) standard_files.insert(name_of(file_name_of(each.path)));
+  }
   scanned text(std::move(unit));
   source_index& index = text.index;
   for (const reflected::member& each : reflected::members()) {
@@ -43,8 +47,7 @@ TEST(headers, each_member_of_a_namespace_is_listed_there_and_on_its_line) {
     // A class that a typedef names is located at its brace, and a typedef can declare a function too.
     bool is_placed = each.is_class && index.find(topic::on_line, line).count > 0;
     // A friend can be located in a class of `std`, whose body is left out.
-    is_placed |= !lines.contains({file, each.line}) &&
-                 space_of(index, each) == name(index.number_of(topic::inner_space, 0, "std"_n));
+    is_placed |= !lines.contains({file, each.line}) && standard_files.contains(file);
     for (int i = 0; i < tokens.count; ++i) {
       const int at = index.value(tokens, i);
       is_placed |= !each.is_function || index.open(at).name_token == at || index.token_at(at + 1).word == ";"_n;

@@ -31,8 +31,14 @@ struct group_block {
   group_block *older, *newer;
 };
 
-/// A thread's blocks form a list, so that those of a kernel that a failed check has ended can be freed.
-[[gnu::visibility("default")]] inline thread_local group_block* newest_group_block = nullptr;
+/// A thread's blocks form a list, so that the CPU back end can free those of a kernel that a failed check has ended.
+/// Weak, as in host_reports.hpp.
+[[gnu::weak, gnu::visibility("default")]] group_block*& newest_watched_block() noexcept;
+
+inline group_block*& newest_group_block() noexcept {
+  thread_local group_block* unwatched = nullptr;
+  return newest_watched_block != nullptr ? newest_watched_block() : unwatched;
+}
 
 inline group_block& block_before(void* bytes) {
   return *std::launder(reinterpret_cast<group_block*>(static_cast<std::byte*>(bytes) - host_alignment));
@@ -42,15 +48,16 @@ inline int& owners_of(void* bytes) { return block_before(bytes).owners; }
 
 inline void* allocate_group_memory(std::size_t size) {
   void* memory = ::operator new(host_alignment + size, std::align_val_t{host_alignment});
-  group_block* const older = newest_group_block;
-  newest_group_block = ::new (memory) group_block{.owners = 1, .older = older, .newer = nullptr};
-  if (older != nullptr) older->newer = newest_group_block;
+  group_block*& newest = newest_group_block();
+  group_block* const older = newest;
+  newest = ::new (memory) group_block{.owners = 1, .older = older, .newer = nullptr};
+  if (older != nullptr) older->newer = newest;
   return static_cast<std::byte*>(memory) + host_alignment;
 }
 
 inline void free_group_block(group_block* block) noexcept {
   if (block->older != nullptr) block->older->newer = block->newer;
-  (block->newer != nullptr ? block->newer->older : newest_group_block) = block->older;
+  (block->newer != nullptr ? block->newer->older : newest_group_block()) = block->older;
   ::operator delete(block, std::align_val_t{host_alignment});
 }
 

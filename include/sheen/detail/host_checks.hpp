@@ -15,7 +15,7 @@ namespace sheen::detail {
 
 /// The answer is the same throughout any function of the program, since the run time changes it only between its calls
 /// of them. A loop that starts by assuming it has failures that never return, and can then still be vectorised.
-[[gnu::const, gnu::noipa]] inline bool is_in_kernel() noexcept { return abandon_kernel != nullptr; }
+[[gnu::const, gnu::noipa]] inline bool is_in_kernel() noexcept { return is_watched != nullptr && is_watched(); }
 
 }  // namespace sheen::detail
 
@@ -34,7 +34,6 @@ void call_violation_handler(const std::contracts::contract_violation& violation)
                  : violation.kind() == host_kind::post ? kind::postcondition
                                                        : kind::assertion,
                  violation.location().file_name(), violation.location().line(), violation.comment());
-  __builtin_unreachable();
 }
 
 }  // namespace sheen::detail
@@ -59,7 +58,7 @@ namespace sheen::detail {
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void relay_assertion(const char* predicate, const char* file,
                                                                    unsigned line, const char* function) noexcept {
-  if (abandon_kernel != nullptr) abandon_kernel(generator::check_kind::assertion, file, line, predicate);
+  if (is_in_kernel()) abandon_kernel(generator::check_kind::assertion, file, line, predicate);
   call_assert_fail(predicate, file, line, function);
 }
 

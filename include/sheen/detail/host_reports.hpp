@@ -9,10 +9,15 @@
 
 namespace sheen::detail {
 
-/// Set while this thread runs a kernel for the CPU back end. It does not return.
-[[gnu::visibility("default")]] inline thread_local void (*abandon_kernel)(generator::check_kind kind, const char* file,
-                                                                          unsigned line,
-                                                                          const char* predicate) = nullptr;
+// These two are weak, since a program that only generates kernels lacks the library. They are not inline variables,
+// of which a plugin that hides its symbols would have its own.
+
+/// Whether this thread is running a kernel for the CPU back end.
+[[gnu::weak, gnu::visibility("default")]] bool is_watched() noexcept;
+
+/// Ends that kernel.
+[[noreturn, gnu::weak, gnu::visibility("default")]] void abandon_kernel(generator::check_kind kind, const char* file,
+                                                                        unsigned line, const char* predicate);
 
 /// An argument of `sheen::print`.
 struct printed_value {

@@ -18,14 +18,19 @@ namespace sheen::detail {
 
 // An ordinary function, so that the generator runs at the end of the translation unit and sees all its declarations.
 template <class Plan, int Rank> const generator::kernel_description& describe() {
-  static const generator::kernel_description& kept = intern(generator::description_of<Plan, Rank>);
-  return kept;
+  // A static with a dynamic initialiser would have a guard, which GCC shares between plugins even if that is hidden.
+  static constinit const generator::kernel_description* kept = nullptr;
+  return intern(generator::description_of<Plan, Rank>, kept);
+}
+
+// After one error, GCC would skip a `describe` that a variable's initialiser names directly, and so hide its refusal.
+template <std::meta::info Function, int Inputs, class Element, class Plan> consteval kernel_entry workgroup_entry() {
+  return {&describe<Plan, 0>, nullptr, sizeof(Element), layout_of<Element>.fields, &host_group<Function, Inputs, Plan>};
 }
 
 template <std::meta::info Function, generator::stage_options Options, int Inputs, class Element,
           class Plan = generator::workgroup_source<Function, Options, Inputs>>
-inline constexpr kernel_entry workgroup_kernel_of{&describe<Plan, 0>, nullptr, sizeof(Element),
-                                                  layout_of<Element>.fields, &host_group<Function, Inputs, Plan>};
+inline constexpr kernel_entry workgroup_kernel_of = workgroup_entry<Function, Inputs, Element, Plan>();
 
 /// Gives the rank of the extents that `over` or `groups` was given, and sets `call` if they come from a function.
 consteval int resolve_extents(const given_extents& given, const char* setter, std::meta::info function, int input_rank,

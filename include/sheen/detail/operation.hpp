@@ -55,8 +55,9 @@ enum class fusion_end : std::uint8_t {
 };
 
 /// The library's own copy of a description, which outlives a plugin that is unloaded. Equal descriptions share one, so
-/// its address stands for the kernel's code.
-const generator::kernel_description& intern(const generator::kernel_description& kernel);
+/// its address stands for the kernel's code. `known` remembers it for the next call, from any thread.
+const generator::kernel_description& intern(const generator::kernel_description& kernel,
+                                            const generator::kernel_description*& known);
 
 struct lane_kernel;
 struct recomputation;
