@@ -1,14 +1,17 @@
 # Shared, so that a program needs none of the headers or libraries that the back ends are built from.
-file(GLOB host_sources CONFIGURE_DEPENDS runtime/*.cpp cpu/*.cpp)
-file(GLOB checked_sources CONFIGURE_DEPENDS checked/*.cpp)
-file(GLOB tool_sources CONFIGURE_DEPENDS shader/*.cpp trace/*.cpp)
+set(runtime "${PROJECT_SOURCE_DIR}/runtime")
+file(GLOB host_sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp checked/*.cpp "${runtime}/*.cpp" "${runtime}/diagnostics/*.cpp"
+  "${runtime}/graph/*.cpp" "${runtime}/host/*.cpp" "${runtime}/kernels/*.cpp" "${runtime}/memory/*.cpp" "${runtime}/streams/*.cpp")
+file(GLOB checked_sources CONFIGURE_DEPENDS "${runtime}/interpreter/*.cpp")
+file(GLOB tool_sources CONFIGURE_DEPENDS "${runtime}/shaders/*.cpp")
 file(GLOB vulkan_sources CONFIGURE_DEPENDS vulkan/*.cpp)
 list(FILTER vulkan_sources EXCLUDE REGEX "/allocator\\.cpp$")
 
-add_library(sheen SHARED ${host_sources} ${checked_sources} ${tool_sources} ${vulkan_sources} vulkan/allocator.cpp)
+add_library(sheen SHARED ${host_sources} ${checked_sources} ${tool_sources} ${vulkan_sources} vulkan/allocator.cpp
+  algorithms/prebuilt.cpp)
 add_library(sheen::sheen ALIAS sheen)
 
-target_include_directories(sheen PRIVATE .)
+target_include_directories(sheen PRIVATE . ..)
 target_link_libraries(sheen
   PUBLIC sheen_generator
   PRIVATE $<BUILD_INTERFACE:sheen_warnings> Vulkan::Vulkan GPUOpen::VulkanMemoryAllocator SPIRV-Tools TBB::tbb
@@ -22,6 +25,9 @@ target_compile_options(sheen INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${SHEEN_ROUNDI
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:$<TARGET_PROPERTY:SHEEN_KEEP_MATH_ERRORS>>>>:${SHEEN_VECTORISING_FLAGS}>")
 set_target_properties(sheen PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} VISIBILITY_INLINES_HIDDEN ON)
+
+# They stand in for a user's build of the same kernels, whatever this build's type.
+set_source_files_properties(algorithms/prebuilt.cpp PROPERTIES COMPILE_OPTIONS "-O3;${SHEEN_ROUNDING_FLAGS};${SHEEN_VECTORISING_FLAGS}")
 
 # A program may have its own copy of the allocator, of another version.
 set_source_files_properties(vulkan/allocator.cpp PROPERTIES COMPILE_OPTIONS "-fvisibility=hidden")

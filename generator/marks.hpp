@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#include <sheen/abi/window_shape.hpp>
+#include <sheen/generator/support/operations.hpp>
+
 // As in sheen/annotations.hpp, since this folder may be reached by another path.
 #ifdef SHEEN_SCANNING
 #pragma sheen folder
@@ -10,30 +13,30 @@
 
 namespace sheen::generator {
 
+using namespace kernel_abi;
+
 /// The type of `sheen::fast_math`.
 struct fast_math_mark {};
 
 /// The type of `sheen::checked`.
 struct checked_mark {};
 
-/// On a function: it is this GLSL.std.450 instruction, and its body serves the host alone.
+/// On a function: it is this one, and its body serves the host alone.
 struct instruction {
-  std::uint32_t number;
+  math_function which;
 };
 
-/// On a function: it is this GLSL.std.450 instruction under `fast_math`, and its body otherwise.
+/// On a function: it is this one under `fast_math`, and its body otherwise.
 struct fast_instruction {
-  std::uint32_t number;
+  math_function which;
 };
 
 /// On a function: the generator emits it itself.
 enum class intrinsic : std::uint8_t {
   none,
-  bit_cast,       ///< Between types of one size.
-  bit_count,      ///< Of a 32-bit integer.
-  multiply_high,  ///< The upper half of the product of two unsigned 32-bit integers.
-  window_read,    ///< A window's subscript: one `int` for each axis, giving `const T&`.
-  load_block,     ///< Of 4, 8 or 16 bytes, from a pointer that is aligned to that.
+  bit_cast,     ///< Between types of one size.
+  window_read,  ///< A window's subscript: one `int` for each axis, giving `const T&`.
+  load_block,   ///< Of 4, 8 or 16 bytes, from a pointer that is aligned to that.
   store_block,
 
   // Those that only a workgroup kernel has. They are declared in sheen/detail/primitives.hpp and library/atomic.hpp.
@@ -66,35 +69,8 @@ enum class record_role : std::uint8_t {
   subgroup_threads,
 };
 
-enum class atomic_operation : std::uint8_t {
-  load,
-  store,
-  exchange,
-  compare_exchange,
-  add,
-  subtract,
-  bit_and,
-  bit_or,
-  bit_xor,
-  least,
-  greatest,
-};
-
-enum class border : std::uint8_t {
-  clamp,   ///< -1 reads 0.
-  wrap,    ///< -1 reads the last element.
-  mirror,  ///< -1 reads 1: the edge is not repeated.
-  zero,    ///< -1 reads an element whose bytes are all zero.
-};
-
 /// On a class template: its objects are windows. The first template argument is the element type, and the class has
 /// a `static constexpr window_shape shape`.
 struct window_mark {};
-
-struct window_shape {
-  int rank;
-  int radius[3];  ///< Slowest axis first.
-  border edge;
-};
 
 }  // namespace sheen::generator

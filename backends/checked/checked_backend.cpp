@@ -1,13 +1,12 @@
 #include "checked/checked_backend.hpp"
 
 #include <string>
+#include <utility>
 
 #include <sheen/error.hpp>
 
-#include "checked/counts.hpp"
-#include "checked/interpreter.hpp"
-#include "cpu/cpu_backend.hpp"
-#include "runtime/verdict.hpp"
+#include "runtime/diagnostics/verdict.hpp"
+#include "runtime/interpreter/interpreter.hpp"
 
 namespace sheen::detail::checked {
 namespace {
@@ -15,16 +14,15 @@ namespace {
 constexpr int default_subgroup_size = 32;
 constexpr int largest_subgroup_size = 128;
 
-thread_local launch_counts last_counts;
-
 std::string id_for(int subgroup_size) { return "checked:" + std::to_string(subgroup_size); }
 
 class checked_backend final : public backend {
  public:
-  explicit checked_backend(int subgroup_size)
+  checked_backend(int subgroup_size, std::shared_ptr<backend> host)
       : backend({.id = id_for(subgroup_size),
                  .name = "Checked host run, subgroups of " + std::to_string(subgroup_size),
                  .kind = device_kind::cpu}),
+        host_(std::move(host)),
         subgroup_size_(subgroup_size) {}
 
   std::shared_ptr<buffer> allocate(std::size_t size) override { return host_->allocate(size); }
@@ -36,7 +34,7 @@ class checked_backend final : public backend {
     if (work.kernel->host_group == nullptr) {
       host_->dispatch(work);
     } else if (!inherits_violation(work)) {
-      last_counts = interpret(work, subgroup_size_);
+      interpreter::interpret(work, subgroup_size_);
     }
   }
 
@@ -46,18 +44,16 @@ class checked_backend final : public backend {
   void finish() override {}
 
  private:
-  std::shared_ptr<backend> host_ = cpu::open();
+  std::shared_ptr<backend> host_;
   int subgroup_size_;
 };
 
 }  // namespace
 
-launch_counts last_launch() { return last_counts; }
-
-std::shared_ptr<backend> open(std::string_view id) {
-  if (id == "checked") return std::make_shared<checked_backend>(default_subgroup_size);
+std::shared_ptr<backend> open(std::string_view id, std::shared_ptr<backend> host) {
+  if (id == "checked") return std::make_shared<checked_backend>(default_subgroup_size, std::move(host));
   for (int size = 1; size <= largest_subgroup_size; size *= 2) {
-    if (id == id_for(size)) return std::make_shared<checked_backend>(size);
+    if (id == id_for(size)) return std::make_shared<checked_backend>(size, std::move(host));
   }
   throw error("the subgroup size must be a power of two from 1 to " + std::to_string(largest_subgroup_size));
 }

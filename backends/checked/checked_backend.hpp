@@ -9,6 +9,7 @@
 namespace sheen::detail::checked {
 
 /// Takes "checked", or "checked:N" for subgroups of N lanes. Throws `error` with only the cause.
-std::shared_ptr<backend> open(std::string_view id);
+/// `host` has the memory, and runs the stages.
+std::shared_ptr<backend> open(std::string_view id, std::shared_ptr<backend> host);
 
 }  // namespace sheen::detail::checked

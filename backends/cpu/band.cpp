@@ -5,35 +5,36 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cpu/cache_hints.hpp"
-#include "cpu/sweep.hpp"
-#include "runtime/argument_block.hpp"
-#include "runtime/borders.hpp"
+#include "runtime/host/cache_hints.hpp"
+#include "runtime/host/sweep.hpp"
+#include "runtime/kernels/argument_block.hpp"
+#include "runtime/memory/borders.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
 
 constexpr int longest_piece = 512;
 
-std::size_t padded_length(int columns) { return generator::plane_length(columns); }
+std::size_t padded_length(int columns) { return kernel_abi::plane_length(columns); }
 
 }  // namespace
 
 bool is_in_step(const launch& work) {
-  return work.extents.rank > 1 && std::ranges::all_of(work.arguments, [&](const launch_argument& each) {
+  return work.extents.rank > 1 && work.outputs.size() == 1 &&
+         std::ranges::all_of(work.arguments, [&](const launch_argument& each) {
            return each.read.kind == read_kind::gather || each.extents == work.extents;
          });
 }
 
-const lane_kernel* lanes_for(const launch& work) {
-  return work.kernel->lanes != nullptr && is_in_step(work) ? work.kernel->lanes() : nullptr;
+const vector_kernel* vector_kernel_for(const launch& work) {
+  return work.kernel->vectors != nullptr && is_in_step(work) ? work.kernel->vectors() : nullptr;
 }
 
 std::optional<slab_layout> layout_in_band(const launch& work, int argument) {
   const launch_argument& given = work.arguments[argument];
-  if (const lane_kernel* lanes = lanes_for(work)) {
-    const auto read = std::ranges::find(lanes->inputs, argument, &lane_input::argument);
-    return read == lanes->inputs.end() ? std::nullopt : std::optional(slab_layout(given, read->size));
+  if (const vector_kernel* vectors = vector_kernel_for(work)) {
+    const auto read = std::ranges::find(vectors->inputs, argument, &vector_input::argument);
+    return read == vectors->inputs.end() ? std::nullopt : std::optional(slab_layout(given, read->size));
   }
   return given.read.kind == read_kind::window ? std::optional(slab_layout(given, 0)) : std::nullopt;
 }
@@ -43,7 +44,7 @@ band::band(std::span<const launch> chain)
   std::size_t widest = 0;
   for (const launch& work : chain) {
     levels_.push_back(prepare(work));
-    widest = std::max(widest, work.kernel->element_size);
+    widest = std::max(widest, work.element_bytes());
     int reach = 0;
     for (const launch_argument& each : work.arguments) reach = std::max(reach, each.read.window.radius[0]);
     lead_ += reach;
@@ -54,12 +55,12 @@ band::band(std::span<const launch> chain)
 band::level band::prepare(const launch& work) const {
   level made;
   made.work = &work;
-  made.lanes = lanes_for(work);
+  made.vectors = vector_kernel_for(work);
   for (int at = 0; at < std::ssize(work.arguments); ++at) {
     const launch_argument& given = work.arguments[at];
-    made.arguments.push_back(whole_argument(given));
+    made.arguments.push_back(host::whole_argument(given));
     const std::optional<slab_layout> form = layout_in_band(work, at);
-    if (given.read.kind == read_kind::gather || (made.lanes != nullptr && !form)) continue;
+    if (given.read.kind == read_kind::gather || (made.vectors != nullptr && !form)) continue;
     if (form) {
       made.arguments.back().row_stride = form->pitch;
       made.arguments.back().plane_stride = form->plane_length;
@@ -68,14 +69,14 @@ band::level band::prepare(const launch& work) const {
                            .array = given.is_produced ? std::nullopt : std::optional(elements_of(given)),
                            .kept = form ? std::make_unique<slabs>(*form) : nullptr});
   }
-  if (made.lanes != nullptr) prepare_lanes(made);
+  if (made.vectors != nullptr) prepare_vectors(made);
   return made;
 }
 
-void band::prepare_lanes(level& made) const {
-  for (const lane_input& each : made.lanes->inputs) {
+void band::prepare_vectors(level& made) const {
+  for (const vector_input& each : made.vectors->inputs) {
     const auto found = std::ranges::find(made.inputs, each.argument, &input::argument);
-    lane_source& source = made.sources.emplace_back();
+    vector_source& source = made.sources.emplace_back();
     if (found == made.inputs.end()) continue;
     const host_position& away = each.distance;
     source = {.kept = found->kept.get(),
@@ -89,10 +90,10 @@ void band::prepare_lanes(level& made) const {
   std::memcpy(made.block.data(), block.bytes().data(), std::min(block.bytes().size(), sizeof made.block));
 }
 
-int band::within(int slab) const { return static_cast<int>(source_of(slab, extents_.z, generator::border::wrap)); }
+int band::within(int slab) const { return static_cast<int>(source_of(slab, extents_.z, kernel_abi::border::wrap)); }
 
 int band::centre_of(const slabs& kept, int slab) const {
-  return kept.form().edge == generator::border::wrap ? slab : within(slab);
+  return kept.form().edge == kernel_abi::border::wrap ? slab : within(slab);
 }
 
 host_position band::position_of(int slab, int y, int x) const {
@@ -110,7 +111,7 @@ void band::compute(int first, int last, const target_run& output) {
 void band::bring_into_view(int which, int slab) {
   for (const input& each : levels_[which].inputs) {
     if (!each.kept) continue;
-    const bool goes_on = each.kept->form().edge == generator::border::wrap;
+    const bool goes_on = each.kept->form().edge == kernel_abi::border::wrap;
     const int centre = centre_of(*each.kept, slab);
     const int first = each.kept->centre_on(centre);
     const int last = centre + each.kept->form().radius.z + 1;
@@ -137,29 +138,29 @@ void band::fill(int which, const input& wanted, int slab) {
 // NOLINTEND(misc-no-recursion)
 
 void band::compute_slab(level& it, int slab, target_run to, std::ptrdiff_t pitch, bool may_overrun) {
-  const std::size_t size = it.work->kernel->element_size;
-  const std::size_t unit = it.lanes != nullptr ? it.lanes->plane_unit : size;
-  const bool is_direct = to.unit == unit && (it.lanes == nullptr || may_overrun || extents_.x % lane_count == 0);
+  const std::size_t size = it.work->element_bytes();
+  const std::size_t unit = it.vectors != nullptr ? it.vectors->plane_unit : size;
+  const bool is_direct = to.unit == unit && (it.vectors == nullptr || may_overrun || extents_.x % lane_count == 0);
   const target_run spare{spare_row_->data(), size, unit, padded_length(extents_.x)};
   for (int y = 0; y < extents_.y; ++y, to = to + pitch) {
     const target_run& made = is_direct ? to : spare;
-    it.lanes != nullptr ? run_lane_loop(it, slab, y, made) : run_host_loop(it, slab, y, made);
+    it.vectors != nullptr ? run_vector_loop(it, slab, y, made) : run_host_loop(it, slab, y, made);
     if (!is_direct) copy_elements(to, spare.readable(), extents_.x);
   }
 }
 
-void band::run_lane_loop(level& it, int slab, int y, const target_run& to) const {
+void band::run_vector_loop(level& it, int slab, int y, const target_run& to) const {
   for (std::size_t at = 0; at < it.sources.size(); ++at) {
     const auto& [kept, slabs_away, offset, row_size] = it.sources[at];
     if (kept != nullptr)
       it.neighbours[at] = kept->start_of(centre_of(*kept, slab) + slabs_away) + offset + (y * row_size);
   }
-  it.lanes->loop({.inputs = it.neighbours.data(),
-                  .output = to.data,
-                  .plane_length = static_cast<std::ptrdiff_t>(to.plane_length),
-                  .block = it.block.data(),
-                  .first = position_of(slab, y, 0),
-                  .count = extents_.x + lane_count - 1});
+  it.vectors->loop({.inputs = it.neighbours.data(),
+                    .output = to.data,
+                    .plane_length = static_cast<std::ptrdiff_t>(to.plane_length),
+                    .block = it.block.data(),
+                    .first = position_of(slab, y, 0),
+                    .count = extents_.x + lane_count - 1});
 }
 
 // The last launch reads from the cache alone. Between the pieces of its row, it asks for what the first will read
@@ -172,13 +173,14 @@ void band::run_host_loop(level& it, int slab, int y, const target_run& to) const
     const std::ptrdiff_t in_slab = (std::ptrdiff_t{y} * extents_.x) + x;
     if (looks_ahead) {
       prefetch_inputs(first_of(slab + lead_ + 1) + in_slab, count);
-      prefetch((to + x).data, extents_.x * to.unit, count * to.unit);
+      host::prefetch((to + x).data, extents_.x * to.unit, count * to.unit);
     }
     for (const input& each : it.inputs) {
       it.arguments[each.argument].data = each.kept ? (each.kept->row(centre_of(*each.kept, slab), y) + x).data
                                                    : (*each.array + first_of(slab) + in_slab).data;
     }
-    it.work->kernel->host_loop((to + x).data, it.arguments.data(), position_of(slab, y, x), count);
+    void* const output = (to + x).data;
+    it.work->kernel->host_loop(&output, it.arguments.data(), position_of(slab, y, x), count);
   }
 }
 
@@ -186,7 +188,7 @@ void band::prefetch_inputs(std::ptrdiff_t first, int count) const {
   for (const input& each : levels_.front().inputs) {
     const source_run& array = *each.array;
     for (std::size_t offset = 0; offset < array.element_size; offset += array.unit)
-      prefetch(array.field(offset), first * array.unit, count * array.unit);
+      host::prefetch(array.field(offset), first * array.unit, count * array.unit);
   }
 }
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include <sheen/detail/lane_kernel.hpp>
+#include <sheen/detail/runtime/vector_kernel.hpp>
 
 #include "cpu/slabs.hpp"
 
@@ -17,8 +17,8 @@ namespace sheen::detail::cpu {
 /// Whether every array that a launch reads by position has the extents of its output, which has rank 2 or 3.
 bool is_in_step(const launch& work);
 
-/// The lane loop that a launch can run in place of its host loop, or null.
-const lane_kernel* lanes_for(const launch& work);
+/// The vector loop that a launch can run in place of its host loop, or null.
+const vector_kernel* vector_kernel_for(const launch& work);
 
 /// How a band keeps an argument of a launch. It keeps none that it can read where it is.
 std::optional<slab_layout> layout_in_band(const launch& work, int argument);
@@ -38,8 +38,8 @@ class band {
     std::unique_ptr<slabs> kept;
   };
 
-  /// Where a lane loop finds one of its inputs.
-  struct lane_source {
+  /// Where a vector loop finds one of its inputs.
+  struct vector_source {
     const slabs* kept = nullptr;
     int slabs_away = 0;
     std::ptrdiff_t offset = 0;  ///< In bytes from the start of that slab, for the first row.
@@ -50,19 +50,19 @@ class band {
     const launch* work = nullptr;
     std::vector<input> inputs;
     std::vector<host_argument> arguments;
-    const lane_kernel* lanes = nullptr;
-    std::vector<lane_source> sources;
+    const vector_kernel* vectors = nullptr;
+    std::vector<vector_source> sources;
     std::vector<const std::byte*> neighbours;
-    std::array<std::uint32_t, generator::push_constant_limit / 4> block = {};
+    std::array<std::uint32_t, kernel_abi::push_constant_limit / 4> block = {};
   };
 
   [[nodiscard]] level prepare(const launch& work) const;
-  void prepare_lanes(level& made) const;
+  void prepare_vectors(level& made) const;
 
   void bring_into_view(int which, int slab);
   void fill(int which, const input& wanted, int slab);
   void compute_slab(level& it, int slab, target_run to, std::ptrdiff_t pitch, bool may_overrun);
-  void run_lane_loop(level& it, int slab, int y, const target_run& to) const;
+  void run_vector_loop(level& it, int slab, int y, const target_run& to) const;
   void run_host_loop(level& it, int slab, int y, const target_run& to) const;
   void prefetch_inputs(std::ptrdiff_t first, int count) const;
 

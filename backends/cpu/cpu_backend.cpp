@@ -6,17 +6,16 @@
 #include <utility>
 #include <vector>
 
-#include "checked/interpreter.hpp"
 #include "cpu/band.hpp"
-#include "cpu/stages.hpp"
 #include "cpu/tiling.hpp"
-#include "cpu/workgroups.hpp"
 #include "runtime/cores.hpp"
-#include "runtime/counted.hpp"
-#include "runtime/host_memory.hpp"
-#include "runtime/planes.hpp"
-#include "runtime/verdict.hpp"
-#include "trace/trace.hpp"
+#include "runtime/diagnostics/trace.hpp"
+#include "runtime/diagnostics/verdict.hpp"
+#include "runtime/host/stages.hpp"
+#include "runtime/host/workgroups.hpp"
+#include "runtime/interpreter/interpreter.hpp"
+#include "runtime/memory/host_memory.hpp"
+#include "runtime/memory/planes.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -25,26 +24,25 @@ namespace {
 constexpr std::size_t idle_memory_limit = std::size_t{1} << 30;
 
 std::optional<contract_violation> run_host_code(launch work) {
-  const generator::kernel_description& kernel = work.kernel->describe();
+  const kernel_abi::kernel_description& kernel = work.kernel->describe();
   // The host's build has no checks of bounds, so it runs only once the module has passed them.
   if (kernel.report.exceeds_host && !kernel.report.checks.empty()) {
     const std::vector<launch_argument> planned = planned_arguments_of(work);
     launch of_module = work;
     of_module.arguments = planned;
-    if (auto violation = checked::find_violation(of_module)) return violation;
+    if (auto violation = interpreter::find_violation(of_module)) return violation;
   }
   const std::vector<launch_argument> packed = packed_arguments(work);
   work.arguments = packed;
-  message_buffer messages;
-  auto violation =
-      (work.kernel->host_group != nullptr ? run_groups : run_stages)(work, work.output->write(), &messages);
+  host::message_buffer messages;
+  auto violation = (work.kernel->host_group != nullptr ? host::run_groups : host::run_stages)(work, &messages);
   if (!messages.empty()) messages.write(kernel.name);
   return violation;
 }
 
 class cpu_backend final : public backend {
  public:
-  cpu_backend() : backend(cpu::info()) {}
+  cpu_backend() : backend(processor_info()) {}
 
   std::shared_ptr<buffer> allocate(std::size_t size) override { return make_host_buffer(size, memory_); }
   std::shared_ptr<buffer> allocate_host(std::size_t size) override { return allocate(size); }
@@ -55,12 +53,12 @@ class cpu_backend final : public backend {
     if (inherits_violation(work)) return;
     const trace::span running("kernel", work.kernel->describe().name, work.extents.count());
     // Bands do not say where a check failed, so the plain loop then runs too.
-    if ((lanes_for(work) != nullptr || gains_by_a_band(work)) && run_in_bands({&work, 1})) return;
+    if ((vector_kernel_for(work) != nullptr || gains_by_a_band(work)) && run_in_bands({&work, 1})) return;
     if (std::optional<contract_violation> violation = run_host_code(work))
-      work.output->origin = verdict::of(*std::move(violation));
+      set_origin(work, verdict::of(*std::move(violation)));
   }
 
-  [[nodiscard]] bool takes_planes(const launch& work) const override { return lanes_for(work) != nullptr; }
+  [[nodiscard]] bool takes_planes(const launch& work) const override { return vector_kernel_for(work) != nullptr; }
   [[nodiscard]] bool can_tile(std::span<const launch> chain) const override { return gains_by_bands(chain); }
 
   bool dispatch_tiled(std::span<const launch> chain) override {
@@ -84,10 +82,6 @@ class cpu_backend final : public backend {
 };
 
 }  // namespace
-
-device_info info() {
-  return {.id = "cpu", .name = "CPU, " + counted(core_count(), "thread"), .kind = device_kind::cpu};
-}
 
 std::shared_ptr<backend> open() { return std::make_shared<cpu_backend>(); }
 

@@ -7,8 +7,6 @@
 
 namespace sheen::detail::cpu {
 
-device_info info();
-
 std::shared_ptr<backend> open();
 
 }  // namespace sheen::detail::cpu

@@ -5,10 +5,10 @@
 #include <type_traits>
 #include <utility>
 
-#include <sheen/detail/lane_kernel.hpp>
-#include <sheen/detail/untyped_array.hpp>
+#include <sheen/detail/runtime/untyped_array.hpp>
+#include <sheen/detail/runtime/vector_kernel.hpp>
 
-#include "runtime/borders.hpp"
+#include "runtime/memory/borders.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -40,7 +40,7 @@ slab_layout::slab_layout(const launch_argument& input, std::size_t plane_unit)
       plane_length(pitch * (extents.y + (2 * std::ptrdiff_t{radius.y}))),
       is_ring(plane_unit != 0 || radius.z == 0),
       capacity(is_ring ? (2 * radius.z) + 1 : slabs_for_each_of_radius * radius.z) {
-  if (plane_unit != 0) plane_length = static_cast<std::ptrdiff_t>(generator::plane_length(plane_length));
+  if (plane_unit != 0) plane_length = static_cast<std::ptrdiff_t>(kernel_abi::plane_length(plane_length));
 }
 
 std::ptrdiff_t slab_layout::offset_of(int y, int x, std::size_t field) const {

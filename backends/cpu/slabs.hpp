@@ -4,9 +4,9 @@
 
 #include <cstddef>
 
-#include "runtime/host_memory.hpp"
 #include "runtime/launch.hpp"
-#include "runtime/planes.hpp"
+#include "runtime/memory/host_memory.hpp"
+#include "runtime/memory/planes.hpp"
 
 namespace sheen::detail::cpu {
 
@@ -14,7 +14,7 @@ namespace sheen::detail::cpu {
 host_position by_slabs(const int* lengths, int rank, int missing);
 
 struct slab_layout {
-  /// With a unit it serves a lane loop, and otherwise a host loop.
+  /// With a unit it serves a vector loop, and otherwise a host loop.
   slab_layout(const launch_argument& input, std::size_t plane_unit);
 
   [[nodiscard]] std::size_t size() const { return capacity * plane_length * element_size; }
@@ -23,11 +23,11 @@ struct slab_layout {
   [[nodiscard]] std::ptrdiff_t offset_of(int y, int x, std::size_t field) const;
 
   host_position extents, radius;
-  generator::border edge;
+  kernel_abi::border edge;
   std::size_t element_size, unit;
   std::ptrdiff_t margin, pitch, plane_length;  ///< In elements: before a row, of a row, and of a slab.
 
-  /// A lane loop has a pointer for each neighbour. A host loop has strides, so its slabs must stay in order.
+  /// A vector loop has a pointer for each neighbour. A host loop has strides, so its slabs must stay in order.
   bool is_ring;
   int capacity;
 };

@@ -7,9 +7,9 @@
 #include <cstddef>
 
 #include "cpu/band.hpp"
-#include "cpu/watch.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/cores.hpp"
+#include "runtime/host/watch.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
@@ -48,7 +48,7 @@ std::size_t kept_size(std::span<const launch> chain) {
 
 // Rows at the edge of a band are computed twice, and would print twice.
 bool can_share_bands(const launch& work) {
-  const generator::report_description& report = work.kernel->describe().report;
+  const kernel_abi::report_description& report = work.kernel->describe().report;
   return is_in_step(work) && report.prints.empty() && !(report.exceeds_host && !report.checks.empty());
 }
 
@@ -57,9 +57,9 @@ bool can_share_bands(const launch& work) {
 bool gains_by_bands(std::span<const launch> chain) {
   if (chain.size() > longest_chain || !std::ranges::all_of(chain, can_share_bands)) return false;
   const shape& extents = chain[0].extents;
-  const std::size_t saved = extents.count() * chain[chain.size() - 2].kernel->element_size;
-  // A lane loop would copy its input into a band anyway.
-  if (saved < cache_size && lanes_for(chain.back()) == nullptr) return false;
+  const std::size_t saved = extents.count() * chain[chain.size() - 2].element_bytes();
+  // A vector loop would copy its input into a band anyway.
+  if (saved < cache_size && vector_kernel_for(chain.back()) == nullptr) return false;
   const int thickness = extents.extents[0] / core_count();
   return thickness / thickness_for_each_of_reach >= std::max(reach_of(chain), 1) &&
          kept_size(chain) <= std::clamp(saved / 8 / core_count(), cache_size, 8 * cache_size);
@@ -77,8 +77,8 @@ bool gains_by_a_band(const launch& work) {
 
 bool run_in_bands(std::span<const launch> chain) {
   const launch& last = chain.back();
-  const auto output =
-      target_run::of(last.output->write(), last.extents.count(), last.kernel->element_size, last.plane_unit);
+  const auto output = target_run::of(last.outputs.front().array->write(), last.extents.count(), last.element_bytes(),
+                                     last.outputs.front().plane_unit);
   const std::ptrdiff_t all = last.extents.extents[0];
   const std::ptrdiff_t threads = core_count();
   const std::ptrdiff_t each = all / threads / (4 * thickness_for_each_of_reach * std::max(reach_of(chain), 1));
@@ -88,7 +88,7 @@ bool run_in_bands(std::span<const launch> chain) {
     band part(chain);
     const auto first = static_cast<int>(all * number / bands);
     const auto end = static_cast<int>(all * (number + 1) / bands);
-    if (watch({}, [&] { part.compute(first, end, output); })) holds = false;
+    if (host::watch({}, [&] { part.compute(first, end, output); })) holds = false;
   });
   return holds;
 }

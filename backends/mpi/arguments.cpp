@@ -1,13 +1,14 @@
 #include "mpi/arguments.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "runtime/element_numbers.hpp"
-#include "runtime/stream.hpp"
-#include "shader/module.hpp"
+#include "runtime/diagnostics/element_numbers.hpp"
+#include "runtime/shaders/module.hpp"
+#include "runtime/streams/stream.hpp"
 
 namespace sheen::detail::mpi {
 namespace {
@@ -26,23 +27,16 @@ std::vector<std::byte> mask_of(const element_field* layout) {
 
 class collector {
  public:
-  // NOLINTNEXTLINE(misc-no-recursion): as deep as arguments nest in the chain's type.
   void add_step(const operation& step, const step_state& state) {
-    step_ = *step.name != '\0' ? step.name : step.kind == step_kind::repeat ? "repeat" : "an array";
-    add_plain(state.extents);
-    add_plain(state.groups);
+    const node_kind kind = step.node.kind;
+    step_ = step.name != nullptr ? step.name : kind == node_kind::repeat ? "repeat" : "an array";
+    for (const given_size& each : state.sizes) add_plain(each.extents);
     add_plain(state.repetitions);
-    if (step.kind == step_kind::array) add_array(state.input, state.layout);
-    if (step.kind == step_kind::algorithm) add_options(step, state);
-    const argument_plan* plan = step.argument_plans;
+    if (kind == node_kind::array) add_array(state.input, state.layout);
+    if (kind == node_kind::algorithm) add_options(step, state);
     for (const bound_argument& bound : state.bound) {
       if (bound.value) {
         add(bound.value->data(), bound.value->capacity(), bound.layout);
-      } else if (bound.chain) {
-        const auto steps = std::span(plan->operations, plan->count).last(bound.chain->size());
-        for (std::size_t at = 0; at < steps.size(); ++at) add_step(steps[at], (*bound.chain)[at]);
-        step_ = step.name;
-        ++plan;
       } else {
         add_array(bound.array, bound.layout);
       }
@@ -98,9 +92,11 @@ std::string piece_of(const bound_bytes& value, std::size_t number) {
 
 std::vector<bound_bytes> bound_to(std::span<const section> stations) {
   collector all;
+  std::set<int> added{0};
   for (const section& station : stations) {
-    for (std::size_t at = 0; at < station.size() && runs_on_device(station); ++at) {
-      all.add_step(station.operations[at], station.states[at]);
+    for (int at = station.first; at < station.last && runs_on_device(station); ++at) {
+      if (added.insert(station.graph->node(at).step).second)
+        all.add_step((*station.graph)[at], station.graph->state(at));
     }
   }
   return std::move(all.found);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "mpi/communicator.hpp"
-#include "runtime/evaluator.hpp"
+#include "runtime/graph/evaluator.hpp"
 
 namespace sheen::detail::mpi {
 

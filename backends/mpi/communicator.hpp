@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include <sheen/detail/untyped_array.hpp>
+#include <sheen/detail/runtime/untyped_array.hpp>
 #include <sheen/error.hpp>
 
 namespace sheen::detail::mpi {

@@ -3,11 +3,12 @@
 //
 // A rank reports a failure as the answer to an item, so it takes its place in the stream's order like any other.
 // Whatever happens, rank 0 then ends every link, and all ranks agree on the outcome before any returns.
-#include <sheen/detail/ranks.hpp>
+#include <sheen/detail/runtime/ranks.hpp>
 
 #include <deque>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -15,9 +16,9 @@
 
 #include "mpi/arguments.hpp"
 #include "mpi/communicator.hpp"
-#include "runtime/host_memory.hpp"
-#include "runtime/stream.hpp"
-#include "runtime/stream_balancer.hpp"
+#include "runtime/memory/host_memory.hpp"
+#include "runtime/streams/balancer.hpp"
+#include "runtime/streams/stream.hpp"
 
 namespace sheen::detail::mpi {
 namespace {
@@ -66,10 +67,11 @@ void together(const communicator& ranks, const std::function<void()>& part) {
   throw error(message);
 }
 
-std::string names_in(std::span<const operation> plan) {
+std::string names_in(const chain_plan* plan) {
   std::string names;
-  for (const operation& step : plan) {
-    if (*step.name != '\0') names += (names.empty() ? "" : " | ") + std::string(step.name);
+  for (const operation& step : plan->usual.operations) {
+    if (step.name != nullptr && step.node.kind != node_kind::output)
+      names += (names.empty() ? "" : " | ") + std::string(step.name);
   }
   return names;
 }
@@ -98,12 +100,12 @@ class remote_processor final : public stream_processor {
   int rank_;
 };
 
-bool lead(const communicator& ranks, section steps, backend& device, const std::stop_token& stop) {
+bool lead(const communicator& ranks, bound_graph& graph, backend& device, const std::stop_token& stop) {
   local_processor own(device);
   std::deque<remote_processor> others;
   std::vector<stream_processor*> processors{&own};
   for (int rank = 1; rank < ranks.size(); ++rank) processors.push_back(&others.emplace_back(ranks, rank));
-  return run_stream(steps, processors, stop);
+  return run_stream(graph, processors, stop);
 }
 
 void serve_lane(const communicator& ranks, stream_lane lane, section steps, backend& device) {
@@ -125,14 +127,13 @@ void serve_lane(const communicator& ranks, stream_lane lane, section steps, back
 
 bool run(const untyped_stream& stream, backend& device, MPI_Comm members, const std::stop_token& stop) {
   const communicator ranks(members);
-  std::vector<step_state> states;
+  std::optional<bound_graph> graph;
   std::vector<section> stations;
   std::vector<stream_lane> lanes;
   std::vector<bound_bytes> arguments;
   together(ranks, [&] {
     require_one_chain(ranks, stream);
-    states = stream.steps->states_for(stream.plan);
-    stations = stations_of({.operations = stream.plan, .states = states});
+    stations = stations_of(graph.emplace(*stream.plan, *stream.steps));
     lanes = lanes_of(stations);
     if (ranks.size() > 1) arguments = bound_to(stations);
   });
@@ -155,7 +156,7 @@ bool run(const untyped_stream& stream, backend& device, MPI_Comm members, const 
   together(ranks, [&] {
     if (ranks.rank() != 0) return serve();
     try {
-      completed = lead(ranks, {.operations = stream.plan, .states = states}, device, stop);
+      completed = lead(ranks, *stations.front().graph, device, stop);
     } catch (...) {
       end_links();
       throw;

@@ -101,7 +101,7 @@ void read_properties(adapter& found) {
   found.max_shared_size = limits.maxComputeSharedMemorySize;
   found.max_group_size = std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations);
   found.max_buffer_size = std::min<std::uint64_t>(
-      chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize, generator::buffer_size_limit);
+      chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize, kernel_abi::buffer_size_limit);
 
   const auto& floats = chain.get<vk::PhysicalDeviceVulkan12Properties>();
   found.floats = {
@@ -216,13 +216,13 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
 
 }  // namespace
 
-bool adapter::has(generator::device_feature feature) const {
+bool adapter::has(kernel_abi::device_feature feature) const {
   switch (feature) {
-    case generator::device_feature::int64: return int64;
-    case generator::device_feature::float64: return float64;
-    case generator::device_feature::subgroups: return subgroup_size != 0;
-    case generator::device_feature::int64_atomics: return int64_atomics;
-    case generator::device_feature::shared_int64_atomics: return shared_int64_atomics;
+    case kernel_abi::device_feature::int64: return int64;
+    case kernel_abi::device_feature::float64: return float64;
+    case kernel_abi::device_feature::subgroups: return subgroup_size != 0;
+    case kernel_abi::device_feature::int64_atomics: return int64_atomics;
+    case kernel_abi::device_feature::shared_int64_atomics: return shared_int64_atomics;
   }
   return false;
 }

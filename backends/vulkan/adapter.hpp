@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <sheen/abi/kernel_description.hpp>
 #include <sheen/device.hpp>
-#include <sheen/generator/kernel_description.hpp>
 
 #include "vulkan/api.hpp"
 #include "vulkan/module.hpp"
@@ -73,7 +73,7 @@ struct adapter {
   /// Whether the host and the device can both work on the same memory at full speed, so that nothing is staged.
   bool shares_memory = false;
 
-  [[nodiscard]] bool has(generator::device_feature feature) const;
+  [[nodiscard]] bool has(kernel_abi::device_feature feature) const;
 };
 
 class instance {

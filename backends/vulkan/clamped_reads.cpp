@@ -18,7 +18,7 @@ using spirv_module::opcode_of;
 
 class clamped_reads : public module_rewriter {
  public:
-  clamped_reads(std::span<const std::uint32_t> module, const generator::kernel_description& kernel)
+  clamped_reads(std::span<const std::uint32_t> module, const kernel_abi::kernel_description& kernel)
       : module_rewriter(module), kernel_(&kernel) {
     for (const instruction each : original) {
       if (opcode_of(each) == spv::Op::OpLoad || opcode_of(each) == spv::Op::OpAtomicLoad) loaded_.insert(each[3]);
@@ -46,7 +46,8 @@ class clamped_reads : public module_rewriter {
     const spv::Op opcode = opcode_of(it);
     if (opcode == OpFunction && first_function_ == 0) first_function_ = words.size();
     if (opcode == OpAccessChain && it.size() == 6) {
-      if (it[3] == block_ && constants_.contains(it[5])) block_words_[it[2]] = {.number = constants_[it[5]], .address = it, .load = {}};
+      if (it[3] == block_ && constants_.contains(it[5]))
+        block_words_[it[2]] = {.number = constants_[it[5]], .address = it, .load = {}};
       if (const auto found = views_.find(it[3]); found != views_.end()) return subscript(it, found->second);
     }
     words.append_range(it);
@@ -93,8 +94,8 @@ class clamped_reads : public module_rewriter {
     }
     if (!kernel_->tables.words.empty() && 4 * low.number == kernel_->tables.offset)
       views_[address].size = constant(kernel_->tables.words.size_bytes());
-    for (const generator::kernel_parameter& each : kernel_->parameters) {
-      if (each.kind == generator::parameter_kind::value || each.offset != 4 * low.number) continue;
+    for (const kernel_abi::kernel_parameter& each : kernel_->parameters) {
+      if (each.kind == kernel_abi::parameter_kind::value || each.offset != 4 * low.number) continue;
       std::uint32_t count = constant(1);
       for (std::uint32_t axis = 0; axis < each.rank; ++axis) count = compute(OpIMul, count, word_after(low, 2 + axis));
       if (each.is_planar) {
@@ -144,11 +145,11 @@ class clamped_reads : public module_rewriter {
     return made;
   }
 
-  const generator::kernel_description* kernel_;
+  const kernel_abi::kernel_description* kernel_;
   std::uint32_t word_ = 0, extended_set_ = 0, block_ = 0;
   std::size_t first_function_ = 0;
   std::vector<std::uint32_t> new_constants_;
-  std::set<std::uint32_t> loaded_;  ///< Pointers.
+  std::set<std::uint32_t> loaded_;                              ///< Pointers.
   std::map<std::uint32_t, std::uint32_t> constants_, numbers_;  ///< From an id to its value, and back.
   std::map<std::uint32_t, std::uint32_t> strides_;  ///< Of arrays, and of the blocks and pointers that lead to them.
   std::map<std::uint32_t, block_word> block_words_;
@@ -158,7 +159,7 @@ class clamped_reads : public module_rewriter {
 }  // namespace
 
 std::vector<std::uint32_t> with_clamped_reads(std::span<const std::uint32_t> module,
-                                              const generator::kernel_description& kernel) {
+                                              const kernel_abi::kernel_description& kernel) {
   return clamped_reads(module, kernel).words;
 }
 

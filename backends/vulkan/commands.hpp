@@ -9,7 +9,7 @@
 #include <span>
 #include <variant>
 
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/abi/kernel_description.hpp>
 
 #include "vulkan/api.hpp"
 
@@ -51,7 +51,7 @@ struct dispatch_command {
   vk::QueryPool stopwatch = nullptr;                ///< If there is one, it gets a timestamp before and one after.
   std::shared_ptr<const void> resources = nullptr;  ///< Owns the handles that do not last as long as the device.
 
-  std::array<std::byte, generator::push_constant_limit> constants = {};
+  std::array<std::byte, kernel_abi::push_constant_limit> constants = {};
   std::uint32_t constant_size = 0;
 
   void set_constants(std::span<const std::byte> bytes);

@@ -6,7 +6,7 @@
 
 namespace sheen::detail::vulkan {
 
-std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work,
+std::vector<dispatch_part> split_launch(const kernel_abi::kernel_description& kernel, const launch& work,
                                         std::uint32_t group_size, invocation_shape shape, const group_triple& limits) {
   const std::uint64_t each = std::uint64_t{group_size} * shape.elements();
   const group_triple all =

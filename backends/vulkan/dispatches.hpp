@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runtime/backend.hpp"
-#include "runtime/invocation_shape.hpp"
+#include "runtime/kernels/invocation_shape.hpp"
 #include "vulkan/commands.hpp"
 
 namespace sheen::detail::vulkan {
@@ -16,7 +16,7 @@ struct dispatch_part {
   std::uint64_t elements;  ///< Or threads: a measure of its work.
 };
 
-std::vector<dispatch_part> split_launch(const generator::kernel_description& kernel, const launch& work,
+std::vector<dispatch_part> split_launch(const kernel_abi::kernel_description& kernel, const launch& work,
                                         std::uint32_t group_size, invocation_shape shape, const group_triple& limits);
 
 }  // namespace sheen::detail::vulkan

@@ -79,14 +79,14 @@ std::vector<std::uint32_t> assemble_gate() {
 
 }  // namespace
 
-const generator::kernel_description& gate_kernel() {
+const kernel_abi::kernel_description& gate_kernel() {
   static const std::vector<std::uint32_t> words = assemble_gate();
-  static const generator::kernel_description kernel{.name = "(gate)",
-                                                    .words = words,
-                                                    .parameters = {},
-                                                    .features = {},
-                                                    .block_size = sizeof(gate_arguments),
-                                                    .group_size = 1};
+  static const kernel_abi::kernel_description kernel{.name = "(gate)",
+                                                     .words = words,
+                                                     .parameters = {},
+                                                     .features = {},
+                                                     .block_size = sizeof(gate_arguments),
+                                                     .group_size = 1};
   return kernel;
 }
 

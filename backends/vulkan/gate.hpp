@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/abi/kernel_description.hpp>
 
 namespace sheen::detail::vulkan {
 
@@ -18,8 +18,8 @@ struct launch_status {
 };
 
 /// Of that buffer.
-inline std::size_t status_size(const generator::kernel_description& kernel) {
-  return sizeof(launch_status) + std::max(kernel.report.size(), sizeof(generator::report_header));
+inline std::size_t status_size(const kernel_abi::kernel_description& kernel) {
+  return sizeof(launch_status) + std::max(kernel.report.size(), sizeof(kernel_abi::report_header));
 }
 
 /// The addresses are those of statuses.
@@ -30,6 +30,6 @@ struct gate_arguments {
 };
 
 /// Skips the launch `own` if `earlier` has failed or was skipped. It is one invocation.
-const generator::kernel_description& gate_kernel();
+const kernel_abi::kernel_description& gate_kernel();
 
 }  // namespace sheen::detail::vulkan

@@ -6,13 +6,13 @@
 
 #include <sheen/error.hpp>
 
-#include "runtime/shape.hpp"
-#include "runtime/verdict.hpp"
-#include "trace/trace.hpp"
+#include "runtime/diagnostics/trace.hpp"
+#include "runtime/diagnostics/verdict.hpp"
+#include "runtime/memory/shape.hpp"
 #include "vulkan/adoption.hpp"
 #include "vulkan/entry_point.hpp"
 
-static_assert(sheen::vulkan::spare_bytes == sheen::generator::buffer_alignment);
+static_assert(sheen::vulkan::spare_bytes == sheen::kernel_abi::buffer_alignment);
 
 sheen::device sheen::vulkan::adopt(const context& application) {
   using namespace detail::vulkan;
@@ -87,7 +87,7 @@ untyped_array wrap_buffer(backend& device, const sheen::vulkan::buffer_range& ra
       adopted.handle().getBufferMemoryRequirements2({.buffer = range.buffer}).memoryRequirements.size;
   if (range.offset > whole || range.size > whole - range.offset) refuse("the range goes past the end of the buffer");
   const vk::DeviceAddress address = adopted.handle().getBufferAddress({.buffer = range.buffer}) + range.offset;
-  if (address % generator::buffer_alignment != 0) refuse("the range must start at a multiple of 16 bytes");
+  if (address % kernel_abi::buffer_alignment != 0) refuse("the range must start at a multiple of 16 bytes");
   auto lent = adopted.borrow({.buffer = range.buffer, .offset = range.offset, .size = range.size, .address = address});
   lent->may_change = true;
   return {extents, element_size, std::move(lent)};

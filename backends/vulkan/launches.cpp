@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "runtime/verdict.hpp"
+#include "runtime/diagnostics/verdict.hpp"
 #include "vulkan/dispatches.hpp"
 #include "vulkan/gate.hpp"
 #include "vulkan/open_device.hpp"
@@ -24,20 +24,23 @@ void command_target::dispatch_shader(const launch& work, const shader_launch& sh
 }
 
 void prepared_launch::find_blocks() {
-  output_ = &target_->block_of(*work_->output);
   for (const launch_argument& argument : work_->arguments) {
     if (argument.array) inputs_.push_back(&target_->block_of(*argument.array));
   }
-  if (work_->start == output_start::kept) inputs_.push_back(output_);
+  for (const launch_output& output : work_->outputs) {
+    outputs_.push_back(&target_->block_of(*output.array));
+    if (output.start == output_start::kept) inputs_.push_back(outputs_.back());
+  }
 }
 
 prepared_launch::prepared_launch(command_target& target, const launch& work) : target_(&target), work_(&work) {
-  const generator::kernel_description& kernel = work.kernel->describe();
+  const kernel_abi::kernel_description& kernel = work.kernel->describe();
   name_ = kernel.name;
   shape_ = choose_shape(kernel, work, target.is_gpu());
   pipeline_ = target.root().kernel_pipelines().get(kernel, shape_);
   find_blocks();
-  std::vector<std::uint64_t> addresses{output_->address()};
+  std::vector<std::uint64_t> addresses(outputs_.size());
+  std::ranges::transform(outputs_, addresses.begin(), &block::address);
   auto input = inputs_.begin();
   for (const launch_argument& argument : work.arguments)
     addresses.push_back(argument.array ? (*input++)->address() : 0);
@@ -60,7 +63,7 @@ prepared_launch::prepared_launch(command_target& target, const launch& work, con
     buffers.push_back(range_of(*inputs_[at], work.arguments[at].extents.count() * work.arguments[at].element_size));
   }
   buffers.insert(buffers.begin() + static_cast<std::ptrdiff_t>(shader.result_place),
-                 range_of(*output_, work.extents.count() * work.kernel->element_size));
+                 range_of(*outputs_.front(), work.outputs.front().size()));
   shader_ = target.root().shader_pipelines().prepare(
       shader, buffers,
       {static_cast<std::uint32_t>(work.groups.x), static_cast<std::uint32_t>(work.groups.y),
@@ -77,11 +80,12 @@ void prepared_launch::add(dispatch_command dispatch, std::uint64_t elements, con
         .earlier = earlier->address(), .own = guard.status->address(), .groups = dispatch.groups};
     dispatch_command gate = dispatch_of(target_->root().kernel_pipelines().get(gate_kernel(), {}), {1, 1, 1});
     gate.set_constants(std::as_bytes(std::span(&arguments, 1)));
-    target_->add(std::move(gate), *guard.status, std::array{earlier}, {.category = "report", .name = "gate"});
+    target_->add(std::move(gate), std::array{guard.status}, std::array{earlier},
+                 {.category = "report", .name = "gate"});
   }
   static_assert(offsetof(launch_status, groups) == 0);
   if (!guard.doubted.empty()) dispatch.counts = guard.status->place();
-  target_->add(std::move(dispatch), *output_, inputs_, {.category = "kernel", .name = name_, .elements = elements});
+  target_->add(std::move(dispatch), outputs_, inputs_, {.category = "kernel", .name = name_, .elements = elements});
 }
 
 void prepared_launch::add_kernel(dispatch_command dispatch, std::uint64_t elements, const launch_guard& guard) {
@@ -99,21 +103,22 @@ void prepared_launch::add_kernel(dispatch_command dispatch, std::uint64_t elemen
 void prepared_launch::enqueue(const launch_guard& guard) {
   const launch& work = *work_;
   if (guard.status != nullptr) inputs_.push_back(guard.status);
-  if (work.start == output_start::zeros) {
-    const std::size_t size = ((work.extents.count() * work.kernel->element_size) + 3) / 4 * 4;
-    target_->add(fill_command{.to = output_->place(), .size = size}, *output_, {},
+  for (std::size_t at = 0; at < outputs_.size(); ++at) {
+    const std::size_t size = (work.outputs[at].size() + 3) / 4 * 4;
+    if (work.outputs[at].start != output_start::zeros || size == 0) continue;
+    target_->add(fill_command{.to = outputs_[at]->place(), .size = size}, std::array{outputs_[at]}, {},
                  {.category = "transfer", .name = "clear", .bytes = size});
   }
   if (shader_) return add(*shader_, work.extents.count(), guard);
 
-  const generator::kernel_description& kernel = work.kernel->describe();
+  const kernel_abi::kernel_description& kernel = work.kernel->describe();
   if (guard.status != nullptr) arguments_->set_report(kernel, guard.status->address() + sizeof(launch_status));
   for (const dispatch_part& part :
        split_launch(kernel, work, pipeline_.group_size, shape_, target_->root().abilities().max_group_count)) {
     if (kernel.workgroup.is_workgroup_kernel) {
       arguments_->set_first_group(part.first);
     } else {
-      arguments_->set_first_invocation((work.skipped_before / shape_.stretch) + (part.first[0] * pipeline_.group_size));
+      arguments_->set_first_invocation((work.skipped_before / shape_.segment) + (part.first[0] * pipeline_.group_size));
     }
     add_kernel(dispatch_of(pipeline_, part.count), part.elements, guard);
   }
@@ -123,14 +128,14 @@ void prepared_launch::enqueue(const launch_guard& guard) {
 void prepared_launch::tune() {
   constexpr std::uint64_t fewest_elements = 1 << 16;
   if (!pipeline_.wants_tuning || !origins_of(*work_).empty()) return;
-  const generator::kernel_description& kernel = work_->kernel->describe();
+  const kernel_abi::kernel_description& kernel = work_->kernel->describe();
   open_device& device = target_->root();
   const std::uint64_t most =
       std::min({invocation_count(*work_, shape_), timeline::elements_in_a_batch / shape_.elements(),
                 std::uint64_t{device.abilities().max_group_count[0]} * pipelines::smallest_group_size});
   if (most * shape_.elements() < fewest_elements || most < pipelines::largest_group_size) return;
   const auto invocations = static_cast<std::uint32_t>(most - (most % pipelines::largest_group_size));
-  arguments_->set_first_invocation(work_->skipped_before / shape_.stretch);
+  arguments_->set_first_invocation(work_->skipped_before / shape_.segment);
   pipeline_ = device.kernel_pipelines().tune(kernel, shape_, [&](const kernel_pipeline& rival) {
     return device.work().state().attempt([&] { return time_of(rival, invocations); },
                                          [&] { return "sheen: tuning kernel '" + std::string(name_) + "'"; });

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "runtime/argument_block.hpp"
-#include "shader/module.hpp"
+#include "runtime/kernels/argument_block.hpp"
+#include "runtime/shaders/module.hpp"
 #include "vulkan/commands.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/pipelines.hpp"
@@ -33,7 +33,8 @@ class command_target : public shader_backend {
   virtual block& block_of(const buffer& own) = 0;
 
   /// For the queue that runs kernels.
-  virtual void add(command next, block& output, std::span<block* const> inputs, const command_note& note) = 0;
+  virtual void add(command next, std::span<block* const> outputs, std::span<block* const> inputs,
+                   const command_note& note) = 0;
 
   /// A buffer that kernels can read, with these contents.
   virtual std::shared_ptr<buffer> upload_bytes(std::span<const std::byte> bytes) = 0;
@@ -70,8 +71,7 @@ class prepared_launch {
   command_target* target_;
   const launch* work_;
   std::string_view name_;
-  block* output_ = nullptr;
-  std::vector<block*> inputs_;
+  std::vector<block*> outputs_, inputs_;
 
   // Of a kernel.
   invocation_shape shape_;

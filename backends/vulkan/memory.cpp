@@ -5,15 +5,15 @@
 #include <string>
 #include <utility>
 
-#include <sheen/detail/untyped_array.hpp>
+#include <sheen/detail/runtime/untyped_array.hpp>
 #include <sheen/error.hpp>
 
-#include "runtime/idle_memory.hpp"
+#include "runtime/memory/idle_memory.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
 
-static_assert(host_alignment % generator::buffer_alignment == 0);
+static_assert(host_alignment % kernel_abi::buffer_alignment == 0);
 
 constexpr std::uint64_t idle_host_memory_limit = std::uint64_t{1} << 30;
 
@@ -137,11 +137,11 @@ memory::memory(const instance& vulkan, const adapter& chosen, const vk::raii::De
 
 memory::lease memory::take(placement where, std::size_t size, std::optional<lane> writer) {
   const std::uint64_t limit = adapter_->max_buffer_size;
-  if (size > limit - generator::buffer_alignment) {
+  if (size > limit - kernel_abi::buffer_alignment) {
     throw error("sheen: an array of " + std::to_string(size) + " bytes is past the limit of " +
-                std::to_string(limit - generator::buffer_alignment) + " on device '" + adapter_->info.name + "'");
+                std::to_string(limit - kernel_abi::buffer_alignment) + " on device '" + adapter_->info.name + "'");
   }
-  const std::size_t capacity = std::min<std::uint64_t>(pooled_capacity(size + generator::buffer_alignment), limit);
+  const std::size_t capacity = std::min<std::uint64_t>(pooled_capacity(size + kernel_abi::buffer_alignment), limit);
   lease taken =
       idle(where).take(capacity, [&](const block& each) { return writer ? each.free_for(*writer) : !each.busy(); });
   for (bool reclaimed = false; taken.empty(); reclaimed = true) {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "runtime/pool.hpp"
+#include "runtime/memory/pool.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/allocator.hpp"
 #include "vulkan/api.hpp"

@@ -9,7 +9,7 @@
 
 #include <sheen/error.hpp>
 
-#include "runtime/spirv_module.hpp"
+#include "runtime/kernels/spirv_module.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -49,7 +49,7 @@ outline outline_of(std::span<const std::uint32_t> module) {
     } else if (opcode == spv::Op::OpDecorate &&
                static_cast<spv::Decoration>(module[at + 2]) == spv::Decoration::SpecId) {
       found.specializes_group_size =
-          found.specializes_group_size || module[at + 3] == generator::invocation_count_constant;
+          found.specializes_group_size || module[at + 3] == kernel_abi::invocation_count_constant;
     } else if (opcode == spv::Op::OpTypeFloat) {
       found.declares.float32 = found.declares.float32 || module[at + 2] == 32;
       found.declares.float64 = found.declares.float64 || module[at + 2] == 64;
@@ -88,10 +88,10 @@ struct additions {
 
 }  // namespace
 
-words load_module(const generator::kernel_description& kernel, const float_controls& device) {
+words load_module(const kernel_abi::kernel_description& kernel, const float_controls& device) {
   validate(kernel.words, kernel.name);
   words module(kernel.words.begin(), kernel.words.end());
-  const bool gains_by_modes = device.prefers_modes && kernel.promise == generator::accuracy::fast_math;
+  const bool gains_by_modes = device.prefers_modes && kernel.promise == kernel_abi::accuracy::fast_math;
   if (!kernel.exact_floats && !gains_by_modes) return module;
 
   const outline found = outline_of(module);
@@ -111,11 +111,11 @@ words load_module(const generator::kernel_description& kernel, const float_contr
   return module;
 }
 
-bool has_free_group_size(const generator::kernel_description& kernel) {
+bool has_free_group_size(const kernel_abi::kernel_description& kernel) {
   return !kernel.workgroup.is_workgroup_kernel && outline_of(kernel.words).specializes_group_size;
 }
 
-void set_default(std::span<std::uint32_t> module, generator::specialization which, std::uint32_t value) {
+void set_default(std::span<std::uint32_t> module, kernel_abi::specialization which, std::uint32_t value) {
   std::uint32_t constant = 0;
   for (std::size_t at = header_size; at < module.size(); at += module[at] >> spv::WordCountShift) {
     const bool names_it = module[at] == first_word(spv::Op::OpDecorate, 4) &&

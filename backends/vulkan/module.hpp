@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/abi/kernel_description.hpp>
 
 namespace sheen::detail::vulkan {
 
@@ -23,12 +23,12 @@ struct float_controls {
 
 /// The kernel's module, with the execution modes that it asks for and the device has. Throws `error` unless the module
 /// passes SPIRV-Tools' validator, since a driver may crash on an invalid module.
-std::vector<std::uint32_t> load_module(const generator::kernel_description& kernel, const float_controls& device);
+std::vector<std::uint32_t> load_module(const kernel_abi::kernel_description& kernel, const float_controls& device);
 
 /// Whether the loader may choose the size of the groups of a valid kernel.
-bool has_free_group_size(const generator::kernel_description& kernel);
+bool has_free_group_size(const kernel_abi::kernel_description& kernel);
 
 /// Of a specialisation constant, if the module has it.
-void set_default(std::span<std::uint32_t> module, generator::specialization which, std::uint32_t value);
+void set_default(std::span<std::uint32_t> module, kernel_abi::specialization which, std::uint32_t value);
 
 }  // namespace sheen::detail::vulkan

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/spirv_module.hpp"
+#include "runtime/kernels/spirv_module.hpp"
 
 namespace sheen::detail::vulkan {
 

@@ -9,8 +9,8 @@
 
 #include <sheen/error.hpp>
 
+#include "runtime/diagnostics/trace.hpp"
 #include "runtime/environment.hpp"
-#include "trace/trace.hpp"
 #include "vulkan/process_exit.hpp"
 
 namespace sheen::detail::vulkan {
@@ -137,7 +137,7 @@ std::shared_ptr<buffer> open_device::upload_bytes(std::span<const std::byte> byt
   return adapter_.shares_memory ? mapped : transfer(block_of(*mapped), placement::device, bytes.size());
 }
 
-block& open_device::tables_of(const generator::kernel_description& kernel) {
+block& open_device::tables_of(const kernel_abi::kernel_description& kernel) {
   const std::scoped_lock lock(tables_mutex_);
   memory::lease& kept = tables_[&kernel];
   // Only the block is kept, since a buffer would keep its device open.
@@ -155,7 +155,7 @@ std::shared_ptr<buffer> open_device::copy(block& from, placement where, std::siz
                                           const char* name) {
   auto result = make_buffer(where, size, route);
   block& to = block_of(*result);
-  queues_.record(route, to.as_output(), std::array{&from.as_input()},
+  queues_.record(route, std::array{&to.as_output()}, std::array{&from.as_input()},
                  copy_command{.from = from.place(), .to = to.place(), .size = size},
                  {.category = "transfer", .name = name, .bytes = size});
   return result;
@@ -165,10 +165,13 @@ std::shared_ptr<buffer> open_device::duplicate(buffer& from, std::size_t size) {
   return copy(block_of(from), working_memory(), size, lane::compute, "copy");
 }
 
-void open_device::add(command next, block& output, std::span<block* const> inputs, const command_note& note) {
+void open_device::add(command next, std::span<block* const> outputs, std::span<block* const> inputs,
+                      const command_note& note) {
   std::vector<usage*> read(inputs.size());
   std::ranges::transform(inputs, read.begin(), [](block* each) { return &each->as_input(); });
-  queues_.record(lane::compute, output.as_output(), read, std::move(next), note);
+  std::vector<usage*> written(outputs.size());
+  std::ranges::transform(outputs, written.begin(), [](block* each) { return &each->as_output(); });
+  queues_.record(lane::compute, written, read, std::move(next), note);
 }
 
 void open_device::run(prepared_launch& prepared, const launch& work) {
@@ -178,7 +181,7 @@ void open_device::run(prepared_launch& prepared, const launch& work) {
   launch_guard guard{.status = report->own ? &report->own->on_device.front() : nullptr};
   for (const auto& each : report->doubted) guard.doubted.push_back(&each->on_device.front());
   prepared.enqueue(guard);
-  reports_.end(*std::move(report), *work.output);
+  reports_.end(*std::move(report), work);
 }
 
 }  // namespace sheen::detail::vulkan

@@ -29,7 +29,7 @@ class open_device final : public command_target {
 
   [[nodiscard]] std::uint64_t memory_budget() const override { return budget_; }
   [[nodiscard]] std::uint64_t largest_array() const override {
-    return adapter_.max_buffer_size - generator::buffer_alignment;
+    return adapter_.max_buffer_size - kernel_abi::buffer_alignment;
   }
 
   [[nodiscard]] bool has_failed() const override { return queues_.state().has_failed(); }
@@ -40,19 +40,20 @@ class open_device final : public command_target {
   [[nodiscard]] bool can_read(const buffer& candidate) const override;
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override;
   std::shared_ptr<buffer> duplicate(buffer& from, std::size_t size) override;
-  void check_support(const generator::kernel_description& kernel) const override { pipelines_.check_support(kernel); }
+  void check_support(const kernel_abi::kernel_description& kernel) const override { pipelines_.check_support(kernel); }
   void submit() override { queues_.submit(); }
   void finish() override;
 
   open_device& root() override { return *this; }
   block& block_of(const buffer& own) override;
-  void add(command next, block& output, std::span<block* const> inputs, const command_note& note) override;
+  void add(command next, std::span<block* const> outputs, std::span<block* const> inputs,
+           const command_note& note) override;
   std::shared_ptr<buffer> upload_bytes(std::span<const std::byte> bytes) override;
 
   std::shared_ptr<buffer> borrow(borrowed_memory lent);
 
   /// The kernel's buffer of tables, which is uploaded once and kept.
-  block& tables_of(const generator::kernel_description& kernel);
+  block& tables_of(const kernel_abi::kernel_description& kernel);
 
   [[nodiscard]] const adapter& abilities() const { return adapter_; }
   [[nodiscard]] const vk::raii::Device& handle() const { return device_; }
@@ -88,7 +89,7 @@ class open_device final : public command_target {
   reports reports_;
 
   std::mutex tables_mutex_;
-  std::map<const generator::kernel_description*, memory::lease> tables_;
+  std::map<const kernel_abi::kernel_description*, memory::lease> tables_;
 };
 
 }  // namespace sheen::detail::vulkan

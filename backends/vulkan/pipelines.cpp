@@ -9,10 +9,10 @@
 
 #include <sheen/error.hpp>
 
-#include "cpu/cpu_backend.hpp"
+#include "runtime/cores.hpp"
 #include "runtime/device_choice.hpp"
+#include "runtime/diagnostics/trace.hpp"
 #include "runtime/environment.hpp"
-#include "trace/trace.hpp"
 #include "vulkan/clamped_reads.hpp"
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
@@ -22,36 +22,36 @@ namespace {
 
 vk::raii::PipelineLayout create_layout(const vk::raii::Device& device) {
   const vk::PushConstantRange range{.stageFlags = vk::ShaderStageFlagBits::eCompute,
-                                    .size = generator::push_constant_limit};
+                                    .size = kernel_abi::push_constant_limit};
   return {device, vk::PipelineLayoutCreateInfo{.pushConstantRangeCount = 1, .pPushConstantRanges = &range}};
 }
 
-const char* name_of(generator::device_feature feature) {
+const char* name_of(kernel_abi::device_feature feature) {
   switch (feature) {
-    case generator::device_feature::int64: return "64-bit integers (shaderInt64)";
-    case generator::device_feature::float64: return "double (shaderFloat64)";
-    case generator::device_feature::subgroups: return "subgroups (computeFullSubgroups, ballots and shuffles)";
-    case generator::device_feature::int64_atomics: return "64-bit atomics (shaderBufferInt64Atomics)";
-    case generator::device_feature::shared_int64_atomics:
+    case kernel_abi::device_feature::int64: return "64-bit integers (shaderInt64)";
+    case kernel_abi::device_feature::float64: return "double (shaderFloat64)";
+    case kernel_abi::device_feature::subgroups: return "subgroups (computeFullSubgroups, ballots and shuffles)";
+    case kernel_abi::device_feature::int64_atomics: return "64-bit atomics (shaderBufferInt64Atomics)";
+    case kernel_abi::device_feature::shared_int64_atomics:
       return "64-bit atomics in shared memory (shaderSharedInt64Atomics)";
   }
   return "an unknown feature";
 }
 
 /// The group's size, in whole subgroups if it uses them.
-std::uint32_t invocations_of(const generator::kernel_description& kernel, const adapter& device) {
+std::uint32_t invocations_of(const kernel_abi::kernel_description& kernel, const adapter& device) {
   const std::uint32_t unit = kernel.workgroup.uses_subgroups ? device.subgroup_size : 1;
   return (kernel.group_size + unit - 1) / unit * unit;
 }
 
 /// For stages that are not tuned. A discrete GPU hides its memory's latency behind many threads; the others have too
 /// few registers or cores for that to pay.
-std::uint32_t usual_group_size(const generator::kernel_description& kernel, const adapter& device) {
+std::uint32_t usual_group_size(const kernel_abi::kernel_description& kernel, const adapter& device) {
   constexpr std::uint32_t wide = 256;
   return device.info.kind == device_kind::discrete_gpu && device.max_group_size >= wide ? wide : kernel.group_size;
 }
 
-std::string about(const generator::kernel_description& kernel) {
+std::string about(const kernel_abi::kernel_description& kernel) {
   return "sheen: kernel '" + std::string(kernel.name) + "'";
 }
 
@@ -66,7 +66,7 @@ pipelines::pipelines(const instance& vulkan, const adapter& chosen, const vk::ra
       cache_(disk_cache::usual_folder(), chosen.identity),
       tunes_(environment_switch("SHEEN_TUNE", false) && chosen.queues.front().timestamp_bits != 0) {}
 
-kernel_pipeline pipelines::get(const generator::kernel_description& kernel, invocation_shape shape) {
+kernel_pipeline pipelines::get(const kernel_abi::kernel_description& kernel, invocation_shape shape) {
   const std::pair key(&kernel, shape);
   {
     const std::scoped_lock lock(mutex_);
@@ -96,7 +96,7 @@ std::vector<std::uint32_t> pipelines::group_sizes() const {
   return sizes;
 }
 
-kernel_pipeline pipelines::tune(const generator::kernel_description& kernel, invocation_shape shape,
+kernel_pipeline pipelines::tune(const kernel_abi::kernel_description& kernel, invocation_shape shape,
                                 const std::function<double(const kernel_pipeline&)>& time_of) {
   constexpr int rounds = 3;
   constexpr double clear_gain = 0.97;
@@ -126,13 +126,13 @@ kernel_pipeline pipelines::tune(const generator::kernel_description& kernel, inv
   return chosen_.at(key) = best;
 }
 
-void pipelines::check_support(const generator::kernel_description& kernel) const {
-  if (kernel.convention != generator::calling_convention && kernel.convention != generator::convention_with_tables) {
+void pipelines::check_support(const kernel_abi::kernel_description& kernel) const {
+  if (kernel.convention != kernel_abi::calling_convention && kernel.convention != kernel_abi::extended_convention) {
     throw error(about(kernel) + " follows calling convention " + std::to_string(kernel.convention) +
-                ", and this library convention " + std::to_string(generator::calling_convention) +
+                ", and this library convention " + std::to_string(kernel_abi::calling_convention) +
                 "; compile the program with the headers of the library that it runs with");
   }
-  for (const generator::feature_use& use : kernel.features) {
+  for (const kernel_abi::feature_use& use : kernel.features) {
     if (adapter_->has(use.feature)) continue;
     const std::string need = about(kernel) + " needs " + name_of(use.feature) + " at " + std::string(use.location);
     if (adapter_->is_adopted) throw error(need + ", which the adopted device was made without");
@@ -140,7 +140,7 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
     for (const adapter& other : instance_->adapters()) {
       if (other.has(use.feature)) others.push_back(other.info);
     }
-    others.push_back(cpu::info());
+    others.push_back(processor_info());
     throw error(need + ", which device '" + adapter_->info.name +
                 "' lacks; devices that have it: " + to_string(others));
   }
@@ -157,24 +157,24 @@ void pipelines::check_support(const generator::kernel_description& kernel) const
   }
 }
 
-std::vector<std::uint32_t> pipelines::words_of(const generator::kernel_description& kernel,
+std::vector<std::uint32_t> pipelines::words_of(const kernel_abi::kernel_description& kernel,
                                                invocation_shape shape) const {
   std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
   // As defaults, so that each shape has its own entry in the cache.
-  set_default(words, generator::stretch_length_constant, shape.stretch);
-  set_default(words, generator::strip_length_constant, shape.strip);
+  set_default(words, kernel_abi::segment_length_constant, shape.segment);
+  set_default(words, kernel_abi::strip_length_constant, shape.strip);
   if (!adapter_->is_lavapipe) return words;
   // With 16 lanes, its compiler overruns its own stack on 64-bit words.
   return adapt_to_lavapipe(with_clamped_reads(words, kernel), adapter_->int64 && adapter_->lanes < 16);
 }
 
-kernel_pipeline pipelines::create(const generator::kernel_description& kernel, std::span<const std::uint32_t> words,
+kernel_pipeline pipelines::create(const kernel_abi::kernel_description& kernel, std::span<const std::uint32_t> words,
                                   std::uint32_t group_size, const cached_kernel* cached) {
   const bool has_subgroups = kernel.workgroup.uses_subgroups;
   const std::array values{adapter_->subgroup_size, has_subgroups ? invocations_of(kernel, *adapter_) : group_size};
   const std::array entries{
-      vk::SpecializationMapEntry{.constantID = generator::invocation_count_constant, .offset = 4, .size = 4},
-      vk::SpecializationMapEntry{.constantID = generator::subgroup_size_constant, .offset = 0, .size = 4}};
+      vk::SpecializationMapEntry{.constantID = kernel_abi::invocation_count_constant, .offset = 4, .size = 4},
+      vk::SpecializationMapEntry{.constantID = kernel_abi::subgroup_size_constant, .offset = 0, .size = 4}};
   const vk::SpecializationInfo constants{.mapEntryCount = has_subgroups ? 2U : 1U,
                                          .pMapEntries = entries.data(),
                                          .dataSize = sizeof values,

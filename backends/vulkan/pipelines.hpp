@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/abi/kernel_description.hpp>
 
-#include "runtime/invocation_shape.hpp"
+#include "runtime/kernels/invocation_shape.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/api.hpp"
 #include "vulkan/disk_cache.hpp"
@@ -37,13 +37,13 @@ class pipelines {
   [[nodiscard]] vk::PipelineLayout layout() const { return *layout_; }
 
   /// Throws `error` if the device cannot run the kernel.
-  void check_support(const generator::kernel_description& kernel) const;
+  void check_support(const kernel_abi::kernel_description& kernel) const;
 
   /// Throws likewise. The description must live as long as the device.
-  kernel_pipeline get(const generator::kernel_description& kernel, invocation_shape shape);
+  kernel_pipeline get(const kernel_abi::kernel_description& kernel, invocation_shape shape);
 
   /// Tries a kernel with each size of group, and keeps the one that takes least time, for later runs too.
-  kernel_pipeline tune(const generator::kernel_description& kernel, invocation_shape shape,
+  kernel_pipeline tune(const kernel_abi::kernel_description& kernel, invocation_shape shape,
                        const std::function<double(const kernel_pipeline&)>& time_of);
 
   /// Has the driver compile a valid module, or take it from `cached`, which is brought up to date on disk. Throws
@@ -53,10 +53,10 @@ class pipelines {
   [[nodiscard]] const disk_cache& cache() const { return cache_; }
 
  private:
-  [[nodiscard]] std::vector<std::uint32_t> words_of(const generator::kernel_description& kernel,
+  [[nodiscard]] std::vector<std::uint32_t> words_of(const kernel_abi::kernel_description& kernel,
                                                     invocation_shape shape) const;
   [[nodiscard]] std::vector<std::uint32_t> group_sizes() const;
-  kernel_pipeline create(const generator::kernel_description& kernel, std::span<const std::uint32_t> words,
+  kernel_pipeline create(const kernel_abi::kernel_description& kernel, std::span<const std::uint32_t> words,
                          std::uint32_t group_size, const cached_kernel* cached);
 
   const instance* instance_;
@@ -69,7 +69,7 @@ class pipelines {
 
   std::mutex mutex_;
   std::deque<vk::raii::Pipeline> made_;
-  std::map<std::pair<const generator::kernel_description*, invocation_shape>, kernel_pipeline> chosen_;
+  std::map<std::pair<const kernel_abi::kernel_description*, invocation_shape>, kernel_pipeline> chosen_;
 };
 
 }  // namespace sheen::detail::vulkan

@@ -22,7 +22,8 @@ lane queues::for_copy(lane direction, std::size_t size) const {
   return exists && size >= smallest_separate_copy ? direction : lane::compute;
 }
 
-void queues::record(lane where, usage& output, std::span<usage* const> inputs, command next, const command_note& note) {
+void queues::record(lane where, std::span<usage* const> outputs, std::span<usage* const> inputs, command next,
+                    const command_note& note) {
   const std::scoped_lock lock(mutex_);
   health_.check();
   const auto own = static_cast<std::size_t>(where);
@@ -36,11 +37,12 @@ void queues::record(lane where, usage& output, std::span<usage* const> inputs, c
     }
   };
   for (const usage* input : inputs) await(input->writes);
-  if (!free_for(where, output)) await(output.uses);
+  for (const usage* output : outputs) {
+    if (!free_for(where, *output)) await(output->uses);
+  }
   const std::uint64_t batch = at(where).open_batch();
   for (usage* input : inputs) input->uses[own] = batch;
-  output.uses[own] = batch;
-  output.writes[own] = batch;
+  for (usage* output : outputs) output->uses[own] = output->writes[own] = batch;
   at(where).add(std::move(next), note);
 }
 

@@ -41,7 +41,8 @@ class queues {
 
   /// The command sees all that was recorded for its inputs, on any queue, and waits for what other queues still do with
   /// its output.
-  void record(lane where, usage& output, std::span<usage* const> inputs, command next, const command_note& note);
+  void record(lane where, std::span<usage* const> outputs, std::span<usage* const> inputs, command next,
+              const command_note& note);
 
   /// For buffers and objects that an application's commands use: they stay busy, or alive, until all that it has
   /// submitted so far has finished.

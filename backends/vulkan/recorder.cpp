@@ -11,8 +11,8 @@
 
 #include <sheen/error.hpp>
 
-#include "runtime/report.hpp"
-#include "runtime/verdict.hpp"
+#include "runtime/diagnostics/report.hpp"
+#include "runtime/diagnostics/verdict.hpp"
 #include "vulkan/gate.hpp"
 #include "vulkan/interop.hpp"
 
@@ -52,7 +52,7 @@ class recorder final : public command_target {
 
   std::shared_ptr<buffer> allocate(std::size_t size) override {
     const auto idle = std::ranges::find_if(scratch_, [&](const auto& each) {
-      return each.use_count() == 1 && device_->block_of(*each).capacity() >= size + generator::buffer_alignment;
+      return each.use_count() == 1 && device_->block_of(*each).capacity() >= size + kernel_abi::buffer_alignment;
     });
     return std::make_shared<scratch_buffer>(idle != scratch_.end() ? *idle
                                                                    : scratch_.emplace_back(device_->allocate(size)));
@@ -74,7 +74,8 @@ class recorder final : public command_target {
     std::shared_ptr<buffer> copy = allocate(size);
     block& source = block_of(from);
     block& target = block_of(*copy);
-    add(copy_command{.from = source.place(), .to = target.place(), .size = size}, target, std::array{&source}, {});
+    add(copy_command{.from = source.place(), .to = target.place(), .size = size}, std::array{&target},
+        std::array{&source}, {});
     return copy;
   }
 
@@ -87,22 +88,24 @@ class recorder final : public command_target {
     return device_->block_of(is_scratch(own) ? *static_cast<const scratch_buffer&>(own).storage : own);
   }
 
-  void add(command next, block& output, std::span<block* const> inputs, const command_note& /*note*/) override {
+  void add(command next, std::span<block* const> outputs, std::span<block* const> inputs,
+           const command_note& /*note*/) override {
     for (block* each : inputs) used_.push_back(&each->as_input());
-    used_.push_back(&output.as_output());
+    for (block* each : outputs) used_.push_back(&each->as_output());
     commands_->push_back(std::move(next));
   }
 
-  sheen::vulkan::exposed_buffer end(const untyped_array& result) {
-    extents_ = result.extents();
-    element_size_ = result.element_size();
-    result_ = result.buffer_on(*this);
-    raise_violation(*result_);
-    used_.push_back(&block_of(*result_).as_input());
+  void end(std::span<const untyped_array> results, sheen::vulkan::exposed_buffer* buffers) {
+    for (const untyped_array& each : results) {
+      const kept_result& kept = results_.emplace_back(each.extents(), each.element_size(), each.buffer_on(*this));
+      raise_violation(*kept.contents);
+      used_.push_back(&block_of(*kept.contents).as_input());
+      *buffers++ = exposed(block_of(*kept.contents), kept.size(), shared_from_this());
+    }
     constexpr std::array<std::byte, 4> not_yet{};
     has_run_ = upload_bytes(not_yet);
     block& mark = block_of(*has_run_);
-    add(fill_command{.to = mark.place(), .size = not_yet.size(), .word = 1}, mark, {}, {});
+    add(fill_command{.to = mark.place(), .size = not_yet.size(), .word = 1}, std::array{&mark}, {}, {});
 
     // The uploads must be ahead of the application's submission.
     device_->submit();
@@ -112,13 +115,15 @@ class recorder final : public command_target {
     write_batch(target, *commands_,
                 {.stages = vk::PipelineStageFlagBits::eComputeShader | vk::PipelineStageFlagBits::eTransfer,
                  .shares_queue = true});
-    return exposed(block_of(*result_), extents_.count() * element_size_, shared_from_this());
   }
 
-  untyped_array result() {
-    const std::size_t size = extents_.count() * element_size_;
-    buffer& stored = is_scratch(*result_) ? *static_cast<scratch_buffer&>(*result_).storage : *result_;
-    untyped_array copy(extents_, element_size_, size == 0 ? nullptr : device_->duplicate(stored, size));
+  void copy_results(untyped_array* copies) {
+    for (const kept_result& each : results_) {
+      buffer& stored =
+          is_scratch(*each.contents) ? *static_cast<scratch_buffer&>(*each.contents).storage : *each.contents;
+      *copies++ = {each.extents, each.element_size,
+                   each.size() == 0 ? nullptr : device_->duplicate(stored, each.size())};
+    }
     std::vector<std::shared_ptr<buffer>> statuses;
     statuses.reserve(guarded_.size());
     for (const guarded_launch& each : guarded_) statuses.push_back(each.status->download(status_size(*each.kernel)));
@@ -128,19 +133,26 @@ class recorder final : public command_target {
           "sheen: this recording has no result, because its command buffer has not been submitted to the adopted "
           "queue");
     for (std::size_t at = 0; at < guarded_.size(); ++at) {
-      const generator::kernel_description& kernel = *guarded_[at].kernel;
+      const kernel_abi::kernel_description& kernel = *guarded_[at].kernel;
       const auto report = std::span(statuses[at]->read(), status_size(kernel)).subspan(sizeof(launch_status));
       print_messages(report, kernel);
       if (const auto violation = violation_in(report, kernel, guarded_[at].extents))
         throw contract_violation(*violation);
     }
-    return copy;
   }
 
  private:
+  struct kept_result {
+    shape extents;
+    std::size_t element_size;
+    std::shared_ptr<buffer> contents;
+
+    [[nodiscard]] std::size_t size() const { return extents.count() * element_size; }
+  };
+
   struct guarded_launch {
     std::shared_ptr<buffer> status;
-    const generator::kernel_description* kernel;
+    const kernel_abi::kernel_description* kernel;
     shape extents;
   };
 
@@ -150,19 +162,19 @@ class recorder final : public command_target {
 
   /// From the first launch that has checks, each is stopped by the one before it, and so by any failure.
   void run(prepared_launch& prepared, const launch& work) override {
-    raise_violation(*work.output);
+    for (const launch_output& output : work.outputs) raise_violation(*output.array);
     for (const launch_argument& argument : work.arguments) {
       if (!argument.array) continue;
       raise_violation(*argument.array);
       if (!is_scratch(*argument.array)) keep(argument.array);
     }
-    const generator::kernel_description& kernel = work.kernel->describe();
+    const kernel_abi::kernel_description& kernel = work.kernel->describe();
     launch_guard guard;
     if (may_have_failed_) guard.doubted = {&block_of(*guarded_.back().status)};
     if (may_have_failed_ || kernel.report.size() != 0) {
       guard.status =
           &block_of(*guarded_.emplace_back(device_->allocate(status_size(kernel)), &kernel, work.extents).status);
-      add(fill_command{.to = guard.status->place(), .size = status_size(kernel)}, *guard.status, {}, {});
+      add(fill_command{.to = guard.status->place(), .size = status_size(kernel)}, std::array{guard.status}, {}, {});
     }
     may_have_failed_ = may_have_failed_ || !kernel.report.checks.empty();
     prepared.enqueue(guard);
@@ -178,9 +190,7 @@ class recorder final : public command_target {
   std::shared_ptr<std::vector<command>> commands_ = std::make_shared<std::vector<command>>();
   std::vector<usage*> used_;
 
-  shape extents_;
-  std::size_t element_size_ = 0;
-  std::shared_ptr<buffer> result_;
+  std::vector<kept_result> results_;
   std::shared_ptr<buffer> has_run_;
 };
 
@@ -195,10 +205,12 @@ device start_recording(backend& target, VkCommandBuffer commands, std::shared_pt
   return wrapped;
 }
 
-sheen::vulkan::exposed_buffer end_recording(backend& recording, const untyped_array& result) {
-  return static_cast<recorder&>(recording).end(result);
+void end_recording(backend& recording, std::span<const untyped_array> results, sheen::vulkan::exposed_buffer* buffers) {
+  static_cast<recorder&>(recording).end(results, buffers);
 }
 
-untyped_array recorded_result(backend& recording) { return static_cast<recorder&>(recording).result(); }
+void copy_recorded_results(backend& recording, untyped_array* copies) {
+  static_cast<recorder&>(recording).copy_results(copies);
+}
 
 }  // namespace sheen::detail::vulkan

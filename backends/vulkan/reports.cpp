@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/report.hpp"
+#include "runtime/diagnostics/report.hpp"
 #include "vulkan/gate.hpp"
 
 namespace sheen::detail::vulkan {
@@ -37,7 +37,7 @@ reports::pending::~pending() {
 }
 
 std::optional<reports::ticket> reports::begin(const launch& work) {
-  const generator::kernel_description& kernel = work.kernel->describe();
+  const kernel_abi::kernel_description& kernel = work.kernel->describe();
   std::vector<std::shared_ptr<verdict>> origins = origins_of(work);
   ticket made;
   if (origins.empty() && kernel.report.size() == 0) return made;
@@ -55,12 +55,12 @@ std::optional<reports::ticket> reports::begin(const launch& work) {
     if (!origin->is_known()) {
       made.doubted.push_back(own_verdict(*origin)->launch.lock());
     } else if (origin->await() != nullptr) {
-      work.output->origin = origin;
+      set_origin(work, origin);
       return std::nullopt;
     }
   }
   if (made.doubted.empty() && kernel.report.size() == 0) {
-    work.output->origin = nullptr;
+    set_origin(work, nullptr);
     return ticket{};
   }
 
@@ -70,19 +70,20 @@ std::optional<reports::ticket> reports::begin(const launch& work) {
   made.own->extents = work.extents;
   made.own->origins = std::move(origins);
   block& status = made.own->on_device.front();
-  queues_->record(lane::compute, status.as_output(), {}, fill_command{.to = status.place(), .size = size},
+  queues_->record(lane::compute, std::array{&status.as_output()}, {}, fill_command{.to = status.place(), .size = size},
                   {.category = "report", .name = "clear the report", .bytes = size});
   return made;
 }
 
-void reports::end(ticket used, buffer& output) {
+void reports::end(ticket used, const launch& work) {
   if (!used.own) return;
   block& from = used.own->on_device.front();
   block& to = used.own->on_host.front();
-  queues_->record(lane::compute, to.as_output(), std::array{&from.as_input()},
+  queues_->record(lane::compute, std::array{&to.as_output()}, std::array{&from.as_input()},
                   copy_command{.from = from.place(), .to = to.place(), .size = used.own->size},
                   {.category = "report", .name = "copy the report", .bytes = used.own->size});
-  output.origin = used.own->outcome = std::make_shared<awaited_verdict>(*this, used.own);
+  used.own->outcome = std::make_shared<awaited_verdict>(*this, used.own);
+  set_origin(work, used.own->outcome);
   waiting_.push_back(std::move(used.own));
 }
 

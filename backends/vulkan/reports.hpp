@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runtime/backend.hpp"
-#include "runtime/verdict.hpp"
+#include "runtime/diagnostics/verdict.hpp"
 #include "vulkan/memory.hpp"
 
 namespace sheen::detail::vulkan {
@@ -27,7 +27,7 @@ class reports {
     memory* owner;
     std::size_t size;
     memory::lease on_device, on_host;
-    const generator::kernel_description* kernel = nullptr;
+    const kernel_abi::kernel_description* kernel = nullptr;
     shape extents;
     std::vector<std::shared_ptr<verdict>> origins;
     std::shared_ptr<verdict> outcome;
@@ -42,11 +42,11 @@ class reports {
 
   reports(memory& pool, queues& work, placement working) : memory_(&pool), queues_(&work), working_(working) {}
 
-  /// Gives nothing if an argument is known to have failed, and then the output has that verdict.
+  /// Gives nothing if an argument is known to have failed, and then the outputs have that verdict.
   std::optional<ticket> begin(const launch& work);
 
   /// After the launch's last command.
-  void end(ticket used, buffer& output);
+  void end(ticket used, const launch& work);
 
   /// Reads those that have arrived.
   void collect();

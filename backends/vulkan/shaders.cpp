@@ -6,7 +6,7 @@
 
 #include <sheen/error.hpp>
 
-#include "trace/trace.hpp"
+#include "runtime/diagnostics/trace.hpp"
 
 namespace sheen::detail::vulkan {
 
@@ -82,7 +82,7 @@ std::shared_ptr<const shaders::compiled> shaders::compile(const shader_module& m
   made->bindings = device_->createDescriptorSetLayout(
       {.bindingCount = static_cast<std::uint32_t>(bindings.size()), .pBindings = bindings.data()});
   const vk::PushConstantRange range{.stageFlags = vk::ShaderStageFlagBits::eCompute,
-                                    .size = generator::push_constant_limit};
+                                    .size = kernel_abi::push_constant_limit};
   made->layout = device_->createPipelineLayout({.setLayoutCount = 1,
                                                 .pSetLayouts = &*made->bindings,
                                                 .pushConstantRangeCount = 1,
@@ -138,7 +138,7 @@ dispatch_command shaders::prepare(const shader_launch& shader, std::span<const v
   dispatch_command made = health_->attempt(make, [&] { return "sheen: preparing shader '" + module.name + "'"; });
   // All of the range, since the block may end in padding.
   made.set_constants(shader.constants);
-  made.constant_size = generator::push_constant_limit;
+  made.constant_size = kernel_abi::push_constant_limit;
   return made;
 }
 

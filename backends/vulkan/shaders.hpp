@@ -6,7 +6,7 @@
 #include <mutex>
 #include <span>
 
-#include "shader/module.hpp"
+#include "runtime/shaders/module.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/commands.hpp"
 #include "vulkan/health.hpp"

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "trace/trace.hpp"
+#include "runtime/diagnostics/trace.hpp"
 #include "vulkan/adapter.hpp"
 #include "vulkan/api.hpp"
 #include "vulkan/commands.hpp"

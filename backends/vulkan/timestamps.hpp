@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "trace/trace.hpp"
+#include "runtime/diagnostics/trace.hpp"
 #include "vulkan/api.hpp"
 
 namespace sheen::detail::vulkan {

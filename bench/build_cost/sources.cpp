@@ -116,6 +116,51 @@ std::string device_program(int lines, use how) { return program(lines, how, fals
 
 std::string global_device_program(int lines) { return program(lines, use::device, true); }
 
+std::string calls_in_turn(int count, use how) {
+  constexpr std::string_view function = R"(float part_@(float x, int n) {
+  float y = x * @.5f;
+  if (y > 10.0f) {
+    y = y * 0.25f - x;
+  }
+  for (int k = 0; k < n; ++k) {
+    y += x * float(k);
+  }
+  return y;
+}
+)";
+  std::string text = "#include <sheen/sheen.hpp>\n";
+  std::string calls;
+  for (int number = 0; number < count; ++number) {
+    text += numbered(function, number);
+    calls += numbered("  x = part_@(x, n);\n", number);
+  }
+  text += "[[=sheen::stage]] float stage(float x, int n) {\n" + calls + "  return x;\n}\n";
+  text += "int main(int argc, char**) { return stage(1, argc)";
+  return text + (how == use::device ? " + sheen::spirv<stage>[argc]; }\n" : "; }\n");
+}
+
+std::string algorithm_program(int plain, int fused) {
+  constexpr std::array plain_uses{"sum(a).value()",
+                                  "inclusive_scan(n).run().size()",
+                                  "sort(n).run().size()",
+                                  "histogram(n, 16).run().size()",
+                                  "transpose(m).run().size()",
+                                  "matmul(m, m).run().size()"};
+  constexpr std::array fused_uses{"(a | step<square>() | sum()).value()", "filter<is_odd>(n).run().size()",
+                                  "max(n | step<scramble>()).value()", "dot(a, a).value()"};
+  std::string text = R"(#include <sheen/sheen.hpp>
+using namespace sheen;
+[[=stage]] float square(float x) { return x * x; }
+[[=stage]] int scramble(int x) { return x * 31 + 7; }
+bool is_odd(int x) { return x % 2 != 0; }
+float work(array<float> a, [[maybe_unused]] array<int> n, [[maybe_unused]] array<float, 2> m) {
+  float total = (a | step<square>()).run().size();
+)";
+  for (int i = 0; i < plain; ++i) text += std::string("  total += ") + plain_uses.at(i) + ";\n";
+  for (int i = 0; i < fused; ++i) text += std::string("  total += ") + fused_uses.at(i) + ";\n";
+  return text + "  return total;\n}\n";
+}
+
 // The stage and its helper lie in the global namespace, which is the dearest to search.
 std::string one_line_stage(surroundings around, use how) {
   std::string text = "#include <sheen/sheen.hpp>\n";

@@ -17,6 +17,13 @@ std::string device_program(int lines, use how);
 /// The same in the global namespace, which also holds the thousands of names of the C library.
 std::string global_device_program(int lines);
 
+/// A stage that calls so many functions of ten lines, one after another. Each has a branch and a loop.
+std::string calls_in_turn(int count, use how);
+
+/// A program that runs a stage, then up to six algorithms on arrays, and up to four with a function of its own or an
+/// operator fused into them.
+std::string algorithm_program(int plain, int fused);
+
 /// What a file holds beside a stage of one line.
 enum class surroundings : std::uint8_t {
   nothing,

@@ -38,7 +38,7 @@ void dispatch_by_hand(engine& application, const mapped_buffer& input, const map
     put(offset, elements.address);
     put(offset + sizeof elements.address, count);
   };
-  put(0, sheen::generator::dispatch_header{.first_invocation = 0, .element_count = count});
+  put(0, sheen::kernel_abi::dispatch_header{.first_invocation = 0, .element_count = count});
   put_array(kernel.parameters[0].offset, output);
   put_array(kernel.parameters[1].offset, input);
   put(kernel.parameters[2].offset, 1.5f);

@@ -1,11 +1,11 @@
-// From a stage's entity to the IR of all that it calls.
+// From a stage's entity to the tree of all that it calls.
 #pragma once
 
 #include <string>
 
-#include <sheen/generator/front/bodies.hpp>
-#include <sheen/generator/front/local_constants.hpp>
-#include <sheen/generator/front/sequencing.hpp>
+#include <sheen/generator/front/calls/bodies.hpp>
+#include <sheen/generator/front/constants/local_constants.hpp>
+#include <sheen/generator/front/expressions/sequencing.hpp>
 
 namespace sheen::generator {
 
@@ -13,9 +13,19 @@ class front_end {
  public:
   constexpr front_end(program& result, oracle& compiler, source_index& sources) : r_(result, compiler, sources) {}
 
+  /// The stages that are read from now on are another kernel's.
+  constexpr void begin_kernel() {
+    ++kernel_;
+    r_.tree.first_subgroup_loop = {};
+    r_.tree.has_checks = r_.tree.has_prints = false;
+  }
+
+  /// Whether the tree has been changed to suit a stage, and so serves no other kernel.
+  [[nodiscard]] constexpr bool is_specialized() const { return !r_.known.askers.empty(); }
+
   constexpr function_id read_stage(entity_id stage) {
     stage_ = stage;
-    r_.ir.current = {};
+    r_.tree.current = {};
     r_.body = {};
     require_complete_index();
     const function_id root = function_for(r_, routine_of_entity(r_, stage, {}), {});
@@ -24,20 +34,18 @@ class front_end {
     bool cooperates = false;
     while (!waiting.empty()) {
       const function_id next = waiting.pop();
-      if (std::exchange(r_.known.functions[next].is_reached, true)) continue;
+      function_state& state = r_.known.functions[next];
+      if (std::exchange(state.reached_by, kernel_) == kernel_) continue;
       read_reached(next);
-      cooperates |= r_.ir.functions[next].cooperates;
-      for (int i = r_.known.functions[next].needs; i != 0; i = r_.known.needs[i].next)
-        waiting.push(r_.known.needs[i].function);
+      r_.tree.has_checks |= state.has_checks;
+      r_.tree.has_prints |= state.has_prints;
+      if (!r_.tree.first_subgroup_loop) r_.tree.first_subgroup_loop = state.subgroup_loop;
+      cooperates |= r_.tree.functions[next].cooperates;
+      for (int i = state.needs; i != 0; i = r_.known.needs[i].next) waiting.push(r_.known.needs[i].function);
     }
-    while (!r_.known.unsequenced.empty()) {
-      const unsequenced_operands next = r_.known.unsequenced.pop();
-      r_.ir.current = next.function;
-      if (r_.known.functions[next.function].is_reached && !r_.ir.functions[next.function].is_library)
-        sequencing_check(r_).check(next.operation);
-    }
+    check_sequencing();
     if (!r_.known.askers.empty()) local_constants(r_).settle_from(root);
-    r_.ir.current = {};
+    r_.tree.current = {};
     require_additions_idle(r_);
     if (cooperates) mark_cooperating_callers();
     return root;
@@ -50,8 +58,8 @@ class front_end {
 
   /// The whole message. What goes wrong inside the device library is shown at the user's call.
   constexpr std::string explain(refusal what) {
-    const auto& functions = r_.ir.functions;
-    function_id inner = r_.ir.current;
+    const auto& functions = r_.tree.functions;
+    function_id inner = r_.tree.current;
     std::string calls;
     if (functions[inner].is_library && what.where)
       calls = "  inside the device library, at " + line_text(r_.texts, what.where) + "\n";
@@ -90,25 +98,38 @@ class front_end {
     try {
       read_body(r_, which);
     } catch (const refusal&) {
-      const function_id failed = std::exchange(r_.ir.current, {});
+      const function_id failed = std::exchange(r_.tree.current, {});
       require_additions_idle(r_);
-      r_.ir.current = failed;
+      r_.tree.current = failed;
       throw;
     }
   }
 
+  /// What is not reached yet is kept for a later stage.
+  constexpr void check_sequencing() {
+    list<unsequenced_operands> later;
+    while (!r_.known.unsequenced.empty()) {
+      const unsequenced_operands next = r_.known.unsequenced.pop();
+      r_.tree.current = next.function;
+      if (r_.tree.functions[next.function].is_library) continue;
+      r_.known.functions[next.function].reached_by == kernel_ ? sequencing_check(r_).check(next.operation)
+                                                              : later.push(next);
+    }
+    while (!later.empty()) r_.known.unsequenced.push(later.pop());
+  }
+
   constexpr void mark_cooperating_callers() {
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-      for (int caller = r_.ir.functions.size() - 1; caller > 0; --caller) {
-        bool& cooperates = r_.ir.functions[caller].cooperates;
+      for (int caller = r_.tree.functions.size() - 1; caller > 0; --caller) {
+        bool& cooperates = r_.tree.functions[caller].cooperates;
         for (int i = r_.known.functions[caller].needs; i != 0 && !cooperates; i = r_.known.needs[i].next)
-          has_grown |= cooperates = r_.ir.functions[r_.known.needs[i].function].cooperates;
+          has_grown |= cooperates = r_.tree.functions[r_.known.needs[i].function].cooperates;
       }
     }
   }
 
   constexpr std::string function_text(function_id which) {
-    const function& facts = r_.ir.functions[which];
+    const function& facts = r_.tree.functions[which];
     const name word = facts.where ? r_.texts.token_at(facts.where).word : 0;
     if (word == "["_n || !word) return facts.caller ? "a lambda" : "a lambda stage";
     std::string text = to_string(r_.texts.spell(facts.where));
@@ -124,6 +145,7 @@ class front_end {
 
   reader r_;
   entity_id stage_{};
+  int kernel_ = 1;
 };
 
 }  // namespace sheen::generator

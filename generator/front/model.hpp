@@ -4,8 +4,8 @@
 // patterns, for deduction, or to arguments. So every expression that is read has a known type.
 #pragma once
 
-#include <sheen/generator/ir/program.hpp>
-#include <sheen/generator/oracle/oracle.hpp>
+#include <sheen/generator/front/oracle.hpp>
+#include <sheen/generator/front/tree/program.hpp>
 
 namespace sheen::generator {
 
@@ -149,11 +149,13 @@ enum class progress : std::uint8_t { unread, reading, read };
 struct function_state {
   routine* source;
   progress state;
-  bool fast_math;   ///< Also for what it calls.
-  int needs;        ///< A list of `need`s.
-  int stores;       ///< A list of `store`s.
-  position stage;   ///< The name of the stage that first needed it.
-  bool is_reached;  ///< A stage can call it on the device.
+  bool fast_math;  ///< Also for what it calls.
+  int needs;       ///< A list of `need`s.
+  int stores;      ///< A list of `store`s.
+  position stage;  ///< The name of the stage that first needed it.
+  int reached_by;  ///< The last kernel that can call it on the device.
+  bool has_checks, has_prints;
+  position subgroup_loop;  ///< Its first.
 };
 
 struct store {
@@ -183,8 +185,8 @@ struct global_read {
 /// A `return` of an object, or a statement that was passed over and may hold some.
 struct return_site {
   const scope* names;
-  const scope* local;  ///< What it names, if that could be built in the place of the result.
-  statement* give;     ///< None if it was passed over.
+  const scope* local;    ///< What it names, if that could be built in the place of the result.
+  statement* returning;  ///< None if it was passed over.
   position first, end;
   bool is_discarded;  ///< By `if constexpr`.
   int earlier;

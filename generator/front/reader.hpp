@@ -4,7 +4,7 @@
 #include <string>
 
 #include <sheen/generator/front/model.hpp>
-#include <sheen/generator/source/refusal.hpp>
+#include <sheen/generator/source/diagnostics.hpp>
 #include <sheen/generator/source/skipping.hpp>
 
 namespace sheen::generator {
@@ -90,19 +90,19 @@ struct knowledge {
 struct reader : cursor {
   constexpr reader(program& result, oracle& compiler, source_index& sources)
       : cursor{},
-        ir(result),
+        tree(result),
         types(result.types),
-        nodes(&result.expressions[0]),
+        nodes(result.expressions.items),
         host(compiler),
         texts(sources),
         tokens(sources.tokens()) {}
 
-  program& ir;
+  program& tree;
   type_table& types;
-  expression* nodes;
+  items_of<expression>& nodes;
   oracle& host;
   source_index& texts;
-  const token* tokens;  ///< Only those of a declaration that an excursion or `entry_at` has opened.
+  const token_array& tokens;  ///< Only those of a declaration that an excursion or `entry_at` has opened.
   frame body{};
   int depth = 0;
   knowledge known;

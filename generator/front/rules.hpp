@@ -1,7 +1,7 @@
 // C++'s grammar and its rules of meaning refer to each other in circles. These declarations close them.
 #pragma once
 
-#include <sheen/generator/front/scopes.hpp>
+#include <sheen/generator/front/lookup/scopes.hpp>
 
 namespace sheen::generator {
 

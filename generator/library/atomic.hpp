@@ -72,12 +72,12 @@ struct atomic_ref {
   value_type fetch_min(value_type x, order how = order::seq_cst) const
     requires std::is_integral_v<T>
   {
-    return apply(operation::least, x, how);
+    return apply(operation::min, x, how);
   }
   value_type fetch_max(value_type x, order how = order::seq_cst) const
     requires std::is_integral_v<T>
   {
-    return apply(operation::greatest, x, how);
+    return apply(operation::max, x, how);
   }
 
   value_type operator++(int) const { return fetch_add(1); }

@@ -64,9 +64,9 @@ template <class T> T exponential_less_one(T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Exp}]] inline float exp(float x) { return detail::exponential(x); }
+[[= fast_instruction{math_function::exp}]] inline float exp(float x) { return detail::exponential(x); }
 inline double exp(double x) { return detail::exponential(x); }
-[[= fast_instruction{GLSLstd450Exp2}]] inline float exp2(float x) { return detail::binary_exponential(x); }
+[[= fast_instruction{math_function::exp2}]] inline float exp2(float x) { return detail::binary_exponential(x); }
 inline double exp2(double x) { return detail::binary_exponential(x); }
 inline float expm1(float x) { return detail::exponential_less_one(x); }
 inline double expm1(double x) { return detail::exponential_less_one(x); }

@@ -41,7 +41,7 @@ template <class T> T neighbour(T x, T toward) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Ldexp}]] inline float ldexp(float x, int n) { return detail::load_exponent(x, n); }
+[[= fast_instruction{math_function::ldexp}]] inline float ldexp(float x, int n) { return detail::load_exponent(x, n); }
 inline double ldexp(double x, int n) { return detail::load_exponent(x, n); }
 inline float scalbn(float x, int n) { return ldexp(x, n); }
 inline double scalbn(double x, int n) { return ldexp(x, n); }

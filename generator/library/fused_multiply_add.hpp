@@ -29,7 +29,7 @@ template <class T> T multiply_add(T x, T y, T z) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Fma}]] inline float fma(float x, float y, float z) {
+[[= fast_instruction{math_function::fma}]] inline float fma(float x, float y, float z) {
   return detail::multiply_add(x, y, z);
 }
 inline double fma(double x, double y, double z) { return detail::multiply_add(x, y, z); }

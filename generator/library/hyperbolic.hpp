@@ -59,11 +59,11 @@ template <class T> T hyperbolic_tangent(T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Sinh}]] inline float sinh(float x) { return detail::hyperbolic_sine(x); }
+[[= fast_instruction{math_function::sinh}]] inline float sinh(float x) { return detail::hyperbolic_sine(x); }
 inline double sinh(double x) { return detail::hyperbolic_sine(x); }
-[[= fast_instruction{GLSLstd450Cosh}]] inline float cosh(float x) { return detail::hyperbolic_cosine(x); }
+[[= fast_instruction{math_function::cosh}]] inline float cosh(float x) { return detail::hyperbolic_cosine(x); }
 inline double cosh(double x) { return detail::hyperbolic_cosine(x); }
-[[= fast_instruction{GLSLstd450Tanh}]] inline float tanh(float x) { return detail::hyperbolic_tangent(x); }
+[[= fast_instruction{math_function::tanh}]] inline float tanh(float x) { return detail::hyperbolic_tangent(x); }
 inline double tanh(double x) { return detail::hyperbolic_tangent(x); }
 template <detail::number T> detail::promoted<T> sinh(T x) { return detail::promoted<T>(sinh(detail::working<T>(x))); }
 template <detail::number T> detail::promoted<T> cosh(T x) { return detail::promoted<T>(cosh(detail::working<T>(x))); }

@@ -1,7 +1,6 @@
 // The functions of the device library that are single instructions, wherever those are right for every argument.
 #pragma once
 
-#include <spirv/unified1/GLSL.std.450.h>
 #include <sheen/generator/library/promotion.hpp>
 #include <sheen/generator/marks.hpp>
 
@@ -11,16 +10,16 @@
 
 namespace sheen::generator::library {
 
-[[= instruction{GLSLstd450Sqrt}]] inline float sqrt(float x) { return std::sqrt(x); }
-[[= instruction{GLSLstd450Sqrt}]] inline double sqrt(double x) { return std::sqrt(x); }
-[[= instruction{GLSLstd450Floor}]] inline float floor(float x) { return std::floor(x); }
-[[= instruction{GLSLstd450Floor}]] inline double floor(double x) { return std::floor(x); }
-[[= instruction{GLSLstd450Ceil}]] inline float ceil(float x) { return std::ceil(x); }
-[[= instruction{GLSLstd450Ceil}]] inline double ceil(double x) { return std::ceil(x); }
-[[= instruction{GLSLstd450Trunc}]] inline float trunc(float x) { return std::trunc(x); }
-[[= instruction{GLSLstd450RoundEven}]] inline float rint(float x) { return std::rint(x); }
-[[= instruction{GLSLstd450FAbs}]] inline float fabs(float x) { return std::fabs(x); }
-[[= instruction{GLSLstd450FAbs}]] inline double fabs(double x) { return std::fabs(x); }
+[[= instruction{math_function::sqrt}]] inline float sqrt(float x) { return std::sqrt(x); }
+[[= instruction{math_function::sqrt}]] inline double sqrt(double x) { return std::sqrt(x); }
+[[= instruction{math_function::floor}]] inline float floor(float x) { return std::floor(x); }
+[[= instruction{math_function::floor}]] inline double floor(double x) { return std::floor(x); }
+[[= instruction{math_function::ceil}]] inline float ceil(float x) { return std::ceil(x); }
+[[= instruction{math_function::ceil}]] inline double ceil(double x) { return std::ceil(x); }
+[[= instruction{math_function::trunc}]] inline float trunc(float x) { return std::trunc(x); }
+[[= instruction{math_function::rint}]] inline float rint(float x) { return std::rint(x); }
+[[= instruction{math_function::fabs}]] inline float fabs(float x) { return std::fabs(x); }
+[[= instruction{math_function::fabs}]] inline double fabs(double x) { return std::fabs(x); }
 
 namespace detail {
 
@@ -53,13 +52,15 @@ namespace detail {
 [[= intrinsic::bit_cast]] inline float from_bits(std::uint32_t x) { return std::bit_cast<float>(x); }
 [[= intrinsic::bit_cast]] inline double from_bits(std::uint64_t x) { return std::bit_cast<double>(x); }
 
-[[= intrinsic::bit_count]] inline int count_bits(std::uint32_t x) { return std::popcount(x); }
+[[= instruction{math_function::bit_count}]] inline int count_bits(std::uint32_t x) { return std::popcount(x); }
 
 /// -1 for zero.
-[[= instruction{GLSLstd450FindUMsb}]] inline int highest_bit(std::uint32_t x) { return std::bit_width(x) - 1; }
-[[= instruction{GLSLstd450FindILsb}]] inline int lowest_bit(std::uint32_t x) { return x ? std::countr_zero(x) : -1; }
+[[= instruction{math_function::highest_bit}]] inline int highest_bit(std::uint32_t x) { return std::bit_width(x) - 1; }
+[[= instruction{math_function::lowest_bit}]] inline int lowest_bit(std::uint32_t x) {
+  return x ? std::countr_zero(x) : -1;
+}
 
-[[= intrinsic::multiply_high]] inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+[[= instruction{math_function::multiply_high}]] inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
 }
 

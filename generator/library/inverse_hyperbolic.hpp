@@ -31,11 +31,11 @@ template <class T> T area_tangent(T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Asinh}]] inline float asinh(float x) { return detail::area_sine(x); }
+[[= fast_instruction{math_function::asinh}]] inline float asinh(float x) { return detail::area_sine(x); }
 inline double asinh(double x) { return detail::area_sine(x); }
-[[= fast_instruction{GLSLstd450Acosh}]] inline float acosh(float x) { return detail::area_cosine(x); }
+[[= fast_instruction{math_function::acosh}]] inline float acosh(float x) { return detail::area_cosine(x); }
 inline double acosh(double x) { return detail::area_cosine(x); }
-[[= fast_instruction{GLSLstd450Atanh}]] inline float atanh(float x) { return detail::area_tangent(x); }
+[[= fast_instruction{math_function::atanh}]] inline float atanh(float x) { return detail::area_tangent(x); }
 inline double atanh(double x) { return detail::area_tangent(x); }
 template <detail::number T> detail::promoted<T> asinh(T x) { return detail::promoted<T>(asinh(detail::working<T>(x))); }
 template <detail::number T> detail::promoted<T> acosh(T x) { return detail::promoted<T>(acosh(detail::working<T>(x))); }

@@ -79,13 +79,13 @@ template <class T> T arctangent(T y, T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Asin}]] inline float asin(float x) { return detail::arcsine(x); }
+[[= fast_instruction{math_function::asin}]] inline float asin(float x) { return detail::arcsine(x); }
 inline double asin(double x) { return detail::arcsine(x); }
-[[= fast_instruction{GLSLstd450Acos}]] inline float acos(float x) { return detail::arccosine(x); }
+[[= fast_instruction{math_function::acos}]] inline float acos(float x) { return detail::arccosine(x); }
 inline double acos(double x) { return detail::arccosine(x); }
-[[= fast_instruction{GLSLstd450Atan}]] inline float atan(float x) { return detail::arctangent(x); }
+[[= fast_instruction{math_function::atan}]] inline float atan(float x) { return detail::arctangent(x); }
 inline double atan(double x) { return detail::arctangent(x); }
-[[= fast_instruction{GLSLstd450Atan2}]] inline float atan2(float y, float x) { return detail::arctangent(y, x); }
+[[= fast_instruction{math_function::atan2}]] inline float atan2(float y, float x) { return detail::arctangent(y, x); }
 inline double atan2(double y, double x) { return detail::arctangent(y, x); }
 template <detail::number T> detail::promoted<T> asin(T x) { return detail::promoted<T>(asin(detail::working<T>(x))); }
 template <detail::number T> detail::promoted<T> acos(T x) { return detail::promoted<T>(acos(detail::working<T>(x))); }

@@ -77,9 +77,9 @@ template <class T> T decimal_logarithm(T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Log}]] inline float log(float x) { return detail::logarithm(x); }
+[[= fast_instruction{math_function::log}]] inline float log(float x) { return detail::logarithm(x); }
 inline double log(double x) { return detail::logarithm(x); }
-[[= fast_instruction{GLSLstd450Log2}]] inline float log2(float x) { return detail::binary_logarithm(x); }
+[[= fast_instruction{math_function::log2}]] inline float log2(float x) { return detail::binary_logarithm(x); }
 inline double log2(double x) { return detail::binary_logarithm(x); }
 inline float log10(float x) { return detail::decimal_logarithm(x); }
 inline double log10(double x) { return detail::decimal_logarithm(x); }

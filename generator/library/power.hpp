@@ -42,7 +42,7 @@ template <class T> T power(T x, T y) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Pow}]] inline float pow(float x, float y) { return detail::power(x, y); }
+[[= fast_instruction{math_function::pow}]] inline float pow(float x, float y) { return detail::power(x, y); }
 inline double pow(double x, double y) { return detail::power(x, y); }
 template <detail::number T, detail::number U> detail::promoted<T, U> pow(T x, U y) {
   return detail::promoted<T, U>(pow(detail::working<T, U>(x), detail::working<T, U>(y)));

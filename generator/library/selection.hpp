@@ -24,13 +24,13 @@ template <class T> T interpolate(T a, T b, T t) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450NMin}]] inline float fmin(float x, float y) { return detail::smaller(x, y); }
+[[= fast_instruction{math_function::fmin}]] inline float fmin(float x, float y) { return detail::smaller(x, y); }
 inline double fmin(double x, double y) { return detail::smaller(x, y); }
-[[= fast_instruction{GLSLstd450NMax}]] inline float fmax(float x, float y) { return detail::larger(x, y); }
+[[= fast_instruction{math_function::fmax}]] inline float fmax(float x, float y) { return detail::larger(x, y); }
 inline double fmax(double x, double y) { return detail::larger(x, y); }
 inline float fdim(float x, float y) { return detail::excess(x, y); }
 inline double fdim(double x, double y) { return detail::excess(x, y); }
-[[= fast_instruction{GLSLstd450FMix}]] inline float lerp(float x, float y, float z) {
+[[= fast_instruction{math_function::lerp}]] inline float lerp(float x, float y, float z) {
   return detail::interpolate(x, y, z);
 }
 inline double lerp(double x, double y, double z) { return detail::interpolate(x, y, z); }

@@ -41,11 +41,11 @@ template <class T> T tangent(T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{GLSLstd450Sin}]] inline float sin(float x) { return detail::sine(x); }
+[[= fast_instruction{math_function::sin}]] inline float sin(float x) { return detail::sine(x); }
 inline double sin(double x) { return detail::sine(x); }
-[[= fast_instruction{GLSLstd450Cos}]] inline float cos(float x) { return detail::cosine(x); }
+[[= fast_instruction{math_function::cos}]] inline float cos(float x) { return detail::cosine(x); }
 inline double cos(double x) { return detail::cosine(x); }
-[[= fast_instruction{GLSLstd450Tan}]] inline float tan(float x) { return detail::tangent(x); }
+[[= fast_instruction{math_function::tan}]] inline float tan(float x) { return detail::tangent(x); }
 inline double tan(double x) { return detail::tangent(x); }
 template <detail::number T> detail::promoted<T> sin(T x) { return detail::promoted<T>(sin(detail::working<T>(x))); }
 template <detail::number T> detail::promoted<T> cos(T x) { return detail::promoted<T>(cos(detail::working<T>(x))); }

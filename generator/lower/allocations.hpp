@@ -2,19 +2,18 @@
 #pragma once
 
 #include <sheen/generator/lower/locals.hpp>
-#include <sheen/generator/lower/team.hpp>
-#include <sheen/generator/source/refusal.hpp>
+#include <sheen/generator/lower/workgroup.hpp>
 
 namespace sheen::generator::lower {
 
 class allocations {
  public:
-  constexpr allocations(spirv::builder& code, flow& control, pointers& places, team& workers)
-      : code_(code), flow_(control), places_(places), team_(workers) {}
+  constexpr allocations(ir::builder& out, flow& control, pointers& places, workgroup& workers)
+      : code_(out.code), compute_(out.compute), flow_(control), places_(places), workgroup_(workers) {}
 
   /// Shared memory holds the host's bytes in words, which are of 64 bits for numbers that atomics may need whole.
   constexpr value make_shared(const layout& element, std::int64_t count, position blamed) {
-    if (team_.current == level::thread) {
+    if (workgroup_.current == level::thread) {
       refuse(blamed, "shared memory cannot be declared inside a thread loop", "declare it before the loop");
     }
     if (element.holds_pointers) refuse(blamed, "shared memory cannot hold a pointer", "store an index instead");
@@ -26,9 +25,10 @@ class allocations {
     const int size = static_cast<int>(((element.size * count) + unit - 1) / unit * unit);
     int which = 1;
     while (which < pieces_.size() && !suits(pieces_[which], element, unit, size)) ++which;
-    if (which == pieces_.size()) pieces_.add({declare(element, unit, size), size, unit, team_.current});
+    if (which == pieces_.size()) pieces_.add({declare(element, unit, size), size, unit, workgroup_.current});
     piece& taken = take(which);
-    return taken.within == level::subgroup ? places_.advance(taken.start, team_.subgroup, taken.size) : taken.start;
+    return taken.within == level::subgroup ? places_.advance(taken.start, workgroup_.threads.subgroup, taken.size)
+                                           : taken.start;
   }
 
   /// Makes a local object one that thread loops may store to.
@@ -39,7 +39,9 @@ class allocations {
   }
 
   /// Two words through which the leader tells the others a value.
-  constexpr value mailbox(const layout& word) { return mailbox_ ? mailbox_ : mailbox_ = make_shared_for_good(word); }
+  constexpr value mailbox() {
+    return mailbox_ ? mailbox_ : mailbox_ = code_.memory({.kind = ir::space::shared, .size = 8, .is_writable = true});
+  }
 
   /// Notes that a pointer is stored in a local object.
   constexpr void note_holder(value stored, const object& holder, position blamed) {
@@ -65,18 +67,6 @@ class allocations {
     for (int i = 1; i < pieces_.size(); ++i) pieces_[i].is_free = pieces_[i].is_free || pieces_[i].oldest_holder > time;
   }
 
-  /// In bytes, once the module is written.
-  [[nodiscard]] constexpr std::uint64_t shared_size(level within) const {
-    std::uint64_t total = 0;
-    for (int i = 1; i < pieces_.size(); ++i) {
-      const id variable = places_.objects[places_[pieces_[i].start].root].base;
-      if (variable && pieces_[i].within == within && code_.at[variable].is_live) total += pieces_[i].size;
-    }
-    return total;
-  }
-
-  [[nodiscard]] constexpr int unit_of(const object& shared) const { return pieces_[shared.number].unit; }
-
  private:
   static constexpr std::int64_t size_limit = 1 << 30;
 
@@ -90,7 +80,7 @@ class allocations {
 
   [[nodiscard]] constexpr bool suits(const piece& it, const layout& element, int unit, int size) const {
     // Pointers are stored in units of their type's alignment, which a subgroup's part must start at.
-    return it.is_free && it.unit == unit && it.size >= size && it.within == team_.current && !element.is_packed &&
+    return it.is_free && it.unit == unit && it.size >= size && it.within == workgroup_.current && !element.is_packed &&
            (it.within == level::group || it.size == size) && !places_.objects[places_[it.start].root].form->is_packed;
   }
 
@@ -102,27 +92,22 @@ class allocations {
     return it;
   }
 
-  constexpr value make_shared_for_good(const layout& word) {
-    return pieces_[pieces_.add({declare(word, 4, 8), 8, 4, level::group})].start;
-  }
-
   constexpr value declare(const layout& element, int unit, int size) {
-    id length = code_.number(size / unit);
-    if (team_.current == level::subgroup) length = team_.specialized(SpvOpIMul, length, team_.subgroup_count);
-    const id array =
-        code_.declare(SpvOpTypeArray, {}, unit == 8 ? code_.long_word : code_.word, code_.tail_of(&length, 1));
-    const id variable = code_.declare(SpvOpVariable, code_.pointer_type(SpvStorageClassWorkgroup, array), {},
-                                      code_.literal(SpvStorageClassWorkgroup));
-    object made{storage::shared, &element, 0, {}, pieces_.size(), variable};
-    made.size = code_.number(size);
-    if (team_.current == level::subgroup) made.size = team_.specialized(SpvOpIMul, made.size, team_.subgroup_count);
+    const bool is_per_subgroup = workgroup_.current == level::subgroup;
+    const value base = code_.memory({ir::space::shared, pieces_.size(), size, unit, true, is_per_subgroup});
+    object made{storage::shared, &element, 0, {}, pieces_.size(), base};
+    const ir::insertion first(code_, code_.current.prologue);
+    made.size =
+        is_per_subgroup ? compute_.times(code_.built_in(ir::built_in::subgroup_count), size) : code_.number(size);
+    made.is_writable = true;
     return places_.add_object(made);
   }
 
-  spirv::builder& code_;
+  ir::kernel& code_;
+  ir::arithmetic& compute_;
   flow& flow_;
   pointers& places_;
-  team& team_;
+  workgroup& workgroup_;
   pool<piece> pieces_;
   value mailbox_{};
 };

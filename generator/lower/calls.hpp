@@ -1,4 +1,4 @@
-// A function whose parameters and result hold no pointers becomes a SPIR-V function on their scalars, and is lowered
+// A function whose parameters and result hold no pointers becomes a function of the IR on their scalars, and is lowered
 // once. What a reference refers to is copied in and out, at calls where that cannot be told apart. All else is inlined.
 #pragma once
 
@@ -25,7 +25,7 @@ constexpr value lowering::call_expression(const expression& it, value into) {
   const value callee = it.kind == op::call_pointer ? evaluate(it.a) : value{};
   const bool constructs = it.kind == op::construct;
   const int count = it.arguments.count;
-  const expression_id* given = &ir_.arguments[0] + it.arguments.first;
+  const expression_id* given = &tree_.arguments[0] + it.arguments.first;
   argument* arguments = &arguments_[0] + arguments_.size();
   if (constructs) {
     if (!into) into = memory_.local.make(forms_[it.type]);
@@ -74,10 +74,11 @@ constexpr value lowering::function_address(int which) {
 }
 
 constexpr value lowering::call(function_id which, const argument* arguments, value into, position where) {
-  const function& callee = ir_.functions[which];
+  const function& callee = tree_.functions[which];
   memory_.blamed = where;
-  if (callee.instruction || callee.built_in != intrinsic::none) return built_in(callee, arguments, into);
-  routine& state = examine(which);
+  if (callee.instruction != math_function::none || callee.built_in != intrinsic::none)
+    return built_in(callee, arguments, into);
+  callee_state& state = examine(which);
   if (state.is_active) {
     const std::string spelled = to_string(texts_.spell(callee.where));
     refuse(
@@ -85,17 +86,17 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
         (spelled == "[" ? "this lambda" : generator::quoted(spelled)) + " calls itself, and a device has no call stack",
         "write it as a loop, with an array for a stack if it needs one");
   }
-  if (work_ > work_allowance + (work_factor * ir_.expressions.size())) {
+  if (work_ > work_allowance + (work_factor * tree_.expressions.size())) {
     refuse(where,
            "the kernel grows too large here: a function that takes or gives a pointer, view, window or closure "
            "is copied into each of its callers",
            "call such functions from fewer places, for example from a loop");
   }
-  const bool inlines = state.must_inline || refers_to_common_memory(callee, arguments) ||
+  const bool inlines = state.must_inline || refers_to_group_memory(callee, arguments) ||
                        (state.inlined_size <= inlined_size_limit && prefers_inline(callee, arguments));
   if (!inlines) {
-    if (!state.code || (state.lacks_guards && places_.failure.is_possible)) compile(which);
-    if (code_.cost + state.cost > expanded_size_limit) {
+    if (!state.code) compile(which);
+    if (state.code && code_.cost + code_.function_of(state.code).cost > expanded_size_limit) {
       refuse(where,
              "a driver copies each function into its callers, and here that makes more than " +
                  decimal(expanded_size_limit) + " instructions",
@@ -109,16 +110,16 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
   return result;
 }
 
-constexpr lowering::routine& lowering::examine(function_id which) {
-  routine& state = routines_[which];
+constexpr lowering::callee_state& lowering::examine(function_id which) {
+  callee_state& state = callees_[which];
   if (state.is_examined) return state;
   state.is_examined = true;
-  const function& callee = ir_.functions[which];
+  const function& callee = tree_.functions[which];
   int scalars = 0;
   for (int i = -1; i < callee.parameters.count; ++i) {
-    const layout& form = forms_[i < 0 ? callee.result : ir_.types.referred(parameter(callee, i).type)];
+    const layout& form = forms_[i < 0 ? callee.result : tree_.types.referred(parameter(callee, i).type)];
     scalars += form.scalars;
-    const bool is_function = ir_.types[form.type].kind == type_kind::function;
+    const bool is_function = tree_.types[form.type].kind == type_kind::function;
     if (form.holds_pointers || form.scalars > small_object_limit || is_function) state.must_inline = true;
   }
   if (callee.cooperates || scalars > passed_scalar_limit) state.must_inline = true;
@@ -133,21 +134,23 @@ constexpr bool lowering::prefers_inline(const function& callee, const argument* 
   for (int i = 0; i < callee.parameters.count; ++i) {
     const value given = arguments[i].given;
     if (given < 0) continue;
-    const spirv::instruction& it = at_[given];
-    if (memory_.common && memory_.common->workers.is_position(given)) return true;
-    if (it.type == code_.word && it.is_constant && (memory_.common || unrolling_.subscripts(callee.body))) return true;
-    if ((it.type == code_.long_word || it.type == code_.twofold) && compute_.width.narrow(given).value) return true;
+    const ir::instruction& it = at_[given];
+    if (memory_.group && code_.threads.is_position(given)) return true;
+    if (it.of > ir::boolean && it.of <= ir::int32 && it.is_constant &&
+        (memory_.group || unrolling_.subscripts(callee.body)))
+      return true;
+    if (it.of >= ir::int64 && compute_.width.narrow(given).value) return true;
   }
   return false;
 }
 
 constexpr value lowering::inline_call(function_id which, const argument* arguments, value into) {
-  const function& callee = ir_.functions[which];
+  const function& callee = tree_.functions[which];
   for (int i = 0; i < callee.parameters.count; ++i) {
     const auto bound = variable_id(callee.parameters.first + i);
-    const variable& it = ir_.variables[bound];
+    const variable& it = tree_.variables[bound];
     value place = bound_[bound] = arguments[i].given;
-    if (ir_.types.is_reference(it.type)) continue;
+    if (tree_.types.is_reference(it.type)) continue;
     const layout& form = forms_[it.type];
     if (form.is_scalar) {
       place = memory_.local.make(form, callee.is_library ? position{} : it.where);
@@ -156,7 +159,7 @@ constexpr value lowering::inline_call(function_id which, const argument* argumen
       // A large object that nothing can change is read where it is.
       const storage kind = places_.objects[places_[place].root].kind;
       const bool is_read_only = kind != storage::local && kind != storage::nowhere &&
-                                !(memory_.common && memory_.common->holds(places_[place]));
+                                !(memory_.group && memory_.group->holds(places_[place]));
       if (is_read_only && !it.is_modified && form.scalars > small_object_limit) continue;
       place = memory_.local.make(form, callee.is_library ? position{} : it.where);
       memory_.copy(place, arguments[i].given, form);
@@ -167,41 +170,41 @@ constexpr value lowering::inline_call(function_id which, const argument* argumen
 }
 
 constexpr value lowering::run_body(function_id which, value into) {
-  const function& callee = ir_.functions[which];
+  const function& callee = tree_.functions[which];
   const layout& form = forms_[callee.result];
-  const function_id outer = ir_.current;
+  const function_id outer = tree_.current;
   const position outer_where = code_.where;
   const bool outer_is_fast = compute_.fast_math;
   const bool outer_is_library = compute_.in_library;
   descend(9, memory_.blamed);
-  ir_.current = which;
+  tree_.current = which;
   // A function of the library has an instance for each mode of its callers.
   if (!callee.is_library) compute_.fast_math = callee.fast_math;
   compute_.in_library = callee.is_library;
-  routines_[which].is_active = true;
+  callees_[which].is_active = true;
   if (callee.before) evaluate(callee.before);
   const int start = flow_.time;
 
   const statement* only = &statements_[callee.body];
   while (only->kind == statement_kind::block && !only->next) only = &statements_[only->body];
   value result{};
-  if (only->kind == statement_kind::give && only->value) {
+  if (only->kind == statement_kind::return_ && only->value) {
     if (!compute_.in_library && only->where) code_.where = only->where;
     result = evaluate(only->value, into);
   } else {
     const scoped_value outer_form(result_form_, &form);
     const scoped_value outer_result(
         result_, form.is_scalar || (!into && callee.result != void_type) ? memory_.local.make(form) : into);
-    flow_.begin_wrapper(by_return);
+    flow_.begin_block(by_return);
     execute(callee.body, by_return);
-    flow_.end_wrapper();
+    flow_.end_block();
     result = form.is_scalar ? memory_.load(result_, form) : result_;
   }
 
   if (callee.after) check_result(callee, result);
-  if (callee.cooperates && !form.holds_pointers) memory_.common->pieces.release(start);
-  routines_[which].is_active = false;
-  ir_.current = outer;
+  if (callee.cooperates && !form.holds_pointers) memory_.group->pieces.release(start);
+  callees_[which].is_active = false;
+  tree_.current = outer;
   compute_.fast_math = outer_is_fast;
   compute_.in_library = outer_is_library;
   frames_ -= 9;
@@ -210,25 +213,17 @@ constexpr value lowering::run_body(function_id which, value into) {
 }
 
 constexpr void lowering::compile(function_id which) {
-  const function& callee = ir_.functions[which];
-  routine& state = routines_[which];
+  const function& callee = tree_.functions[which];
+  callee_state& state = callees_[which];
   const scoped_value outer_verdict(places_.copies_will_not_do, false);
-  const scoped_value outer_cost(code_.cost, 0);
-  const scoped_value outer_hazards(code_.hazards);
-  const scoped_value outer_loops(flow_.loop_count, 0);
-  const bool is_guarded = places_.failure.is_possible;
-  const scoped_value outer_failure(places_.failure.is_possible);
-  const scoped_value outer_risks(places_.failure.risks, 0);
-  const scoped_value outer_checks(report_.checks_emitted, 0);
-  const scoped_value outer_prints(report_.prints_emitted, 0);
-  const spirv::function_code outer_code = code_.begin_function();
+  const ir::kernel::suspended outer_code = code_.begin_function();
   const locals::outer_function outer_locals = memory_.local.begin_function();
   at_[code_.current.self].named = callee.where;
 
   list<value> taken;
   for (int i = 0; i < callee.parameters.count; ++i) {
     const variable& it = parameter(callee, i);
-    const type_id type = ir_.types.referred(it.type);
+    const type_id type = tree_.types.referred(it.type);
     taken.push(memory_.local.make(forms_[type], callee.is_library ? position{} : it.where));
     bound_[callee.parameters.first + i] = taken.back();
     object& made = places_.objects[places_[taken.back()].root];
@@ -240,18 +235,13 @@ constexpr void lowering::compile(function_id which) {
 
   const layout& form = forms_[callee.result];
   const part* parts = forms_.parts_of(form);
-  list<id> results;
+  list<value> results;
   for (int i = 0; i < form.scalars; ++i) {
     results.push(form.is_scalar ? result : memory_.load(places_.offset_by(result, parts[i].offset), *parts[i].form));
   }
-  list<id> parameters;
+  list<value> parameters;
   state.outputs = list_passed(taken, true, results);
   state.inputs = list_passed(taken, false, parameters);
-  state.cost = code_.cost;
-  state.loops = flow_.loop_count;
-  state.checks = report_.checks_emitted;
-  state.prints = report_.prints_emitted;
-  state.lacks_guards = !is_guarded && places_.failure.risks > 0;
   memory_.local.end_function(outer_locals);
   state.must_inline = places_.copies_will_not_do;
   if (state.must_inline) return code_.resume(outer_code);
@@ -259,7 +249,7 @@ constexpr void lowering::compile(function_id which) {
 }
 
 /// The scalars of the parameters that the function wrote through a reference, or else those that it needs.
-constexpr run lowering::list_passed(const list<value>& taken, bool outwards, list<id>& scalars) {
+constexpr run lowering::list_passed(const list<value>& taken, bool outwards, list<value>& scalars) {
   const int first = passed_.size();
   for (int i = 0; i < taken.size(); ++i) {
     const object& whole = places_.objects[places_[taken[i]].root];
@@ -273,53 +263,44 @@ constexpr run lowering::list_passed(const list<value>& taken, bool outwards, lis
   return {first, passed_.size() - first};
 }
 
-constexpr bool lowering::copies_suffice(const function& callee, const routine& state, const argument* arguments) {
+constexpr bool lowering::copies_suffice(const function& callee, const callee_state& state, const argument* arguments) {
   int checked = -1;
   for (int i = 0; i < state.outputs.count; ++i) {
     const int written = passed_[state.outputs.first + i].parameter;
     if (written == checked) continue;
     checked = written;
-    const int size = forms_[ir_.types.referred(parameter(callee, written).type)].size;
+    const int size = forms_[tree_.types.referred(parameter(callee, written).type)].size;
     for (int other = 0; other < callee.parameters.count; ++other) {
       const type_id type = parameter(callee, other).type;
-      if (other == written || !ir_.types.is_reference(type)) continue;
-      const int other_size = forms_[ir_.types.referred(type)].size;
+      if (other == written || !tree_.types.is_reference(type)) continue;
+      const int other_size = forms_[tree_.types.referred(type)].size;
       if (places_.may_overlap(arguments[written].given, size, arguments[other].given, other_size)) return false;
     }
   }
   return true;
 }
 
-constexpr value lowering::real_call(const function& callee, const routine& state, const argument* arguments,
+constexpr value lowering::real_call(const function& callee, const callee_state& state, const argument* arguments,
                                     value into) {
-  list<id> given;
+  list<value> given;
   for (int i = 0; i < state.inputs.count; ++i) {
     const passed& each = passed_[state.inputs.first + i];
     const value source = arguments[each.parameter].given;
     given.push(source > 0 ? source : memory_.load(places_.offset_by(source, each.scalar.offset), *each.scalar.form));
   }
-  const id made = code_.call(state.code, given);
-  code_.cost += state.cost;
-  flow_.loop_count += state.loops;
-  at_[made].has_effects = state.checks + state.prints > 0;
-  report_.checks_emitted += state.checks;
-  report_.prints_emitted += state.prints;
-  places_.failure.risks += state.lacks_guards;
-  places_.failure.is_possible = places_.failure.is_possible || state.checks > 0;
-  ++code_.hazards;
+  const value made = code_.call(state.code, given);
 
   const layout& form = forms_[callee.result];
-  const int count = form.scalars + state.outputs.count;
   for (int i = 0; i < state.outputs.count; ++i) {
     const passed& each = passed_[state.outputs.first + i];
-    const id scalar = code_.result(made, each.scalar.form->held_as, form.scalars + i, count);
+    const value scalar = code_.result_of(made, each.scalar.form->held_as, form.scalars + i);
     memory_.store(places_.offset_by(arguments[each.parameter].given, each.scalar.offset), *each.scalar.form, scalar);
   }
-  if (form.is_scalar) return code_.result(made, form.held_as, 0, count);
+  if (form.is_scalar) return code_.result_of(made, form.held_as, 0);
   if (!into && callee.result != void_type) into = memory_.local.make(form);
   const part* parts = forms_.parts_of(form);
   for (int i = 0; i < form.scalars; ++i) {
-    const id scalar = code_.result(made, parts[i].form->held_as, i, count);
+    const value scalar = code_.result_of(made, parts[i].form->held_as, i);
     memory_.store(places_.offset_by(into, parts[i].offset), *parts[i].form, scalar);
   }
   return into;

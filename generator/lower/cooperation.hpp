@@ -7,14 +7,14 @@
 
 namespace sheen::generator::lower {
 
-constexpr common_memory& lowering::cooperation(position where) {
-  if (memory_.common) return *memory_.common;
+constexpr group_memory& lowering::cooperation(position where) {
+  if (memory_.group) return *memory_.group;
   refuse(where, "only a workgroup kernel has threads, shared memory and atomic operations",
          "annotate the function with [[=sheen::kernel]], and give it a sheen::group as its first parameter");
 }
 
-constexpr void lowering::spread(const statement& it, bool is_last) {
-  team& workers = cooperation(it.where).workers;
+constexpr void lowering::spread(const statement& it) {
+  workgroup& workers = cooperation(it.where).workers;
   if (workers.current == level::thread) {
     refuse(it.where, "this loop over threads or subgroups is inside a thread loop, where each thread runs alone",
            "end the outer loop first, and keep its values in a sheen::per_thread");
@@ -23,19 +23,17 @@ constexpr void lowering::spread(const statement& it, bool is_last) {
     refuse(it.where, "this loop needs the whole group, but is inside a loop over its subgroups",
            "go through the subgroup's own threads()");
   }
-  const function& around = ir_.functions[ir_.current];
-  const phase_kind kind = it.kind == statement_kind::subgroups ? phase_kind::subgroups : phase_kind::threads;
-  memory_.failures->spread(kind, is_last && !around.caller && !around.after, [&] {
-    flow_.begin_wrapper(by_continue);
+  workers.in_phase(it.kind == statement_kind::subgroups ? ir::phase::subgroups : ir::phase::threads, [&] {
+    flow_.begin_block(by_continue);
     execute(it.body, by_continue);
-    flow_.end_wrapper();
+    flow_.end_block();
   });
 }
 
 constexpr value lowering::cooperate(const function& callee, const argument* arguments, value into) {
   const position where = memory_.blamed;
-  common_memory& common = cooperation(where);
-  team& workers = common.workers;
+  group_memory& group = cooperation(where);
+  workgroup& workers = group.workers;
   const value first = callee.parameters.count > 0 ? arguments[0].given : value{};
   if ((callee.built_in == intrinsic::ballot || callee.built_in == intrinsic::read_lane) &&
       workers.current != level::subgroup) {
@@ -43,27 +41,27 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
            "put the values in a sheen::per_thread, and make the call between two thread loops");
   }
   switch (callee.built_in) {
-    case intrinsic::thread_coordinate: return workers.coordinates[at_[first].bits];
-    case intrinsic::thread_index: return workers.index;
-    case intrinsic::lane_index: return workers.lane;
-    case intrinsic::subgroup_index: return workers.subgroup;
+    case intrinsic::thread_coordinate: return workers.threads.coordinates[at_[first].bits];
+    case intrinsic::thread_index: return workers.threads.index;
+    case intrinsic::lane_index: return workers.threads.lane;
+    case intrinsic::subgroup_index: return workers.threads.subgroup;
     case intrinsic::subgroup_width: return workers.width;
     case intrinsic::shared_memory:
-      return common.pieces.make_shared(forms_[ir_.types[callee.result].target],
-                                       static_cast<std::int64_t>(at_[first].bits), where);
+      return group.pieces.make_shared(forms_[tree_.types[callee.result].target],
+                                      static_cast<std::int64_t>(at_[first].bits), where);
     case intrinsic::private_memory:
-      return common.pieces.make_private(memory_.local.make(forms_[ir_.types[callee.result].target]));
+      return group.pieces.make_private(memory_.local.make(forms_[tree_.types[callee.result].target]));
     case intrinsic::ballot:
-      return code_.extract(workers.ballot(first), code_.word, static_cast<int>(at_[arguments[1].given].bits));
+      return code_.extract(workers.ballot(first), ir::int32, static_cast<int>(at_[arguments[1].given].bits));
     case intrinsic::read_lane: {
       const layout& form = forms_[callee.result];
       if (form.holds_pointers)
         refuse(where, "a pointer cannot pass from one thread to another", "pass an index instead");
-      list<id> bits = bits_of(first, form);
-      for (id& word : bits) word = at_[word].is_constant ? word : workers.read_lane(word, arguments[1].given);
+      list<value> bits = bits_of(first, form);
+      for (value& word : bits) word = at_[word].is_constant ? word : workers.read_lane(word, arguments[1].given);
       return from_bits(bits, form, into);
     }
-    case intrinsic::working_on: memory_.failures->work_on(first); return {};
+    case intrinsic::working_on: memory_.work_on(first); return {};
     case intrinsic::read_fused: return memory_.fused->read(first, forms_[callee.result], into);
     case intrinsic::atomic: return atomic(arguments[2].given, forms_[callee.result], arguments);
     default:
@@ -76,7 +74,7 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
   const pointer& it = places_[target];
   if (it.condition) return memory_.either(it, [&](value arm) { return atomic(arm, form, arguments); });
   const auto operation = static_cast<atomic_operation>(at_[arguments[0].given].bits);
-  if (!memory_.common->holds(it)) {
+  if (!memory_.group->holds(it)) {
     if (!it.root || (operation == atomic_operation::load && places_.objects[it.root].kind != storage::local))
       return memory_.load(target, form);
     refuse(memory_.blamed, "on a device, std::atomic_ref works only on shared memory and on the kernel's result",
@@ -84,18 +82,18 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
   }
   memory_.check_bounds(it, form.size);
   // Vulkan has nothing stronger than acquiring and releasing.
-  const spirv::instruction& given = at_[arguments[1].given];
+  const ir::instruction& given = at_[arguments[1].given];
   const auto order = given.is_constant ? static_cast<std::memory_order>(given.bits) : std::memory_order::seq_cst;
   const bool acquires = order != std::memory_order::relaxed && order != std::memory_order::release;
   const bool releases = order >= std::memory_order::release;
-  return memory_.common->atomic(it, form, {operation, acquires, releases, arguments[3].given, arguments[4].given},
-                                memory_.blamed);
+  return memory_.group->atomic(it, form, {operation, acquires, releases, arguments[3].given, arguments[4].given},
+                               memory_.blamed);
 }
 
 /// A copy of what other threads can see would be read or written when the source does neither.
-constexpr bool lowering::refers_to_common_memory(const function& callee, const argument* arguments) {
-  for (int i = 0; memory_.common && i < callee.parameters.count; ++i) {
-    if (ir_.types.is_reference(parameter(callee, i).type) && memory_.common->holds(places_[arguments[i].given]))
+constexpr bool lowering::refers_to_group_memory(const function& callee, const argument* arguments) {
+  for (int i = 0; memory_.group && i < callee.parameters.count; ++i) {
+    if (tree_.types.is_reference(parameter(callee, i).type) && memory_.group->holds(places_[arguments[i].given]))
       return true;
   }
   return false;

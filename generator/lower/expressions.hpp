@@ -18,7 +18,7 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     }
     case op::constant: {
       const layout& form = forms_[it.type];
-      return form.is_pointer ? places_.null : compute_.constant(it.bits, form);
+      return form.is_pointer ? places_.null : compute_.constant(it.bits, form.held_as);
     }
     case op::member:
     case op::enclosing: return member(it);
@@ -31,8 +31,8 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     case op::dereference: return evaluate(it.a);
     case op::address:
     case op::decay:
-      return ir_.options.is_checked && expressions_[it.a].kind == op::element ? element(expressions_[it.a], true)
-                                                                              : evaluate(it.a);
+      return tree_.options.is_checked && expressions_[it.a].kind == op::element ? element(expressions_[it.a], true)
+                                                                                : evaluate(it.a);
     case op::assign: return assign(it);
     case op::update:
     case op::post_update: return update(it);
@@ -51,7 +51,7 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     case op::function_address: return function_address(it.index);
     case op::negate:
     case op::complement:
-    case op::logical_not: return compute_.unary(it.kind, evaluate(it.a), forms_[it.type]);
+    case op::logical_not: return compute_.unary(opcode(it.kind), evaluate(it.a));
     case op::logical_and:
     case op::logical_or:
     case op::choose:
@@ -85,11 +85,11 @@ constexpr value lowering::evaluate_object(const expression& it, const layout& fo
 }
 
 constexpr void lowering::fill(const expression& it, const layout& form, value into) {
-  const type& whole = ir_.types[form.type];
-  const expression_id* items = &ir_.arguments[0] + it.arguments.first;
+  const type& whole = tree_.types[form.type];
+  const expression_id* items = &tree_.arguments[0] + it.arguments.first;
   if (whole.kind != type_kind::array) {
     for (int i = 0; i < it.arguments.count; ++i) {
-      initialize(places_.offset_by(into, ir_.types.fields[whole.fields.first + i].offset), items[i]);
+      initialize(places_.offset_by(into, tree_.types.fields[whole.fields.first + i].offset), items[i]);
     }
     return;
   }
@@ -101,8 +101,8 @@ constexpr void lowering::fill(const expression& it, const layout& form, value in
     initialize(places_.offset_by(into, std::int64_t{i} * element.size), i < it.arguments.count ? items[i] : it.a);
   }
   if (!loops) return;
-  flow_.count(code_.number(it.arguments.count), code_.number(whole.length),
-              [&](id index) { initialize(places_.advance(into, index, element.size), it.a); });
+  flow_.count(it.arguments.count, whole.length,
+              [&](value index) { initialize(places_.advance(into, index, element.size), it.a); });
 }
 
 constexpr void lowering::initialize(value place, expression_id initial) {
@@ -117,8 +117,8 @@ constexpr void lowering::initialize(value place, expression_id initial) {
 }
 
 constexpr value lowering::declare(variable_id which, expression_id initial) {
-  const variable& it = ir_.variables[which];
-  if (ir_.types.is_reference(it.type)) {
+  const variable& it = tree_.variables[which];
+  if (tree_.types.is_reference(it.type)) {
     if (!initial) internal_error(it.where, "a reference is used before it is bound");
     const value referred = evaluate(initial);
     return bound_[which] = referred;
@@ -134,19 +134,19 @@ constexpr void lowering::finish_declaration(variable_id which, value place) {
   bound_[which] = place;
   object& made = places_.objects[places_.all[-place].root];
   // A view is often bound to a reference, as by a range-for, and seldom changed.
-  const variable& it = ir_.variables[which];
-  const bool is_handle = memory_.common && made.form->holds_pointers && !made.form->is_scalar;
-  made.is_frozen = !it.is_modified || ir_.types[it.type].role != record_role::plain || is_handle;
-  if (!made.named || !made.form->held_as) return;
-  spirv::instruction& held = at_[memory_.local.cells[made.details].held];
-  if (held.type && !held.is_constant && !held.named) held.named = made.named;
+  const variable& it = tree_.variables[which];
+  const bool is_handle = memory_.group && made.form->holds_pointers && !made.form->is_scalar;
+  made.is_frozen = !it.is_modified || tree_.types[it.type].role != record_role::plain || is_handle;
+  if (!made.named || made.form->held_as == ir::none) return;
+  ir::instruction& held = at_[memory_.local.cells[made.details].held];
+  if (held.code >= opcode::negate && !held.named) held.named = made.named;
 }
 
 constexpr value lowering::member(const expression& it) {
   const value inner = evaluate(it.a);
   const bool is_member = it.kind == op::member;
-  const type& record = ir_.types[is_member ? expressions_[it.a].type : it.type];
-  const int offset = ir_.types.fields[record.fields.first + it.index].offset;
+  const type& record = tree_.types[is_member ? expressions_[it.a].type : it.type];
+  const int offset = tree_.types.fields[record.fields.first + it.index].offset;
   if (!is_member) places_.depend_on_surroundings(inner, 0);
   return places_.offset_by(inner, is_member ? offset : -offset);
 }
@@ -154,7 +154,9 @@ constexpr value lowering::member(const expression& it) {
 constexpr value lowering::constant_data(const expression& it) {
   const layout& form = forms_[it.type];
   value& known = constants_[it.index, form.size];
-  return known ? known : known = places_.add_object({storage::table, &form, 0, {}, it.index});
+  if (known) return known;
+  const value base = code_.memory({.kind = ir::space::table, .number = it.index, .size = form.size});
+  return known = places_.add_object({storage::table, &form, 0, {}, it.index, base});
 }
 
 constexpr value lowering::assign(const expression& it) {
@@ -175,7 +177,7 @@ constexpr value lowering::assign(const expression& it) {
 constexpr value lowering::update(const expression& it) {
   const type_id stored_type = expressions_[it.a].type;
   const layout& form = forms_[stored_type];
-  const id operand = evaluate(it.b);
+  const value operand = evaluate(it.b);
   const value place = evaluate(it.a);
   memory_.blamed = it.where;
   const value before = memory_.load(place, form);
@@ -184,8 +186,8 @@ constexpr value lowering::update(const expression& it) {
     after = step(it.arithmetic, before, operand, stored_type);
   } else {
     const layout& working = forms_[it.working];
-    after = operate(it.arithmetic, compute_.convert(before, form, working), operand, working);
-    after = compute_.convert(after, working, form);
+    after = operate(it.arithmetic, memory_.convert(before, form, working), operand, working);
+    after = memory_.convert(after, working, form);
   }
   memory_.store(place, form, after);
   return it.kind == op::update ? place : before;
@@ -197,7 +199,7 @@ constexpr value lowering::convert(const expression& it) {
   const layout& to = forms_[it.type];
   if (!to.is_scalar) return {};
   if (to.is_pointer) return from.is_pointer ? given : places_.null;
-  return from.is_pointer ? places_.compare(op::not_equal, given, places_.null) : compute_.convert(given, from, to);
+  return from.is_pointer ? places_.compare(opcode::not_equal, given, places_.null) : memory_.convert(given, from, to);
 }
 
 constexpr value lowering::binary(const expression& it) {
@@ -207,41 +209,41 @@ constexpr value lowering::binary(const expression& it) {
   frames_ -= 3;
   const type_id operand_type = expressions_[it.a].type;
   if (a > 0 && (it.kind == op::divide || it.kind == op::remainder)) return operate(it.kind, a, b, forms_[operand_type]);
-  if (a > 0) return compute_.binary(it.kind, a, b, forms_[operand_type]);
-  if (it.kind >= op::equal) return places_.compare(it.kind, a, b);
+  if (a > 0) return compute_.binary(opcode(it.kind), a, b, forms_[operand_type].is_signed);
+  if (it.kind >= op::equal) return places_.compare(opcode(it.kind), a, b);
   if (it.kind != op::difference) return step(it.kind, a, b, operand_type);
-  return compute_.width.widen(places_.difference(a, b, forms_[ir_.types[operand_type].target].size), true);
+  return compute_.width.widen(places_.difference(a, b, forms_[tree_.types[operand_type].target].size), true);
 }
 
-constexpr value lowering::step(op kind, value from, id steps, type_id pointer_type) {
-  const int size = forms_[ir_.types[pointer_type].target].size;
+constexpr value lowering::step(op kind, value from, value steps, type_id pointer_type) {
+  const int size = forms_[tree_.types[pointer_type].target].size;
   places_.depend_on_surroundings(from, size);
   steps = compute_.width.low_word(steps);
-  return places_.advance(from, kind == op::add ? steps : compute_.unary(op::negate, steps, compute_.signed_word), size);
+  return places_.advance(from, kind == op::add ? steps : compute_.unary(opcode::negate, steps), size);
 }
 
 constexpr value lowering::short_circuit(const expression& it) {
   const bool is_or = it.kind == op::logical_or;
-  const id left = evaluate(it.a);
+  const value left = evaluate(it.a);
   if (at_[left].is_constant) return (at_[left].bits != 0) == is_or ? left : evaluate(it.b);
-  choice open = flow_.begin_choice(left);
-  const id first = is_or ? code_.truth(true) : evaluate(it.b);
+  conditional open = flow_.begin_conditional(left);
+  const value first = is_or ? code_.truth(true) : evaluate(it.b);
   flow_.next_arm(open);
-  return flow_.end_choice(open, first, is_or ? evaluate(it.b) : code_.truth(false));
+  return flow_.end_conditional(open, first, is_or ? evaluate(it.b) : code_.truth(false));
 }
 
 constexpr value lowering::choose(const expression& it, value into) {
-  const id condition = evaluate(it.a);
+  const value condition = evaluate(it.a);
   if (at_[condition].is_constant) return evaluate(at_[condition].bits ? it.b : it.c, into);
   const layout& form = forms_[it.type];
   const bool has_result = it.category != value_category::value || form.is_scalar;
   if (!has_result && !into && it.type != void_type) into = memory_.local.make(form);
-  choice open = flow_.begin_choice(condition);
+  conditional open = flow_.begin_conditional(condition);
   const value first = evaluate(it.b, into);
   flow_.next_arm(open);
   const value second = evaluate(it.c, into);
-  if (has_result) return memory_.end_choice(open, first, second);
-  flow_.end_choice(open);
+  if (has_result) return memory_.end_conditional(open, first, second);
+  flow_.end_conditional(open);
   return into;
 }
 

@@ -1,58 +1,37 @@
-// Structured control flow. It also says which code is sure to have run: that of a scope that is still open.
-//
-// No value crosses a merge directly. It goes through a variable, as in glslang's output, so there are no phi nodes.
+// Emits the IR's regions for C++'s control flow. It also says which code is sure to have run: that of a scope that is
+// still open.
 #pragma once
 
-#include <sheen/generator/lower/arithmetic.hpp>
+#include <cstdint>
+
+#include <sheen/generator/lower/layout.hpp>
 
 namespace sheen::generator::lower {
 
 /// `break`, `continue` and `return`, as bits.
-enum way_out : std::uint8_t { no_way_out = 0, by_break = 1, by_continue = 2, by_return = 4 };
+enum exit_kind : std::uint8_t { no_exit = 0, by_break = 1, by_continue = 2, by_return = 4 };
 
 struct scope {
   int outer = 0;
   bool is_closed = false;
-  int first_arm = 0;  ///< If this is an `else`, the scope in which its `if` ended.
 };
 
 /// An `if` under way.
 struct fork {
-  id branch, merge;
+  value opener;
   int scope, exits;
   bool first_arm_falls = true;
 };
 
-/// Two arms that are emitted one after the other, and get branches only if running both would be unsafe or dear.
-struct choice {
-  id condition, start, middle;
+/// Two arms that are emitted one after the other, and become an `if` only if running both would be unsafe or dear.
+struct conditional {
+  value condition, start, middle;
   int scope, hazards, cost, outer_arm_start;
-};
-
-/// Something that a statement can leave. One that is neither a loop nor a switch costs nothing until it is left from
-/// within a branch, and then becomes a loop of one trip.
-struct region {
-  int accepts = 0;
-  int depth = 0, scope = 0;
-  id start{};
-  id merge{};  ///< None while it costs nothing.
-  id header{}, step{};
-  bool is_wrapper = false;
-
-  /// SPIR-V leaves one construct at a time, so this variable says which of the `crossings` is under way.
-  id reason{};
-  int crossings = 0;
-
-  // For a loop.
-  int start_time = 0, outer_start_time = 0, body_scope = 0;
-  bool is_stale = false;
-  id merge_instruction{};
-  int start_size = 0, start_subscripts = 0;
 };
 
 class flow {
  public:
-  constexpr flow(spirv::builder& code, arithmetic& compute) : code_(code), compute_(compute) { open_scope(); }
+  constexpr flow(ir::kernel& code, ir::arithmetic& compute) : code_(code), compute_(compute) { open_scope(); }
 
   constexpr void open_scope() { current_scope = scopes_.add({current_scope}); }
   constexpr void close_scopes(int outer) {
@@ -62,284 +41,200 @@ class flow {
   /// Whether the statements that follow are passed over.
   [[nodiscard]] constexpr bool has_left() const { return !is_reachable_ || leaving_ >= 0; }
 
-  /// Whether the code under way is in an arm of a branch.
-  [[nodiscard]] constexpr bool is_conditional() const { return arm_start > 0 || forks_ > 0; }
-
-  constexpr fork begin_if(id condition) {
-    const id first = code_.label();
-    const id merge = code_.label();
-    const fork made{branch(condition, first, merge, merge), merge, current_scope, exits_};
-    ++depth_;
-    ++forks_;
+  constexpr fork begin_if(value condition) {
+    ++code_.hazards;
+    code_.cost += branch_cost;
+    const fork made{code_.begin_if(condition), current_scope, exits_};
+    openers_.push(made.opener);
     open_scope();
     return made;
   }
 
   constexpr void begin_else(fork& open) {
     open.first_arm_falls = is_reachable_;
-    const int first_arm = current_scope;
+    is_reachable_ = true;
     close_scopes(open.scope);
     open_scope();
-    scopes[current_scope].first_arm = first_arm;
-    fall_to(open.merge, code_.at[open.branch].c = code_.label());
+    code_.control(opcode::else_, open.opener);
   }
 
   constexpr void end_if(const fork& open) {
-    const bool falls = is_reachable_ || open.first_arm_falls;
-    --depth_;
-    --forks_;
+    is_reachable_ = is_reachable_ || open.first_arm_falls;
+    openers_.pop();
     close_scopes(open.scope);
-    fall_to(open.merge, open.merge);
-    // This block never runs, but OpUnreachable would be invalid within the step of a loop.
-    if (!falls) code_.jump(regions_.back().merge);
-    is_reachable_ = falls;
+    code_.end(open.opener);
     // What follows runs only if no arm left.
     if (exits_ != open.exits) open_scope();
   }
 
-  constexpr choice begin_choice(id condition) {
-    const choice made{condition, code_.marker(), {}, current_scope, code_.hazards, code_.cost, arm_start};
+  constexpr conditional begin_conditional(value condition) {
+    const conditional made{condition, code_.marker(), {}, current_scope, code_.hazards, code_.cost, arm_start};
     arm_start = ++time;
     open_scope();
     return made;
   }
 
-  constexpr void next_arm(choice& open) {
+  constexpr void next_arm(conditional& open) {
     open.middle = code_.marker();
     close_scopes(open.scope);
     open_scope();
   }
 
-  [[nodiscard]] constexpr bool may_run_both(const choice& open) const {
+  [[nodiscard]] constexpr bool may_run_both(const conditional& open) const {
     return code_.hazards == open.hazards && code_.cost - open.cost <= speculation_limit;
   }
 
   /// Gives the value of the arm that is chosen, if the arms have values.
-  constexpr id end_choice(const choice& open, id first = {}, id second = {}) {
+  constexpr value end_conditional(const conditional& open, value first = {}, value second = {}) {
     arm_start = open.outer_arm_start;
     close_scopes(open.scope);
-    if (may_run_both(open)) return first ? compute_.select(open.condition, first, second) : id{};
-    const id result = first ? code_.variable(code_.at[first].type) : id{};
-    const id other = code_.label();
-    const id merge = code_.label();
-    {
-      const spirv::insertion before(code_, open.start);
-      branch(open.condition, code_.label(), other, merge);
-    }
-    {
-      const spirv::insertion between(code_, open.middle);
-      if (result) code_.emit(SpvOpStore, {}, result, first);
-      fall_to(merge, other);
-    }
-    if (result) code_.emit(SpvOpStore, {}, result, second);
-    fall_to(merge, merge);
+    if (may_run_both(open)) return first ? compute_.select(open.condition, first, second) : value{};
+    code_.at[open.start].code = opcode::if_;
+    code_.at[open.start].a = open.condition;
+    code_.at[open.middle].code = opcode::else_;
+    code_.at[open.middle].region = open.start;
+    code_.end(open.start);
     ++code_.hazards;
-    return result ? code_.emit(SpvOpLoad, code_.at[first].type, result) : id{};
+    code_.cost += branch_cost;
+    return first ? code_.merge(open.middle, first, second) : value{};
   }
 
-  constexpr void begin_wrapper(way_out accepted) {
-    regions_.push({accepted, depth_, current_scope, code_.marker(), {}, {}, {}, true});
-  }
+  /// Something that a statement can leave. It costs nothing unless it is left from within a branch.
+  constexpr void begin_block(exit_kind accepted) { targets_.push({accepted, openers_.size(), current_scope}); }
 
-  constexpr void end_wrapper() {
-    if (leaving_ == regions_.size() - 1) leaving_ = -1;
-    const region& open = regions_.back();
-    if (!open.merge) return regions_.truncate(regions_.size() - 1);
-    fall_to(open.merge, open.step);
-    code_.jump(open.header);
-    end_region();
+  constexpr void end_block() {
+    if (leaving_ == targets_.size() - 1) leaving_ = -1;
+    const target ended = targets_.pop();
+    if (ended.opener) end_region(ended, {});
   }
 
   /// A loop is `begin_loop`, `test` if it has one there, the body, `begin_step` and `end_loop`.
   constexpr void begin_loop() {
-    regions_.push({by_break | by_continue, depth_++, current_scope, code_.marker()});
-    region& made = regions_.back();
-    made.outer_start_time = loop_start;
-    made.start_time = loop_start = ++time;
-    made.start_size = unrolled_size();
-    made.start_subscripts = local_subscripts;
-    ++loop_count;
-    emit_header(made);
+    const value opener = code_.emit(opcode::loop, ir::none);
+    code_.cost += branch_cost;
+    ++code_.loops;
+    targets_.push({by_break | by_continue, openers_.size(), current_scope, opener, true, ++time, loop_start, 0,
+                   unrolled_size(), local_subscripts});
+    openers_.push(opener);
+    loop_start = time;
     open_scope();
     test({});
   }
 
-  constexpr void test(id condition) {
-    if (condition && !(code_.at[condition].is_constant && code_.at[condition].bits)) {
-      const id body = code_.label();
-      code_.emit(SpvOpBranchConditional, {}, condition, body, regions_.back().merge);
-      code_.place(body);
-    }
-    regions_.back().body_scope = current_scope;
+  constexpr void test(value condition) {
+    if (condition && !(code_.at[condition].is_constant && code_.at[condition].bits))
+      code_.control(opcode::break_unless, targets_.back().opener, condition);
+    targets_.back().body_scope = current_scope;
     open_scope();
   }
 
   constexpr void begin_step() {
-    const region& open = regions_.back();
-    close_scopes(open.body_scope);
-    fall_to(open.step, open.step);
+    close_scopes(targets_.back().body_scope);
+    code_.control(opcode::step, targets_.back().opener);
+    is_reachable_ = true;
   }
 
   /// Call before `end_loop`, for a loop that takes this many trips. A local array stays in registers only if every loop
   /// that subscripts it is unrolled, and drivers leave all but the smallest alone unless they are asked.
   constexpr void offer_unrolling(std::int64_t trips) {
-    const region& open = regions_.back();
+    const target& open = targets_.back();
     const int size = unrolled_size() - open.start_size;
     if (local_subscripts == open.start_subscripts || open.is_stale) return;
     if (trips < 1 || trips > driver_trip_limit || trips * size > driver_size_limit) return;
-    code_.at[open.merge_instruction].rest = code_.literal(SpvLoopControlUnrollMask);
+    code_.at[open.opener].bits = 1;
     added_by_driver_ += static_cast<int>(trips - 1) * size;
   }
 
   /// Returns false, having dropped the loop's code, if it assumed something that the rest of the loop undid.
-  constexpr bool end_loop(id again = {}) {
-    const region& open = regions_.back();
-    --depth_;
-    loop_start = open.outer_start_time;
-    if (open.is_stale) {
-      close_scopes(open.scope);
-      code_.last = open.start;
-      regions_.pop();
-      return false;
-    }
-    if (again) {
-      code_.emit(SpvOpBranchConditional, {}, again, open.header, open.merge);
-    } else {
-      code_.jump(open.header);
-    }
-    end_region();
-    return true;
+  constexpr bool end_loop(value again = {}) {
+    const target ended = targets_.pop();
+    openers_.pop();
+    loop_start = ended.outer_start_time;
+    if (!ended.is_stale) return end_region(ended, again), true;
+    close_scopes(ended.scope);
+    code_.at[code_.at[code_.cursor].previous = code_.at[ended.opener].previous].next = code_.cursor;
+    return false;
   }
 
   /// Marks for another pass each loop that started after `birth` and no later than `use`.
   constexpr void spoil_loops(int birth, int use) {
-    for (region& each : regions_) each.is_stale = each.is_stale || (each.start_time > birth && each.start_time <= use);
+    for (target& each : targets_) each.is_stale = each.is_stale || (each.start_time > birth && each.start_time <= use);
   }
 
   /// Calls `body` with each word from `first` up to `limit`, of which there is at least one.
-  template <class Body> constexpr void count(id first, id limit, Body body) {
-    const id counter = code_.variable(code_.word);
-    code_.at[counter].is_watched = true;
-    code_.emit(SpvOpStore, {}, counter, first);
+  template <class Body> constexpr void count(int first, int limit, Body body) {
+    const value counter = code_.declare(opcode::variable, ir::int32, 0, code_.size);
+    code_.store(counter, code_.number(first));
     do {
       begin_loop();
-      const id index = code_.emit(SpvOpLoad, code_.word, counter);
-      test(compute_.below(index, limit));
+      const value index = code_.load(counter);
+      test(compute_.below(index, code_.number(limit)));
       body(index);
       begin_step();
-      code_.emit(SpvOpStore, {}, counter, compute_.plus(index, 1));
-      if (code_.at[first].is_constant && code_.at[limit].is_constant)
-        offer_unrolling(static_cast<std::int64_t>(code_.at[limit].bits - code_.at[first].bits));
+      code_.store(counter, compute_.plus(index, 1));
+      offer_unrolling(limit - first);
     } while (!end_loop());
   }
 
-  /// `cases` holds literals and labels in turn. Without a default, `otherwise` is none.
-  constexpr void begin_switch(id selector, id otherwise, const list<std::uint32_t>& cases) {
-    regions_.push({by_break, depth_++, current_scope, code_.marker(), code_.label()});
-    const id merge = regions_.back().merge;
-    code_.emit(SpvOpSelectionMerge, {}, merge, {}, {}, code_.zero_literal);
-    code_.emit(SpvOpSwitch, {}, selector, otherwise ? otherwise : merge, {},
-               code_.tail_of(cases.begin(), cases.size(), cases.size()));
-    is_reachable_ = false;
-  }
-
-  constexpr void begin_case(id label) {
-    close_scopes(regions_.back().scope);
-    open_scope();
-    fall_to(label, label);
-  }
-
-  constexpr void end_switch() {
-    --depth_;
-    if (is_reachable_) code_.jump(regions_.back().merge);
-    end_region();
-  }
-
-  constexpr void leave(way_out way) {
-    int target = regions_.size() - 1;
-    bool is_direct = true;
-    for (; !(regions_[target].accepts & way); --target) is_direct = is_direct && !regions_[target].merge;
-    if (is_direct && regions_[target].is_wrapper && regions_[target].depth == depth_) {
-      leaving_ = target;
-      return;
+  constexpr void leave(exit_kind way) {
+    int which = targets_.size() - 1;
+    while (!(targets_[which].accepts & way)) --which;
+    target& left = targets_[which];
+    if (!left.opener) {
+      const value first = outermost_within(which);
+      if (!first) return void(leaving_ = which);
+      const ir::insertion before(code_, first);
+      left.opener = code_.emit(opcode::block, ir::none);
     }
-    region& inner = regions_.back();
-    if (!inner.merge) {
-      const spirv::insertion before(code_, inner.start);
-      emit_header(inner);
-    }
-    const bool crosses = target != regions_.size() - 1;
-    if (crosses) record_crossing(inner, way);
-    code_.jump(way == by_continue && !crosses && !inner.is_wrapper ? inner.step : inner.merge);
+    code_.control(way == by_continue && left.is_loop ? opcode::continue_ : opcode::break_, left.opener);
     is_reachable_ = false;
     ++exits_;
   }
 
  private:
-  static constexpr int speculation_limit = 12;
+  static constexpr int speculation_limit = 12, branch_cost = 3;
   static constexpr int driver_trip_limit = 32, driver_size_limit = 8192;
+
+  /// A block or a loop.
+  struct target {
+    int accepts = 0;
+    int depth = 0, scope = 0;
+    value opener{};  ///< None while it costs nothing.
+
+    bool is_loop = false;
+    int start_time = 0, outer_start_time = 0, body_scope = 0;
+    int start_size = 0, start_subscripts = 0;
+    bool is_stale = false;
+  };
 
   [[nodiscard]] constexpr int unrolled_size() const { return code_.cost + added_by_driver_; }
 
-  constexpr id branch(id condition, id first, id second, id merge) {
-    ++code_.hazards;
-    code_.emit(SpvOpSelectionMerge, {}, merge, {}, {}, code_.zero_literal);
-    const id made = code_.emit(SpvOpBranchConditional, {}, condition, first, second);
-    code_.place(first);
-    return made;
-  }
-
-  /// Ends the block with a jump to `target`, unless it has ended, and starts the block `next`.
-  constexpr void fall_to(id target, id next) {
-    if (is_reachable_) code_.jump(target);
-    code_.place(next);
-    is_reachable_ = true;
-  }
-
-  constexpr void emit_header(region& loop) {
-    loop.header = code_.label();
-    loop.step = code_.label();
-    loop.merge = code_.label();
-    const id body = code_.label();
-    // The reason is reset before the header, which for a wrapper is inserted at the old start.
-    if (loop.is_wrapper) loop.start = code_.marker();
-    fall_to(loop.header, loop.header);
-    loop.merge_instruction = code_.emit(SpvOpLoopMerge, {}, loop.merge, loop.step, {}, code_.zero_literal);
-    fall_to(body, body);
-  }
-
-  constexpr void record_crossing(region& inner, way_out way) {
-    if (!inner.reason) {
-      inner.reason = code_.variable(code_.word);
-      const spirv::insertion before(code_, inner.start);
-      code_.emit(SpvOpStore, {}, inner.reason, code_.number(no_way_out));
+  /// The opener of the first region that is open inside a block. The block starts there, so that what it has computed
+  /// until then can be used after it.
+  [[nodiscard]] constexpr value outermost_within(int which) const {
+    const int depth = targets_[which].depth;
+    for (int inner = which + 1; inner < targets_.size() && targets_[inner].depth == depth; ++inner) {
+      if (targets_[inner].opener) return targets_[inner].opener;
     }
-    inner.crossings |= way;
-    code_.emit(SpvOpStore, {}, inner.reason, code_.number(way));
+    return depth < openers_.size() ? openers_[depth] : value{};
   }
 
-  constexpr void end_region() {
-    const region ended = regions_.pop();
+  constexpr void end_region(const target& ended, value again) {
     close_scopes(ended.scope);
-    code_.place(ended.merge);
+    // It may have left a block around it.
+    open_scope();
+    code_.end(ended.opener, again);
     is_reachable_ = true;
     ++code_.hazards;
-    for (int way = by_break; way <= ended.crossings; way *= 2) {
-      if (!(ended.crossings & way)) continue;
-      const fork onwards = begin_if(compute_.equal(code_.emit(SpvOpLoad, code_.word, ended.reason), code_.number(way)));
-      leave(way_out(way));
-      end_if(onwards);
-    }
   }
 
-  spirv::builder& code_;
-  arithmetic& compute_;
+  ir::kernel& code_;
+  ir::arithmetic& compute_;
   pool<scope> scopes_;
-  list<region> regions_;
+  list<target> targets_;
+  list<value> openers_;  ///< Of the branches and loops under way.
   bool is_reachable_ = true;
-  int leaving_ = -1;  ///< A wrapper that is left by simply emitting no more of it.
-  int depth_ = 0;     ///< Of branches, loops and switches.
-  int forks_ = 0;
+  int leaving_ = -1;  ///< A block that is left by simply emitting no more of it.
   int exits_ = 0;
   int added_by_driver_ = 0;  ///< Instructions, when it unrolls as asked.
 
@@ -347,11 +242,10 @@ class flow {
   scope* const scopes = &scopes_[0];
   int current_scope = 0;
 
-  /// Orders the births of objects, stores, and the starts of the innermost loop and of the innermost choice.
+  /// Orders the births of objects, stores, and the starts of the innermost loop and of the innermost conditional.
   int time = 0;
   int loop_start = 0;
   int arm_start = 0;
-  int loop_count = 0;
   int local_subscripts = 0;  ///< Those that are not constants.
 };
 

@@ -1,23 +1,26 @@
-// Lowering sees every object as scalars at the host's byte offsets. A scalar narrower than a word is held in a word,
-// extended by its sign, so a module needs no 8- or 16-bit types.
+// Lowering sees every object as scalars at the host's byte offsets.
 #pragma once
 
-#include <sheen/generator/ir/program.hpp>
-#include <sheen/generator/spirv/builder.hpp>
+#include <sheen/generator/front/tree/program.hpp>
+#include <sheen/generator/ir/builder.hpp>
 
 namespace sheen::generator::lower {
 
-using spirv::id;
+using ir::level;
+using ir::opcode;
 
-/// Objects with more scalars than this are filled and copied by loops, and never passed to a SPIR-V function.
+/// The result of an instruction or, if negative, a pointer. The place of an object is the pointer to it.
+using ir::value;
+
+/// Objects with more scalars than this are filled and copied by loops, and never passed to a function.
 inline constexpr int small_object_limit = 64;
 
 /// Nothing is gained by knowing that an offset is a multiple of more bytes than the widest scalar has.
 inline constexpr int largest_unit = 8;
 
 struct layout {
-  type_id type{};  ///< Without `const`; for an enumeration, its underlying type.
-  id held_as{};    ///< The SPIR-V type of a scalar that is no pointer.
+  type_id type{};      ///< Without `const`; for an enumeration, its underlying type.
+  ir::type held_as{};  ///< Of a scalar that is no pointer.
   int size = 0;
   int alignment = 1;
   int scalars = 0;
@@ -38,12 +41,10 @@ struct part {
 
 class layouts {
  public:
-  constexpr layouts(const type_table& types, spirv::builder& code) : types_(types), code_(code) {
-    for (int i = 0; i < types.size(); ++i) known_.add({});
-  }
+  constexpr explicit layouts(const type_table& types) : types_(types) {}
 
   constexpr layout& operator[](type_id type) {
-    layout*& known = slots_[type >> 1].form;
+    layout*& known = known_[type >> 1];
     return known ? *known : *(known = &layouts_[layouts_.add(measure(plain(type)))]);
   }
 
@@ -67,22 +68,20 @@ class layouts {
   }
 
  private:
-  struct slot {
-    layout* form = nullptr;
-  };
-
   constexpr layout measure(type_id which) {
     const type& it = types_[which];
     layout made{which, {}, it.size, it.alignment > 0 ? it.alignment : 1, 1, true};
     switch (it.kind) {
       case type_kind::enumeration: return measure(plain(it.target));
-      case type_kind::boolean: made.held_as = code_.boolean; break;
+      case type_kind::boolean: made.held_as = ir::boolean; break;
       case type_kind::half:
       case type_kind::integer:
-        made.held_as = it.size == 8 ? code_.long_word : code_.word;
+        made.held_as = it.size >= 4   ? (it.size == 8 ? ir::int64 : ir::int32)
+                       : it.is_signed ? (it.size == 2 ? ir::int16 : ir::int8)
+                                      : (it.size == 2 ? ir::uint16 : ir::uint8);
         made.is_signed = it.is_signed;
         break;
-      case type_kind::floating: made.held_as = it.size == 8 ? code_.twofold : code_.single; break;
+      case type_kind::floating: made.held_as = it.size == 8 ? ir::float64 : ir::float32; break;
       case type_kind::pointer:
       case type_kind::null_pointer:
       case type_kind::lvalue_reference:
@@ -135,10 +134,8 @@ class layouts {
   }
 
   const type_table& types_;
-  spirv::builder& code_;
   pool<layout> layouts_;
-  pool<slot> known_;
-  slot* slots_ = &known_[0];
+  zeroed<layout*> known_;
   pool<part> parts_;
   layout pointers_[largest_unit + 1];
 };

@@ -1,11 +1,12 @@
 // Local objects. Each scalar is a cell with a variable of its own, which remembers what was last stored, so that most
-// loads give a known value and most variables are never written out. If an object is indexed at run time, its cells of
+// loads give a known value and most variables are never loaded. If an object is indexed at run time, its cells of
 // that type become the elements of an array instead.
 #pragma once
 
 #include <sheen/generator/lower/flow.hpp>
 #include <sheen/generator/lower/pointers.hpp>
-#include <sheen/generator/source/refusal.hpp>
+#include <sheen/generator/support/name.hpp>
+#include <sheen/generator/support/refusal.hpp>
 
 namespace sheen::generator::lower {
 
@@ -17,37 +18,42 @@ struct cell {
   int root = 0;
   int offset = 0;
   const layout* form = nullptr;
-  id variable{};
+  value variable{};
   int next = 0;  ///< In the same object.
 
   /// What it holds, as of this time and for as long as this scope is open.
   value held{};
   int scope = 0, time = 0;
 
-  id parameter{};   ///< Gives its first value.
-  int targets = 0;  ///< All that a pointer in it has pointed to.
-  bool is_written = false, is_loaded = false;
+  value parameter{};  ///< Gives its first value.
+  int targets = 0;    ///< All that a pointer in it has pointed to.
+  bool is_written = false;
 };
 
 /// A pointer is kept in two cells of one word each: its selector, which also remembers the whole, and then its place.
 class locals {
  public:
-  constexpr locals(spirv::builder& code, layouts& forms, arithmetic& compute, flow& control, pointers& places)
-      : code_(code), forms_(forms), word_(compute.unsigned_word), flow_(control), places_(places) {}
+  constexpr locals(ir::kernel& code, layouts& forms, flow& control, pointers& places)
+      : code_(code), forms_(forms), word_(forms[unsigned_type]), flow_(control), places_(places) {}
 
   constexpr value make(const layout& form, position named = {}) {
     if (form.scalars > local_scalar_limit) {
       refuse_size(named, "a local object holds at most " + decimal(local_scalar_limit) + " numbers, and this has " +
                              decimal(form.scalars));
     }
-    return places_.add_object({storage::local, &form, ++flow_.time, named});
+    object made{storage::local, &form, ++flow_.time, named};
+    made.first_value = code_.size;
+    return places_.add_object(made);
   }
 
   constexpr value load(const pointer& from, const layout& form) {
     if (form.is_pointer) return load_pointer(from, form);
-    if (from.index) return code_.emit(SpvOpLoad, form.held_as, element(from, form));
+    if (from.index) {
+      const value array = array_for(from, form);
+      return code_.load(array, places_.place_of(from, form.size));
+    }
     cell& it = cell_at(from.root, static_cast<int>(from.offset), form, false);
-    return is_known(it) ? it.held : remember(it, read(it));
+    return is_known(it) ? it.held : remember(it, code_.load(it.variable));
   }
 
   constexpr void store(const pointer& to, const layout& form, value stored) {
@@ -66,30 +72,21 @@ class locals {
 
   /// What `end_function` needs.
   struct outer_function {
-    int loaded, arrays, top_scope, scope;
+    int arrays, top_scope, scope;
   };
 
   constexpr outer_function begin_function() {
-    const outer_function outer{loaded_.size(), open_arrays_.size(), top_scope_, flow_.current_scope};
+    const outer_function outer{open_arrays_.size(), top_scope_, flow_.current_scope};
     flow_.open_scope();
     top_scope_ = flow_.current_scope;
     return outer;
   }
 
-  /// Declares the variables that the function turned out to need.
   constexpr void end_function(const outer_function& outer) {
-    const spirv::insertion addresses(code_, code_.current.addresses);
     for (int i = outer.arrays; i < open_arrays_.size(); ++i) {
       const array& each = arrays_[open_arrays_[i]];
       for (int at = objects_[each.root].details; at; at = cells[at].next) move_into(each, cells[at]);
     }
-    for (int i = outer.loaded; i < loaded_.size(); ++i) {
-      const cell& each = cells[loaded_[i]];
-      if (code_.at[each.variable].type) continue;
-      code_.place_variable(each.variable, each.form->held_as);
-      code_.at[each.variable].named = objects_[each.root].named;
-    }
-    loaded_.truncate(outer.loaded);
     open_arrays_.truncate(outer.arrays);
     top_scope_ = outer.top_scope;
     flow_.close_scopes(outer.scope);
@@ -100,7 +97,7 @@ class locals {
   struct array {
     int root = 0;
     const layout* form = nullptr;
-    id variable{};
+    value variable{};
     int next = 0;
   };
 
@@ -134,14 +131,6 @@ class locals {
     return it.held = held;
   }
 
-  // In a loop, a store further on may be what this reads.
-  constexpr id read(cell& it) {
-    if (!it.is_loaded) loaded_.push(static_cast<int>(&it - cells));
-    it.is_loaded = true;
-    if (flow_.loop_start > objects_[it.root].birth) code_.at[it.variable].is_watched = true;
-    return code_.emit(SpvOpLoad, it.form->held_as, it.variable);
-  }
-
   constexpr cell& cell_at(int root, int offset, const layout& form, bool is_overwritten) {
     object& whole = objects_[root];
     int* indexed = nullptr;
@@ -153,7 +142,9 @@ class locals {
         if (cells[at].offset == offset) return cells[at];
       }
     }
-    whole.details = cells_.add({root, offset, &form, code_.loose(SpvOpVariable, {}), whole.details});
+    const value variable = code_.declare(opcode::variable, form.held_as, 0, whole.first_value);
+    if (whole.named) code_.at[variable].named = whole.named;
+    whole.details = cells_.add({root, offset, &form, variable, whole.details});
     if (indexed) *indexed = whole.details;
     cell& made = cells[whole.details];
     if (whole.is_parameter && !(is_overwritten && flow_.current_scope == top_scope_)) receive(made, whole);
@@ -163,44 +154,39 @@ class locals {
   // A function takes only the scalars that it needs.
   constexpr void receive(cell& it, const object& whole) {
     if (it.offset < 0 || it.offset >= whole.form->size) places_.copies_will_not_do = true;
-    it.held = it.parameter = code_.loose(SpvOpFunctionParameter, it.form->held_as);
+    it.held = it.parameter = code_.declare(opcode::parameter, it.form->held_as);
     it.scope = top_scope_;
     it.time = whole.birth;
     code_.at[it.parameter].named = whole.named;
-    const spirv::insertion first(code_, code_.current.prologue);
-    code_.emit(SpvOpStore, {}, it.variable, it.parameter);
+    const ir::insertion first(code_, code_.current.prologue);
+    code_.store(it.variable, it.parameter);
   }
 
-  constexpr void store_scalar(const pointer& to, const layout& form, id stored) {
+  constexpr void store_scalar(const pointer& to, const layout& form, value stored) {
     if (!to.index) {
       cell& it = cell_at(to.root, static_cast<int>(to.offset), form, true);
-      code_.emit(SpvOpStore, {}, it.variable, stored);
+      code_.emit(opcode::store, ir::none, it.variable, {}, stored);
       --code_.cost;
       it.is_written = true;
       remember(it, stored);
       return;
     }
-    code_.emit(SpvOpStore, {}, element(to, form), stored);
+    const value array = array_for(to, form);
+    code_.store(array, stored, places_.place_of(to, form.size));
     indexing_of(to.root).last_store = ++flow_.time;
     if (!objects_[to.root].is_borrowed) return;
     for (int at = objects_[to.root].details; at; at = cells[at].next) cells[at].is_written = true;
   }
 
-  static constexpr bool are_alike(const layout& a, const layout& b) {
-    return a.held_as == b.held_as && a.size == b.size;
-  }
-
-  constexpr id element(const pointer& it, const layout& form) {
+  constexpr value array_for(const pointer& it, const layout& form) {
     indexing& state = indexing_of(it.root);
     int known = state.arrays;
-    while (known && !are_alike(*arrays_[known].form, form)) known = arrays_[known].next;
+    while (known && arrays_[known].form->held_as != form.held_as) known = arrays_[known].next;
     if (!known) known = state.arrays = add_array(it.root, form, state.arrays);
     ++code_.hazards;
     ++flow_.local_subscripts;
-    const id made = code_.emit(SpvOpAccessChain, code_.pointer_type(SpvStorageClassFunction, form.held_as),
-                               arrays_[known].variable, places_.failure.guarded(places_.place_of(it, form.size)));
-    code_.at[made].is_watched = true;
-    return made;
+    ++code_.cost;
+    return arrays_[known].variable;
   }
 
   constexpr int add_array(int root, const layout& form, int next) {
@@ -215,7 +201,8 @@ class locals {
       refuse_size(whole.named, "the local arrays of a kernel hold at most " + decimal(subscripted_scalar_limit) +
                                    " numbers in all, and this one goes beyond that");
     }
-    const id variable = code_.variable(code_.array_type(form.held_as, length));
+    const value variable = code_.declare(opcode::variable, form.held_as, length);
+    code_.at[variable].has_effects = true;
     code_.at[variable].named = whole.named;
     open_arrays_.push(arrays_.add({root, &form, variable, next}));
     return open_arrays_.back();
@@ -223,15 +210,14 @@ class locals {
 
   // A cell outside its object can only be in code that never runs.
   constexpr void move_into(const array& holder, const cell& it) {
-    if (!are_alike(*it.form, *holder.form)) return;
+    if (it.form->held_as != holder.form->held_as) return;
     if (it.offset < 0 || it.offset + it.form->size > objects_[it.root].form->size) return;
-    spirv::instruction& address = code_.at[it.variable];
-    address.opcode = SpvOpAccessChain;
-    address.type = code_.pointer_type(SpvStorageClassFunction, it.form->held_as);
-    address.a = holder.variable;
-    address.b = code_.number(it.offset / it.form->size);
-    address.is_watched = true;
-    code_.place(it.variable);
+    ir::instruction& moved = code_.at[it.variable];
+    moved.code = opcode::element;
+    moved.a = holder.variable;
+    moved.bits = it.offset / it.form->size;
+    moved.named = {};
+    moved.has_effects = true;
   }
 
   static constexpr pointer second_word(const pointer& first) {
@@ -253,7 +239,7 @@ class locals {
     for (int at = objects_[from.root].details; at && !first; at = cells[at].next) {
       targets = places_.united(targets, cells[at].targets);
     }
-    const id selector = first ? read(*first) : load(from, word_);
+    const value selector = first ? code_.load(first->variable) : load(from, word_);
     const value made = places_.from_words(targets, {selector, load(second_word(from), word_)}, form.unit);
     return first ? remember(*first, made) : made;
   }
@@ -281,7 +267,7 @@ class locals {
 
   static constexpr int short_list_limit = 12;
 
-  spirv::builder& code_;
+  ir::kernel& code_;
   layouts& forms_;
   const layout& word_;
   flow& flow_;
@@ -292,12 +278,12 @@ class locals {
   table<int> large_objects_;
   pool<array> arrays_;
   pool<indexing> indexings_;
-  list<int> loaded_, open_arrays_;  ///< Of the functions under way.
+  list<int> open_arrays_;  ///< Of the functions under way.
   int top_scope_ = 0;
   int subscripted_scalars_ = 0;
 
  public:
-  cell* const cells = &cells_[0];
+  items_of<cell>& cells = cells_.items;
 };
 
 }  // namespace sheen::generator::lower

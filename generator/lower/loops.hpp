@@ -6,31 +6,18 @@
 namespace sheen::generator::lower {
 
 constexpr void lowering::loop(statement_id which) {
-  if (!memory_.common || memory_.common->workers.current == level::thread) return repeat(which);
-  memory_.common->workers.in_phase(phase_kind::loop, [&] { repeat(which); });
-}
-
-constexpr void lowering::repeat(statement_id which) {
   const statement& it = statements_[which];
   const bool tests_first = it.kind == statement_kind::loop;
   const std::int64_t trips = tests_first ? trip_count(which) : -1;
   if (tests_first && unroll(which, trips)) return;
-  places_.failure.unless_set(flow_, [&] {
-    if (!tests_first || !loop_in_32_bits(which, trips)) emit_loop(which, trips);
-  });
-}
-
-/// A trip in which a check fails is the last, so each starts with no need of guards.
-constexpr id lowering::unless_failed(id again) {
-  return places_.failure.is_possible ? compute_.both(again, places_.failure.is_clear()) : again;
+  if (!tests_first || !loop_in_32_bits(which, trips)) emit_loop(which, trips);
 }
 
 constexpr void lowering::emit_loop(statement_id which, std::int64_t trips) {
   const statement& it = statements_[which];
   const bool tests_first = it.kind == statement_kind::loop;
-  id again{};
+  value again{};
   do {
-    places_.failure.is_possible = false;
     flow_.begin_loop();
     if (tests_first && it.value) flow_.test(evaluate(it.value));
     execute(it.body, by_continue);
@@ -39,7 +26,7 @@ constexpr void lowering::emit_loop(statement_id which, std::int64_t trips) {
     if (it.step) evaluate(it.step);
     if (!tests_first) again = evaluate(it.value);
     flow_.offer_unrolling(trips);
-  } while (!flow_.end_loop(unless_failed(again)));
+  } while (!flow_.end_loop(again));
 }
 
 /// Returns whether the loop has ended. The count is only a guess, and a loop can take over after any trip.
@@ -47,14 +34,14 @@ constexpr bool lowering::unroll(statement_id which, std::int64_t trips) {
   const statement& it = statements_[which];
   if (trips < 0 || !unrolling_.approve(which, trips)) return false;
   for (;; --trips) {
-    const spirv::instruction& condition = at_[evaluate(it.value)];
+    const ir::instruction& condition = at_[evaluate(it.value)];
     if (condition.is_constant && !condition.bits) return true;
     if (!condition.is_constant || trips < 0) return false;
     const int start = flow_.time;
-    flow_.begin_wrapper(by_continue);
+    flow_.begin_block(by_continue);
     execute(it.body, by_continue);
-    flow_.end_wrapper();
-    if (memory_.common) memory_.common->pieces.release(start);
+    flow_.end_block();
+    if (memory_.group) memory_.group->pieces.release(start);
     evaluate(it.step);
   }
 }
@@ -70,16 +57,16 @@ constexpr std::int64_t lowering::trip_count(statement_id which) {
   if (change->kind != op::update && change->kind != op::post_update) return -1;
   if (expressions_[change->b].has_effects || may_print(it.value) || may_print(change->b)) return -1;
   const layout& form = forms_[expressions_[test.a].type];
-  if (compute_.is_float(form) || compute_.is_float(forms_[expressions_[change->b].type])) return -1;
+  if (ir::is_float(form.held_as) || ir::is_float(forms_[expressions_[change->b].type].held_as)) return -1;
 
   const value a = evaluate(test.a);
   const value b = evaluate(test.b);
-  const spirv::instruction& distance =
-      at_[form.is_pointer ? places_.difference(b, a, forms_[ir_.types[form.type].target].size)
-                          : compute_.width.low_word(compute_.binary(op::subtract, b, a, form))];
+  const ir::instruction& distance =
+      at_[form.is_pointer ? places_.difference(b, a, forms_[tree_.types[form.type].target].size)
+                          : compute_.width.low_word(compute_.binary(opcode::subtract, b, a))];
   if (!distance.is_constant) return -1;
-  const spirv::instruction& stride = at_[evaluate(change->b)];
-  const auto size_of = [](std::uint64_t bits) { return common_divisor(static_cast<std::int32_t>(bits), 0); };
+  const ir::instruction& stride = at_[evaluate(change->b)];
+  const auto size_of = [](std::uint64_t bits) { return ir::common_divisor(static_cast<std::int32_t>(bits), 0); };
   if (!stride.is_constant || size_of(stride.bits) == 0) return -1;
   const std::int64_t span = size_of(distance.bits) + (test.kind == op::less_equal || test.kind == op::greater_equal);
   return (span + size_of(stride.bits) - 1) / size_of(stride.bits);
@@ -95,29 +82,27 @@ constexpr bool lowering::loop_in_32_bits(statement_id which, std::int64_t trips)
   if (test.kind != op::less || change.arithmetic != op::add || counted.kind != op::variable) return false;
   const layout& form = forms_[counted.type];
   const expression& stride = expressions_[change.b];
-  if (form.held_as != code_.long_word || forms_[change.working].held_as != code_.long_word) return false;
+  if (form.held_as != ir::int64 || forms_[change.working].held_as != ir::int64) return false;
   if (stride.kind != op::constant || stride.bits >> 31 != 0) return false;
   const value place = evaluate(change.a);
   object& whole = places_.objects[places_[place].root];
   if (whole.form != &form || whole.kind != storage::local || wide_loops_[which]) return false;
-  const narrow_form start = compute_.width.narrow(memory_.load(place, form));
+  const ir::narrow_form start = compute_.width.narrow(memory_.load(place, form));
   if (!start.by_zeros) return false;
 
-  const id counter = code_.variable(code_.word);
-  at_[counter].is_watched = true;
-  code_.emit(SpvOpStore, {}, counter, start.value);
+  const value counter = code_.declare(opcode::variable, ir::int32, 0, code_.size);
+  code_.store(counter, start.value);
   bool holds = true;
   do {
-    places_.failure.is_possible = false;
     flow_.begin_loop();
-    const id count = code_.emit(SpvOpLoad, code_.word, counter);
+    const value count = code_.load(counter);
     memory_.store(place, form, compute_.width.widen(count, false));
     // Any store to the variable thaws it.
     whole.is_frozen = true;
-    const id condition = evaluate(it.value);
-    const spirv::instruction& compared = at_[condition];
-    holds =
-        compared.opcode == SpvOpULessThan && compared.a == count && (at_[compared.b].is_natural || stride.bits == 1);
+    const value condition = evaluate(it.value);
+    const ir::instruction& compared = at_[condition];
+    holds = compared.code == opcode::less && !compared.is_signed && compared.a == count &&
+            (at_[compared.b].is_natural || stride.bits == 1);
     flow_.test(condition);
     if (holds) {
       at_[count].is_natural = at_[compared.b].is_natural;
@@ -126,10 +111,10 @@ constexpr bool lowering::loop_in_32_bits(statement_id which, std::int64_t trips)
     }
     whole.is_frozen = false;
     flow_.begin_step();
-    code_.emit(SpvOpStore, {}, counter, compute_.plus(count, static_cast<std::int64_t>(stride.bits)));
+    code_.store(counter, compute_.plus(count, static_cast<std::int64_t>(stride.bits)));
     if (!holds) flow_.spoil_loops(flow_.loop_start - 1, flow_.loop_start);
     flow_.offer_unrolling(trips);
-  } while (!flow_.end_loop(unless_failed({})) && holds);
+  } while (!flow_.end_loop() && holds);
   wide_loops_[which] = !holds;
   return holds;
 }

@@ -1,8 +1,9 @@
-// Turns the IR into SPIR-V by running through it once, computing whatever is known and emitting the rest.
+// Turns the typed tree into the IR by running through it once, computing whatever is known and emitting the rest.
 #pragma once
 
 #include <sheen/generator/lower/memory.hpp>
 #include <sheen/generator/lower/unrolling.hpp>
+#include <sheen/generator/source/source_index.hpp>
 
 namespace sheen::generator::lower {
 
@@ -15,10 +16,7 @@ struct argument {
 /// Its members are defined in the headers that the comments name.
 class lowering {
  public:
-  constexpr lowering(memory& store, source_index& texts) : memory_(store), texts_(texts) {
-    for (int i = 1; i < ir_.variables.size(); ++i) bindings_.add({});
-    for (int i = 1; i < ir_.functions.size(); ++i) routines_.add({});
-  }
+  constexpr lowering(memory& store, source_index& texts) : memory_(store), texts_(texts) {}
 
   /// Gives a scalar, or else the place of the result, which is `into` if there is one.
   constexpr value call(function_id which, const argument* arguments, value into, position where);
@@ -30,24 +28,20 @@ class lowering {
   }
 
  private:
-  /// A scalar that a SPIR-V function takes from one of the IR's parameters, or gives back to it.
+  /// A scalar that a function of the IR takes from one of the tree's parameters, or gives back to it.
   struct passed {
     int parameter = 0;
     part scalar;
   };
 
   /// What is known of a function.
-  struct routine {
+  struct callee_state {
     bool is_active = false;
     bool is_examined = false;
-    bool must_inline = false;  ///< It cannot be a SPIR-V function.
-    id code{};
-    run inputs, outputs;  ///< In `passed_`.
-    int cost = 0;
+    bool must_inline = false;  ///< It cannot be a function of the IR.
+    value code{};
+    run inputs, outputs;   ///< In `passed_`.
     int inlined_size = 0;  ///< Of its largest copy, in expressions.
-    int loops = 0;
-    int checks = 0, prints = 0;
-    bool lacks_guards = false;  ///< `code` must not run after a check has failed.
   };
 
   // expressions.hpp. As `call`: a place, a scalar, or the place where any other value is made.
@@ -62,26 +56,25 @@ class lowering {
   constexpr value update(const expression& it);
   constexpr value convert(const expression& it);
   constexpr value binary(const expression& it);
-  constexpr value step(op kind, value from, id steps, type_id pointer_type);
+  constexpr value step(op kind, value from, value steps, type_id pointer_type);
   constexpr value short_circuit(const expression& it);
   constexpr value choose(const expression& it, value into);
   constexpr void fill(const expression& it, const layout& form, value into);
 
   // statements.hpp. `at_end` is the way out that is the same as reaching the end of the statements.
-  constexpr void execute(statement_id first, way_out at_end);
-  constexpr bool execute_one(statement_id which, way_out at_end);
-  constexpr bool branch(const statement& it, way_out at_end);
-  [[nodiscard]] constexpr bool ends_by(statement_id first, way_out way) const;
-  constexpr void select(const statement& it);
-  constexpr void select_known(const statement& it, id selector);
+  constexpr void execute(statement_id first, exit_kind at_end);
+  constexpr bool execute_one(statement_id which, exit_kind at_end);
+  constexpr bool branch(const statement& it, exit_kind at_end);
+  [[nodiscard]] constexpr bool ends_by(statement_id first, exit_kind way) const;
+  constexpr void switch_on(const statement& it);
+  constexpr void switch_on_known(const statement& it, value selector);
+  constexpr statement_id execute_cases(statement_id first, bool& falls_through);
   constexpr void execute_case(statement_id which, bool is_passed_over);
-  constexpr void give(expression_id given);
+  constexpr void set_result(expression_id given);
 
   // loops.hpp
   constexpr void loop(statement_id which);
-  constexpr void repeat(statement_id which);
   constexpr void emit_loop(statement_id which, std::int64_t trips);
-  constexpr id unless_failed(id again);
   constexpr bool unroll(statement_id which, std::int64_t trips);
   constexpr std::int64_t trip_count(statement_id which);
   constexpr bool loop_in_32_bits(statement_id which, std::int64_t trips);
@@ -90,42 +83,42 @@ class lowering {
   constexpr value call_expression(const expression& it, value into);
   constexpr value call_pointer(value callee, const argument* arguments, value into, const expression& it);
   constexpr value function_address(int which);
-  constexpr routine& examine(function_id which);
+  constexpr callee_state& examine(function_id which);
   constexpr bool prefers_inline(const function& callee, const argument* arguments);
   constexpr value inline_call(function_id which, const argument* arguments, value into);
   constexpr value run_body(function_id which, value into);
   constexpr void compile(function_id which);
-  constexpr run list_passed(const list<value>& taken, bool outwards, list<id>& scalars);
-  constexpr bool copies_suffice(const function& callee, const routine& state, const argument* arguments);
-  constexpr value real_call(const function& callee, const routine& state, const argument* arguments, value into);
+  constexpr run list_passed(const list<value>& taken, bool outwards, list<value>& scalars);
+  constexpr bool copies_suffice(const function& callee, const callee_state& state, const argument* arguments);
+  constexpr value real_call(const function& callee, const callee_state& state, const argument* arguments, value into);
 
   // built_ins.hpp
   static constexpr int instruction_cost = 3;
   constexpr value built_in(const function& callee, const argument* arguments, value into);
   constexpr value bit_cast(const function& callee, value source, value into);
-  constexpr value read_window(value window, const id* distances);
+  constexpr value read_window(value window, const value* distances);
   constexpr value load_block(value from, const layout& form, value into);
   constexpr void store_block(value to, const layout& form, value from);
-  constexpr list<id> bits_of(value source, const layout& from);
-  constexpr value from_bits(const list<id>& bits, const layout& to, value into);
+  constexpr list<value> bits_of(value source, const layout& from);
+  constexpr value from_bits(const list<value>& bits, const layout& to, value into);
 
   // checks.hpp
   constexpr void check(const expression& it);
   constexpr void check_result(const function& callee, value result);
   constexpr value element(const expression& it, bool is_only_addressed);
-  constexpr id operate(op kind, id a, id b, const layout& form);
+  constexpr value operate(op kind, value a, value b, const layout& form);
   constexpr void print(expression_id call);
   [[nodiscard]] constexpr bool may_print(expression_id which) const;
 
   // cooperation.hpp
-  constexpr common_memory& cooperation(position where);
-  constexpr void spread(const statement& it, bool is_last);
+  constexpr group_memory& cooperation(position where);
+  constexpr void spread(const statement& it);
   constexpr value cooperate(const function& callee, const argument* arguments, value into);
   constexpr value atomic(value target, const layout& form, const argument* arguments);
-  constexpr bool refers_to_common_memory(const function& callee, const argument* arguments);
+  constexpr bool refers_to_group_memory(const function& callee, const argument* arguments);
 
   constexpr const variable& parameter(const function& callee, int which) {
-    return ir_.variables[callee.parameters.first + which];
+    return tree_.variables[callee.parameters.first + which];
   }
 
   /// Counts calls of the compiler's evaluator, which has a limit, until they are taken off `frames_` again.
@@ -138,27 +131,27 @@ class lowering {
 
   memory& memory_;
   source_index& texts_;
-  program& ir_ = memory_.ir;
-  const expression* expressions_ = &ir_.expressions[0];
-  const statement* statements_ = &ir_.statements[0];
-  spirv::builder& code_ = memory_.code;
-  spirv::instruction* at_ = code_.at;
+  program& tree_ = memory_.tree;
+  const items_of<expression>& expressions_ = tree_.expressions.items;
+  const items_of<statement>& statements_ = tree_.statements.items;
+  ir::kernel& code_ = memory_.code;
+  items_of<ir::instruction>& at_ = code_.at;
   layouts& forms_ = memory_.forms;
-  arithmetic& compute_ = memory_.compute;
+  ir::arithmetic& compute_ = memory_.compute;
   flow& flow_ = memory_.control;
   pointers& places_ = memory_.places;
-  report& report_ = memory_.written;
+  ir::packing& packed_ = memory_.out.packed;
 
   /// The place of each variable. One is enough, because nothing is recursive.
-  pool<value> bindings_;
+  zeroed<value> bindings_;
   value* bound_ = &bindings_[0];
 
-  pool<routine> routines_;
+  table<callee_state> callees_;
   pool<passed> passed_;
   pool<argument> arguments_;
   table<value> constants_, function_addresses_;
   table<bool> wide_loops_;
-  unrolling unrolling_{ir_};
+  unrolling unrolling_{tree_};
 
   // Of the function being lowered.
   value result_{};

@@ -1,27 +1,11 @@
 // Loads, stores and copies through any pointer, whatever kind of storage it leads to.
 #pragma once
 
-#include <spirv/unified1/GLSL.std.450.h>
-
-#include <sheen/generator/lower/common_memory.hpp>
-#include <sheen/generator/lower/group_failures.hpp>
+#include <sheen/generator/lower/group_memory.hpp>
 #include <sheen/generator/lower/locals.hpp>
-#include <sheen/generator/lower/words.hpp>
-#include <sheen/generator/source/refusal.hpp>
+#include <sheen/generator/lower/windows.hpp>
 
 namespace sheen::generator::lower {
-
-/// A kernel's input arrays, as its stages see them.
-class surroundings {
- public:
-  constexpr virtual ~surroundings() = default;
-
-  /// The place of an element of a window, given a word for each axis.
-  constexpr virtual value element_at(int input, const id* distances) = 0;
-
-  /// A scalar of an object of `storage::neighbour`.
-  constexpr virtual id read(const pointer& from, const layout& form) = 0;
-};
 
 /// The stages that are fused into a workgroup kernel.
 class block_source {
@@ -29,20 +13,20 @@ class block_source {
   constexpr virtual ~block_source() = default;
 
   /// Gives the place of a block of their results, which is `into` if there is one.
-  constexpr virtual value read(id number, const layout& block, value into) = 0;
+  constexpr virtual value read(value number, const layout& block, value into) = 0;
 };
 
 /// The layers that code is emitted through.
 class memory {
  public:
-  constexpr explicit memory(program& lowered) : ir(lowered) {}
+  constexpr memory(program& lowered, ir::builder& target) : tree(lowered), out(target) {}
 
   constexpr value load(value from, const layout& form) {
     const pointer& it = places.all[-from];
     if (it.condition) {
       return either(it, [&](value arm) { return load(arm, form); });
     }
-    if (ir.options.is_checked) check_bounds(it, form.size);
+    if (tree.options.is_checked) check_bounds(it, form.size);
     const storage kind = places.objects[it.root].kind;
     if (kind == storage::local) return local.load(it, form);
     if (kind == storage::nowhere || kind == storage::zeros) return zero(form);
@@ -50,10 +34,9 @@ class memory {
       refuse(blamed, "this reads a pointer that was made on the host, which a device cannot follow",
              "store an index instead of the pointer");
     }
-    if (common && common->holds(it)) return common->load(it, form);
-    if (kind == storage::neighbour) return inputs->read(it, form);
-    if (kind == storage::buffer) ++buffer_reads;
-    return packed.read(it, form);
+    if (kind == storage::table && !it.index) return constant_at(it, form);
+    if (kind != storage::neighbour || it.index || !inputs.is_cheap(places.objects[it.root])) note_access();
+    return code.read(form.held_as, places.address_of(it));
   }
 
   constexpr void store(value to, const layout& form, value stored) {
@@ -66,42 +49,75 @@ class memory {
       return;
     }
     const object& whole = places.objects[it.root];
-    if (ir.options.is_checked) check_bounds(it, form.size);
-    if (common && whole.kind == storage::local) check_local_store(whole, stored);
+    if (tree.options.is_checked) check_bounds(it, form.size);
+    if (group && whole.kind == storage::local) check_local_store(whole, stored);
     if (whole.kind == storage::local) return local.store(it, form, stored);
-    if (common && common->holds(it)) return common->store(it, form, stored);
     if (whole.kind == storage::nowhere) return;
-    if (whole.kind == storage::buffer && whole.number == writable_buffer) return packed.write(it, form, stored);
+    if (whole.is_writable) return write(it, stored);
     refuse(blamed, "this may write to a constant, an input or an argument, which a device can only read",
            "copy it to a local variable first");
   }
 
+  /// To an output or to shared memory.
+  constexpr void write(const pointer& to, value stored) {
+    note_access();
+    group ? group->write(to, stored) : code.write(places.address_of(to), stored);
+  }
+
+  /// Appends the words of any multiple of 4 bytes of a buffer, which are aligned to the largest vector that divides
+  /// them.
+  constexpr void read_words(const pointer& from, int size, list<value>& words) {
+    const int piece = static_cast<int>(ir::common_divisor(size, 16));
+    ir::kernel::address at = places.address_of(from);
+    for (int byte = 0; byte < size; byte += piece, at.offset += piece) {
+      note_access();
+      out.packed.add_words(words, code.read(ir::words_type(piece / 4), at));
+    }
+  }
+
+  /// Names the element that a failure from here on belongs to.
+  constexpr void work_on(value element) {
+    if (!tree.has_checks && !tree.options.is_checked) return;
+    ++code.hazards;
+    code.emit(opcode::work_on, ir::none, element);
+  }
+
+  constexpr void note_access() {
+    ++code.hazards;
+    code.cost += access_cost;
+  }
+
   /// In the checked mode, whatever a pointer has been through, what it reaches must lie in its object.
   constexpr void check_bounds(const pointer& it, int size) {
-    if (!ir.options.is_checked || code.inserting_at) return;
+    if (!tree.options.is_checked) return;
     const object& whole = places.objects[it.root];
-    const bool is_fixed =
-        whole.kind == storage::table || (whole.kind == storage::local && (it.index || !whole.is_parameter));
-    const id bytes = is_fixed ? code.number(whole.form->size) : whole.size;
+    const bool is_fixed = whole.kind == storage::table || whole.kind == storage::neighbour ||
+                          (whole.kind == storage::local && (it.index || !whole.is_parameter));
+    const value bytes = is_fixed ? code.number(whole.form->size) : whole.size;
     if (!bytes) return;
     // An offset is compared in the unit that it is computed in, where it has not wrapped around.
-    const int unit = words::is_aligned(it, 4) && size % 4 == 0 ? 4 : 1;
-    const id limit = compute.shift_right(bytes, unit / 2);
-    const id first = places.place_of(it, unit);
-    id holds = compute.both(compute.below(first, limit), compute.below(compute.plus(first, (size / unit) - 1), limit));
+    const int unit = it.scale % 4 == 0 && it.offset % 4 == 0 && size % 4 == 0 ? 4 : 1;
+    const value limit = compute.shift_right(bytes, unit / 2);
+    const value first = places.place_of(it, unit);
+    value holds =
+        compute.both(compute.below(first, limit), compute.below(compute.plus(first, (size / unit) - 1), limit));
     if (it.scale > unit) {
-      const id reach = code.number(buffer_size_limit / it.scale);
-      const id is_near = compute.below(code.extended(GLSLstd450SAbs, code.word, it.index), reach);
+      const value reach = code.number(buffer_size_limit / it.scale);
+      const value is_near = compute.below(compute.abs(it.index), reach);
       holds = compute.both(holds, is_near);
     }
-    written.check(holds, check_kind::bounds);
+    checks.add(holds, check_kind::bounds);
   }
 
   /// The same for bytes that move as one, and so must be aligned.
   constexpr void check_block(const pointer& it, int size) {
-    if (!ir.options.is_checked) return;
+    if (!tree.options.is_checked) return;
     check_bounds(it, size);
-    written.check(compute.equal(compute.mask(places.place_of(it, 1), size - 1), code.number(0)), check_kind::alignment);
+    checks.add(compute.equal(compute.mask(places.place_of(it, 1), size - 1), code.number(0)), check_kind::alignment);
+  }
+
+  constexpr value convert(value given, const layout& from, const layout& to) {
+    return compute.convert(given, from.is_signed, to.held_as, to.is_signed);
   }
 
   constexpr value zero(const layout& form) { return form.is_pointer ? places.null : code.constant(form.held_as, 0); }
@@ -117,26 +133,26 @@ class memory {
       }
       return;
     }
-    const type& whole = ir.types[form.type];
+    const type& whole = tree.types[form.type];
     if (whole.kind == type_kind::array) {
       const layout& element = forms.element_of(form);
-      return control.count(code.number(0), code.number(whole.length), [&](id index) {
+      return control.count(0, whole.length, [&](value index) {
         const value source = from ? places.advance(from, index, element.size) : from;
         copy(places.advance(to, index, element.size), source, element);
       });
     }
     for (int i = 0; i < whole.fields.count; ++i) {
-      const field& member = ir.types.fields[whole.fields.first + i];
+      const field& member = tree.types.fields[whole.fields.first + i];
       copy(places.offset_by(to, member.offset), from ? places.offset_by(from, member.offset) : from,
            forms[member.type]);
     }
   }
 
-  /// Like `flow::end_choice`, for pointers too.
-  constexpr value end_choice(const choice& open, value first, value second) {
-    if (first >= 0) return control.end_choice(open, first, second);
+  /// Like `flow::end_conditional`, for pointers too.
+  constexpr value end_conditional(const conditional& open, value first, value second) {
+    if (first >= 0) return control.end_conditional(open, first, second);
     if (control.may_run_both(open) || (is_fixed(first) && is_fixed(second))) {
-      control.end_choice(open);
+      control.end_conditional(open);
       return places.choose_compactly(open.condition, first, second);
     }
     // What an arm computed cannot be used after it.
@@ -144,10 +160,10 @@ class memory {
     const value kept = local.make(form);
     store(kept, form, second);
     {
-      const spirv::insertion between(code, open.middle);
+      const ir::insertion between(code, open.middle);
       store(kept, form, first);
     }
-    control.end_choice(open);
+    control.end_conditional(open);
     return load(kept, form);
   }
 
@@ -155,38 +171,49 @@ class memory {
   template <class Use> constexpr value either(const pointer& it, Use use) {
     if (is_null(it.first)) return use(it.second);
     if (is_null(it.second)) return use(it.first);
-    choice open = control.begin_choice(it.condition);
+    conditional open = control.begin_conditional(it.condition);
     const value first = use(it.first);
     control.next_arm(open);
-    return end_choice(open, first, use(it.second));
+    return end_conditional(open, first, use(it.second));
   }
 
-  program& ir;
-  spirv::builder code;
-  layouts forms{ir.types, code};
-  arithmetic compute{ir.types, code, forms};
+  program& tree;
+  ir::builder& out;
+  ir::kernel& code = out.code;
+  ir::arithmetic& compute = out.compute;
+  layouts forms{tree.types};
   flow control{code, compute};
   pointers places{code, compute};
-  locals local{code, forms, compute, control, places};
-  words packed{ir, code, compute, places};
-  report written{ir, code, compute, control, places.failure, packed};
-  surroundings* inputs = nullptr;
+  locals local{code, forms, control, places};
+  report_sites checks{code};
+  windows inputs{out, places, checks, tree.options.is_checked};
   block_source* fused = nullptr;
-  common_memory* common = nullptr;     ///< Of a workgroup kernel.
-  group_failures* failures = nullptr;  ///< Likewise.
+  group_memory* group = nullptr;  ///< Of a workgroup kernel.
 
-  position blamed{};     ///< For a refusal.
-  int buffer_reads = 0;  ///< Those that stages make for themselves.
+  position blamed{};  ///< For a refusal.
 
  private:
+  static constexpr int access_cost = 3;
+
+  constexpr value constant_at(const pointer& it, const layout& form) {
+    const object& whole = places.objects[it.root];
+    value words[3]{};
+    for (int i = 0; 4 * i < (it.offset & 3) + form.size; ++i) {
+      const std::int64_t word = (it.offset >> 2) + i;
+      words[i] =
+          code.number(word >= 0 && 4 * word < whole.form->size ? tree.data[whole.number + static_cast<int>(word)] : 0);
+    }
+    return out.packed.unpack(words, static_cast<int>(it.offset & 3), form.held_as);
+  }
+
   constexpr void check_local_store(const object& whole, value stored) const {
-    if (whole.birth < common->workers.spread_start && !whole.is_per_thread) {
+    if (whole.birth < group->workers.spread_start && !whole.is_per_thread) {
       refuse(
           blamed,
           "this changes a variable that is declared outside the loop over threads or subgroups, which all run at once",
           "give each thread its own with sheen::per_thread, or use sheen::shared and std::atomic_ref");
     }
-    if (stored < 0) common->pieces.note_holder(stored, whole, blamed);
+    if (stored < 0) group->pieces.note_holder(stored, whole, blamed);
   }
 
   [[nodiscard]] constexpr bool is_null(value which) const { return !places[which].condition && !places[which].root; }

@@ -1,31 +1,24 @@
-// SPIR-V for Vulkan has no pointers to compute with. Here a pointer is a known object and a byte offset, or a choice
+// The IR has no pointers to compute with. Here a pointer is a known object and a byte offset, or a choice
 // between two pointers. Only offsets and conditions exist at run time.
 #pragma once
 
 #include <cstdint>
 
-#include <sheen/generator/lower/arithmetic.hpp>
-#include <sheen/generator/lower/failure.hpp>
+#include <sheen/generator/lower/layout.hpp>
 
 namespace sheen::generator::lower {
 
-/// The result of an instruction or, if negative, a pointer. The place of an object is the pointer to it.
-using value = id;
-
 enum class storage : std::uint8_t {
   nowhere,    ///< What a null pointer points to.
-  local,      ///< Belongs to one call of one SPIR-V function.
-  buffer,     ///< Words at the device address `base`.
-  shared,     ///< The words of the variable `base`, which is allocation `number`.
+  local,      ///< Belongs to one call of one function of the IR.
+  buffer,     ///< An array, or the argument block.
+  shared,     ///< Allocation `number`.
   table,      ///< Words of `program::data`, from `number` on.
   zeros,      ///< What a window reads beyond a border of zeros.
-  neighbour,  ///< An input element at a fixed distance, which the kernel knows as `number`.
-  window,     ///< Input `number` of the kernel.
+  neighbour,  ///< An input element at a fixed distance.
+  window,     ///< Window `number` of the kernel.
   function,   ///< Function `number`.
 };
-
-/// The `number` of the one buffer that may be written.
-inline constexpr int writable_buffer = 1;
 
 struct object {
   storage kind = storage::nowhere;
@@ -33,46 +26,43 @@ struct object {
   int birth = 0;
   position named{};
   int number = 0;
-  id base{};
+  value base{};     ///< The IR's memory object.
   int details = 0;  ///< Of a local: its first cell.
 
   /// It is not expected to change, so what it held before a loop is taken to hold within it.
   bool is_frozen = false;
 
-  /// A parameter of a SPIR-V function. A borrowed one is a copy of what a reference refers to.
+  /// A parameter of a function of the IR. A borrowed one is a copy of what a reference refers to.
   bool is_parameter = false;
   bool is_borrowed = false;
 
   bool is_per_thread = false;  ///< A local that thread loops may store to. It is allocation `number`.
+  int first_value = 0;         ///< Of a local: the number of the next instruction when it was made.
   int indexed = 0;             ///< Of a local: see `locals::indexing`.
-  id size{};                   ///< In bytes, of an array or of shared memory, if the checked mode needs it.
-  int buffered_at = 0;  ///< Of a table in the buffer of tables: its first word there, counted from 1.
-  id plane_length{};           ///< Of a buffer that is laid out field by field.
+  value size{};                ///< In bytes, of an array or of shared memory, if the checked mode needs it.
+  bool is_writable = false;    ///< It is an output.
+  bool is_planar = false;      ///< A buffer that is laid out field by field.
 };
 
 /// Byte `index * scale + offset` of `root`, or else `condition ? first : second`.
 struct pointer {
   int root = 0;
-  id index{};
+  value index{};
   int scale = 0;
   std::int64_t offset = 0;
-  id condition{};
+  value condition{};
   value first{}, second{};
   int leaves = 1;
 };
 
 /// A pointer as two words: the number of its object, and its offset in some unit.
 struct pointer_words {
-  id selector, place;
+  value selector, place;
 };
-
-constexpr std::int64_t common_divisor(std::int64_t a, std::int64_t b) {
-  return b == 0 ? (a < 0 ? -a : a) : common_divisor(b, a % b);
-}
 
 class pointers {
  public:
-  constexpr pointers(spirv::builder& code, arithmetic& compute) : code_(code), compute_(compute) {}
+  constexpr pointers(ir::kernel& code, ir::arithmetic& compute) : code_(code), compute_(compute) {}
 
   constexpr value make(const pointer& made) { return value(-pointers_.add(made)); }
   constexpr value add_object(const object& made) { return value(-pointers_.add({objects_.add(made)})); }
@@ -86,7 +76,7 @@ class pointers {
   }
 
   /// `steps` is a word.
-  constexpr value advance(value from, id steps, int size) {
+  constexpr value advance(value from, value steps, int size) {
     if (code_.at[steps].is_constant) {
       return offset_by(from, std::int64_t{static_cast<std::int32_t>(code_.at[steps].bits)} * size);
     }
@@ -96,19 +86,19 @@ class pointers {
       return choose(it.condition, first, advance(it.second, steps, size));
     }
     if (!it.index) return make({it.root, steps, size, it.offset});
-    const int scale = static_cast<int>(common_divisor(it.scale, size));
-    const id before = compute_.times(it.index, it.scale / scale);
+    const int scale = static_cast<int>(ir::common_divisor(it.scale, size));
+    const value before = compute_.times(it.index, it.scale / scale);
     return make({it.root, compute_.add(before, compute_.times(steps, size / scale)), scale, it.offset});
   }
 
-  constexpr value choose(id condition, value first, value second) {
+  constexpr value choose(value condition, value first, value second) {
     if (code_.at[condition].is_constant) return code_.at[condition].bits ? first : second;
     if (first == second) return first;
     return make({0, {}, 0, 0, condition, first, second, all[-first].leaves + all[-second].leaves});
   }
 
   /// The same, but a tree that has grown large becomes one leaf for each object, so that it cannot double and double.
-  constexpr value choose_compactly(id condition, value first, value second) {
+  constexpr value choose_compactly(value condition, value first, value second) {
     const value made = choose(condition, first, second);
     if (all[-made].leaves <= leaf_limit) return made;
     const int unit = common_unit(first, second);
@@ -121,12 +111,13 @@ class pointers {
   }
 
   /// The offset of a pointer that is no choice, in units of `unit` bytes, rounded down.
-  constexpr id place_of(const pointer& it, int unit) {
-    const std::int64_t rest = ((it.offset % unit) + unit) % unit;
-    if (!it.index) return code_.number((it.offset - rest) / unit);
-    if (it.scale % unit == 0)
-      return compute_.plus(compute_.times(it.index, it.scale / unit), (it.offset - rest) / unit);
-    return compute_.binary(op::divide, place_of(it, 1), code_.number(unit), compute_.unsigned_word);
+  constexpr value place_of(const pointer& it, int unit) {
+    return compute_.offset_in(unit, it.index, it.scale, it.offset);
+  }
+
+  /// Of a pointer into a memory object, which is no choice.
+  [[nodiscard]] constexpr ir::kernel::address address_of(const pointer& it) const {
+    return {objects[it.root].base, it.index, it.scale, it.offset};
   }
 
   /// What `from_words` takes.
@@ -138,7 +129,7 @@ class pointers {
     const target& head = targets_[targets];
     const value leaf = head.root ? advance(make({head.root}), words.place, is_packed(head.root) ? 1 : unit) : null;
     if (!head.next) return leaf;
-    const id is_this = compute_.equal(words.selector, code_.number(head.root));
+    const value is_this = compute_.equal(words.selector, code_.number(head.root));
     return choose(is_this, leaf, from_words(head.next, words, unit));
   }
 
@@ -163,7 +154,7 @@ class pointers {
     return birth;
   }
 
-  constexpr id compare(op kind, value a, value b) {
+  constexpr value compare(opcode kind, value a, value b) {
     if (all[-a].condition || all[-b].condition || all[-a].root != all[-b].root) {
       depend_on_surroundings(a, 0);
       depend_on_surroundings(b, 0);
@@ -171,22 +162,21 @@ class pointers {
     const int unit = common_unit(a, b);
     const pointer_words x = to_words(a, unit, unit);
     const pointer_words y = to_words(b, unit, unit);
-    const id same_object = compute_.equal(x.selector, y.selector);
-    const id by_place = compute_.binary(kind, x.place, y.place, compute_.unsigned_word);
-    return compute_.select(same_object, by_place,
-                           compute_.binary(kind, x.selector, y.selector, compute_.unsigned_word));
+    const value same_object = compute_.equal(x.selector, y.selector);
+    const value by_place = compute_.binary(kind, x.place, y.place);
+    return compute_.select(same_object, by_place, compute_.binary(kind, x.selector, y.selector));
   }
 
   /// In elements of `size` bytes, as a signed word.
-  constexpr id difference(value a, value b, int size) {
+  constexpr value difference(value a, value b, int size) {
     if (all[-a].condition || all[-b].condition || all[-a].root != all[-b].root) {
       depend_on_surroundings(a, 0);
       depend_on_surroundings(b, 0);
     }
     const int unit = common_unit(a, b, size);
-    const id from = to_words(b, unit, unit).place;
-    const id units = compute_.subtract(to_words(a, unit, unit).place, from);
-    return compute_.binary(op::divide, units, code_.number(size / unit), compute_.signed_word);
+    const value from = to_words(b, unit, unit).place;
+    const value units = compute_.subtract(to_words(a, unit, unit).place, from);
+    return compute_.binary(opcode::divide, units, code_.number(size / unit), true);
   }
 
   /// Notes that the code looks beyond what this points to, if that is a borrowed object of `size` bytes (0: any).
@@ -236,23 +226,22 @@ class pointers {
   [[nodiscard]] constexpr std::int64_t unit_of(value which, std::int64_t unit) const {
     const pointer& it = all[-which];
     if (it.condition) return unit_of(it.first, unit_of(it.second, unit));
-    return common_divisor(it.offset, common_divisor(it.scale, unit));
+    return ir::common_divisor(it.offset, ir::common_divisor(it.scale, unit));
   }
 
-  spirv::builder& code_;
-  arithmetic& compute_;
+  ir::kernel& code_;
+  ir::arithmetic& compute_;
   pool<pointer> pointers_;
   pool<object> objects_;
   pool<target> targets_;
 
  public:
-  const pointer* const all = &pointers_[0];
-  object* const objects = &objects_[0];
+  const items_of<pointer>& all = pointers_.items;
+  items_of<object>& objects = objects_.items;
   const value null = make({});
 
-  /// The SPIR-V function under way needs the very objects that its references refer to, and so must be inlined.
+  /// The function under way needs the very objects that its references refer to, and so must be inlined.
   bool copies_will_not_do = false;
-  failure_flag failure{code_, compute_};
 };
 
 }  // namespace sheen::generator::lower

@@ -95,6 +95,7 @@ enum class topic : std::uint8_t {
   specializations,  ///< 0, word: explicit specialisations of functions.
   user_types,       ///< 0, word: the user's definitions of classes and enumerations.
   additions,        ///< The namespace's word, word: what the user's files declare in `std` and in `sheen`.
+  c_linkage,        ///< 0, word: tokens that may declare it under `extern "C"`.
   predicate,        ///< The parenthesis of a contract: the spelling of its predicate as it is written.
 };
 

@@ -5,7 +5,6 @@
 #include <sheen/generator/source/literal.hpp>
 #include <sheen/generator/support/list.hpp>
 
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -22,27 +21,29 @@ constexpr std::string to_string(spelling text) {
   return result;
 }
 
+using token_array = token[token_limit];
+
 class source_index {
  public:
   constexpr explicit source_index(index_bytes bytes) : pages_(bytes.pages), tables_(bytes.tables) {
     for (int i = 0; i < index_field_count; ++i) fields_[i] = number(i);
     capacity_ = (field(index_field::token_count) + page_length - 1) / page_length * page_length;
-    tokens_ = std::allocator<token>().allocate(capacity_);
+    tokens_ = raw_memory::allocate<token_array>(capacity_);
     // The position of nowhere may be read too.
     decode(0, 0);
   }
   source_index(const source_index&) = delete;
   source_index& operator=(const source_index&) = delete;
-  constexpr ~source_index() { std::allocator<token>().deallocate(tokens_, capacity_); }
+  constexpr ~source_index() { raw_memory::deallocate(tokens_); }
 
   [[nodiscard]] constexpr int field(index_field which) const { return fields_[static_cast<int>(which)]; }
 
   /// All the tokens, of which only those that `open` and `token_at` have decoded may be read.
-  [[nodiscard]] constexpr const token* tokens() const { return tokens_; }
+  [[nodiscard]] constexpr const token_array& tokens() const { return *tokens_; }
 
   constexpr const token& token_at(int where) {
     if (!is_decoded_[where / page_length]) decode(where, where);
-    return tokens_[where];
+    return (*tokens_)[where];
   }
 
   /// Decodes the innermost declaration that holds a token, and a few tokens on either side. The members of a class or
@@ -54,7 +55,7 @@ class source_index {
     const bool has_members = found.kind == outline_kind::namespace_body || found.kind == outline_kind::class_body;
     if (has_members && where <= found.body) {
       decode(found.first - margin, found.body + margin);
-      decode(tokens_[found.body].partner - margin, found.last + margin);
+      decode((*tokens_)[found.body].partner - margin, found.last + margin);
     } else {
       decode(found.first - margin, found.last + margin);
     }
@@ -162,8 +163,8 @@ class source_index {
       is_decoded_[page] = true;
       // The compiler converts a whole page natively, which is five times as fast as putting bytes together here.
       const auto decoded = __builtin_bit_cast(decoded_page, pages_[page]);
-      token* const to = tokens_ + (1LL * page * page_length);
-      for (int i = 0; i < page_length; ++i) ::new (to + i) token(decoded.items[i]);
+      token_array& to = *tokens_;
+      for (int i = 0, start = page * page_length; i < page_length; ++i) ::new (&to[start + i]) token(decoded.items[i]);
     }
   }
 
@@ -171,7 +172,7 @@ class source_index {
   const unsigned char* tables_;
   int fields_[index_field_count]{};
   int capacity_;
-  token* tokens_;
+  token_array* tokens_;
   bool is_decoded_[token_limit / page_length]{};
   pool<outline_entry> entries_;
   table<int> decoded_entries_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sheen/generator/support/name.hpp>
+#include <sheen/generator/support/position.hpp>
 
 #include <cstdint>
 
@@ -30,9 +31,6 @@ struct token {
   unsigned follows_space : 1;
   unsigned spelling : 22;
 };
-
-/// The index of a token, so positions compare in the order of the text. Zero is nowhere.
-enum position : int {};
 
 constexpr bool opens_bracket(name word) { return word == "("_n || word == "["_n || word == "{"_n; }
 constexpr bool closes_bracket(name word) { return word == ")"_n || word == "]"_n || word == "}"_n; }

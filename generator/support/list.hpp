@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <new>
 #include <type_traits>
+
+#include <sheen/generator/support/memory.hpp>
 
 namespace sheen::generator {
 
@@ -12,6 +13,9 @@ namespace sheen::generator {
 struct pool_exhausted {};
 
 inline constexpr int pool_capacity = 1 << 20;
+
+/// The compiler subscripts an array three times as fast as a pointer, so hot code keeps references to these.
+template <class T> using items_of = T[pool_capacity];
 
 /// A growing sequence of trivially destructible values.
 template <class T> class list {
@@ -27,45 +31,46 @@ template <class T> class list {
   list& operator=(const list&) = delete;
   list& operator=(list&&) = delete;
   constexpr ~list() {
-    if (items_) std::allocator<T>().deallocate(items_, capacity_);
+    if (items_) raw_memory::deallocate(items_);
   }
 
   constexpr void push(const T& item) {
     if (size_ == capacity_) return grow_and_push(item);
-    ::new (items_ + size_++) T(item);
+    ::new (&(*items_)[size_++]) T(item);
   }
-  constexpr T pop() { return items_[--size_]; }
+  constexpr T pop() { return (*items_)[--size_]; }
   constexpr void truncate(int size) { size_ = size; }
 
   [[nodiscard]] constexpr int size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
-  constexpr T& operator[](int i) const { return items_[i]; }
-  [[nodiscard]] constexpr T& back() const { return items_[size_ - 1]; }
-  [[nodiscard]] constexpr T* begin() const { return items_; }
-  [[nodiscard]] constexpr T* end() const { return items_ + size_; }
+  constexpr T& operator[](int i) const { return (*items_)[i]; }
+  [[nodiscard]] constexpr T& back() const { return (*items_)[size_ - 1]; }
+  [[nodiscard]] constexpr T* begin() const { return items_ ? *items_ : nullptr; }
+  [[nodiscard]] constexpr T* end() const { return items_ ? *items_ + size_ : nullptr; }
 
   [[nodiscard]] constexpr bool contains(const T& item) const {
     for (int i = 0; i < size_; ++i)
-      if (items_[i] == item) return true;
+      if ((*items_)[i] == item) return true;
     return false;
   }
 
  private:
-  constexpr void grow_and_push(T item) {
-    int capacity = 2 * capacity_ + 8;
-    // Untouched storage is free during constant evaluation, and copying is not.
+  constexpr void grow_and_push(const T& item) {
+    if (capacity_ == pool_capacity) throw pool_exhausted{};
     if consteval {
-      capacity += pool_capacity;
+      items_ = raw_memory::allocate<items_of<T>>(capacity_ = pool_capacity);
+      ::new (&(*items_)[size_++]) T(item);
+    } else {
+      capacity_ = capacity_ == 0 ? 8 : 2 * capacity_;
+      items_of<T>* const grown = raw_memory::allocate<items_of<T>>(capacity_);
+      for (int i = 0; i <= size_; ++i) ::new (&(*grown)[i]) T(i < size_ ? (*items_)[i] : item);
+      raw_memory::deallocate(items_);
+      items_ = grown;
+      ++size_;
     }
-    T* items = std::allocator<T>().allocate(capacity);
-    for (int i = 0; i < size_; ++i) ::new (items + i) T(items_[i]);
-    if (items_) std::allocator<T>().deallocate(items_, capacity_);
-    items_ = items;
-    capacity_ = capacity;
-    ::new (items_ + size_++) T(item);
   }
 
-  T* items_ = nullptr;
+  items_of<T>* items_ = nullptr;
   int size_ = 0;
   int capacity_ = 0;
 };
@@ -78,25 +83,44 @@ template <class T, class Handle = int> class pool {
   // GCC's evaluator takes `new T{}` to leave the members uninitialised, hence the copy.
   constexpr pool() {
     const T none{};
-    ::new (items_) T(none);
+    ::new (&items[0]) T(none);
   }
   pool(const pool&) = delete;
   pool& operator=(const pool&) = delete;
-  constexpr ~pool() { std::allocator<T>().deallocate(items_, pool_capacity); }
+  constexpr ~pool() { raw_memory::deallocate(&items); }
 
   constexpr Handle add(const T& item) {
     if (size_ == pool_capacity) throw pool_exhausted{};
-    ::new (items_ + size_) T(item);
+    ::new (&items[size_]) T(item);
     return static_cast<Handle>(size_++);
   }
-  constexpr T& operator[](int handle) const { return items_[handle]; }
+  constexpr T& operator[](int handle) const { return items[handle]; }
 
   /// The handle that the next value will get.
   [[nodiscard]] constexpr int size() const { return size_; }
 
+  items_of<T>& items = *raw_memory::allocate<items_of<T>>();
+
  private:
-  T* items_ = std::allocator<T>().allocate(pool_capacity);
   int size_ = 1;
+};
+
+/// A value for each handle of a pool, which starts as zero. Those that are never written cost no compile time.
+template <class T> class zeroed {
+  struct storage {
+    T items[pool_capacity]{};
+  };
+
+ public:
+  constexpr zeroed() = default;
+  zeroed(const zeroed&) = delete;
+  zeroed& operator=(const zeroed&) = delete;
+  constexpr ~zeroed() { delete storage_; }
+
+  constexpr T& operator[](int handle) const { return storage_->items[handle]; }
+
+ private:
+  storage* storage_ = new storage;
 };
 
 /// Storage of a fixed size, so that the result of one constant evaluation can be kept for all the others.
@@ -129,12 +153,12 @@ template <class Value> class table {
   constexpr Value& operator[](std::uint64_t first, std::uint64_t second = 0) {
     int& head = heads_[(first + second * 31) % bucket_count];
     for (int i = head; i != 0;) {
-      entry& candidate = entries_[i];
+      entry& candidate = entries_.items[i];
       if (candidate.first == first && candidate.second == second) return candidate.value;
       i = candidate.next;
     }
     head = entries_.add({first, second, head, Value{}});
-    return entries_[head].value;
+    return entries_.items[head].value;
   }
 
  private:

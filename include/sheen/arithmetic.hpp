@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <sheen/algorithms/map.hpp>
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 
 namespace sheen::detail {
 

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <sheen/detail/shape.hpp>
-#include <sheen/detail/untyped_array.hpp>
+#include <sheen/detail/runtime/shape.hpp>
+#include <sheen/detail/runtime/untyped_array.hpp>
 #include <sheen/edit_span.hpp>
 
 namespace sheen {

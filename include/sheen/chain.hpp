@@ -5,15 +5,16 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <sheen/array.hpp>
-#include <sheen/detail/chain_plan.hpp>
-#include <sheen/detail/element_layout.hpp>
-#include <sheen/detail/recipe.hpp>
-#include <sheen/detail/steps.hpp>
+#include <sheen/detail/graph/chain_plan.hpp>
+#include <sheen/detail/runtime/recipe.hpp>
+#include <sheen/detail/steps/element_layout.hpp>
+#include <sheen/detail/steps/steps.hpp>
 #include <sheen/device.hpp>
 
 namespace sheen {
@@ -23,15 +24,31 @@ namespace detail {
 template <class... Steps> inline constexpr step_kind first_kind = Steps...[0] ::facts.kind;
 template <class... Steps> inline constexpr step_kind last_kind = Steps...[sizeof...(Steps) - 1] ::facts.kind;
 
-template <class... Steps> std::span<const operation> stream_plan() {
+/// A chain that has had its error has none.
+inline constexpr chain_plan no_plan{};
+
+template <class... Steps> const chain_plan& stream_plan() {
   constexpr const auto& planning = planning_of<Steps...>;
   static_assert(planning.problem.none(), planning.problem);
   static_assert(!planning.runs || first_kind<Steps...> == step_kind::source,
                 "sheen: only a stream, from a source to a sink, can be stopped or run over several devices or ranks");
   if constexpr (planning.runs)
-    return plan_of<Steps...>.operations;
+    return plan_of<Steps...>.plan;
   else
-    return {};
+    return no_plan;
+}
+
+template <class T> inline constexpr bool is_scalar_array = false;
+template <class T> inline constexpr bool is_scalar_array<array<T, 0>> = true;
+
+template <class T, int Rank> array<T, Rank> typed(untyped_array* results, std::type_identity<array<T, Rank>> /*type*/) {
+  return access::wrap<array<T, Rank>>(std::move(*results));
+}
+
+template <class... Arrays>
+std::tuple<Arrays...> typed(untyped_array* results, std::type_identity<std::tuple<Arrays...>> /*type*/) {
+  const auto next = [&] { return std::move(*results++); };
+  return {access::wrap<Arrays>(next())...};
 }
 
 }  // namespace detail
@@ -41,7 +58,8 @@ template <class... Steps> std::span<const operation> stream_plan() {
 template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
  public:
   /// Runs a chain that ends in a sink to its end, and rethrows the first exception of any of its host functions.
-  /// Enqueues any other chain and returns its array; a failure of the device then surfaces where that is read.
+  /// Enqueues any other chain and returns its array, or a `std::tuple` of them; a failure of the device then surfaces
+  /// where one is read.
   auto run(const device& target = device::open()) const& { return chain(*this).run(target); }
 
   /// The same, but lets go of each input as soon as it has been read, so that its storage can be reused.
@@ -49,12 +67,10 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
     constexpr const auto& planning = detail::planning_of<Steps...>;
     static_assert(planning.problem.none(), planning.problem);
     if constexpr (planning.runs) {
-      detail::untyped_array result =
-          std::move(data_).run(detail::plan_of<Steps...>.operations, *detail::access::unwrap(target));
-      if constexpr (planning.result.element != std::meta::info{}) {
-        return detail::access::wrap<array<typename[:planning.result.element:], planning.result.rank>>(
-            std::move(result));
-      }
+      detail::untyped_array results[planning.result_count];
+      std::move(data_).run(detail::plan_of<Steps...>.plan, *detail::access::unwrap(target), results);
+      if constexpr (planning.result != (^^void))
+        return detail::typed(results, std::type_identity<typename[:planning.result:]>());
     }
   }
 
@@ -70,9 +86,9 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
   /// the default one.
   [[nodiscard]] auto value() const {
     const auto result = run(detail::nearest_device(data_));
-    static_assert(result.rank == 0,
-                  "sheen: this chain gives many elements, not one value; reduce it, as with sheen::all_of");
-    if constexpr (result.rank == 0)
+    constexpr bool is_scalar = detail::is_scalar_array<std::remove_const_t<decltype(result)>>;
+    static_assert(is_scalar, "sheen: this chain gives many elements, not one value; reduce it, as with sheen::all_of");
+    if constexpr (is_scalar)
       return result.value();
     else
       return false;
@@ -87,7 +103,7 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
     constexpr const auto& planning = detail::planning_of<Steps...>;
     static_assert(planning.problem.none(), planning.problem);
     if constexpr (planning.runs)
-      return data_.explain(detail::plan_of<Steps...>.operations, *detail::access::unwrap(target), form);
+      return data_.explain(detail::plan_of<Steps...>.plan, *detail::access::unwrap(target), form);
     else
       return {};
   }
@@ -98,14 +114,27 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
   template <class... Extents>
     requires detail::extent_list<Extents...>
   auto over(const Extents&... extents) const {
-    return resized<detail::extents_of::result, detail::rank_of<Extents...>, void>(detail::shape_of(extents...));
+    return resized<detail::extents_slot, detail::rank_of<Extents...>, void>(detail::shape_of(extents...));
   }
 
   /// Gives it the extents that `resize` returns, as an integer or a `std::array`, for an `int` for each input axis.
   template <class Resize>
     requires(!detail::extent_list<Resize>)
   auto over(Resize resize) const {
-    return resized<detail::extents_of::result, 0, Resize>(detail::box::of(std::move(resize)));
+    return resized<detail::extents_slot, 0, Resize>(detail::box::of(std::move(resize)));
+  }
+
+  /// The same for one of a kernel's writable views, counted from 0.
+  template <int Output, class... Extents>
+    requires detail::extent_list<Extents...>
+  auto over(const Extents&... extents) const {
+    return resized<output_slot<Output>(), detail::rank_of<Extents...>, void>(detail::shape_of(extents...));
+  }
+
+  template <int Output, class Resize>
+    requires(!detail::extent_list<Resize>)
+  auto over(Resize resize) const {
+    return resized<output_slot<Output>(), 0, Resize>(detail::box::of(std::move(resize)));
   }
 
   /// Launches a kernel with so many groups along each axis, instead of one thread for each element of its result. Takes
@@ -113,34 +142,41 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
   template <class... Counts>
     requires detail::extent_list<Counts...>
   auto groups(const Counts&... counts) const {
-    return resized<detail::extents_of::groups, detail::rank_of<Counts...>, void>(detail::shape_of(counts...));
+    return resized<detail::groups_slot, detail::rank_of<Counts...>, void>(detail::shape_of(counts...));
   }
 
   template <class Count>
     requires(!detail::extent_list<Count>)
   auto groups(Count count) const {
-    return resized<detail::extents_of::groups, 0, Count>(detail::box::of(std::move(count)));
+    return resized<detail::groups_slot, 0, Count>(detail::box::of(std::move(count)));
   }
 
  private:
   friend detail::access;
   explicit chain(detail::recipe&& steps) : data_(std::move(steps)) {}
 
-  template <detail::extents_of What, int Rank, class Resize, class Extents> auto resized(Extents extents) const {
+  template <int Output> static consteval int output_slot() {
+    constexpr detail::step_facts step = Steps...[0] ::facts;
+    static_assert(step.kind == detail::step_kind::refused || (step.kind == detail::step_kind::kernel && Output >= 0 &&
+                                                              Output < detail::writable_views(step.function)),
+                  "sheen: over<I>() applies to a kernel that has a writable view I, counted from 0");
+    return detail::first_output_slot + Output;
+  }
+
+  template <int Slot, int Rank, class Resize, class Extents> auto resized(Extents extents) const {
     using enum detail::step_kind;
     constexpr detail::step_kind kind = sizeof...(Steps) == 1 ? Steps...[0] ::facts.kind : zip;
-    detail::recipe steps = data_;
-    if constexpr (What == detail::extents_of::result) {
+    if constexpr (Slot == detail::groups_slot) {
+      static_assert(kind == kernel || kind == refused,
+                    "sheen: groups() applies to a single kernel, as in step<k>().groups(count)");
+    } else {
       static_assert(
           ((kind == stage || kind == kernel) && Steps...[0] ::facts.generic == std::meta::info{}) || kind == refused,
           "sheen: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)");
-      steps.set_extents(std::move(extents));
-    } else {
-      static_assert(kind == kernel || kind == refused,
-                    "sheen: groups() applies to a single kernel, as in step<k>().groups(count)");
-      steps.set_groups(std::move(extents));
     }
-    return detail::access::wrap<chain<detail::sized_step<Steps...[0], What, Rank, Resize>>>(std::move(steps));
+    detail::recipe steps = data_;
+    steps.set_size(Slot, std::move(extents));
+    return detail::access::wrap<chain<detail::sized_step<Steps...[0], Slot, Rank, Resize>>>(std::move(steps));
   }
 
   detail::recipe data_;
@@ -164,7 +200,7 @@ template <class T, int Rank> chain<array_step<T, Rank>> as_input(array<T, Rank>&
   return access::wrap<chain<array_step<T, Rank>>>(recipe::of_array(access::unwrap(std::move(input)), fields_of<T>()));
 }
 
-template <int Count> chain<zip_step<Count>> zip_of() { return access::wrap<chain<zip_step<Count>>>(recipe::of_zip()); }
+template <int Count> chain<zip_step<Count>> zip_of() { return access::wrap<chain<zip_step<Count>>>(recipe::of_step()); }
 
 template <class... Steps> auto as_input(chain<Steps...>&& input) {
   constexpr step_kind first = first_kind<Steps...>;
@@ -214,6 +250,18 @@ template <class... Inputs> auto zip(Inputs... inputs) {
   if constexpr (joinable) {
     return detail::join(detail::as_input(std::move(inputs))..., detail::zip_of<sizeof...(Inputs)>());
   }
+}
+
+/// Takes pairs or tuples apart, into an array for each part. The next step reads those as it would a `zip`, `elements`
+/// picks one, and `run` gives them all.
+inline chain<detail::unzip_step> unzip() {
+  return detail::access::wrap<chain<detail::unzip_step>>(detail::recipe::of_step());
+}
+
+template <class Input>
+  requires(detail::is_array<Input> || detail::is_chain<Input>)
+auto unzip(Input input) {
+  return std::move(input) | unzip();
 }
 
 /// Starts a chain that has no input: the next stage takes only its `index`. The extents are an integer for each axis,

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include <sheen/detail/untyped_array.hpp>
+#include <sheen/detail/runtime/untyped_array.hpp>
 
 namespace sheen {
 

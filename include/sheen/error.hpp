@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/abi/kernel_description.hpp>
 
 namespace sheen {
 
@@ -16,7 +16,7 @@ class error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-using check_kind = generator::check_kind;
+using check_kind = kernel_abi::check_kind;
 
 /// A contract or another check failed in a stage or a kernel. It is thrown where the result, or anything that was
 /// computed from it, is read. The device stays usable.
@@ -28,7 +28,7 @@ class contract_violation : public error {
   };
 
   /// The site's texts must outlive the exception.
-  contract_violation(const std::string& message, const generator::check_site& site, const place& where)
+  contract_violation(const std::string& message, const kernel_abi::check_site& site, const place& where)
       : error(message), site_(site), where_(where) {}
 
   [[nodiscard]] check_kind kind() const noexcept { return site_.kind; }
@@ -45,7 +45,7 @@ class contract_violation : public error {
   [[nodiscard]] std::optional<std::size_t> thread() const noexcept { return where_.thread; }
 
  private:
-  generator::check_site site_;
+  kernel_abi::check_site site_;
   place where_;
 };
 

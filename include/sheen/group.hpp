@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sheen/detail/group_memory.hpp>
+#include <sheen/detail/host/group_memory.hpp>
 #include <sheen/index.hpp>
 #include <sheen/subgroup.hpp>
 #include <sheen/thread.hpp>

@@ -4,7 +4,7 @@
 #include <source_location>
 #include <stop_token>
 
-#include <sheen/detail/ranks.hpp>
+#include <sheen/detail/runtime/ranks.hpp>
 #include <sheen/sheen.hpp>
 
 namespace sheen::mpi {
@@ -19,7 +19,7 @@ template <class Element, int Rank> bool run(const chain<Element, Rank>& stream, 
 template <class... Steps> bool run(const chain<Steps...>& stream, const device& own, MPI_Comm ranks = MPI_COMM_WORLD,
                                    const std::stop_token& stop = {}) {
   return detail::mpi::run({.steps = &detail::access::unwrap(stream),
-                           .plan = detail::stream_plan<Steps...>(),
+                           .plan = &detail::stream_plan<Steps...>(),
                            .type = std::source_location::current().function_name()},
                           *detail::access::unwrap(own), ranks, stop);
 }

@@ -7,7 +7,7 @@
 #include <format>
 #include <type_traits>
 
-#include <sheen/detail/host_reports.hpp>
+#include <sheen/detail/host/host_reports.hpp>
 
 namespace sheen {
 namespace detail {
@@ -17,7 +17,7 @@ concept printable = (std::integral<T> && sizeof(T) <= 8) || std::same_as<T, floa
                     (std::is_array_v<T> && std::same_as<std::remove_extent_t<T>, char>);
 
 template <class T> printed_value to_printed(const T& value) {
-  using enum generator::print_type;
+  using enum kernel_abi::print_type;
   if constexpr (std::is_array_v<T>) {
     return {string, 0, value};
   } else if constexpr (std::same_as<T, float>) {

@@ -12,13 +12,13 @@
 #include <vector>
 
 #include <sheen/array.hpp>
-#include <sheen/detail/shader_call.hpp>
+#include <sheen/detail/runtime/shader_call.hpp>
 #include <sheen/spirv_file.hpp>
 
 #ifdef SHEEN_EDITOR
 #include <sheen/editor/shader_step.hpp>
 #else
-#include <sheen/detail/shader_step.hpp>
+#include <sheen/detail/steps/shader_step.hpp>
 #endif
 
 namespace sheen {

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <sheen/detail/group_memory.hpp>
+#include <sheen/detail/host/group_memory.hpp>
 #include <sheen/detail/primitives.hpp>
 #include <sheen/thread.hpp>
 

@@ -10,18 +10,15 @@
 #include <sheen/annotations.hpp>
 #include <sheen/array.hpp>
 #include <sheen/chain.hpp>
-#include <sheen/detail/items.hpp>
-#include <sheen/detail/recipe.hpp>
-#include <sheen/detail/signature.hpp>
-#include <sheen/detail/step_checks.hpp>
-#include <sheen/detail/steps.hpp>
+#include <sheen/detail/runtime/recipe.hpp>
+#include <sheen/detail/steps/items.hpp>
+#include <sheen/detail/steps/signature.hpp>
+#include <sheen/detail/steps/step_checks.hpp>
+#include <sheen/detail/steps/steps.hpp>
 
 namespace sheen {
 
 namespace detail {
-
-template <std::meta::info Function, std::size_t Position>
-using parameter_value = [:std::meta::remove_cvref(parameter_type(Function, Position)):];
 
 template <class Parameter, class Argument> void bind_argument(recipe& stage, Argument&& argument) {
   using given = std::remove_cvref_t<Argument>;
@@ -35,9 +32,6 @@ template <class Parameter, class Argument> void bind_argument(recipe& stage, Arg
   }
 }
 
-template <class T> inline constexpr bool is_scalar_array = false;
-template <class T> inline constexpr bool is_scalar_array<array<T, 0>> = true;
-
 template <std::meta::info Function, std::size_t... Bound, class Callable, class... Arguments>
 auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] const Callable& callable,
                 Arguments&&... arguments) {
@@ -48,7 +42,7 @@ auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] co
                       facts_of<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>.form ==
                           parameter_form::value}
         << Bound));
-  recipe stage = recipe::of_stage();
+  recipe stage = recipe::of_step();
   if constexpr (has_state(Function)) stage.bind(std::addressof(callable), sizeof callable, fields_of<Callable>());
   (detail::bind_argument<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>(
        stage, std::forward<Arguments>(arguments)),
@@ -121,7 +115,7 @@ auto make_step([[maybe_unused]] Callable callable, [[maybe_unused]] Arguments&&.
                                              ^^Arguments...});
   static_assert(problem.none(), problem);
   if constexpr (!problem.none()) {
-    return access::wrap<chain<refused_step>>(recipe::of_stage());
+    return access::wrap<chain<refused_step>>(recipe::of_step());
   } else if constexpr (constexpr role kind = options_of(Function).kind;
                        kind == role::none || kind == role::stage || kind == role::kernel) {
     return detail::make_stage<Function>(std::index_sequence_for<Arguments...>(), callable,
@@ -140,7 +134,7 @@ template <auto Callable> consteval std::meta::info function_of() {
   }
 }
 
-template <auto Callable> using callable_owner = generator::owner_type<function_of<Callable>()>;
+template <auto Callable> using callable_owner = owner_type<function_of<Callable>()>;
 
 }  // namespace detail
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <sheen/detail/primitives.hpp>
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 #include <sheen/shared.hpp>
 #include <sheen/thread.hpp>
 

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -57,8 +59,11 @@ sheen::vulkan::exposed_buffer expose_array(backend& device, const untyped_array&
 
 /// A device that keeps what it is given to run, until `end_recording` writes that into the command buffer.
 device start_recording(backend& target, VkCommandBuffer commands, std::shared_ptr<const void> chain);
-sheen::vulkan::exposed_buffer end_recording(backend& recording, const untyped_array& result);
-untyped_array recorded_result(backend& recording);
+void end_recording(backend& recording, std::span<const untyped_array> results, sheen::vulkan::exposed_buffer* buffers);
+void copy_recorded_results(backend& recording, untyped_array* copies);
+
+template <class Array> std::tuple<Array> as_tuple(Array result) { return {std::move(result)}; }
+template <class... Arrays> std::tuple<Arrays...> as_tuple(std::tuple<Arrays...> results) { return results; }
 
 }  // namespace sheen::detail::vulkan
 
@@ -80,39 +85,50 @@ template <class T, int Rank>
 }
 
 /// Owns all that some recorded commands use, and so must live until they have last been submitted.
-template <class Array> class [[nodiscard]] recording {
+template <class... Arrays> class [[nodiscard]] recording {
  public:
-  /// Where each run leaves the result.
-  [[nodiscard]] const exposed_buffer& buffer() const { return buffer_; }
-  [[nodiscard]] std::array<int, Array::rank> extents() const { return extents_; }
+  /// Where each run leaves the result, or that one of several.
+  template <std::size_t Which = 0> [[nodiscard]] const exposed_buffer& buffer() const {
+    return std::get<Which>(buffers_);
+  }
+  template <std::size_t Which = 0> [[nodiscard]] auto extents() const { return std::get<Which>(extents_); }
 
-  /// A copy of the result of the last run that was submitted, for which it waits. Throws that run's
-  /// `contract_violation`, or an `error` if there has been none.
-  [[nodiscard]] Array result() const {
-    return detail::access::wrap<Array>(detail::vulkan::recorded_result(*detail::access::unwrap(recorder_)));
+  /// A copy of the result of the last run that was submitted, for which it waits, or a `std::tuple` of several. Throws
+  /// that run's `contract_violation`, or an `error` if there has been none.
+  [[nodiscard]] auto result() const {
+    std::array<detail::untyped_array, sizeof...(Arrays)> copies;
+    detail::vulkan::copy_recorded_results(*detail::access::unwrap(recorder_), copies.data());
+    auto& [... each] = copies;
+    if constexpr (sizeof...(Arrays) == 1)
+      return (detail::access::wrap<Arrays>(std::move(each)), ...);
+    else
+      return std::tuple(detail::access::wrap<Arrays>(std::move(each))...);
   }
 
  private:
   friend detail::access;
-  explicit recording(std::pair<device, Array> made)
-      : recorder_(made.first),
-        buffer_(detail::vulkan::end_recording(*detail::access::unwrap(recorder_), detail::access::unwrap(made.second))),
-        extents_(made.second.extents()) {}
+  explicit recording(std::pair<device, std::tuple<Arrays...>> made) : recorder_(made.first) {
+    const auto& [... results] = made.second;
+    extents_ = {results.extents()...};
+    const std::array<detail::untyped_array, sizeof...(Arrays)> untyped{detail::access::unwrap(results)...};
+    detail::vulkan::end_recording(*detail::access::unwrap(recorder_), untyped, buffers_.data());
+  }
 
   device recorder_;
-  exposed_buffer buffer_;
-  std::array<int, Array::rank> extents_;
+  std::array<exposed_buffer, sizeof...(Arrays)> buffers_;
+  std::tuple<std::array<int, Arrays::rank>...> extents_;
 };
 
-/// Writes a chain that gives an array into a command buffer for the adopted queue, outside any render pass. It can be
+/// Writes a chain that gives arrays into a command buffer for the adopted queue, outside any render pass. It can be
 /// submitted many times, and reads wrapped buffers anew each time. If this throws, nothing was written.
 template <class Chain> auto record(const device& adopted, VkCommandBuffer commands, Chain steps) {
   using result = decltype(steps.run(adopted));
   static_assert(!std::is_void_v<result>, "sheen: only a chain that gives an array can be recorded, not a stream");
-  using made = array<typename result::value_type, result::rank>;
   const auto kept = std::make_shared<const Chain>(std::move(steps));
   const device recorder = detail::vulkan::start_recording(*detail::access::unwrap(adopted), commands, kept);
-  return detail::access::wrap<recording<made>>(std::pair<device, made>(recorder, kept->run(recorder)));
+  return [&]<class... Arrays>(std::tuple<Arrays...> results) {
+    return detail::access::wrap<recording<Arrays...>>(std::pair(recorder, std::move(results)));
+  }(detail::vulkan::as_tuple(kept->run(recorder)));
 }
 
 }  // namespace sheen::vulkan

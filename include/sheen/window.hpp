@@ -5,13 +5,13 @@
 #include <span>
 #include <type_traits>
 
-#include <sheen/detail/shape.hpp>
+#include <sheen/detail/runtime/shape.hpp>
 #include <sheen/generator/marks.hpp>
 
 namespace sheen {
 
 /// What a window reads outside the array.
-using border = generator::border;
+using border = kernel_abi::border;
 inline constexpr border clamp = border::clamp;    ///< The nearest element.
 inline constexpr border wrap = border::wrap;      ///< The array repeats.
 inline constexpr border mirror = border::mirror;  ///< The array is reflected, and its edge is not repeated.
@@ -21,11 +21,11 @@ namespace detail {
 
 inline constexpr std::size_t window_size_limit = std::size_t{1} << 20;
 
-template <auto Radius, int Rank> consteval generator::window_shape window_shape_of(border edge) {
+template <auto Radius, int Rank> consteval kernel_abi::window_shape window_shape_of(border edge) {
   static_assert(Rank >= 1 && Rank <= max_rank, "sheen: a window has 1 to 3 axes");
   static_assert(extent_list<decltype(Radius)> && (extent<decltype(Radius)> || rank_of<decltype(Radius)> == Rank),
                 "sheen: a window's radius is an integer, or a std::array with one for each axis");
-  generator::window_shape shape{Rank, {}, edge};
+  kernel_abi::window_shape shape{Rank, {}, edge};
   for (int axis = 0; axis < Rank; ++axis) {
     if constexpr (extent<decltype(Radius)>) {
       shape.radius[axis] = static_cast<int>(Radius);
@@ -37,7 +37,7 @@ template <auto Radius, int Rank> consteval generator::window_shape window_shape_
 }
 
 /// The number of elements that a window spans on the axes from `first` on.
-consteval std::size_t window_size(const generator::window_shape& shape, int first) {
+consteval std::size_t window_size(const kernel_abi::window_shape& shape, int first) {
   std::size_t size = 1;
   for (int axis = first; axis < shape.rank; ++axis) size *= (2 * static_cast<std::size_t>(shape.radius[axis])) + 1;
   return size;
@@ -54,7 +54,7 @@ struct window_access;
 template <class T, auto Radius, int Rank = 2, border Border = clamp> class[[= generator::window_mark{}]] window {
  public:
   using value_type = T;
-  static constexpr generator::window_shape shape = detail::window_shape_of<Radius, Rank>(Border);
+  static constexpr kernel_abi::window_shape shape = detail::window_shape_of<Radius, Rank>(Border);
 
   /// The number of elements in view.
   static constexpr std::size_t size = detail::window_size(shape, 0);

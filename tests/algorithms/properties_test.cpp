@@ -170,9 +170,14 @@ TEST_P(algorithms, filter_keeps_the_order) {
 
 TEST_P(algorithms, sort_by_radix) {
   for (const int size : sizes()) {
-    std::vector values = generated(size, [&](int) { return int(random_() * 2654435761U); });
-    const array<int> a(values);
-    std::ranges::sort(values);
+    // Made in order and then shuffled, since the host would take longer to sort them than any device.
+    std::vector values = generated(size, [&](int i) {
+      return int((((std::int64_t{i} << 32) + std::uint32_t(random_() * 2654435761U)) / size) +
+                 std::numeric_limits<int>::min());
+    });
+    std::vector shuffled = values;
+    std::ranges::shuffle(shuffled, random_);
+    const array<int> a(shuffled);
     EXPECT_TRUE(holds(values, run(sheen::sort(a)))) << size;
     std::ranges::reverse(values);
     EXPECT_TRUE(size > 20000 || holds(values, run(a | sheen::sort(std::greater<>())))) << size;

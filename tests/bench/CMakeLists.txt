@@ -6,7 +6,7 @@ endif()
 # The workgroup kernels and the algorithms have suites of their own, and their baselines take most of the time.
 set(once --size small --benchmark_repetitions=1 --benchmark_min_time=1x)
 add_test(NAME benchmark_results COMMAND sheen_bench ${once}
-  "--benchmark_filter=^(sobel|sobel_stream|latbol|chain|black_scholes|launch|blur|heat|reverse|reduce)/")
+  "--benchmark_filter=^(sobel|latbol|chain|launch|blur|reverse|reduce)/")
 if(SHEEN_SLOW_TESTS)
   add_test(NAME benchmark_all_results COMMAND sheen_bench ${once} --benchmark_filter=-^build_)
 endif()

@@ -36,7 +36,7 @@ prints() {
 # Makes a repository of the library's sources as they stand, and prints its URL.
 publish_sheen() {
   mkdir repository
-  cp -r "$root"/{CMakeLists.txt,LICENSE,backends,cmake,generator,include,tools} repository
+  cp -r "$root"/{CMakeLists.txt,LICENSE,backends,cmake,generator,include,runtime,tools} repository
   git -C repository init --quiet --initial-branch=main
   git -C repository add .
   git -C repository -c user.name=Test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m Sheen

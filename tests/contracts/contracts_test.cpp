@@ -44,7 +44,7 @@ TEST(assert_outside_a_kernel, still_ends_the_program) {
 }
 
 TEST(description, lists_the_checks) {
-  constexpr const generator::report_description& report = signature<amplify>.report;
+  constexpr const kernel_abi::report_description& report = signature<amplify>.report;
   static_assert(report.checks.size() == 2 && report.prints.empty() && report.offset == 8 &&
                 report.size() == 16 + 2 * 12);
   static_assert(report.checks[0].predicate == "gain > 0" && report.checks[0].line == line_of_gain);
@@ -53,10 +53,9 @@ TEST(description, lists_the_checks) {
 
 // The run time leaves the address null for a kernel that it is told has no report, as an engine that ignores it would.
 TEST(module, runs_without_a_report) {
-  static generator::kernel_description unaware = signature<guarded>;
+  static kernel_abi::kernel_description unaware = signature<guarded>;
   unaware.report = {};
-  const detail::kernel_entry entry{[]() -> const generator::kernel_description& { return unaware; }, nullptr,
-                                   sizeof(int), nullptr};
+  const detail::kernel_entry entry{[]() -> const kernel_abi::kernel_description& { return unaware; }};
   const device target = device::open("vulkan");
   const array<int> table(std::array{0, 1, 2, 0});
   detail::backend& engine = *detail::access::unwrap(target);
@@ -67,7 +66,10 @@ TEST(module, runs_without_a_report) {
         {.array = data.buffer_on(engine), .extents = data.extents(), .element_size = sizeof(int), .value = {}});
   }
   const auto output = engine.allocate(4 * sizeof(int));
-  engine.dispatch({.kernel = &entry, .output = output.get(), .extents = arguments[0].extents, .arguments = arguments});
+  engine.dispatch({.kernel = &entry,
+                   .extents = arguments[0].extents,
+                   .outputs = {{output, arguments[0].extents, {sizeof(int)}}},
+                   .arguments = arguments});
   const auto copy = output->download(4 * sizeof(int));
   const auto* result = reinterpret_cast<const int*>(copy->read());
   EXPECT_EQ(result[3], guarded(1, table.host()));

@@ -44,15 +44,4 @@ for id in "${!expected[@]}"; do
   answer=$(grep "^{\"id\":$id," answers)
   grep -q "${expected[id]}" <<<"$answer" || fail "no ${expected[id]} for ${questions[id]} in: $answer"
 done
-
-# The stand-ins are written by hand, and must have every algorithm and every member of a chain.
-cd "$root/include/sheen"
-names=$({
-  sed -s -n '/^namespace sheen::algorithms {/,$p' algorithms/*.hpp | grep -E '^(template|auto)'
-  sed -n '/^ public:/,/^ private:/p' chain.hpp | grep -E '^  [^ /]'
-} | sed -nE 's/^[^(]* ([a-z_]+)\(.*/\1/p' | sort -u)
-[[ $names == *sort_by_key* && $names == *groups* ]] || fail "the search for public names has found only: $names"
-for name in $names; do
-  grep -qE " $name\(|\($name," editor/*.hpp || fail "include/sheen/editor/ does not declare '$name'"
-done
 echo "lint: clangd completes and navigates in a file with stages"

@@ -2,7 +2,7 @@
 
 # One unit holds the whole generator, for this suite and for lowering_test. It has no reflection, so clang-tidy reads it.
 add_library(sanitized_generator OBJECT replay.cpp ../kernel/lowered_kernel.cpp large_blocks.cpp)
-target_include_directories(sanitized_generator PRIVATE .. "${PROJECT_SOURCE_DIR}/backends")
+target_include_directories(sanitized_generator PRIVATE .. "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/backends")
 target_link_libraries(sanitized_generator PUBLIC sheen::sheen sanitized_scanner)
 target_sources(sanitized_generator INTERFACE $<TARGET_OBJECTS:sanitized_scanner>)
 

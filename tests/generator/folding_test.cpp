@@ -1,4 +1,4 @@
-#include <sheen/generator/ir/folding.hpp>
+#include <sheen/generator/front/tree/folding.hpp>
 
 #include <gtest/gtest.h>
 

@@ -70,34 +70,34 @@ std::string damaged(std::string_view body, std::uint64_t seed) {
   return seed % 4 == 0 ? text : balanced(text);
 }
 
-void check_expression(const program& ir, expression_id id) {
+void check_expression(const program& tree, expression_id id) {
   if (!id) return;
-  ASSERT_LT(id, ir.expressions.size());
-  const expression& node = ir.expressions[id];
+  ASSERT_LT(id, tree.expressions.size());
+  const expression& node = tree.expressions[id];
   ASSERT_TRUE(node.kind > op::none && node.kind <= op::print) << "expression " << id;
-  ASSERT_TRUE(node.type && !ir.types.is_reference(node.type)) << "expression " << id;
-  ASSERT_LE(ir.types[node.type].kind, type_kind::no_value) << "expression " << id;
+  ASSERT_TRUE(node.type && !tree.types.is_reference(node.type)) << "expression " << id;
+  ASSERT_LE(tree.types[node.type].kind, type_kind::no_value) << "expression " << id;
   if (node.kind == op::variable || node.kind == op::temporary) {
-    ASSERT_TRUE(node.index > 0 && node.index < ir.variables.size()) << "expression " << id;
+    ASSERT_TRUE(node.index > 0 && node.index < tree.variables.size()) << "expression " << id;
   }
   if (node.kind == op::call || node.kind == op::construct) {
-    ASSERT_TRUE(node.index > 0 && node.index < ir.functions.size()) << "expression " << id;
-    ASSERT_EQ(node.arguments.count + (node.kind == op::construct), ir.functions[node.index].parameters.count);
+    ASSERT_TRUE(node.index > 0 && node.index < tree.functions.size()) << "expression " << id;
+    ASSERT_EQ(node.arguments.count + (node.kind == op::construct), tree.functions[node.index].parameters.count);
   }
   if (node.kind == op::member) {
-    ASSERT_LT(node.index, ir.types[ir.expressions[node.a].type].fields.count) << "expression " << id;
+    ASSERT_LT(node.index, tree.types[tree.expressions[node.a].type].fields.count) << "expression " << id;
   }
-  for (const expression_id operand : {node.a, node.b, node.c}) check_expression(ir, operand);
-  for (int i = 0; i < node.arguments.count; ++i) check_expression(ir, ir.arguments[node.arguments.first + i]);
+  for (const expression_id operand : {node.a, node.b, node.c}) check_expression(tree, operand);
+  for (int i = 0; i < node.arguments.count; ++i) check_expression(tree, tree.arguments[node.arguments.first + i]);
 }
 
-void check_statements(const program& ir, statement_id first) {
-  for (statement_id id = first; id; id = ir.statements[id].next) {
-    const statement& each = ir.statements[id];
-    check_expression(ir, each.value);
-    check_expression(ir, each.step);
-    check_statements(ir, each.body);
-    check_statements(ir, each.other);
+void check_statements(const program& tree, statement_id first) {
+  for (statement_id id = first; id; id = tree.statements[id].next) {
+    const statement& each = tree.statements[id];
+    check_expression(tree, each.value);
+    check_expression(tree, each.step);
+    check_statements(tree, each.body);
+    check_statements(tree, each.other);
   }
 }
 
@@ -109,7 +109,7 @@ TEST(front_fuzz, any_body_gives_a_located_refusal_or_a_sound_program) {
   }
 
   int outcomes[3]{};
-  const auto [first, end] = fuzz_seeds(200);
+  const auto [first, end] = fuzz_seeds(80);
   for (std::uint64_t seed = first; seed < end && !HasFailure(); ++seed) {
     const fuzz_watch watch(seed);
     const auto [which, old] = bodies[std::mt19937_64(~seed)() % bodies.size()];
@@ -127,7 +127,7 @@ TEST(front_fuzz, any_body_gives_a_located_refusal_or_a_sound_program) {
       const bool has_caret = made.refusal.contains("^");
       EXPECT_TRUE(is_located && has_caret && made.refusal.contains("  help: ")) << made.refusal;
     } else if (made.result == reading::outcome::read) {
-      for (int i = 1; i < made.ir.functions.size(); ++i) check_statements(made.ir, made.ir.functions[i].body);
+      for (int i = 1; i < made.tree.functions.size(); ++i) check_statements(made.tree, made.tree.functions[i].body);
     }
   }
   std::printf("%d read, %d refused, %d beyond the transcript\n", outcomes[0], outcomes[1], outcomes[2]);

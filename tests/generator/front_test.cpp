@@ -50,9 +50,9 @@ struct blank_stage : reading {
 
   /// The first statement that declares a variable.
   [[nodiscard]] const statement& declaration() const {
-    for (int i = 1; i < ir.statements.size(); ++i)
-      if (ir.statements[i].kind == statement_kind::declare) return ir.statements[i];
-    return ir.statements[0];
+    for (int i = 1; i < tree.statements.size(); ++i)
+      if (tree.statements[i].kind == statement_kind::declare) return tree.statements[i];
+    return tree.statements[0];
   }
 };
 
@@ -84,7 +84,7 @@ class front : public ::testing::Test, protected parameters {};
 void expect_type(const std::string& text, type_id expected) {
   const blank_stage made("auto result = (" + text + "); return 0;");
   ASSERT_EQ(made.refusal, "");
-  EXPECT_EQ(made.ir.variables[made.declaration().variable].type, expected) << text;
+  EXPECT_EQ(made.tree.variables[made.declaration().variable].type, expected) << text;
 }
 
 #define EXPECT_HOST_TYPE(...) expect_type(#__VA_ARGS__, handle_of<std::decay_t<decltype(__VA_ARGS__)>>())
@@ -113,7 +113,7 @@ TEST_F(front, gives_expressions_the_types_that_the_host_does) {
 void expect_value(const std::string& text, std::int64_t expected) {
   const blank_stage made("long result = " + text + "; return 0;");
   ASSERT_EQ(made.refusal, "");
-  const expression& value = made.ir.expressions[made.declaration().value];
+  const expression& value = made.tree.expressions[made.declaration().value];
   EXPECT_EQ(value.kind, op::constant) << text;
   EXPECT_EQ(static_cast<std::int64_t>(value.bits), expected) << text;
 }

@@ -1,7 +1,7 @@
 // Runs the whole generator on a stage inside the compiler, and keeps a transcript.
 #pragma once
 
-#include <sheen/generator/oracle/reflected_program.hpp>
+#include <sheen/generator/reflect/reflected_program.hpp>
 
 #include <meta>
 
@@ -12,20 +12,20 @@ namespace sheen::generator::testing {
 
 consteval transcript record(std::meta::info stage) {
   transcript notes;
-  program ir;
+  program tree;
   source_index texts(find_index());
-  reflection_oracle host(ir.types, ^^void);
+  reflection_oracle host(tree.types, texts, ^^void);
   notes.stage = host.names.entity_of(stage);
   transcript_oracle recorder(host, notes);
-  front_end front(ir, recorder, texts);
+  front_end front(tree, recorder, texts);
 
-  kernel::kernel_image image;
+  built_kernel made;
   try {
-    build_sample(ir, texts, front.read_stage(notes.stage), image);
+    build_sample(tree, texts, front.read_stage(notes.stage), made);
   } catch (const refusal& what) {
     notes.refusal = std::define_static_string(front.explain(what));
   }
-  for (int i = 0; i < image.word_count; ++i) notes.module.add(image.words[i]);
+  for (int i = 0; i < made.module_size; ++i) notes.module.add(made.record.words[i]);
   return notes;
 }
 

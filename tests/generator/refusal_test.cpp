@@ -1,4 +1,4 @@
-#include <sheen/generator/source/refusal.hpp>
+#include <sheen/generator/source/diagnostics.hpp>
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,7 @@
 #include "replay.hpp"
 
 #include <sheen/generator/front/front_end.hpp>
+#include <sheen/generator/passes/verifying_observer.hpp>
 
 #include <memory>
 
@@ -9,8 +10,8 @@
 namespace sheen::generator::testing {
 
 void read_sample(const sample& which, source_index& texts, reading& to) {
-  transcript_oracle host(to.ir.types, which.notes);
-  front_end front(to.ir, host, texts);
+  transcript_oracle host(to.tree.types, which.notes);
+  front_end front(to.tree, host, texts);
   try {
     to.stage = front.read_stage(which.notes.stage);
   } catch (const refusal& what) {
@@ -26,9 +27,10 @@ std::vector<std::uint32_t> generate_sample(const sample& which, source_index& te
   reading made;
   read_sample(which, texts, made);
   if (!made.stage) return {};
-  const auto image = std::make_unique<kernel::kernel_image>();
-  build_sample(made.ir, texts, made.stage, *image);
-  return {image->words, image->words + image->word_count};
+  const auto built = std::make_unique<built_kernel>();
+  passes::verifying_observer verifier;
+  build_sample(made.tree, texts, made.stage, *built, &verifier);
+  return {built->record.words, built->record.words + built->module_size};
 }
 
 }  // namespace sheen::generator::testing

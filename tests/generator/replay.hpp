@@ -15,7 +15,7 @@ struct reading {
   outcome result = outcome::read;
   std::string refusal;  ///< The whole message.
   int misses = 0;       ///< Questions that the transcript has no answer to.
-  program ir;
+  program tree;
   function_id stage{};
 };
 

@@ -1,7 +1,7 @@
 // The stages of samples.cpp, for the tests that read them again at run time.
 #pragma once
 
-#include <sheen/generator/kernel/build_kernel.hpp>
+#include <sheen/generator/build_kernel.hpp>
 
 #include <span>
 #include <string_view>
@@ -17,8 +17,9 @@ struct sample {
 
 std::span<const sample> samples();
 
-constexpr void build_sample(program& ir, source_index& texts, function_id stage, kernel::kernel_image& image) {
-  kernel::build_kernel(ir, texts, kernel::plan_alone(ir, {stage, "sample"}), image);
+constexpr void build_sample(program& tree, source_index& texts, function_id stage, built_kernel& made,
+                            passes::observer* watcher = nullptr) {
+  build_kernel(tree, texts, lower::plan_alone(tree, {stage, "sample"}), {.watcher = watcher}, made);
 }
 
 }  // namespace sheen::generator::testing

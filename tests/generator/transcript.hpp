@@ -1,7 +1,7 @@
 // What the host compiler answered while the generator read one stage, as plain data that outlives the compilation.
 #pragma once
 
-#include <sheen/generator/oracle/oracle.hpp>
+#include <sheen/generator/front/oracle.hpp>
 
 #include <cstdint>
 #include <string_view>

@@ -19,8 +19,12 @@ target_link_options(inspected_library PRIVATE -fno-lto)
 target_link_options(inspected_program PRIVATE -fno-lto)
 target_link_options(inspected_stripped PRIVATE -flto=1 -s LINKER:--gc-sections)
 
+add_library(inspected_ir OBJECT kept_ir.cpp)
+target_link_libraries(inspected_ir PRIVATE sheen::sheen sheen_warnings)
+target_compile_options(inspected_ir PRIVATE -O0 -DSHEEN_KEEP_IR -DSHEEN_VERIFY_IR)
+
 # Each test is a function of the script.
-foreach(name listing every_kind_of_file first_record_format bad_files bad_arguments disassembly
+foreach(name listing every_kind_of_file first_record_format kept_ir bad_files bad_arguments disassembly
     extraction exported_header devices)
   add_test(NAME inspect_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inspect_test.sh" ${name} $<TARGET_FILE:sheen-inspect> "${CMAKE_CURRENT_BINARY_DIR}")

@@ -61,13 +61,6 @@ listing() {
 
   ends 0 --json --kernel look_up "$program"
   [[ $(member kernels 0 convention) == 4 && $(member kernels 0 tables word_count) == 9000 ]] || fail "tables: $output"
-
-  # Whether an array is planar is the planner's choice, so the test sets the flag of a first parameter itself.
-  patched "$record" 164 '\x01'
-  ends 0 patched
-  says "laid out field by field"
-  ends 0 --json patched
-  says '"is_planar": true'
 }
 
 every_kind_of_file() {
@@ -95,23 +88,25 @@ every_kind_of_file() {
   says "'slim.o' holds only the compiler's bytecode" "-ffat-lto-objects"
 }
 
-# Format 1 has a header of 120 bytes, where this one has 140.
 first_record_format() {
-  ends 0 --extract new --kernel scale "$program"
-  cp "$program" patched
-  local at size
-  word() { printf '\\x%02x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) $(($1 >> 24 & 255)); }
-  for at in $(LC_ALL=C grep -aboP "$record" "$program" | cut -d : -f 1); do
-    (($(od -An -j $((at + 56)) -N 4 -tu4 "$program") == 3)) || continue
-    size=$(($(od -An -j $((at + 16)) -N 4 -tu4 "$program") - 20))
-    overwrite patched $((at + 12)) "$(word 1)$(word $size)$(word $((~size)))"
-    dd if="$program" of=patched bs=1 skip=$((at + 140)) seek=$((at + 120)) count=$((size - 120)) conv=notrunc status=none
-  done
-  cmp -s "$program" patched && fail "no record was rewritten"
-  ends 0 --extract old --kernel scale patched
-  cmp new/scale.spv old/scale.spv
-  ends 0 --kernel scale patched
-  says "precondition at samples.cpp:$(line_of 'float scale'): factor > 0" "value   factor: 4 bytes"
+  "$CXX" -x c -c "$here/first_format.c" -o old.o
+  ends 0 --validate old.o
+  ends 0 old.o
+  says "stages scale" "precondition at samples.cpp:2: factor > 0" "value   factor: 4 bytes"
+
+  # The last word of the first parameter.
+  program=old.o patched "$record" 144 '\x01'
+  ends 0 patched
+  says "laid out field by field"
+  ends 0 --json patched
+  says '"is_planar": true'
+}
+
+kept_ir() {
+  ends 1 --ir --kernel climb "$program"
+  says "the IR of 'climb' was not kept" "-DSHEEN_KEEP_IR"
+  ends 0 --ir --disassemble "$built/CMakeFiles/inspected_ir.dir/kept_ir.cpp.o"
+  says "// halve|halve" "multiply.exact f32" "OpFMul"
 }
 
 bad_files() {
@@ -144,8 +139,9 @@ bad_files() {
   patched "$record" 16 '\0\0\0\x70\xff\xff\xff\x8f'
   ends 1 patched
   says "record is damaged"
-  # The counts, the name, the accuracy, and a parameter's name and kind.
-  for offset in 24 28 32 36 40 44 48 52 76 132 140 144 148; do
+  # The counts, and then the name, the words, and the number, kind and name of the parameters.
+  local members=$((36 + 4 * $(od -An -j $(($(LC_ALL=C grep -aboP "$record" "$program" | sed -n '1s/:.*//p') + 32)) -N 4 -tu4 "$program")))
+  for offset in 24 28 32 $((members + 8)) $((members + 12)) $((members + 16)) $((members + 20)) $((members + 24)) $((members + 32)) $((members + 40)); do
     patched "$record" $offset '\xf0\xff\xff\xff'
     ends 1 patched
     says "'patched' holds a kernel whose record is damaged"

@@ -39,7 +39,7 @@ template struct sheen::exported<times<3>>;
 template struct sheen::exported<times<5>>;
 
 /// As exported.c does.
-void describe(const sheen::generator::kernel_description& kernel) {
+void describe(const sheen::kernel_abi::kernel_description& kernel) {
   std::printf("%.*s %u %u %u %u %d %u %zu\n", int(kernel.name.size()), kernel.name.data(), kernel.convention,
               kernel.block_size, kernel.group_size, kernel.elements_per_invocation, kernel.exact_floats,
               kernel.report.offset, kernel.report.size());

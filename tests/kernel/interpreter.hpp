@@ -1,4 +1,4 @@
-// Runs the IR as program.hpp describes it, on objects that are plain bytes. It is what the lowering is compared with.
+// Runs the tree as program.hpp describes it, on objects that are plain bytes. It is what the lowering is compared with.
 #pragma once
 
 #include <cstddef>
@@ -22,17 +22,17 @@ class interpreter {
   /// array or a record is the address of a copy.
   using word = std::uint64_t;
 
-  explicit interpreter(const ir_builder& built) : built_(built), ir_(built.ir) {}
+  explicit interpreter(const ir_builder& built) : built_(built), tree_(built.tree) {}
 
   word new_object(std::span<const std::byte> bytes) {
     objects_.push_back({{bytes.begin(), bytes.end()}});
     return word{objects_.size()} << 32;
   }
 
-  word allocate(type_id type) { return new_object(std::vector<std::byte>(ir_.types[type].size)); }
+  word allocate(type_id type) { return new_object(std::vector<std::byte>(tree_.types[type].size)); }
 
   word load(word place, type_id type) {
-    const auto& form = ir_.types[type];
+    const auto& form = tree_.types[type];
     if (!built_.is_scalar(type)) return new_object({bytes_at(place, form.size), static_cast<std::size_t>(form.size)});
     word bits = 0;
     std::memcpy(&bits, bytes_at(place, form.size), form.size);
@@ -40,13 +40,13 @@ class interpreter {
   }
 
   void store(word place, type_id type, word value) {
-    const int size = ir_.types[type].size;
+    const int size = tree_.types[type].size;
     const void* source = built_.is_scalar(type) ? static_cast<const void*>(&value) : bytes_at(value, size);
     std::memcpy(bytes_at(place, size), source, size);
   }
 
   word call(function_id which, const std::vector<word>& arguments) {
-    const function& callee = ir_.functions[which];
+    const function& callee = tree_.functions[which];
     if (callee.built_in == intrinsic::window_read) return read_window(std::span(arguments).subspan(1));
     if (callee.built_in == intrinsic::bit_cast) return arguments[0];
     const lifetime parameters(*this);
@@ -88,8 +88,8 @@ class interpreter {
   }
 
   word bind(variable_id which, word initial) {
-    const type_id type = ir_.variables[which].type;
-    if (ir_.types.is_reference(type)) return places_[which] = initial;
+    const type_id type = tree_.variables[which].type;
+    if (tree_.types.is_reference(type)) return places_[which] = initial;
     alive_.push_back(allocate(type));
     store(alive_.back(), type, initial);
     return places_[which] = alive_.back();
@@ -98,26 +98,26 @@ class interpreter {
   static word certain(folded result) { return result.known ? result.bits : throw no_promise{}; }
 
   word convert(word value, type_id from, type_id to) {
-    const type& wanted = ir_.types[to];
+    const type& wanted = tree_.types[to];
     if (built_.is(type_kind::pointer, from)) return to == bool_type ? word{value != 0} : value;
     if (built_.is(type_kind::floating, from)) {
-      const double number = float_value(value, ir_.types[from]);
+      const double number = float_value(value, format_of(tree_.types[from]));
       const bool fits = wanted.kind != type_kind::integer || (number > -0x1p31 && number < 0x1p31);
-      if (!fits || !is_moderate(value, ir_.types[from])) throw no_promise{};
+      if (!fits || !is_moderate(value, format_of(tree_.types[from]))) throw no_promise{};
     }
-    const word result = certain(fold_conversion(value, ir_.types[from], wanted));
-    return wanted.kind != type_kind::floating || is_moderate(result, wanted) ? result : throw no_promise{};
+    const word result = certain(fold_conversion(value, tree_.types[from], wanted));
+    return wanted.kind != type_kind::floating || is_moderate(result, format_of(wanted)) ? result : throw no_promise{};
   }
 
   word compute(op kind, word a, word b, type_id type) {
-    if (!built_.is(type_kind::pointer, type)) return certain(fold(kind, a, b, ir_.types[type]));
-    const int size = ir_.types[ir_.types[type].target].size;
+    if (!built_.is(type_kind::pointer, type)) return certain(fold(kind, a, b, tree_.types[type]));
+    const int size = tree_.types[tree_.types[type].target].size;
     if (kind == op::add || kind == op::subtract) return kind == op::add ? a + (b * size) : a - (b * size);
     if (kind == op::difference) return static_cast<word>(static_cast<std::int64_t>(a - b) / size);
     for (const word each : {a, b}) {
       if (each != 0) bytes_at(each, 0);
     }
-    return fold_comparison(kind, a, b).bits;
+    return fold_comparison(static_cast<operation>(kind), a, b).bits;
   }
 
   word update(const expression& it) {
@@ -132,11 +132,11 @@ class interpreter {
 
   word aggregate(const expression& it) {
     const word made = allocate(it.type);
-    const type& whole = ir_.types[it.type];
+    const type& whole = tree_.types[it.type];
     const bool is_array = whole.kind == type_kind::array;
     for (int i = 0; i < (is_array ? whole.length : it.arguments.count); ++i) {
-      const expression_id item = i < it.arguments.count ? ir_.arguments[it.arguments.first + i] : it.a;
-      const int offset = is_array ? i * ir_.types[whole.target].size : built_.field_of(it.type, i).offset;
+      const expression_id item = i < it.arguments.count ? tree_.arguments[it.arguments.first + i] : it.a;
+      const int offset = is_array ? i * tree_.types[whole.target].size : built_.field_of(it.type, i).offset;
       store(made + offset, built_.type_of(item), evaluate(item));
     }
     return made;
@@ -146,19 +146,19 @@ class interpreter {
     const auto callee = function_id(it.kind == op::call ? it.index : static_cast<int>(evaluate(it.a)));
     const int count = it.arguments.count;
     std::vector<word> arguments(count);
-    for (int i = 0; i < it.in_order; ++i) arguments[i] = evaluate(ir_.arguments[it.arguments.first + i]);
-    for (int i = count - 1; i >= it.in_order; --i) arguments[i] = evaluate(ir_.arguments[it.arguments.first + i]);
+    for (int i = 0; i < it.in_order; ++i) arguments[i] = evaluate(tree_.arguments[it.arguments.first + i]);
+    for (int i = count - 1; i >= it.in_order; --i) arguments[i] = evaluate(tree_.arguments[it.arguments.first + i]);
     return call(callee, arguments);
   }
 
   word evaluate(expression_id which) {
-    const expression& it = ir_.expressions[which];
+    const expression& it = tree_.expressions[which];
     switch (it.kind) {
       case op::variable: return places_[it.index];
       case op::static_data: {
         word& known = constants_[it.index];
-        const auto* bytes = reinterpret_cast<const std::byte*>(&ir_.data[it.index]);
-        return known ? known : known = new_object({bytes, static_cast<std::size_t>(ir_.types[it.type].size)});
+        const auto* bytes = reinterpret_cast<const std::byte*>(&tree_.data[it.index]);
+        return known ? known : known = new_object({bytes, static_cast<std::size_t>(tree_.types[it.type].size)});
       }
       case op::assign: {
         const word value = evaluate(it.b);
@@ -184,7 +184,7 @@ class interpreter {
     switch (it.kind) {
       case op::temporary: return bind(variable_id(it.index), a);
       case op::member: return a + built_.field_of(first, it.index).offset;
-      case op::element: return a + (evaluate(it.b) * ir_.types[it.type].size);
+      case op::element: return a + (evaluate(it.b) * tree_.types[it.type].size);
       case op::dereference:
       case op::address:
       case op::decay: return a;
@@ -207,8 +207,8 @@ class interpreter {
   statement_kind execute(statement_id first) {
     const lifetime variables(*this);
     statement_kind ended = statement_kind::block;
-    for (statement_id at = first; at && ended == statement_kind::block; at = ir_.statements[at].next) {
-      ended = execute_one(ir_.statements[at]);
+    for (statement_id at = first; at && ended == statement_kind::block; at = tree_.statements[at].next) {
+      ended = execute_one(tree_.statements[at]);
     }
     return ended;
   }
@@ -221,7 +221,7 @@ class interpreter {
       case statement_kind::branch: return execute(evaluate_fully(it.value) ? it.body : it.other);
       case statement_kind::loop:
       case statement_kind::do_loop: return loop(it);
-      case statement_kind::select: return select(it);
+      case statement_kind::switch_: return select(it);
       case statement_kind::group_threads:
       case statement_kind::subgroups:
       case statement_kind::subgroup_threads: throw std::logic_error("a stage has no thread loops");
@@ -233,8 +233,8 @@ class interpreter {
   statement_kind loop(const statement& it) {
     for (bool tests = it.kind == statement_kind::loop; !tests || !it.value || evaluate_fully(it.value); tests = true) {
       const statement_kind ended = execute(it.body);
-      if (ended == statement_kind::give) return ended;
-      if (ended == statement_kind::leave) break;
+      if (ended == statement_kind::return_) return ended;
+      if (ended == statement_kind::break_) break;
       if (it.step) evaluate_fully(it.step);
     }
     return statement_kind::block;
@@ -243,20 +243,20 @@ class interpreter {
   statement_kind select(const statement& it) {
     const word selector = evaluate_fully(it.value);
     statement_id start{};
-    for (statement_id at = it.body; at; at = ir_.statements[at].next) {
-      const statement& each = ir_.statements[at];
+    for (statement_id at = it.body; at; at = tree_.statements[at].next) {
+      const statement& each = tree_.statements[at];
       if (each.kind == statement_kind::label && (each.value ? evaluate(each.value) == selector : !start)) start = at;
     }
     const statement_kind ended = execute(start);
-    return ended == statement_kind::leave ? statement_kind::block : ended;
+    return ended == statement_kind::break_ ? statement_kind::block : ended;
   }
 
   const ir_builder& built_;
-  const program& ir_;
+  const program& tree_;
   std::vector<object> objects_;
   std::vector<word> alive_;
-  std::vector<word> places_ = std::vector<word>(ir_.variables.size());
-  std::vector<word> constants_ = std::vector<word>(ir_.data.size());
+  std::vector<word> places_ = std::vector<word>(tree_.variables.size());
+  std::vector<word> constants_ = std::vector<word>(tree_.data.size());
   word result_ = 0;
 };
 

@@ -1,11 +1,11 @@
-// Makes the IR by hand, as the front end would.
+// Makes the tree by hand, as the front end would.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <vector>
 
-#include <sheen/generator/ir/folding.hpp>
+#include <sheen/generator/front/tree/folding.hpp>
 
 namespace sheen::generator::testing {
 
@@ -20,35 +20,35 @@ struct leaf {
 
 class ir_builder {
  public:
-  [[nodiscard]] bool is(type_kind kind, type_id which) const { return ir.types[which].kind == kind; }
+  [[nodiscard]] bool is(type_kind kind, type_id which) const { return tree.types[which].kind == kind; }
   [[nodiscard]] bool is_scalar(type_id which) const {
-    return ir.types[which].role == record_role::window ||
+    return tree.types[which].role == record_role::window ||
            (!is(type_kind::record, which) && !is(type_kind::array, which));
   }
-  [[nodiscard]] type_id type_of(expression_id which) const { return ir.expressions[which].type; }
+  [[nodiscard]] type_id type_of(expression_id which) const { return tree.expressions[which].type; }
   [[nodiscard]] const field& field_of(type_id record, int index) const {
-    return ir.types.fields[ir.types[record].fields.first + index];
+    return tree.types.fields[tree.types[record].fields.first + index];
   }
 
   type_id array_of(type_id element, int length) {
-    const type_id made = ir.types.array_of(element, length);
-    ir.types[made].size = ir.types[element].size * length;
-    ir.types[made].alignment = ir.types[element].alignment;
-    ir.types[made].holds_pointers = ir.types[element].holds_pointers;
+    const type_id made = tree.types.array_of(element, length);
+    tree.types[made].size = tree.types[element].size * length;
+    tree.types[made].alignment = tree.types[element].alignment;
+    tree.types[made].holds_pointers = tree.types[element].holds_pointers;
     return made;
   }
 
   type_id record_of(const std::vector<type_id>& members, bool is_packed = false) {
-    const type_id made = ir.types.add(type_kind::record);
-    type& whole = ir.types[made];
+    const type_id made = tree.types.add(type_kind::record);
+    type& whole = tree.types[made];
     const auto round_up = [](int size, int alignment) { return (size + alignment - 1) / alignment * alignment; };
-    whole.fields = {ir.types.fields.size(), static_cast<int>(members.size())};
+    whole.fields = {tree.types.fields.size(), static_cast<int>(members.size())};
     whole.alignment = 1;
     for (const type_id each : members) {
-      const type& member = ir.types[each];
+      const type& member = tree.types[each];
       const int alignment = is_packed ? 1 : member.alignment;
       whole.size = round_up(whole.size, alignment);
-      ir.types.fields.add({each, whole.size, ""});
+      tree.types.fields.add({each, whole.size, ""});
       whole.size += member.size;
       whole.alignment = std::max(whole.alignment, alignment);
       whole.holds_pointers = whole.holds_pointers || member.holds_pointers;
@@ -57,7 +57,7 @@ class ir_builder {
     return made;
   }
 
-  type_id reference_to(type_id target) { return ir.types.derived(type_kind::lvalue_reference, target); }
+  type_id reference_to(type_id target) { return tree.types.derived(type_kind::lvalue_reference, target); }
 
   [[nodiscard]] std::vector<leaf> leaves_of(type_id whole) const {
     std::vector<leaf> found;
@@ -79,22 +79,22 @@ class ir_builder {
     made.a = a;
     made.b = b;
     made.c = c;
-    return ir.expressions.add(made);
+    return tree.expressions.add(made);
   }
 
   expression_id indexed(op kind, type_id type, int index, expression_id a = {}) {
     const expression_id made = node(kind, type, a);
-    ir.expressions[made].index = index;
+    tree.expressions[made].index = index;
     return made;
   }
 
   expression_id with_arguments(expression_id to, const std::vector<expression_id>& items) {
-    expression& it = ir.expressions[to];
-    it.arguments = {ir.arguments.size(), static_cast<int>(items.size())};
+    expression& it = tree.expressions[to];
+    it.arguments = {tree.arguments.size(), static_cast<int>(items.size())};
     for (const expression_id each : items) {
-      ir.arguments.add(each);
+      tree.arguments.add(each);
       const bool may_be_written =
-          (is_place(each) && !is_const(type_of(each))) || ir.types[type_of(each)].holds_pointers;
+          (is_place(each) && !is_const(type_of(each))) || tree.types[type_of(each)].holds_pointers;
       it.has_effects = it.has_effects || has_effects(each) || (it.kind != op::aggregate && may_be_written);
     }
     return to;
@@ -102,13 +102,13 @@ class ir_builder {
 
   expression_id constant(type_id type, std::int64_t number) {
     const expression_id made = node(op::constant, type);
-    ir.expressions[made].bits =
-        fold_conversion(static_cast<std::uint64_t>(number), ir.types[long_type], ir.types[type]).bits;
+    tree.expressions[made].bits =
+        fold_conversion(static_cast<std::uint64_t>(number), tree.types[long_type], tree.types[type]).bits;
     return made;
   }
 
   expression_id name(variable_id which) {
-    return indexed(op::variable, ir.types.referred(ir.variables[which].type), which);
+    return indexed(op::variable, tree.types.referred(tree.variables[which].type), which);
   }
   expression_id load(expression_id place) { return node(op::load, type_of(place), place); }
   expression_id read(variable_id which) { return load(name(which)); }
@@ -128,35 +128,35 @@ class ir_builder {
 
   expression_id update(op kind, expression_id place, expression_id operand, type_id working, op form = op::update) {
     const expression_id made = node(form, type_of(place), place, operand);
-    ir.expressions[made].arithmetic = kind;
-    ir.expressions[made].working = working;
+    tree.expressions[made].arithmetic = kind;
+    tree.expressions[made].working = working;
     return made;
   }
 
   expression_id call(function_id callee, const std::vector<expression_id>& arguments) {
-    const type_id result = ir.functions[callee].result;
-    const expression_id made = with_arguments(indexed(op::call, ir.types.referred(result), callee), arguments);
-    if (ir.types.is_reference(result)) {
-      ir.expressions[made].category = value_category::lvalue;
-      ir.expressions[made].type = ir.types.referred(result);
+    const type_id result = tree.functions[callee].result;
+    const expression_id made = with_arguments(indexed(op::call, tree.types.referred(result), callee), arguments);
+    if (tree.types.is_reference(result)) {
+      tree.expressions[made].category = value_category::lvalue;
+      tree.expressions[made].type = tree.types.referred(result);
     }
     return made;
   }
 
-  variable_id new_variable(type_id type) { return ir.variables.add({type, next_position(), false, {}}); }
+  variable_id new_variable(type_id type) { return tree.variables.add({type, next_position(), false, {}}); }
 
   function_id new_function(type_id result, const std::vector<type_id>& parameters) {
     function made{};
     made.where = next_position();
     made.result = result;
-    made.parameters = {ir.variables.size(), static_cast<int>(parameters.size())};
+    made.parameters = {tree.variables.size(), static_cast<int>(parameters.size())};
     for (const type_id each : parameters) new_variable(each);
-    return ir.functions.add(made);
+    return tree.functions.add(made);
   }
 
   /// Appends to the list that `tail` is the end of.
   statement& emit(statement_kind kind, expression_id value = {}) {
-    statement& made = ir.statements[*tail = ir.statements.add({kind, next_position(), value, {}, {}, {}, {}, {}})];
+    statement& made = tree.statements[*tail = tree.statements.add({kind, next_position(), value, {}, {}, {}, {}, {}})];
     tail = &made.next;
     return made;
   }
@@ -165,22 +165,22 @@ class ir_builder {
     return emit(statement_kind::declare, initial).variable = new_variable(type);
   }
 
-  program ir;
+  program tree;
   statement_id* tail = nullptr;
 
  private:
   [[nodiscard]] bool is_place(expression_id which) const {
-    return ir.expressions[which].category != value_category::value;
+    return tree.expressions[which].category != value_category::value;
   }
-  [[nodiscard]] bool has_effects(expression_id which) const { return ir.expressions[which].has_effects; }
+  [[nodiscard]] bool has_effects(expression_id which) const { return tree.expressions[which].has_effects; }
 
   void add_leaves(std::vector<leaf>& found, type_id which, int offset) const {
-    const type& it = ir.types[which];
+    const type& it = tree.types[which];
     if (is_scalar(which)) found.push_back({plain(which), offset});
     for (int i = 0; i < it.fields.count; ++i)
       add_leaves(found, field_of(which, i).type, offset + field_of(which, i).offset);
     for (int i = 0; it.kind == type_kind::array && i < it.length; ++i) {
-      add_leaves(found, it.target, offset + (i * ir.types[it.target].size));
+      add_leaves(found, it.target, offset + (i * tree.types[it.target].size));
     }
   }
 

@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include <sheen/detail/shape.hpp>
+#include <sheen/abi/owned_description.hpp>
+#include <sheen/detail/runtime/shape.hpp>
 #include <sheen/device.hpp>
-#include <sheen/generator/ir/program.hpp>
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/generator/front/tree/program.hpp>
 
 namespace sheen::generator::testing {
 
@@ -17,7 +17,7 @@ namespace sheen::generator::testing {
 class lowered_kernel {
  public:
   /// A stage by itself, whose input has this rank. Throws `refusal`.
-  lowered_kernel(program& ir, function_id stage, int rank, bool own_extents);
+  lowered_kernel(program& tree, function_id stage, int rank, bool own_extents);
   lowered_kernel(const lowered_kernel&) = delete;
   lowered_kernel& operator=(const lowered_kernel&) = delete;
 
@@ -27,9 +27,7 @@ class lowered_kernel {
                                            std::span<const std::byte> argument) const;
 
  private:
-  std::vector<std::uint32_t> words_;
-  std::vector<kernel_parameter> parameters_;
-  kernel_description description_;
+  owned_description owned_;
 };
 
 }  // namespace sheen::generator::testing

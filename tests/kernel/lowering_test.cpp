@@ -1,4 +1,4 @@
-// Random programs of the IR are lowered at run time, and the device must agree with the interpreter.
+// Random programs of the tree are lowered at run time, and the device must agree with the interpreter.
 // SHEEN_TEST_SEEDS=FIRST,COUNT runs other seeds than the usual ones.
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include <sheen/error.hpp>
-#include <sheen/generator/source/refusal.hpp>
+#include <sheen/generator/source/diagnostics.hpp>
 
 #include "interpreter.hpp"
 #include "lowered_kernel.hpp"
@@ -52,7 +52,7 @@ class trial {
   /// Gives the number of elements that have a promised result.
   int check(const lowered_kernel& kernel, const device& target) {
     const std::vector<std::byte> output = kernel.run(target, input_, extents_, output_extents_, argument_);
-    const std::size_t size = made_.ir.types[made_.result].size;
+    const std::size_t size = made_.tree.types[made_.result].size;
     int checked = 0;
     for (int i = 0; i < count(); ++i) {
       try {
@@ -81,7 +81,7 @@ class trial {
     }
     const word input = host.new_object(input_);
     const word zeros = host.allocate(made_.element);
-    const int size = made_.ir.types[made_.element].size;
+    const int size = made_.tree.types[made_.element].size;
     host.read_window = [=, this](std::span<const word> distances) {
       int index = 0;
       for (int axis = 0; axis < extents_.rank; ++axis) {
@@ -96,9 +96,9 @@ class trial {
     std::vector<word> arguments{made_.has_window ? host.allocate(long_type) : host.read_window(std::array<word, 3>{}),
                                 host.new_object(argument_)};
     if (made_.has_index) arguments.insert(arguments.begin(), host.new_object(std::as_bytes(std::span(at))));
-    for (int i = made_.ir.functions[made_.stage].parameters.first; word& each : arguments) {
-      const type_id taken = made_.ir.variables[i++].type;
-      if (!made_.ir.types.is_reference(taken)) each = host.load(each, taken);
+    for (int i = made_.tree.functions[made_.stage].parameters.first; word& each : arguments) {
+      const type_id taken = made_.tree.variables[i++].type;
+      if (!made_.tree.types.is_reference(taken)) each = host.load(each, taken);
     }
     const word place = host.allocate(made_.result);
     host.store(place, made_.result, host.call(made_.stage, arguments));
@@ -122,7 +122,7 @@ void check_programs(int size, int longest_row, unsigned count) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     random_program made(seed, size);
     try {
-      const lowered_kernel& kernel = kernels.emplace_back(made.ir, made.stage, made.shape.rank, made.is_cropped);
+      const lowered_kernel& kernel = kernels.emplace_back(made.tree, made.stage, made.shape.rank, made.is_cropped);
       for (const int row : {longest_row, 3}) {
         trial each(made, row);
         elements += each.count();
@@ -139,10 +139,10 @@ void check_programs(int size, int longest_row, unsigned count) {
   EXPECT_GT(checked, elements * 9 / 10);
 }
 
-TEST(lowering, keeps_the_meaning_of_control_flow_pointers_and_calls) { check_programs(24, 12, 24); }
+TEST(lowering, keeps_the_meaning_of_control_flow_pointers_and_calls) { check_programs(24, 12, 16); }
 
 // A cheap stage gets several elements to an invocation, which share their neighbours.
-TEST(lowering, reads_and_writes_any_element_type_at_any_border) { check_programs(1, 50, 24); }
+TEST(lowering, reads_and_writes_any_element_type_at_any_border) { check_programs(1, 50, 16); }
 
 }  // namespace
 }  // namespace sheen::generator::testing

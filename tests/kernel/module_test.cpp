@@ -18,9 +18,9 @@ namespace {
 using namespace sheen;
 using namespace sheen::test;
 
-using generator::accuracy;
-using generator::device_feature;
-using generator::parameter_kind;
+using kernel_abi::accuracy;
+using kernel_abi::device_feature;
+using kernel_abi::parameter_kind;
 
 /// The module as text, once it has been validated.
 std::string listing(std::span<const std::uint32_t> words) {
@@ -182,7 +182,7 @@ TEST(module, names_the_line_that_needs_an_optional_type) {
   return std::uint8_t(curve[near[0, 1]]) + style.small + at.y;
 }
 
-constexpr bool is(const generator::kernel_parameter& it, parameter_kind kind, std::string_view name,
+constexpr bool is(const kernel_abi::kernel_parameter& it, parameter_kind kind, std::string_view name,
                   std::uint32_t offset, std::uint32_t size, std::uint32_t rank) {
   return it.kind == kind && it.name == name && it.offset == offset && it.size == size && it.rank == rank;
 }
@@ -208,7 +208,7 @@ TEST(module, has_the_workgroup_size_of_its_description_and_no_descriptors) {
 
 /// What the compiler would print for a stage that is refused.
 template <std::meta::info Stage> std::string refusal_of() {
-  constexpr const auto& made = generator::kernel::outcome_of<Stage, 0>;
+  constexpr const auto& made = detail::outcome_of<detail::lone_plan<Stage, void, false>>;
   return std::define_static_string(std::string_view(made.message.items, made.message.size));
 }
 

@@ -23,8 +23,8 @@ class random_program : public random_expressions {
     for (int i = below(4); i >= 0 && size > 3; --i) add_helper();
 
     index = record_of(std::vector<type_id>(shape.rank, int_type));
-    ir.types[index].role = record_role::index;
-    ir.types[index].length = shape.rank;
+    tree.types[index].role = record_role::index;
+    tree.types[index].length = shape.rank;
     has_index = one_in(2);
     std::vector<type_id> parameters{by_any_means(has_window ? window() : element), by_any_means(argument)};
     if (has_index) parameters.insert(parameters.begin(), index);
@@ -47,14 +47,14 @@ class random_program : public random_expressions {
     for (int i = 0; i < 2; ++i) {
       const type_id table = array_of(any_of(plain_types_), 1 + below(5));
       const std::vector<std::byte> bytes = any_bytes(table, 1);
-      constants.push_back(indexed(op::static_data, with_const(table), ir.data.size()));
+      constants.push_back(indexed(op::static_data, with_const(table), tree.data.size()));
       for (std::size_t at = 0; at < bytes.size(); at += 4) {
-        std::memcpy(&ir.data[ir.data.add(0)], &bytes[at], std::min<std::size_t>(4, bytes.size() - at));
+        std::memcpy(&tree.data[tree.data.add(0)], &bytes[at], std::min<std::size_t>(4, bytes.size() - at));
       }
     }
     for (int i = below(4); i > 0; --i) {
       pointees_.push_back(any_of(one_in(2) ? integers : object_types));
-      object_types.insert(object_types.end(), 2, ir.types.pointer_to(with_const(pointees_.back(), one_in(3))));
+      object_types.insert(object_types.end(), 2, tree.types.pointer_to(with_const(pointees_.back(), one_in(3))));
       object_types.push_back(one_in(2) ? array_of(object_types.back(), 2) : record_of({object_types.back(), int_type}));
     }
   }
@@ -78,7 +78,7 @@ class random_program : public random_expressions {
 
   type_id window() {
     const type_id made = record_of({});
-    type& it = ir.types[made];
+    type& it = tree.types[made];
     it.role = record_role::window;
     it.target = with_const(element);
     it.length = shape.rank;
@@ -88,8 +88,8 @@ class random_program : public random_expressions {
     std::vector<type_id> parameters(1 + shape.rank, int_type);
     parameters[0] = reference_to(with_const(made));
     window_reader = new_function(reference_to(it.target), parameters);
-    ir.functions[window_reader].built_in = intrinsic::window_read;
-    ir.functions[window_reader].has_object = true;
+    tree.functions[window_reader].built_in = intrinsic::window_read;
+    tree.functions[window_reader].has_object = true;
     return made;
   }
 
@@ -101,7 +101,7 @@ class random_program : public random_expressions {
       parameters.push_back(one_in(2) ? reference_to(type) : by_any_means(type));
     }
     // A reference or a pointer can only be given back if one was taken.
-    const bool gives_back = ir.types.is_reference(parameters[0]) || ir.types[parameters[0]].holds_pointers;
+    const bool gives_back = tree.types.is_reference(parameters[0]) || tree.types[parameters[0]].holds_pointers;
     const type_id given = gives_back && one_in(2) ? parameters[0]
                           : one_in(6)             ? void_type
                           : one_in(2)             ? any_of(integers)
@@ -112,15 +112,15 @@ class random_program : public random_expressions {
   }
 
   void define(function_id which) {
-    function& it = ir.functions[current_ = which];
-    const int first_expression = ir.expressions.size();
+    function& it = tree.functions[current_ = which];
+    const int first_expression = tree.expressions.size();
     scope.clear();
     for (int i = 0; i < it.parameters.count; ++i) scope.push_back({variable_id(it.parameters.first + i), true});
     tail = &it.body;
     calls_left = which == stage ? 12 : 3;
     statements_left_ = which == stage ? size_ : 1 + below(size_ / 2);
     trace_ = declare(unsigned_type, constant(unsigned_type, 1));
-    ir.variables[trace_].is_modified = true;
+    tree.variables[trace_].is_modified = true;
     for (const type_id each : pointees_) add_variable(each, 0);
     for (int i = 0; i < 6 && which == stage; ++i) add_variable(object_types[object_types.size() - 1 - (i % 3)], 0);
     while (statements_left_ > 0) add_statement(3);
@@ -128,7 +128,7 @@ class random_program : public random_expressions {
       for (const visible& each : std::vector(scope)) mix(number_in(name(each.which)));
     }
     give();
-    it.size = ir.expressions.size() - first_expression;
+    it.size = tree.expressions.size() - first_expression;
   }
 
   void add_variable(type_id type, int depth) {
@@ -142,10 +142,10 @@ class random_program : public random_expressions {
     const type_id type = type_of(seen);
     if (is(type_kind::floating, type)) {
       const function_id cast = new_function(type == float_type ? unsigned_type : unsigned_long_type, {type});
-      ir.functions[cast].built_in = intrinsic::bit_cast;
+      tree.functions[cast].built_in = intrinsic::bit_cast;
       seen = call(cast, {seen});
     }
-    if (ir.types[type].size == 8) seen = binary(op::remainder, convert(unsigned_long_type, seen), 4294967291);
+    if (tree.types[type].size == 8) seen = binary(op::remainder, convert(unsigned_long_type, seen), 4294967291);
     const expression_id mixed = binary(op::add, convert(unsigned_type, seen), binary(op::multiply, read(trace_), 31));
     emit(statement_kind::evaluate, node(op::assign, unsigned_type, name(trace_), mixed));
   }
@@ -156,21 +156,21 @@ class random_program : public random_expressions {
   }
 
   void give() {
-    const function& it = ir.functions[current_];
+    const function& it = tree.functions[current_];
     const scoped_value only_parameters(lasting, it.parameters.count);
-    if (ir.types.is_reference(it.result) || ir.types[it.result].holds_pointers) {
+    if (tree.types.is_reference(it.result) || tree.types[it.result].holds_pointers) {
       const expression_id first = name(variable_id(it.parameters.first));
-      const expression_id other = ir.types.is_reference(it.result) ? first : load(first);
-      const bool is_plain = one_in(2) || !ir.types.is_reference(it.result) || !takes_only_references(it);
-      emit(statement_kind::give, is_plain ? other : place(ir.types.referred(it.result), 1));
+      const expression_id other = tree.types.is_reference(it.result) ? first : load(first);
+      const bool is_plain = one_in(2) || !tree.types.is_reference(it.result) || !takes_only_references(it);
+      emit(statement_kind::return_, is_plain ? other : place(tree.types.referred(it.result), 1));
     } else {
-      emit(statement_kind::give, it.result == void_type ? expression_id{} : from_trace(it.result));
+      emit(statement_kind::return_, it.result == void_type ? expression_id{} : from_trace(it.result));
     }
   }
 
   [[nodiscard]] bool takes_only_references(const function& it) const {
     for (int i = 0; i < it.parameters.count; ++i) {
-      if (!ir.types.is_reference(ir.variables[it.parameters.first + i].type)) return false;
+      if (!tree.types.is_reference(tree.variables[it.parameters.first + i].type)) return false;
     }
     return true;
   }
@@ -188,9 +188,9 @@ class random_program : public random_expressions {
     mix(number_in(name(any_of(scope).which)));
     if (!one_in(exit_chance)) return;
     if (can_break_ && one_in(2)) {
-      emit(statement_kind::leave);
+      emit(statement_kind::break_);
     } else if (can_continue_ && !one_in(3)) {
-      emit(statement_kind::proceed);
+      emit(statement_kind::continue_);
     } else if (current_ != stage || one_in(3)) {
       give();
     }
@@ -221,7 +221,7 @@ class random_program : public random_expressions {
   void add_call() {
     if (helpers.empty()) return;
     const function_id callee = any_of(helpers);
-    const type_id given = ir.functions[callee].result;
+    const type_id given = tree.functions[callee].result;
     if (given == void_type) return static_cast<void>(emit(statement_kind::evaluate, call_of(callee, 2)));
     scope.push_back({declare(given, call_of(callee, below(3))), true});
     mix(number_in(name(scope.back().which)));
@@ -231,13 +231,13 @@ class random_program : public random_expressions {
     const scoped_value breaks(can_break_, true);
     const type_id type = any_of(integers);
     const expression_id selector = binary(op::subtract, convert(type, index_below(5, 1)), 1);
-    within(emit(statement_kind::select, selector).body, [&] {
+    within(emit(statement_kind::switch_, selector).body, [&] {
       const int start = below(5);
       const int otherwise = below(6);
       for (int i = 0, count = 1 + below(4); i < count; ++i) {
         emit(statement_kind::label, i == otherwise ? expression_id{} : constant(type, ((start + (2 * i)) % 5) - 1));
         if (!one_in(5)) within(emit(statement_kind::block).body, [&] { add_list(depth, 4); });
-        if (one_in(2)) emit(statement_kind::leave);
+        if (one_in(2)) emit(statement_kind::break_);
       }
     });
   }
@@ -253,7 +253,7 @@ class random_program : public random_expressions {
 
   variable_id add_counter(type_id type, expression_id initial) {
     const variable_id made = declare(type, initial);
-    ir.variables[made].is_modified = true;
+    tree.variables[made].is_modified = true;
     return made;
   }
 
@@ -274,7 +274,7 @@ class random_program : public random_expressions {
         one_in(6) ? node(op::sequence, void_type, step, node(op::sequence, int_type, effect(1), constant(int_type, 0)))
                   : step;
     add_body(made, depth, [&] {
-      if (tests_inside) within(emit(statement_kind::branch, test).other, [&] { emit(statement_kind::leave); });
+      if (tests_inside) within(emit(statement_kind::branch, test).other, [&] { emit(statement_kind::break_); });
       if (one_in(4))
         within(emit(statement_kind::branch, value(bool_type, 1)).body, [&] { emit(statement_kind::evaluate, step); });
     });
@@ -283,11 +283,11 @@ class random_program : public random_expressions {
   /// As a range-for over an array.
   void add_pointer_loop(int depth) {
     const type_id range = with_const(any_of(object_types), one_in(2));
-    if (!is(type_kind::array, range) || ir.types[range].length > 5) return add_loop(depth);
-    const type_id item = ir.types.element_of(range);
-    const type_id pointer = ir.types.pointer_to(item);
+    if (!is(type_kind::array, range) || tree.types[range].length > 5) return add_loop(depth);
+    const type_id item = tree.types.element_of(range);
+    const type_id pointer = tree.types.pointer_to(item);
     const variable_id at = add_counter(pointer, node(op::decay, pointer, place(range, 1)));
-    const variable_id end = declare(pointer, binary(op::add, read(at), index_below(ir.types[range].length + 1, 1)));
+    const variable_id end = declare(pointer, binary(op::add, read(at), index_below(tree.types[range].length + 1, 1)));
     statement& made = emit(statement_kind::loop, binary(one_in(2) ? op::not_equal : op::less, read(at), read(end)));
     made.step = update(op::add, name(at), constant(int_type, 1), pointer);
     add_body(made, depth, [&] {

@@ -1,10 +1,10 @@
 # Chains through the public API, with generated kernels, on every back end and memory model.
-sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp passes_test.cpp separable_test.cpp verify_test.cpp
+sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp outputs_test.cpp passes_test.cpp separable_test.cpp verify_test.cpp
   window_test.cpp)
 
 # As users build it: vectorised, and free to contract wherever the processor can.
-set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
-target_compile_options(pipeline_test PRIVATE -O1)
+set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+target_compile_options(pipeline_test PRIVATE -O2)
 
 # The CPU back end's loops for narrower vectors than the processor has.
 foreach(bits 128 256 wide)

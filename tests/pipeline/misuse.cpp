@@ -197,9 +197,10 @@ void kernels(const array<int>& row) {
   step<no_group>();
   // error: <no_result> kernel 'no_result' needs a writable view for its result, such as a std::span<float>
   step<no_result>();
-  // error: <two_results> kernel 'two_results' has more than one writable view; make its one result an array of structs,
-  // or give each part a region of it
-  step<two_results>();
+  // error: over<I>() applies to a kernel that has a writable view I, counted from 0
+  static_cast<void>(step<two_results>().over<2>(4));
+  // error: sheen::unzip needs an array of tuples or pairs, not of 'int'
+  (row | sheen::unzip()).run();
   // error: <copy> kernel 'copy' has 1 read-only view(s) besides its 0 bound argument(s), but is given 3 input(s)
   (sheen::zip(row, row, row) | step<copy>()).run();
   // error: <copy> parameter 2 of kernel 'copy' views 'int', but its input holds 'float'

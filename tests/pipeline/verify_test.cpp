@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/element_numbers.hpp"
+#include "runtime/diagnostics/element_numbers.hpp"
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 

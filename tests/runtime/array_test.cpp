@@ -11,7 +11,7 @@
 #include <sheen/array.hpp>
 #include <sheen/error.hpp>
 
-#include "runtime/host_memory.hpp"
+#include "runtime/memory/host_memory.hpp"
 #include "support/checks.hpp"
 
 namespace sheen::test {

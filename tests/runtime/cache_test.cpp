@@ -126,7 +126,7 @@ class vulkan_cache : public testing::Test {
           const VkResult result = next(device, cache, count, wanted, memory, made);
           const VkSpecializationInfo& constants = *wanted->stage.pSpecializationInfo;
           for (const auto& entry : std::span(constants.pMapEntries, constants.mapEntryCount)) {
-            if (entry.constantID != generator::invocation_count_constant) continue;
+            if (entry.constantID != kernel_abi::invocation_count_constant) continue;
             std::memcpy(&group_sizes[*made], static_cast<const char*>(constants.pData) + entry.offset, entry.size);
           }
           return result;

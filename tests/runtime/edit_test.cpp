@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "glsl_kernel.hpp"
-#include "runtime/write_watch.hpp"
+#include "runtime/memory/write_watch.hpp"
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
 

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include <sheen/detail/operation.hpp>
-#include <sheen/detail/recipe.hpp>
+#include <sheen/detail/runtime/operation.hpp>
+#include <sheen/detail/runtime/recipe.hpp>
 
 #include "runtime/backend.hpp"
 
@@ -32,16 +32,15 @@ void main() {
   for (uint at = first; at < first + 2; ++at) arguments.result.at[at] = arguments.given.at[at] + arguments.addend;
 })";
 
-const generator::kernel_description*& current_description() {
-  static const generator::kernel_description* description = nullptr;
+const kernel_abi::kernel_description*& current_description() {
+  static const kernel_abi::kernel_description* description = nullptr;
   return description;
 }
 
+constexpr detail::element_type integers{.size = sizeof(int)};
 constexpr detail::kernel_entry kernel{
-    .describe = []() -> const generator::kernel_description& { return *current_description(); },
-    .host_loop = nullptr,
-    .element_size = sizeof(int),
-    .element = nullptr};
+    .describe = []() -> const kernel_abi::kernel_description& { return *current_description(); },
+    .outputs = {&integers, 1}};
 
 }  // namespace
 
@@ -57,7 +56,7 @@ std::vector<std::uint32_t> compile_glsl(const std::string& source) {
 }
 
 adding_kernel::adding_kernel(bool spilled) {
-  using enum generator::parameter_kind;
+  using enum kernel_abi::parameter_kind;
   const std::uint32_t offset = spilled ? 200 : 36;
   words = compile_glsl("#define OFFSET " + std::to_string(offset) + adding_source);
   parameters = {{.kind = output, .name = "result", .offset = 8, .size = 4, .rank = 1},
@@ -77,19 +76,32 @@ adding_kernel::adding_kernel(bool spilled) {
 array<int> adding_kernel::run(const device& target, array<int> input, int addend, int repetitions) const {
   using detail::recipe;
 
-  std::array<detail::operation, 3> plan;
-  plan[0].kind = detail::step_kind::array;
-  plan[1].kind = detail::step_kind::repeat;
-  plan[1].body_length = 1;
-  plan[2].kind = detail::step_kind::stage;
-  plan[2].input_count = 1;
-  plan[2].kernel = &kernel;
+  using kind = kernel_abi::node_kind;
+  const std::array<kernel_abi::edge, 4> edges{{{.node = 1}, {.node = 2}, {.node = 3}, {.node = 4}}};
+  const std::array<detail::operation, 6> operations{
+      {{},
+       {.node = {.kind = kind::array, .step = 1}},
+       {.node = {.kind = kind::repeat, .step = 2, .input_count = 1, .partner = 4}},
+       {.node = {.kind = kind::stage,
+                 .step = 3,
+                 .element_size = sizeof(int),
+                 .first_edge = 1,
+                 .input_count = 1,
+                 .stored = kernel_abi::stored_for::repeat,
+                 .launched_by = 3,
+                 .first_fused = 3},
+        .kernel = &kernel},
+       {.node = {.kind = kind::end_repeat, .step = 2, .first_edge = 2, .input_count = 1, .partner = 2}},
+       {.node = {.kind = kind::result, .first_edge = 3, .input_count = 1}}}};
 
   recipe steps = recipe::of_array(detail::access::unwrap(std::move(input)));
   steps.append(recipe::of_repeat(repetitions));
-  steps.append(recipe::of_stage());
+  steps.append(recipe::of_step());
   steps.bind(&addend, sizeof addend);
-  return detail::access::wrap<array<int>>(std::move(steps).run(plan, *detail::access::unwrap(target)));
+  detail::untyped_array result;
+  std::move(steps).run({.step_count = 3, .usual = {.operations = operations, .edges = edges.data()}},
+                       *detail::access::unwrap(target), &result);
+  return detail::access::wrap<array<int>>(std::move(result));
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
@@ -102,10 +114,12 @@ array<int> adding_kernel::run_on_part(const device& target, const array<int>& in
       {{.array = given.buffer_on(device), .extents = given.extents(), .element_size = sizeof(int), .value = {}},
        {.array = nullptr, .extents = {}, .value = std::as_bytes(std::span(&addend, 1))}}};
   device.dispatch({.kernel = &kernel,
-                   .output = output.get(),
                    .extents = given.extents(),
+                   .outputs = {{.array = output,
+                                .extents = given.extents(),
+                                .element = kernel.outputs.front(),
+                                .start = detail::output_start::zeros}},
                    .arguments = arguments,
-                   .start = detail::output_start::zeros,
                    .skipped_before = skipped_before,
                    .skipped_after = skipped_after});
   return detail::access::wrap<array<int>>(detail::untyped_array(given.extents(), sizeof(int), output));

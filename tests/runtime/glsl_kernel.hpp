@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include <sheen/abi/kernel_description.hpp>
 #include <sheen/array.hpp>
 #include <sheen/device.hpp>
-#include <sheen/generator/kernel_description.hpp>
 
 namespace sheen::test {
 
@@ -35,8 +35,8 @@ class adding_kernel {
                                        std::size_t skipped_before, std::size_t skipped_after) const;
 
   std::vector<std::uint32_t> words;
-  std::vector<generator::kernel_parameter> parameters;
-  generator::kernel_description description;
+  std::vector<kernel_abi::kernel_parameter> parameters;
+  kernel_abi::kernel_description description;
 };
 
 }  // namespace sheen::test

@@ -22,10 +22,10 @@ constexpr float_controls all_controls{.preserves_specials = {.float32 = true, .f
 std::string loaded(const std::string& types, const float_controls& controls, bool exact = true) {
   const auto words = compile_glsl("layout(local_size_x = 1) in; struct all {" + types +
                                   "}; layout(binding = 0) buffer data { all from, to; }; void main() { to = from; }");
-  generator::kernel_description kernel;
+  kernel_abi::kernel_description kernel;
   kernel.words = words;
   kernel.exact_floats = exact;
-  if (!exact) kernel.promise = generator::accuracy::fast_math;
+  if (!exact) kernel.promise = kernel_abi::accuracy::fast_math;
   const auto module = detail::vulkan::load_module(kernel, controls);
   const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   EXPECT_TRUE(tools.Validate(module));

@@ -270,7 +270,8 @@ class vulkan_refusal : public testing::Test {
 };
 
 TEST_F(vulkan_refusal, names_a_missing_feature_its_line_and_the_devices_that_have_it) {
-  const std::array uses{generator::feature_use{.feature = generator::device_feature::float64, .location = "a.cpp:14"}};
+  const std::array uses{
+      kernel_abi::feature_use{.feature = kernel_abi::device_feature::float64, .location = "a.cpp:14"}};
   add.description.features = uses;
   EXPECT_TRUE(contains(message(), "'add' needs double (shaderFloat64) at a.cpp:14, which device '" + target.name() +
                                       "' lacks; devices that have it: cpu ("));
@@ -285,7 +286,7 @@ TEST_F(vulkan_refusal, keeps_an_invalid_module_from_the_driver) {
 TEST_F(vulkan_refusal, checks_the_description) {
   add.description.convention = 99;
   EXPECT_TRUE(contains(message(), "follows calling convention 99"));
-  add.description.convention = generator::calling_convention;
+  add.description.convention = kernel_abi::calling_convention;
   add.description.group_size = 1 << 20;
   EXPECT_TRUE(contains(message(), "needs workgroups of 1048576 invocations"));
   add.description.group_size = 64;

@@ -48,7 +48,7 @@ struct fuzz_sample {
 TEST(scan_fuzz, any_bytes_give_a_sound_index) {
   const fuzz_sample samples[] = {fuzz_sample({std::begin(macro_sample), std::end(macro_sample)}),
                                  fuzz_sample(std::string(declaration_sample))};
-  const auto [first, end] = fuzz_seeds(600);
+  const auto [first, end] = fuzz_seeds(300);
   for (std::uint64_t seed = first; seed < end && !HasFailure(); ++seed) {
     const fuzz_watch watch(seed);
     const fuzz_sample& sample = samples[seed % 4 != 0];

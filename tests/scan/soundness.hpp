@@ -1,8 +1,8 @@
 // What the front end relies on in an index, without checking it again.
 #pragma once
 
+#include <sheen/generator/source/diagnostics.hpp>
 #include <sheen/generator/source/excerpts.hpp>
-#include <sheen/generator/source/refusal.hpp>
 
 #include <gtest/gtest.h>
 

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/stream_balancer.hpp"
+#include "runtime/streams/balancer.hpp"
 
 namespace streaming {
 

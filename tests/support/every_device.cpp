@@ -6,7 +6,7 @@ namespace {
 
 driver_options options_for(const std::string& setup) {
   if (setup == "staged") return {.memory = memory_model::discrete, .max_group_count = 61, .copying_queues = 2};
-  if (setup == "non_coherent") return {.memory = memory_model::shared_non_coherent};
+  if (setup == "non_coherent") return {.memory = memory_model::shared_non_coherent, .hides_driver = true};
   return {};
 }
 

@@ -87,6 +87,9 @@ void get_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* pr
           properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)) {
     more->maxMemoryAllocationSize = std::min(more->maxMemoryAllocationSize, active().options.max_allocation_size);
   }
+  auto* driver = find_in_chain<VkPhysicalDeviceVulkan12Properties>(
+      properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES);
+  if (driver != nullptr && active().options.hides_driver) driver->driverID = VK_DRIVER_ID_MESA_RADV;
 }
 
 void get_features_2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* features) {

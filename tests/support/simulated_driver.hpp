@@ -21,6 +21,7 @@ struct driver_options {
   std::uint64_t memory_size = UINT64_MAX;  ///< Of the heap that kernels work on. Not for the native model.
   int copying_queues = 0;     ///< In a family that can do nothing else. Work then runs as late as its waits allow.
   bool eager_copies = false;  ///< Those queues run theirs as early as they may instead.
+  bool hides_driver = false;  ///< Lavapipe then gets the modules that a GPU would.
   bool buffer_addresses = true;
   bool wide_types = true;  ///< shaderInt64 and shaderFloat64.
 };

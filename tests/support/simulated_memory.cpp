@@ -11,7 +11,7 @@
 #include <mutex>
 #include <span>
 
-#include "runtime/host_memory.hpp"
+#include "runtime/memory/host_memory.hpp"
 #include "support/function_table.hpp"
 
 namespace sheen::test {

@@ -3,8 +3,8 @@
 
 #include <numeric>
 
-#include "checked/counts.hpp"
 #include "fixture.hpp"
+#include "runtime/interpreter/counts.hpp"
 
 namespace composing {
 
@@ -147,9 +147,9 @@ template <auto Composed, auto ByHand> void expect_no_more_work(int length, int g
   const device checked = device::open("checked");
   const array<int> in(scrambled(512));
   const std::vector expected = values_of((in | step<ByHand>().over(length).groups(groups)).run(checked));
-  const auto by_hand = detail::checked::last_launch();
+  const auto by_hand = detail::interpreter::last_launch();
   EXPECT_EQ(values_of((in | step<Composed>().over(length).groups(groups)).run(checked)), expected);
-  const auto composed = detail::checked::last_launch();
+  const auto composed = detail::interpreter::last_launch();
 
   EXPECT_EQ(by_hand.device_loads, 512U);
   EXPECT_LE(composed.device_loads, by_hand.device_loads);

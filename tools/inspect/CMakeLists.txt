@@ -12,7 +12,7 @@ target_link_libraries(sheen-inspect
 
 if(SHEEN_BUILD_RUNTIME)
   target_sources(sheen-inspect PRIVATE devices.cpp)
-  target_include_directories(sheen-inspect PRIVATE "${PROJECT_SOURCE_DIR}/backends")
+  target_include_directories(sheen-inspect PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/backends")
   target_link_libraries(sheen-inspect PRIVATE sheen::sheen)
 else()
   target_sources(sheen-inspect PRIVATE no_devices.cpp)

@@ -137,7 +137,7 @@ class header_writer {
   /// As constants, and as a table.
   std::string write_parameters(const found_kernel& kernel) {
     std::vector<std::string> names;
-    for (const generator::kernel_parameter& each : kernel.parameters) names.emplace_back(each.name);
+    for (const kernel_abi::kernel_parameter& each : kernel.parameters) names.emplace_back(each.name);
     names = distinct_identifiers(names);
     text_ += "\nenum {\n";
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -148,7 +148,7 @@ class header_writer {
 
     const std::string name = declare(kernel.identifier + "_parameters");
     text_ += std::format("\nstatic const sheen_export_parameter {}[] = {{\n", name);
-    for (const generator::kernel_parameter& each : kernel.parameters) {
+    for (const kernel_abi::kernel_parameter& each : kernel.parameters) {
       text_ += std::format("  {{{}, sheen_export_{}, {}, {}, {}, {:d}}},\n", c_string(each.name), name_of(each.kind),
                            each.offset, each.size, each.rank, each.is_planar);
     }
@@ -160,17 +160,18 @@ class header_writer {
     const std::string words = write_words(kernel.identifier + "_words", kernel.words);
     const std::string parameters = write_parameters(kernel);
     std::string features;
-    for (const generator::feature_use& use : kernel.features) {
+    for (const kernel_abi::feature_use& use : kernel.features) {
       features += std::format("{}sheen_export_{}", features.empty() ? "" : " | ", name_of(use.feature));
     }
     const std::string name = declare(kernel.identifier + "_kernel");
     text_ += std::format("\nstatic const sheen_export_kernel {} = {{\n  {}, {}, {},\n", name, c_string(kernel.name),
                          words, parameters);
-    text_ += std::format(
-        "  {}, {}, {}, {}, {}, {}, {:d}, {}, {}, {}, {:d}, {}, {}\n}};\n", kernel.words.size(), kernel.parameters.size(),
-        kernel.convention, kernel.block_size, kernel.group_size, kernel.elements_per_invocation,
-        kernel.workgroup.is_workgroup_kernel, kernel.workgroup.shared_size, kernel.workgroup.shared_size_per_subgroup,
-        features.empty() ? "0" : features, kernel.exact_floats, kernel.report.offset, kernel.report.size());
+    text_ +=
+        std::format("  {}, {}, {}, {}, {}, {}, {:d}, {}, {}, {}, {:d}, {}, {}\n}};\n", kernel.words.size(),
+                    kernel.parameters.size(), kernel.convention, kernel.block_size, kernel.group_size,
+                    kernel.elements_per_invocation, kernel.workgroup.is_workgroup_kernel, kernel.workgroup.shared_size,
+                    kernel.workgroup.shared_size_per_subgroup, features.empty() ? "0" : features, kernel.exact_floats,
+                    kernel.report.offset, kernel.report.size());
     return name;
   }
 

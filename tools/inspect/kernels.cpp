@@ -1,15 +1,17 @@
 #include "inspect/kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <format>
 #include <map>
 #include <stdexcept>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
-#include <sheen/generator/kernel_record.hpp>
+#include <sheen/abi/owned_description.hpp>
 
 #include "inspect/constant_data.hpp"
 #include "inspect/names.hpp"
@@ -17,7 +19,7 @@
 namespace sheen::inspect {
 namespace {
 
-using namespace generator;
+using namespace kernel_abi;
 
 void require_sound(bool condition) {
   if (!condition) throw std::runtime_error("holds a kernel whose record is damaged");
@@ -32,83 +34,60 @@ template <class T> std::vector<T> take(std::string_view& bytes, std::size_t coun
   return taken;
 }
 
-template <class Enumeration> Enumeration enumerator(std::uint32_t number) {
-  require_sound(number <= UINT8_MAX && !name_of(static_cast<Enumeration>(number)).empty());
-  return static_cast<Enumeration>(number);
+/// Format 1 has a word for each number, and lists that end in a spare entry.
+void read_first_format(std::string_view bytes, owned_description& owned) {
+  take<record_mark>(bytes, 1, 0);
+  const auto counts = take<std::uint32_t>(bytes, 6, 0);
+  const auto head = take<std::uint32_t>(bytes, 18, 0);
+  const auto parameters = take<std::array<std::uint32_t, 7>>(bytes, counts[0]);
+  const auto features = take<std::array<std::uint32_t, 3>>(bytes, counts[1]);
+  const auto checks = take<std::array<std::uint32_t, 6>>(bytes, counts[2]);
+  const auto prints = take<std::array<std::uint32_t, 4>>(bytes, counts[3]);
+  owned.words = take<std::uint32_t>(bytes, counts[4]);
+  owned.text.assign_range(take<char>(bytes, counts[5]));
+
+  const auto text = [&](const auto& words, int at) {
+    require_sound(std::size_t{words[at]} + words[at + 1] <= owned.text.size());
+    return std::string_view(owned.text).substr(words[at], words[at + 1]);
+  };
+  const auto convert = [&]<class T>(std::span<const T>& list, const auto& entries, auto made) {
+    T* items = owned.room_for(list, entries.size());
+    list = {items, std::ranges::transform(entries, items, made).out};
+  };
+  kernel_description& kernel = owned.kernel;
+  convert(kernel.parameters, parameters, [&](const auto& it) {
+    return kernel_parameter{static_cast<parameter_kind>(it[2]), text(it, 0), it[3], it[4], it[5], it[6] != 0};
+  });
+  convert(kernel.features, features,
+          [&](const auto& it) { return feature_use{static_cast<device_feature>(it[2]), text(it, 0)}; });
+  convert(kernel.report.checks, checks,
+          [&](const auto& it) { return check_site{static_cast<check_kind>(it[4]), it[5], text(it, 0), text(it, 2)}; });
+  convert(kernel.report.prints, prints, [&](const auto& it) { return print_site{text(it, 0), text(it, 2)}; });
+  kernel.words = owned.words;
+  kernel.name = text(head, 0);
+  std::tie(kernel.convention, kernel.block_size, kernel.group_size) = std::tie(head[2], head[3], head[4]);
+  kernel.elements_per_invocation = head[5];
+  kernel.exact_floats = head[6] != 0;
+  kernel.promise = static_cast<accuracy>(head[7]);
+  kernel.workgroup = {head[8] != 0,
+                      head[9] != 0,
+                      head[10] != 0,
+                      writers::threads,
+                      head[11] | std::uint64_t{head[12]} << 32,
+                      head[13] | std::uint64_t{head[14]} << 32};
+  std::tie(kernel.report.offset, kernel.report.records_offset) = std::tie(head[15], head[16]);
+  kernel.report.exceeds_host = head[17] != 0;
 }
 
-std::uint64_t joined(const std::uint32_t (&halves)[2]) { return halves[0] | std::uint64_t{halves[1]} << 32; }
-
-/// The members that a record of format 1 lacks are zero: it has no tables, and the usual shape always works.
-record_header take_header(std::string_view& bytes) {
-  std::string_view start = bytes;
-  const bool is_first_format = take<record_mark>(start, 1, 0).front().format == 1;
-  const std::vector<char> kept =
-      take<char>(bytes, is_first_format ? offsetof(record_header, long_stretch) : sizeof(record_header), 0);
-  record_header header{};
-  std::ranges::copy(kept, reinterpret_cast<char*>(&header));
-  return header;
-}
-
-struct record_contents {
-  record_header header;
-  std::vector<char> text;
-  std::vector<std::uint32_t> words, tables;
-  std::vector<kernel_parameter> parameters;
-  std::vector<feature_use> features;
-  std::vector<check_site> checks;
-  std::vector<print_site> prints;
-
-  explicit record_contents(std::string_view bytes) : header(take_header(bytes)) {
-    const auto kept_parameters = take<record_parameter>(bytes, header.parameter_count);
-    const auto kept_features = take<record_feature>(bytes, header.feature_count);
-    const auto kept_checks = take<record_check>(bytes, header.check_count);
-    const auto kept_prints = take<record_print>(bytes, header.print_count);
-    words = take<std::uint32_t>(bytes, header.word_count, 0);
-    tables = take<std::uint32_t>(bytes, header.table_word_count);
-    text = take<char>(bytes, header.text_size);
-    require_sound(bytes.size() < alignof(record_header) && !words.empty() && !kept_parameters.empty());
-
-    for (const record_parameter& each : kept_parameters) {
-      parameters.push_back({enumerator<parameter_kind>(each.kind), text_of(each.name), each.offset, each.size,
-                            each.rank, each.is_planar != 0});
-    }
-    for (const record_feature& each : kept_features) {
-      features.push_back({enumerator<device_feature>(each.feature), text_of(each.location)});
-    }
-    for (const record_check& each : kept_checks) {
-      checks.push_back({enumerator<check_kind>(each.kind), each.line, text_of(each.file), text_of(each.predicate)});
-    }
-    for (const record_print& each : kept_prints) prints.push_back({text_of(each.format), text_of(each.arguments)});
-  }
-
-  [[nodiscard]] std::string_view text_of(record_text part) const {
-    require_sound(part.first <= text.size() && part.count <= text.size() - part.first);
-    return {text.data() + part.first, part.count};
-  }
-};
-
-found_kernel decode(std::string_view record) {
-  const auto contents = std::make_shared<const record_contents>(record);
-  const record_header& header = contents->header;
-  const kernel_description description{
-      .convention = header.convention,
-      .name = contents->text_of(header.name),
-      .words = contents->words,
-      .parameters = contents->parameters,
-      .features = contents->features,
-      .block_size = header.block_size,
-      .group_size = header.group_size,
-      .elements_per_invocation = header.elements_per_invocation,
-      .exact_floats = header.exact_floats != 0,
-      .promise = enumerator<accuracy>(header.promise),
-      .workgroup = {header.is_workgroup_kernel != 0, header.uses_subgroups != 0, header.uses_atomics != 0,
-                    generator::writers::threads, joined(header.shared_size), joined(header.shared_size_per_subgroup)},
-      .report = {contents->checks, contents->prints, header.report_offset, header.records_offset,
-                 header.exceeds_host != 0},
-      .shapes = {header.long_stretch, header.has_strips != 0, header.has_rows != 0},
- .tables = {contents->tables, header.tables_offset}};
-  return {description, "", contents};
+found_kernel decode(std::string_view record, std::uint32_t format) {
+  const auto owned = std::make_shared<owned_description>();
+  format == 1 ? read_first_format(record, *owned) : require_sound(owned->read(record));
+  const kernel_description& kernel = owned->kernel;
+  require_sound(!kernel.words.empty() && !kernel.parameters.empty() && !name_of(kernel.promise).empty());
+  for (const kernel_parameter& each : kernel.parameters) require_sound(!name_of(each.kind).empty());
+  for (const feature_use& each : kernel.features) require_sound(!name_of(each.feature).empty());
+  for (const check_site& each : kernel.report.checks) require_sound(!name_of(each.kind).empty());
+  return {kernel, "", owned};
 }
 
 /// By name, and then by the bytes of the record.
@@ -131,7 +110,7 @@ void search(std::string_view data, kernel_set& found) {
     }
     require_sound(mark.size <= data.size() - at);
     const std::string_view record = data.substr(at, mark.size);
-    const found_kernel kernel = decode(record);
+    const found_kernel kernel = decode(record, mark.format);
     found.try_emplace({kernel.name, std::string(record)}, kernel);
     at += mark.size;
   }

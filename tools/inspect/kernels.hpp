@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/abi/kernel_description.hpp>
 
 namespace sheen::inspect {
 
-struct found_kernel : generator::kernel_description {
+struct found_kernel : kernel_abi::kernel_description {
   std::string identifier;             ///< Valid in C and as a file's name, and unlike that of any other kernel found.
   std::shared_ptr<const void> owner;  ///< Of all that the description points to.
 };

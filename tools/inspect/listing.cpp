@@ -12,8 +12,8 @@ namespace {
 
 using json = nlohmann::ordered_json;
 
-std::string parameter_line(const generator::kernel_parameter& parameter) {
-  const std::string form = parameter.kind == generator::parameter_kind::value
+std::string parameter_line(const kernel_abi::kernel_parameter& parameter) {
+  const std::string form = parameter.kind == kernel_abi::parameter_kind::value
                                ? std::format("{} bytes", parameter.size)
                                : std::format("rank {}, elements of {} bytes", parameter.rank, parameter.size);
   return std::format("    {:>4}  {:<6}  {}: {}{}\n", parameter.offset, name_of(parameter.kind),
@@ -22,7 +22,7 @@ std::string parameter_line(const generator::kernel_parameter& parameter) {
 }
 
 std::string group_line(const found_kernel& kernel) {
-  const generator::workgroup_description& group = kernel.workgroup;
+  const kernel_abi::workgroup_description& group = kernel.workgroup;
   std::string line = std::format("  group      {} invocations, ", kernel.group_size);
   line += group.is_workgroup_kernel ? std::format("{} bytes of shared memory", group.shared_size)
                                     : std::format("{} element(s) for each", kernel.elements_per_invocation);
@@ -39,30 +39,30 @@ std::string kernel_lines(const found_kernel& kernel) {
     text += std::format("  tables     {} bytes, in a buffer\n", kernel.tables.words.size_bytes());
   text += group_line(kernel);
   if (kernel.features.empty()) text += "  needs      no optional feature\n";
-  for (const generator::feature_use& use : kernel.features) {
+  for (const kernel_abi::feature_use& use : kernel.features) {
     text += std::format("  needs      {} at {}\n", name_of(use.feature), use.location);
   }
-  for (const generator::check_site& check : kernel.report.checks) {
+  for (const kernel_abi::check_site& check : kernel.report.checks) {
     text += std::format("  checks     {} at {}:{}{}{}\n", name_of(check.kind), check.file, check.line,
                         check.predicate.empty() ? "" : ": ", check.predicate);
   }
-  for (const generator::print_site& print : kernel.report.prints) {
+  for (const kernel_abi::print_site& print : kernel.report.prints) {
     text += std::format("  prints     {:?}\n", print.format);
   }
   text += std::format("  arguments  {} bytes, in {}\n", kernel.block_size,
                       kernel.block_in_buffer() ? "a buffer" : "push constants");
-  for (const generator::kernel_parameter& parameter : kernel.parameters) text += parameter_line(parameter);
+  for (const kernel_abi::kernel_parameter& parameter : kernel.parameters) text += parameter_line(parameter);
   return text;
 }
 
-json report_json(const generator::report_description& report) {
+json report_json(const kernel_abi::report_description& report) {
   json checks = json::array();
-  for (const generator::check_site& each : report.checks) {
+  for (const kernel_abi::check_site& each : report.checks) {
     checks.push_back(
         {{"kind", name_of(each.kind)}, {"file", each.file}, {"line", each.line}, {"predicate", each.predicate}});
   }
   json prints = json::array();
-  for (const generator::print_site& each : report.prints) {
+  for (const kernel_abi::print_site& each : report.prints) {
     prints.push_back({{"format", each.format}, {"arguments", each.arguments}});
   }
   return {{"size", report.size()},
@@ -76,7 +76,7 @@ json kernel_json(const found_kernel& kernel) {
   json stages = json::array();
   for (const auto each : std::views::split(kernel.name, '|')) stages.push_back(std::string_view(each));
   json parameters = json::array();
-  for (const generator::kernel_parameter& each : kernel.parameters) {
+  for (const kernel_abi::kernel_parameter& each : kernel.parameters) {
     parameters.push_back({{"name", each.name},
                           {"kind", name_of(each.kind)},
                           {"offset", each.offset},
@@ -85,7 +85,7 @@ json kernel_json(const found_kernel& kernel) {
                           {"is_planar", each.is_planar}});
   }
   json features = json::array();
-  for (const generator::feature_use& each : kernel.features) {
+  for (const kernel_abi::feature_use& each : kernel.features) {
     features.push_back({{"feature", name_of(each.feature)}, {"location", each.location}});
   }
   return {{"name", kernel.name},

@@ -52,21 +52,29 @@ std::vector<std::filesystem::path> source_roots(const request& asked) {
   return roots;
 }
 
+void print_code(std::span<const found_kernel> kernels, const request& asked) {
+  const auto sources = asked.disassembles ? std::optional<source_finder>(source_roots(asked)) : std::nullopt;
+  for (const found_kernel& kernel : kernels) {
+    if (asked.prints_ir && kernel.ir.empty())
+      throw std::runtime_error(
+          std::format("the IR of '{}' was not kept: compile its file with -DSHEEN_KEEP_IR", kernel.name));
+    if (asked.prints_ir) std::cout << "// " << kernel.name << '\n' << kernel.ir << '\n';
+    if (sources) std::cout << disassemble(kernel, *sources) << '\n';
+  }
+}
+
 void carry_out(const request& asked) {
   const std::vector<found_kernel> kernels = chosen_kernels(asked);
-  const bool acts = asked.disassembles || asked.validates || asked.extract_to || asked.export_to;
+  const bool acts = asked.prints_ir || asked.disassembles || asked.validates || asked.extract_to || asked.export_to;
   if (kernels.empty() && !asked.files.empty() && (acts || asked.asks_devices)) {
     throw std::runtime_error(std::format(
         "'{}' {} no kernels. A kernel is kept if a chain runs it, or after `template struct sheen::exported<f>;`. "
         "Those of a shared library are in that library",
         asked.files.front().string(), asked.files.size() > 1 ? "and the others hold" : "holds"));
   }
-  // An invalid module is worth a look, so what shows one comes before the verdict.
+  // An invalid module is worth a look, so what shows one comes before the check.
   if (asked.extract_to) extract_modules(kernels, *asked.extract_to);
-  if (asked.disassembles) {
-    const source_finder sources(source_roots(asked));
-    for (const found_kernel& kernel : kernels) std::cout << disassemble(kernel, sources) << '\n';
-  }
+  if (asked.prints_ir || asked.disassembles) print_code(kernels, asked);
   if (asked.validates || asked.export_to) validate(kernels);
   if (asked.export_to) export_kernels(kernels, *asked.export_to, asked.export_name);
 
@@ -78,7 +86,7 @@ void carry_out(const request& asked) {
     std::cout << list_devices(*devices, !kernels.empty());
   } else if (!acts) {
     std::cout << list_kernels(kernels);
-  } else if (asked.validates && !asked.disassembles) {
+  } else if (asked.validates && !asked.disassembles && !asked.prints_ir) {
     std::cout << kernels.size() << " module(s), all valid\n";
   }
   if (!std::cout.flush()) throw std::runtime_error("cannot write to the standard output");

@@ -7,8 +7,8 @@
 
 namespace sheen::inspect {
 
-std::string_view name_of(generator::parameter_kind kind) {
-  using enum generator::parameter_kind;
+std::string_view name_of(kernel_abi::parameter_kind kind) {
+  using enum kernel_abi::parameter_kind;
   switch (kind) {
     case output: return "output";
     case input: return "input";
@@ -18,8 +18,8 @@ std::string_view name_of(generator::parameter_kind kind) {
   return "";
 }
 
-std::string_view name_of(generator::device_feature feature) {
-  using enum generator::device_feature;
+std::string_view name_of(kernel_abi::device_feature feature) {
+  using enum kernel_abi::device_feature;
   switch (feature) {
     case int64: return "int64";
     case float64: return "float64";
@@ -30,8 +30,8 @@ std::string_view name_of(generator::device_feature feature) {
   return "";
 }
 
-std::string_view name_of(generator::accuracy promise) {
-  using enum generator::accuracy;
+std::string_view name_of(kernel_abi::accuracy promise) {
+  using enum kernel_abi::accuracy;
   switch (promise) {
     case exact: return "exact";
     case within_ulps: return "within_ulps";
@@ -40,8 +40,8 @@ std::string_view name_of(generator::accuracy promise) {
   return "";
 }
 
-std::string_view name_of(generator::check_kind kind) {
-  using enum generator::check_kind;
+std::string_view name_of(kernel_abi::check_kind kind) {
+  using enum kernel_abi::check_kind;
   switch (kind) {
     case precondition: return "precondition";
     case postcondition: return "postcondition";

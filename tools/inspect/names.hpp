@@ -6,15 +6,15 @@
 #include <string_view>
 #include <vector>
 
-#include <sheen/generator/kernel_description.hpp>
+#include <sheen/abi/kernel_description.hpp>
 
 namespace sheen::inspect {
 
 // The enumerator's own name. Empty if the value has none.
-std::string_view name_of(generator::parameter_kind kind);
-std::string_view name_of(generator::device_feature feature);
-std::string_view name_of(generator::accuracy promise);
-std::string_view name_of(generator::check_kind kind);
+std::string_view name_of(kernel_abi::parameter_kind kind);
+std::string_view name_of(kernel_abi::device_feature feature);
+std::string_view name_of(kernel_abi::accuracy promise);
+std::string_view name_of(kernel_abi::check_kind kind);
 
 /// Of ASCII letters, digits and underscores. It does not start with a digit.
 std::string identifier_for(std::string_view name);

@@ -17,6 +17,7 @@ Lists the kernels in built programs, libraries or objects, without running them.
 
   --json             list them as JSON
   --disassemble      print their SPIR-V, with the C++ lines in between
+  --ir               print their IR, if they were compiled with -DSHEEN_KEEP_IR
   --source PATH      a source file or a folder of them, for those lines (default: the current folder)
   --validate         check each module with SPIRV-Tools
   --extract FOLDER   write each module as a .spv file
@@ -29,13 +30,19 @@ Lists the kernels in built programs, libraries or objects, without running them.
 --source and --kernel may be repeated. The status is 1 for a bad file or an invalid module, and 2 for bad arguments.
 )";
 
-constexpr option known_options[] = {
-    {"json", no_argument, nullptr, 'j'},          {"disassemble", no_argument, nullptr, 'd'},
-    {"source", required_argument, nullptr, 's'},  {"validate", no_argument, nullptr, 'v'},
-    {"extract", required_argument, nullptr, 'x'}, {"export", required_argument, nullptr, 'e'},
-    {"name", required_argument, nullptr, 'n'},    {"devices", no_argument, nullptr, 'D'},
-    {"kernel", required_argument, nullptr, 'k'},  {"help", no_argument, nullptr, 'h'},
-    {"version", no_argument, nullptr, 'V'},       {}};
+constexpr option known_options[] = {{"json", no_argument, nullptr, 'j'},
+                                    {"disassemble", no_argument, nullptr, 'd'},
+                                    {"source", required_argument, nullptr, 's'},
+                                    {"validate", no_argument, nullptr, 'v'},
+                                    {"extract", required_argument, nullptr, 'x'},
+                                    {"export", required_argument, nullptr, 'e'},
+                                    {"name", required_argument, nullptr, 'n'},
+                                    {"devices", no_argument, nullptr, 'D'},
+                                    {"kernel", required_argument, nullptr, 'k'},
+                                    {"help", no_argument, nullptr, 'h'},
+                                    {"version", no_argument, nullptr, 'V'},
+                                    {"ir", no_argument, nullptr, 'i'},
+                                    {}};
 
 [[noreturn]] void misused(const std::string& cause) {
   if (!cause.empty()) std::cerr << "sheen-inspect: " << cause << '\n';
@@ -44,9 +51,11 @@ constexpr option known_options[] = {
 }
 
 void check(const request& asked) {
-  const bool needs_kernels = asked.disassembles || asked.validates || asked.extract_to || asked.export_to;
+  const bool needs_kernels =
+      asked.prints_ir || asked.disassembles || asked.validates || asked.extract_to || asked.export_to;
   if (asked.files.empty() && (needs_kernels || !asked.asks_devices)) misused("name a program, a library or an object");
   if (asked.as_json && asked.disassembles) misused("--json and --disassemble exclude each other");
+  if (asked.as_json && asked.prints_ir) misused("--json and --ir exclude each other");
   if (!asked.sources.empty() && !asked.disassembles) misused("--source is for --disassemble");
   if (asked.export_name.empty()) return;
   if (!asked.export_to) misused("--name is for --export");
@@ -64,6 +73,7 @@ request parse_request(int argc, char** argv) {
     switch (code) {
       case 'j': asked.as_json = true; break;
       case 'd': asked.disassembles = true; break;
+      case 'i': asked.prints_ir = true; break;
       case 's': asked.sources.emplace_back(optarg); break;
       case 'v': asked.validates = true; break;
       case 'x': asked.extract_to = optarg; break;

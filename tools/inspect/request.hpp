@@ -11,7 +11,7 @@ namespace sheen::inspect {
 struct request {
   std::vector<std::filesystem::path> files, sources;
   std::vector<std::string> kernels;  ///< All of them, if this is empty.
-  bool as_json = false, disassembles = false, validates = false, asks_devices = false;
+  bool as_json = false, prints_ir = false, disassembles = false, validates = false, asks_devices = false;
   std::optional<std::filesystem::path> extract_to, export_to;
   std::string export_name;
 };

@@ -45,6 +45,7 @@ class name_finder {
 
   void find() {
     for (index_ = 1; index_ < static_cast<int>(text_.entries.size()); ++index_) {
+      follow_linkage();
       switch (entry().kind) {
         case outline_kind::namespace_body: note_namespace(); break;
         case outline_kind::using_directive: note_in_spaces(topic::directives, 0, index_); break;
@@ -87,7 +88,18 @@ class name_finder {
       text_.add_answer(topic::on_line, line_key(file_names_[own.file], tokens_[start].line), word, at);
   }
 
+  /// Moves on to the current entry.
+  void follow_linkage() {
+    for (; linkage_at_ <= entry().first; ++linkage_at_) {
+      if (tokens_[linkage_at_].word != "extern"_n || tokens_[linkage_at_ + 1].kind != token_kind::string) continue;
+      const token& next = tokens_[linkage_at_ + 2];
+      if (text_.spellings[tokens_[linkage_at_ + 1].spelling] != "\"C++\"")
+        c_linkage_end_ = std::max(c_linkage_end_, next.word == "{"_n ? next.partner : entry().last);
+    }
+  }
+
   void note_member_of_space(int at, name word) {
+    if (at <= c_linkage_end_) text_.add_answer(topic::c_linkage, 0, word, at);
     for_each_space([&](name key, int inner) {
       text_.add_answer(topic::names, key, word, at);
       if (!entry().body && (at != entry().name_token || entry().is_friend))
@@ -315,6 +327,7 @@ class name_finder {
   std::unordered_set<word_and_number, pair_hash> supplied_;
   std::unordered_map<word_and_number, name, pair_hash> spaces_;
   int index_ = 0;
+  int linkage_at_ = 1, c_linkage_end_ = 0;
   name qualifier_ = 0;  ///< The word before the entry's own name, if that is qualified.
 };
 

@@ -50,11 +50,11 @@ struct scattering {
     const int count = static_cast<int>(result.count());
     // An empty array is never computed, and carries no verdict. So these claims get one element, which is read at once.
     const bool has_no_place = count == 0 && positions.count() > 0;
-    const untyped_array claims = launch_pass<kernels::claim_for_scatter<typename Positions::fused>>(
+    const untyped_array claims = launch_pass<^^kernels::claim_for_scatter<typename Positions::fused>>(
         device, {has_no_place ? flat(1) : result, output_start::zeros}, groups_for(positions.count()), count,
         positions);
     if (has_no_place) static_cast<void>(device.last_count(claims, 0));
-    return launch_pass<kernels::take_claims<T, typename Values::fused>>(
+    return launch_pass<^^kernels::take_claims<T, typename Values::fused>>(
         device, {result, has_base ? output_start::kept : output_start::zeros, std::move(base.array)}, groups_for(count),
         claims, values);
   }
@@ -91,7 +91,7 @@ struct concatenation {
     int offset = 0;
     const auto append = [&]<class Input>(const Input& in) {
       const int run = device.run_length(in.count());
-      untyped_array so_far = launch_pass<kernels::copy_runs<T, typename Input::fused>>(
+      untyped_array so_far = launch_pass<^^kernels::copy_runs<T, typename Input::fused>>(
           device, std::move(result), groups_for(kernels::parts(in.count(), run)), offset, run, in);
       result = {extents, output_start::kept, std::move(so_far)};
       offset += in.count();
@@ -119,7 +119,7 @@ template <bool KeepsAxis> struct slicing {
 
   static shape resize(const void* options, const shape& input) {
     const slicing& it = *static_cast<const slicing*>(options);
-    check_stretch(name, input, it.axis, it.first, it.last);
+    check_range(name, input, it.axis, it.first, it.last);
     shape result;
     for (int each = 0; each < input.rank; ++each) {
       if (each != it.axis || KeepsAxis)
@@ -129,8 +129,8 @@ template <bool KeepsAxis> struct slicing {
   }
 
   [[nodiscard]] auto step() const {
-    auto stage = detail::generic_stage<slicing>(kernels::stretch{axis, static_cast<int>(first)});
-    access::unwrap(stage).set_extents(box::of(*this));
+    auto stage = detail::generic_stage<slicing>(kernels::axis_offset{axis, static_cast<int>(first)});
+    access::unwrap(stage).set_size(extents_slot, box::of(*this));
     return stage;
   }
 };

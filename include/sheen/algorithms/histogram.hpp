@@ -5,12 +5,12 @@
 
 #include <sheen/algorithms/arrange.hpp>
 #include <sheen/algorithms/kernels/bins.hpp>
-#include <sheen/detail/bin_edges.hpp>
+#include <sheen/detail/runtime/bin_edges.hpp>
 
 namespace sheen::detail {
 
 /// Each group clears and adds up its own bins, which takes more elements to repay.
-template <auto Kernel, class Input, class... Arguments>
+template <std::meta::info Kernel, class Input, class... Arguments>
 untyped_array launch_counting(const passes& device, const shape& bins, const Input& in, const Arguments&... arguments) {
   const int length = 4 * device.run_length(in.count() / 4);
   return launch_pass<Kernel>(device, {bins, output_start::zeros}, groups_for(kernels::parts(in.count(), length)),
@@ -29,7 +29,7 @@ struct integer_histogram {
   }
 
   template <class Count, class Input> untyped_array run(const passes& device, const Input& in) const {
-    return detail::launch_counting<kernels::count_bins<typename Input::fused>>(device, bins, in);
+    return detail::launch_counting<^^kernels::count_bins<typename Input::fused>>(device, bins, in);
   }
 };
 
@@ -63,8 +63,8 @@ template <class Real> struct range_histogram {
   template <class Count, class Input> untyped_array run(const passes& device, const Input& in) const {
     using number = decltype(counted_as<typename Input::value_type, Real>());
     const bin_table<number>& table = edges.table<number>();
-    return detail::launch_counting<kernels::count_between<number, typename Input::fused>>(device, bins, in, table.edges,
-                                                                                          table.estimate);
+    return detail::launch_counting<^^kernels::count_between<number, typename Input::fused>>(
+        device, bins, in, table.edges, table.estimate);
   }
 };
 

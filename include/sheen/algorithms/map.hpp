@@ -29,6 +29,8 @@ template <std::size_t Which> struct taking_part {
   }
 };
 
+template <std::size_t Which> inline constexpr int picked_part<taking_part<Which>> = Which;
+
 }  // namespace sheen::detail
 
 namespace sheen::algorithms {
@@ -45,7 +47,7 @@ auto map(Input input, Function function, Arguments... arguments) {
   return std::move(input) | detail::mapping(function, std::move(arguments)...);
 }
 
-/// One part of each tuple or pair.
+/// One part of each tuple or pair, or one of several arrays.
 template <std::size_t Which> auto elements() {
   return detail::generic_stage<detail::taking_part<Which>>(std::identity());
 }

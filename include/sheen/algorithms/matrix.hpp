@@ -3,7 +3,7 @@
 
 #include <sheen/algorithms/kernels/matrices.hpp>
 #include <sheen/algorithms/steps.hpp>
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 
 namespace sheen::detail {
 
@@ -19,7 +19,7 @@ struct transposition {
   template <class T, class Input> untyped_array run(const passes& device, const Input& in) const {
     const auto [rows, columns, unused] = in.extents.extents;
     constexpr int side = kernels::transpose_side<T>;
-    return launch_pass<kernels::transpose_tiles<T, typename Input::fused>>(
+    return launch_pass<^^kernels::transpose_tiles<T, typename Input::fused>>(
         device, {shape_of(columns, rows)}, kernels::parts(rows, side) * kernels::parts(columns, side), in);
   }
 };
@@ -48,7 +48,7 @@ struct matrix_vector_product {
       if (columns != vector.count())
         throw_mismatch(name, "an element of the vector for each column", matrix.extents, vector.extents);
       const bool share_rows = device.is_gpu() && columns >= kernels::row_threads;
-      return launch_pass<kernels::multiply_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
+      return launch_pass<^^kernels::multiply_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
           device, {flat(rows)}, share_rows ? rows : kernels::parts(rows, kernels::row_threads), vector.array,
           share_rows, matrix);
     }
@@ -71,7 +71,7 @@ struct matrix_product {
     if (inner != right.extents.extents[0])
       throw_mismatch(name, "a row on the right for each column on the left", left.extents, right.extents);
     const shape extents = shape_of(rows, columns);
-    return launch_pass<kernels::multiply_tiles<Sum, typename Left::value_type, typename Right::value_type>>(
+    return launch_pass<^^kernels::multiply_tiles<Sum, typename Left::value_type, typename Right::value_type>>(
         device, {extents}, kernels::parts(rows, kernels::product_side) * kernels::parts(columns, kernels::product_side),
         left.array, right.array, rows, inner, columns);
   }

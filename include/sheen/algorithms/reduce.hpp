@@ -6,7 +6,7 @@
 #include <sheen/algorithms/kernels/lookups.hpp>
 #include <sheen/algorithms/kernels/reductions.hpp>
 #include <sheen/algorithms/map.hpp>
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 
 namespace sheen::detail {
 
@@ -56,7 +56,7 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
 
   template <class Sum, class Input> untyped_array run(const passes& device, const Input& in) const {
     if constexpr (HasAxis) {
-      check_stretch(name, in.extents, axis, 0, 0);
+      check_range(name, in.extents, axis, 0, 0);
       shape result;
       for (int each = 0; each < in.extents.rank; ++each) {
         if (each != axis) result.extents[result.rank++] = in.extents.extents[each];
@@ -80,7 +80,7 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
     constexpr int size = sizeof(Sum) <= 120 ? kernels::group_size : sizeof(Sum) <= 1000 ? 16 : 1;
     const int length = device.run_length(in.count());
     const int groups = kernels::parts(in.count(), size * length);
-    untyped_array totals = launch_pass<kernels::fold_groups<size, Sum, Combine, typename Input::fused>>(
+    untyped_array totals = launch_pass<^^kernels::fold_groups<size, Sum, Combine, typename Input::fused>>(
         device, {groups == 1 ? shape{} : flat(groups)}, groups, combine, first, length, in);
     first.is_given = false;
     return groups == 1 ? totals : whole(device, detail::stored<Sum>(std::move(totals)), first);
@@ -94,7 +94,7 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
     // A processor that went far down a column would lose its neighbours from the cache.
     const int piece = inner > 1 ? 32 : device.run_length(in.count());
     const int pieces = length == 0 ? 1 : kernels::parts(length, piece);
-    untyped_array totals = launch_pass<kernels::fold_lines<Sum, Combine, typename Input::fused>>(
+    untyped_array totals = launch_pass<^^kernels::fold_lines<Sum, Combine, typename Input::fused>>(
         device, {pieces == 1 ? result : flat(lines * pieces)}, groups_for(lines * pieces), combine, first,
         kernels::lines{length, inner, piece, pieces}, in);
     first.is_given = false;
@@ -261,7 +261,7 @@ template <detail::option Less = std::less<>> auto is_sorted(Less less = {}) {
     return detail::refused_chain();
   } else {
     auto neighbours = detail::generic_stage<detail::comparing_neighbours<Less>>(less);
-    detail::access::unwrap(neighbours).set_extents(detail::box());
+    detail::access::unwrap(neighbours).set_size(detail::extents_slot, detail::box());
     return std::move(neighbours) | detail::reducing(true, std::logical_and<>());
   }
 }

@@ -3,7 +3,7 @@
 
 #include <sheen/algorithms/kernels/prefixes.hpp>
 #include <sheen/algorithms/reduce.hpp>
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 
 namespace sheen::detail {
 
@@ -15,8 +15,8 @@ template <class Sum, class Combine> struct scanner {
 
   template <class Input> untyped_array totals(const Input& in, int length) const {
     const int runs = kernels::parts(in.count(), length);
-    return launch_pass<kernels::fold_runs<Sum, Combine, typename Input::fused>>(device, {flat(runs)}, groups_for(runs),
-                                                                                combine, length, in);
+    return launch_pass<^^kernels::fold_runs<Sum, Combine, typename Input::fused>>(
+        device, {flat(runs)}, groups_for(runs), combine, length, in);
   }
 
   template <class Input> untyped_array scan(const Input& in, bool is_exclusive) {
@@ -24,7 +24,7 @@ template <class Sum, class Combine> struct scanner {
     const int runs = kernels::parts(in.count(), length);
     const untyped_array ends =
         runs > 1 ? scan(detail::stored<Sum>(totals(in, length)), false) : untyped_array(flat(0), sizeof(Sum));
-    untyped_array sums = launch_pass<kernels::scan_runs<Sum, Combine, typename Input::fused>>(
+    untyped_array sums = launch_pass<^^kernels::scan_runs<Sum, Combine, typename Input::fused>>(
         device, {in.extents}, groups_for(runs), ends, combine, initial, is_exclusive, length, in);
     if (runs == 1) innermost = sums;
     return sums;
@@ -70,7 +70,7 @@ struct compaction {
     scanner<int, std::plus<>> counts{device, {}, {0, true}};
     const untyped_array ends = counts.scan(detail::stored<int>(counts.totals(in, length)), false);
     const int kept = device.last_count(counts.innermost, in.count());
-    return launch_pass<kernels::compact_runs<T, typename Input::fused>>(
+    return launch_pass<^^kernels::compact_runs<T, typename Input::fused>>(
         device, {flat(kept)}, groups_for(static_cast<int>(ends.count())), ends, length, in);
   }
 };

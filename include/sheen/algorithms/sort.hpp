@@ -5,7 +5,7 @@
 
 #include <sheen/algorithms/kernels/sort_passes.hpp>
 #include <sheen/algorithms/scan.hpp>
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 
 namespace sheen::detail {
 
@@ -54,12 +54,12 @@ template <class KeyOf, class Less> struct sorting {
     kernels::radix_pass pass{0, mask, descends ? mask : 0, length, kernels::parts(in.count(), length), runs_in_group};
     const int groups = kernels::parts(pass.runs, runs_in_group);
     for (; pass.shift < key_bits; pass.shift += bits) {
-      untyped_array counts =
-          launch_pass<kernels::count_digits<KeyOf, fused>>(device, {flat(pass.runs << bits)}, groups, key_of, pass, in);
+      untyped_array counts = launch_pass<^^kernels::count_digits<KeyOf, fused>>(device, {flat(pass.runs << bits)},
+                                                                                groups, key_of, pass, in);
       const untyped_array starts =
           scanner<int, std::plus<>>{device, {}, {0, true}}.scan(detail::stored<int>(std::move(counts)), true);
       in.array =
-          launch_pass<kernels::place_digits<T, KeyOf, fused>>(device, {in.extents}, groups, starts, key_of, pass, in);
+          launch_pass<^^kernels::place_digits<T, KeyOf, fused>>(device, {in.extents}, groups, starts, key_of, pass, in);
     }
     return std::move(in.array);
   }
@@ -70,9 +70,9 @@ template <class KeyOf, class Less> struct sorting {
     // Finding where a run starts takes many comparisons, which a GPU's short runs would not repay.
     const int length = device.is_gpu() ? 64 : device.run_length(count);
     for (long long width = 1; width < count; width *= 2) {
-      values =
-          launch_pass<kernels::merge_pairs<T, order>>(device, {flat(count)}, groups_for(kernels::parts(count, length)),
-                                                      values, order{key_of, less}, static_cast<int>(width), length);
+      values = launch_pass<^^kernels::merge_pairs<T, order>>(device, {flat(count)},
+                                                             groups_for(kernels::parts(count, length)), values,
+                                                             order{key_of, less}, static_cast<int>(width), length);
     }
     return values;
   }

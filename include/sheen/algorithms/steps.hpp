@@ -11,8 +11,9 @@
 
 #include <sheen/algorithms/kernels/adaptors.hpp>
 #include <sheen/algorithms/kernels/orders.hpp>
+#include <sheen/algorithms/prebuilt.hpp>
 #include <sheen/error.hpp>
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 #include <sheen/step.hpp>
 
 namespace sheen {
@@ -46,7 +47,8 @@ template <class T>
 concept option = !is_array<T> && !is_chain<T> && !std::is_same_v<T, axis>;
 
 template <auto Function> using callable_of =
-    std::conditional_t<std::is_pointer_v<decltype(Function)>, kernels::function_constant<Function, callable_owner<Function>>,
+    std::conditional_t<std::is_pointer_v<decltype(Function)>,
+                       kernels::function_constant<Function, callable_owner<Function>>,
                        std::remove_cv_t<decltype(Function)>>;
 
 template <auto Function> callable_of<Function> callable() {
@@ -57,8 +59,8 @@ template <auto Function> callable_of<Function> callable() {
 }
 
 template <class Callable> inline constexpr std::meta::info only_function = call_operator_of(^^Callable);
-template <auto Function, class Owner> inline constexpr std::meta::info only_function<kernels::function_constant<Function, Owner>> =
-    function_of<Function>();
+template <auto Function, class Owner>
+inline constexpr std::meta::info only_function<kernels::function_constant<Function, Owner>> = function_of<Function>();
 
 consteval void check_plain_data(const char* what, std::meta::info type) {
   if (holds_pointer(type))
@@ -115,22 +117,22 @@ template <class... Callables> inline constexpr bool any_refused = (std::is_same_
 inline kernels::extreme<std::less<>, false> vetted(decltype(std::ranges::min)& /*function*/) { return {}; }
 inline kernels::extreme<std::less<>, true> vetted(decltype(std::ranges::max)& /*function*/) { return {}; }
 
-inline chain<refused_step> refused_chain() { return access::wrap<chain<refused_step>>(recipe::of_stage()); }
+inline chain<refused_step> refused_chain() { return access::wrap<chain<refused_step>>(recipe::of_step()); }
 
 /// What a function object gives for these types.
 consteval std::meta::info result_of_call(const char* algorithm, std::meta::info callable,
                                          std::vector<std::meta::info> arguments) {
-  phrase listed = "";
-  for (std::meta::info& each : arguments) {
-    listed.text += (listed.text.empty() ? "" : ", ") + phrase(each).text;
-    each = std::meta::add_lvalue_reference(std::meta::add_const(each));
-  }
+  for (std::meta::info& each : arguments) each = std::meta::add_lvalue_reference(std::meta::add_const(each));
   const auto concrete = value_of<std::meta::info>(^^only_function, callable);
   const bool fits = is_instance(callable, ^^kernels::function_constant)
                         ? std::meta::is_invocable_type(std::meta::type_of(concrete), arguments)
                         : std::meta::is_invocable_type(std::meta::add_const(callable), arguments);
-  if (!fits)
-    refuse({algorithm, " cannot call ", concrete == std::meta::info{} ? callable : concrete, " with ", listed});
+  if (!fits) {
+    std::string listed;
+    for (const std::meta::info each : arguments)
+      listed += (listed.empty() ? "" : ", ") + phrase(std::meta::remove_cvref(each)).text();
+    refuse({algorithm, " cannot call ", concrete == std::meta::info{} ? callable : concrete, " with ", listed.c_str()});
+  }
   return std::meta::remove_cvref(std::meta::invoke_result(std::meta::add_const(callable), arguments));
 }
 
@@ -144,7 +146,7 @@ template <class Algorithm, class... Callables> auto algorithm_step(Algorithm opt
 
 /// `Generic` chooses a stage whose object has the bytes of `object`.
 template <class Generic, class... Arguments, class Object> auto generic_stage(const Object& object) {
-  recipe stage = recipe::of_stage();
+  recipe stage = recipe::of_step();
   if constexpr (!std::is_empty_v<Object>) stage.bind(std::addressof(object), sizeof object, fields_of<Object>());
   return access::wrap<chain<generic_step<step_kind::stage, Generic, Arguments...>>>(std::move(stage));
 }
@@ -175,7 +177,9 @@ template <template <class, class...> class Stage, class Callable> struct calling
     const bool keeps_all = inputs.size() > 1 && std::is_same_v<Stage<Callable, int>, kernels::flag<Callable, int>>;
     if (keeps_all) types.insert(types.begin(), std::meta::substitute(^^std::tuple, elements_of(inputs)));
     types.insert(types.begin(), ^^Callable);
-    return {std::meta::substitute(keeps_all ? ^^kernels::flag_all : ^^Stage, types)};
+    return {.object = std::meta::substitute(keeps_all ? ^^kernels::flag_all : ^^Stage, types),
+            .is_user_code =
+                is_instance(^^Callable, ^^kernels::function_constant) || own_part(^^Callable) != std::meta::info{}};
   }
 };
 

@@ -2,6 +2,6 @@
 
 #ifdef SHEEN_EMBEDS_INDEX
 namespace sheen::generator::indices::after_precompiled {
-#include <sheen/generator/oracle/embedded_index.inc>
+#include <sheen/generator/reflect/embedded_index.inc>
 }
 #endif

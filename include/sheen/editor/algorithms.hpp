@@ -89,9 +89,11 @@ SHEEN_ALGORITHM(column, lower, 0);
 SHEEN_ALGORITHM(transpose, alike, 0);
 SHEEN_ALGORITHM(matmul, alike, 1);
 SHEEN_ALGORITHM(matvec, flat, 1);
-SHEEN_ALGORITHM(elements, alike, 0);
 
 #undef SHEEN_ALGORITHM
+
+template <std::size_t Which, class... Input>
+editor::algorithm<chain<editor::part<Which>, editor::same_rank>, 0, Input...> elements(Input... input);
 
 }  // namespace algorithms
 

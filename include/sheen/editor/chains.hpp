@@ -10,13 +10,15 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
+#include <sheen/abi/kernel_description.hpp>
 #include <sheen/array.hpp>
 #include <sheen/device.hpp>
 #include <sheen/explanation.hpp>
-#include <sheen/generator/kernel_description.hpp>
 
 namespace sheen {
 
@@ -29,14 +31,36 @@ struct same {};
 inline constexpr int same_rank = -1;
 inline constexpr int one_axis_fewer = -2;
 
-template <class Element, int Rank> using fitting_array =
-    array<std::conditional_t<detail::plain_data<Element> && !std::is_same_v<Element, same>, Element, int>,
+// In place of an element type: the inputs of a zip, several arrays, and what `unzip` and `elements` do.
+template <class... Elements> struct zipped {};
+template <class... Elements> struct several {};
+struct apart {};
+template <std::size_t Which> struct part {};
+
+/// The element type that a fragment with the element type `Next` gives.
+template <class Element, class Next> struct after : std::type_identity<Next> {};
+template <class Element> struct after<Element, same> : std::type_identity<Element> {};
+template <class First, class... Rest> struct after<zipped<First, Rest...>, same> : std::type_identity<First> {};
+template <class Element> struct after<Element, apart> : std::type_identity<several<Element, Element>> {};
+template <template <class...> class Tuple, class... Parts> struct after<Tuple<Parts...>, apart>
+    : std::type_identity<several<Parts...>> {};
+template <class Element, std::size_t Which> struct after<Element, part<Which>> : std::type_identity<Element> {};
+template <template <class...> class Tuple, class... Parts, std::size_t Which>
+  requires(Which < sizeof...(Parts))
+struct after<Tuple<Parts...>, part<Which>> : std::type_identity<Parts... [Which]> {};
+
+template <class Element, int Rank, class Known = typename after<Element, same>::type> using fitting_array =
+    array<std::conditional_t<detail::plain_data<Known> && !std::is_same_v<Known, same>, Known, int>,
           (Rank < 0 ? 1 : Rank)>;
 
 template <class Element, int Rank> struct result : fitting_array<Element, Rank> {
   template <class T, int OtherRank> result(const array<T, OtherRank>& other);
   template <class T, int OtherRank> operator array<T, OtherRank>() const;
 };
+
+template <class Element, int Rank> struct results : std::type_identity<result<Element, Rank>> {};
+template <class... Elements, int Rank> struct results<several<Elements...>, Rank>
+    : std::type_identity<std::tuple<result<Elements, Rank>...>> {};
 
 template <class T, int Rank> chain<T, Rank> as_chain(const array<T, Rank>& input);
 template <class Element, int Rank> chain<Element, Rank> as_chain(const chain<Element, Rank>& steps);
@@ -45,22 +69,28 @@ template <class T>
 concept operand = requires(const T& input) { editor::as_chain(input); };
 
 template <class Element, int Rank, class Next, int NextRank>
-chain<std::conditional_t<std::is_same_v<Next, same>, Element, Next>,
-      (NextRank == same_rank                    ? Rank
-       : NextRank == one_axis_fewer && Rank > 0 ? Rank - 1
-                                                : NextRank)>
+chain<typename after<Element, Next>::type, (NextRank == same_rank                    ? Rank
+                                            : NextRank == one_axis_fewer && Rank > 0 ? Rank - 1
+                                                                                     : NextRank)>
 join(const chain<Element, Rank>& left, const chain<Next, NextRank>& right);
 
 template <class Input, class Fragment> using joined =
     decltype(editor::join(editor::as_chain(std::declval<Input>()), std::declval<Fragment>()));
 
-template <class T> struct written : std::type_identity<same> {};
+template <class T> struct written : std::type_identity<std::tuple<>> {};
 template <class T, std::size_t Size>
   requires(!std::is_const_v<T>)
-struct written<std::span<T, Size>> : std::type_identity<T> {};
+struct written<std::span<T, Size>> : std::type_identity<std::tuple<T>> {};
 template <class T, class... Rest>
   requires(!std::is_const_v<T>)
-struct written<std::mdspan<T, Rest...>> : std::type_identity<T> {};
+struct written<std::mdspan<T, Rest...>> : std::type_identity<std::tuple<T>> {};
+
+template <class... Elements> chain<several<Elements...>, same_rank> step_writing(std::tuple<Elements...>);
+template <class Element> chain<Element, same_rank> step_writing(std::tuple<Element>);
+chain<same, same_rank> step_writing(std::tuple<>);
+
+template <class First, int Rank, class... Rest, int... Ranks>
+chain<zipped<First, Rest...>, Rank> zip_of(chain<First, Rank>, chain<Rest, Ranks>...);
 
 /// The step that calls a function of this type: a stage, a host stage, a source, or else a kernel or a sink.
 template <class Result, class... Parameters> auto step_for_signature() {
@@ -70,13 +100,9 @@ template <class Result, class... Parameters> auto step_for_signature() {
     return step_for_signature<std::ranges::range_value_t<Result>>();
   } else if constexpr (!std::is_void_v<Result>) {
     return std::type_identity<chain<std::remove_cvref_t<Result>, same_rank>>();
-  } else if constexpr (sizeof...(Parameters) == 0) {
-    return std::type_identity<chain<same, same_rank>>();
   } else {
-    return []<class First, class... Rest>(std::type_identity<First>, std::type_identity<Rest>...) {
-      using element = written<std::remove_cvref_t<First>>::type;
-      return step_for_signature<std::conditional_t<std::is_same_v<element, same>, void, element>, Rest...>();
-    }(std::type_identity<Parameters>()...);
+    return std::type_identity<decltype(editor::step_writing(
+        std::tuple_cat(std::declval<typename written<std::remove_cvref_t<Parameters>>::type>()...)))>();
   }
 }
 
@@ -87,6 +113,8 @@ template <class Result, class Object, class... Parameters> auto step_for(Result 
 template <class Object> auto step_for(const Object&) -> decltype(editor::step_for(&Object::operator()));
 chain<same, same_rank> step_for(...);
 
+inline constexpr kernel_abi::kernel_description no_kernel{};
+
 }  // namespace editor
 
 /// Steps joined by `|`. Its template arguments are not part of the API: name a chain with `auto`.
@@ -94,8 +122,8 @@ template <class Element, int Rank> class [[nodiscard]] chain : arithmetic::opera
  public:
   template <class Other, int OtherRank> chain(const chain<Other, OtherRank>& other);
 
-  /// Runs a chain that ends in a sink to its end. Enqueues any other chain, and returns its array.
-  editor::result<Element, Rank> run(const device& target = device::open()) const;
+  /// Runs a chain that ends in a sink to its end. Enqueues any other chain, and returns its array or a tuple of them.
+  editor::results<Element, Rank>::type run(const device& target = device::open()) const;
 
   /// Runs a stream over several devices, or until `stop` is requested, and then returns false.
   bool run(const std::vector<device>& targets, const std::stop_token& stop = {}) const;
@@ -120,6 +148,9 @@ template <class Element, int Rank> class [[nodiscard]] chain : arithmetic::opera
     requires(!detail::extent_list<Resize>)
   chain over(Resize resize) const;
 
+  /// The same for one of a kernel's writable views, counted from 0.
+  template <int Output, class... Extents> chain over(const Extents&... extents) const;
+
   /// Launches a kernel with so many groups along each axis. Takes what `over` takes.
   template <class... Counts> chain groups(const Counts&... counts) const;
 };
@@ -136,8 +167,12 @@ template <class Object, class... Arguments> auto step(Object object, Arguments&&
     -> decltype(editor::step_for(object));
 
 /// Joins 2 to 8 arrays, or chains that give one, as the inputs of the next stage.
-template <editor::operand First, editor::operand... Rest> auto zip(First first, Rest... rest)
-    -> decltype(editor::as_chain(first));
+template <editor::operand... Inputs> auto zip(Inputs... inputs)
+    -> decltype(editor::zip_of(editor::as_chain(inputs)...));
+
+/// Takes pairs or tuples apart, into an array for each part.
+chain<editor::apart, editor::same_rank> unzip();
+template <editor::operand Input> editor::joined<Input, chain<editor::apart, editor::same_rank>> unzip(Input input);
 
 /// Starts a chain that has no input: the next stage takes only its `index`.
 template <class... Extents> chain<int, detail::rank_of<Extents...>> indices(const Extents&... extents);
@@ -145,8 +180,11 @@ template <class... Extents> chain<int, detail::rank_of<Extents...>> indices(cons
 /// A fragment that applies `body` `count` times on the device.
 template <class Element, int Rank> chain<Element, Rank> repeat(long long count, chain<Element, Rank> body);
 
-/// The description of one stage's kernel, and the words of its module.
-template <auto Stage> inline constexpr generator::kernel_description signature{};
+using kernel_abi::kernel_description;
+
+/// The description of one stage's kernel, the words of its module, and its IR.
+template <auto Stage> inline constexpr const kernel_description& signature = editor::no_kernel;
+template <auto Stage> inline constexpr std::string_view ir{};
 template <auto Stage> inline constexpr std::span<const std::uint32_t> spirv{};
 
 /// `template struct sheen::exported<f>;` keeps that kernel in the binary though nothing uses it.

@@ -1,7 +1,7 @@
 // A shader's step as an editor sees it.
 #pragma once
 
-#include <sheen/detail/shader_call.hpp>
+#include <sheen/detail/runtime/shader_call.hpp>
 #include <sheen/editor/chains.hpp>
 
 namespace sheen::detail {

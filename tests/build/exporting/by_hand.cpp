@@ -1,16 +1,23 @@
-// A record that is written out, so that the test can make its module invalid, which the generator never would.
-#include <sheen/generator/kernel_record.hpp>
+// A record in the first format, as version 0.1.0 wrote them. The test also makes its module invalid, which the
+// generator never would.
+#include <sheen/abi/kernel_record.hpp>
 
-using record = sheen::generator::kernel_record<1, 0, 0, 0, 35, 5>;
+/// Each list ends in a spare entry.
+struct record {
+  sheen::kernel_abi::record_mark mark;
+  std::uint32_t counts[6];  ///< Of parameters, features, checks, prints, words and letters.
+  std::uint32_t numbers[18];
+  std::uint32_t parameters[2][7]{}, features[3]{}, checks[6]{}, prints[4]{};
+  std::uint32_t words[36];
+  char text[6];
+};
 
 constexpr std::uint32_t bound = 5;
 
 extern const record kernel;
-const record kernel{.header = {.mark = {.size = sizeof(record), .size_complement = ~std::uint32_t{sizeof(record)}},
-                               .parameter_count = 1,
-                               .word_count = 35,
-                               .text_size = 5,
-                               .name = {0, 5}},
+const record kernel{.mark = {.format = 1, .size = sizeof(record), .size_complement = ~std::uint32_t{sizeof(record)}},
+                    .counts = {1, 0, 0, 0, 35, 5},
+                    .numbers = {0, 5, 3},
                     // clang-format off
                     .words = {0x07230203, 0x10500, 0, bound, 0,
                               0x20011, 1,                    // OpCapability Shader

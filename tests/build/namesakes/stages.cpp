@@ -20,7 +20,7 @@ static int first_of(const auto& chain, const sheen::device& target) {
 }
 
 static void in_static_function(const sheen::array<int>& one, const sheen::device& target) {
-  constexpr auto kernel = [] [[= sheen::kernel]] (sheen::group<1> g, std::span<int> values) {
+  constexpr auto kernel = [][[= sheen::kernel]](sheen::group<1> g, std::span<int> values) {
     for (auto t : g.threads()) values[t] += AMOUNT;
   };
   std::printf("%d ", first_of(one | sheen::map([](int x) { return x + AMOUNT; }), target));
@@ -29,7 +29,7 @@ static void in_static_function(const sheen::array<int>& one, const sheen::device
 
 namespace {
 void in_unnamed_namespace(const sheen::array<int>& one, const sheen::device& target) {
-  const auto chain = one | sheen::step<[] [[= sheen::stage]] (int x) { return x + AMOUNT; }>();
+  const auto chain = one | sheen::step<[][[= sheen::stage]](int x) { return x + AMOUNT; }>();
   std::printf("%d ", first_of(chain | sheen::sum(), target));
 }
 }  // namespace

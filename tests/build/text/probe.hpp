@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdio>
-#include <sheen/generator/oracle/embedded_index.hpp>
+#include <sheen/generator/reflect/embedded_index.hpp>
 
 /// The number that the last "scanned =" of the translation unit is followed by.
 consteval long scanned_number() {

@@ -10,7 +10,7 @@
 
 namespace sheen::algorithm_kernels {
 
-/// `Owner` is as `generator::owner_of` gives it.
+/// `Owner` is as `owner_of` gives it.
 template <auto Function, class Owner> struct function_constant {
   template <class... Arguments> auto operator()(const Arguments&... arguments) const { return Function(arguments...); }
 };

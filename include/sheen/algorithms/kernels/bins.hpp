@@ -7,7 +7,7 @@
 
 #include <sheen/algorithms/kernels/orders.hpp>
 #include <sheen/algorithms/kernels/placement.hpp>
-#include <sheen/detail/bin_edges.hpp>
+#include <sheen/detail/runtime/bin_edges.hpp>
 
 namespace sheen::algorithm_kernels {
 

@@ -20,12 +20,12 @@ template <class Less, class T> struct in_order {
   bool operator()(index<1> at, std::span<const T> values) const { return !less(values[at.x + 1], values[at.x]); }
 };
 
-struct stretch {
+struct axis_offset {
   int axis, first;
 };
 
 template <class T, int Rank> struct slice {
-  stretch kept;
+  axis_offset kept;
 
   T operator()(index<Rank> at, std::mdspan<const T, std::dims<Rank, int>> in) const {
     int place = 0;
@@ -37,7 +37,7 @@ template <class T, int Rank> struct slice {
 
 /// A slice of one element along the axis, without that axis.
 template <class T, int Rank> struct section {
-  stretch kept;
+  axis_offset kept;
 
   T operator()(index<Rank - 1> at, std::mdspan<const T, std::dims<Rank, int>> in) const {
     int place = 0;
@@ -50,7 +50,7 @@ template <class T, int Rank> struct section {
 };
 
 template <class T> struct section<T, 1> {
-  stretch kept;
+  axis_offset kept;
   T operator()(std::span<const T> in) const { return in[kept.first]; }
 };
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <sheen/generator/support/operators.hpp>
+#include <sheen/generator/support/function_objects.hpp>
 
 namespace sheen::algorithm_kernels {
 
@@ -34,6 +34,8 @@ template <class Key> bits_for<Key> ordered_bits(Key key) {
     return static_cast<bits>(key) + (std::is_signed_v<Key> ? sign : bits{0});
   }
 }
+
+// NOLINTBEGIN(misc-redundant-expression): only a NaN differs from itself.
 
 /// The first of two equal elements, as with `std::min` and `std::max`, but a number rather than a NaN.
 template <class Less, bool IsGreatest> struct extreme {
@@ -79,5 +81,7 @@ template <class KeyOf, class Less> struct by_key {
       return less(a, b) || (b != b && a == a && !less(b, a));
   }
 };
+
+// NOLINTEND(misc-redundant-expression)
 
 }  // namespace sheen::algorithm_kernels

@@ -1,0 +1,254 @@
+// The built-in operators.
+#pragma once
+
+#include <sheen/generator/front/constants/constants.hpp>
+
+namespace sheen::generator {
+
+/// Of a binary operator or its compound assignment. None for `=`, `<=>` and the comma.
+constexpr op operation_of(name symbol) {
+  switch (symbol) {
+      // clang-format off
+    case "+"_n: case "+="_n: return op::add;
+    case "-"_n: case "-="_n: return op::subtract;
+    case "*"_n: case "*="_n: return op::multiply;
+    case "/"_n: case "/="_n: return op::divide;
+    case "%"_n: case "%="_n: return op::remainder;
+    case "<<"_n: case "<<="_n: return op::shift_left;
+    case ">>"_n: case ">>="_n: return op::shift_right;
+    case "&"_n: case "&="_n: return op::bit_and;
+    case "|"_n: case "|="_n: return op::bit_or;
+    case "^"_n: case "^="_n: return op::bit_xor;
+      // clang-format on
+    case "=="_n: return op::equal;
+    case "!="_n: return op::not_equal;
+    case "<"_n: return op::less;
+    case "<="_n: return op::less_equal;
+    case ">"_n: return op::greater;
+    case ">="_n: return op::greater_equal;
+    case "&&"_n: return op::logical_and;
+    case "||"_n: return op::logical_or;
+    default: return op::none;
+  }
+}
+
+constexpr bool is_assignment(name symbol) {
+  switch (symbol) {
+      // clang-format off
+    case "="_n: case "+="_n: case "-="_n: case "*="_n: case "/="_n: case "%="_n: case "<<="_n: case ">>="_n:
+    case "&="_n: case "|="_n: case "^="_n: return true;
+      // clang-format on
+    default: return false;
+  }
+}
+
+[[noreturn]] constexpr void no_such_operator(position where) {
+  ill_formed(where, "Sheen finds no operator that takes these operands");
+}
+
+/// The type that a built-in operator would get from an operand: none if a class has no conversion to a scalar, and
+/// `void` if it has several.
+constexpr type_id built_in_type(reader& r, expression_id operand) {
+  const expression& node = r.nodes[operand];
+  if (!is_record(r, node.type)) return node.type ? plain(decayed(r, node.type)) : no_type;
+  list<overload> functions;
+  find_conversion_functions(r, node.type, functions);
+  type_id found{};
+  for (const overload& next : functions) {
+    if (next.function->traits.is_explicit || (is_const(node.type) && !next.function->traits.is_const)) continue;
+    const type_id result =
+        next.function->is_template
+            ? void_type
+            : plain(r.types.referred(result_of(r, routine_of(r, *next.function, node.where), node.where)));
+    if (!is_record(r, result)) found = found && found != result ? void_type : result;
+  }
+  return found;
+}
+
+constexpr expression_id built_in_operand(reader& r, expression_id operand) {
+  const expression& node = r.nodes[operand];
+  if (r.types[node.type].kind == type_kind::unsupported) require_usable(r, node.type, node.where);
+  if (!is_record(r, node.type)) return value_of(r, operand);
+  const type_id type = built_in_type(r, operand);
+  if (!type) no_such_operator(node.where);
+  if (type == void_type)
+    refuse(node.where, "Sheen cannot tell which conversion of " + quoted(type_text(r, node.type)) + " applies here",
+           "cast the operand");
+  return initialize(r, type, operand, initialization::copy);
+}
+
+/// An integer or an unscoped enumeration, promoted.
+constexpr expression_id integral_operand(reader& r, expression_id operand) {
+  const expression_id value = built_in_operand(r, operand);
+  if (!is_integral(r, r.nodes[value].type)) no_such_operator(r.nodes[value].where);
+  return convert_scalar(r, value, promoted(r, r.nodes[value].type));
+}
+
+constexpr bool is_pointer(const reader& r, expression_id value) {
+  return r.types[r.nodes[value].type].kind == type_kind::pointer;
+}
+
+/// The type that two pointers, or a pointer and a null constant, have in common.
+constexpr type_id composite_pointer(reader& r, expression_id left, expression_id right, position where) {
+  const type_id a = r.nodes[left].type;
+  const type_id b = r.nodes[right].type;
+  if (is_null_constant(r, right) && (is_pointer(r, left) || a == null_pointer_type)) return a;
+  if (is_null_constant(r, left) && (is_pointer(r, right) || b == null_pointer_type)) return b;
+  if (!is_pointer(r, left) || !is_pointer(r, right)) no_such_operator(where);
+  const type_id first = r.types[a].target;
+  const type_id second = r.types[b].target;
+  return r.types.pointer_to(
+      with_const(find_base(r, first, second) >= 0 ? second : first, is_const(first) || is_const(second)));
+}
+
+constexpr expression_id pointer_operation(reader& r, op kind, expression_id left, expression_id right, position where) {
+  if (kind >= op::equal || (kind == op::subtract && is_pointer(r, right))) {
+    if (kind != op::equal && kind != op::not_equal && !(is_pointer(r, left) && is_pointer(r, right)))
+      no_such_operator(where);
+    const type_id common = composite_pointer(r, left, right, where);
+    if (common == null_pointer_type) return make_constant(r, bool_type, kind == op::equal, where);
+    return make(r, kind >= op::equal ? kind : op::difference, kind >= op::equal ? bool_type : long_type, where,
+                convert_scalar(r, left, common), convert_scalar(r, right, common));
+  }
+  if (kind == op::add && !is_pointer(r, left)) std::swap(left, right);
+  if ((kind != op::add && kind != op::subtract) || !is_pointer(r, left)) no_such_operator(where);
+  return make(r, kind, r.nodes[left].type, where, left, integral_operand(r, right));
+}
+
+/// The type that an operator computes in, which for halves is `float`.
+constexpr type_id working_type(reader& r, op kind, type_id left, type_id right, position where) {
+  const bool compares_enumerations = kind >= op::equal && left == right && r.types[left].kind == type_kind::enumeration;
+  if (!compares_enumerations && !(is_arithmetic(r, left) && is_arithmetic(r, right))) no_such_operator(where);
+  const type_id common = common_type(r, left, right);
+  if (kind >= op::remainder && kind <= op::bit_xor && common >= half_type) no_such_operator(where);
+  return kind == op::shift_left || kind == op::shift_right ? promoted(r, left)
+         : common == half_type                             ? float_type
+                                                           : common;
+}
+
+constexpr expression_id right_operand(reader& r, op kind, expression_id value, type_id working) {
+  return convert_scalar(r, value,
+                        kind == op::shift_left || kind == op::shift_right ? promoted(r, r.nodes[value].type) : working);
+}
+
+constexpr expression_id make_logical(reader& r, op kind, expression_id left, expression_id right, position where) {
+  if (r.nodes[left].kind != op::constant) return make(r, kind, bool_type, where, left, right);
+  return (r.nodes[left].bits != 0) == (kind == op::logical_or) ? left : right;
+}
+
+constexpr expression_id built_in_binary(reader& r, op kind, expression_id left, expression_id right, position where) {
+  if (kind >= op::logical_and) return make_logical(r, kind, make_condition(r, left), make_condition(r, right), where);
+  left = built_in_operand(r, left);
+  right = built_in_operand(r, right);
+  const type_id a = r.nodes[left].type;
+  const type_id b = r.nodes[right].type;
+  expression_id made{};
+  if (a == b && (a == float_type ? kind < op::remainder || kind >= op::equal : a >= int_type && a < half_type)) {
+    made = make_operation(r, kind, kind >= op::equal ? bool_type : a, where, left, right);
+  } else if (r.types[a].kind > type_kind::half || r.types[b].kind > type_kind::half) {
+    made = pointer_operation(r, kind, left, right, where);
+  } else {
+    const type_id working = working_type(r, kind, a, b, where);
+    made = make_operation(r, kind, kind >= op::equal ? bool_type : working, where, convert_scalar(r, left, working),
+                          right_operand(r, kind, right, working));
+    if (kind < op::equal && common_type(r, a, b) == half_type) return unrounded_half(r, made);
+  }
+  if (r.nodes[made].has_effects && kind != op::shift_left && kind != op::shift_right)
+    r.known.unsequenced.push({r.body.function, made});
+  return made;
+}
+
+constexpr expression_id make_ordering(reader& r, type_id type, expression_id value) {
+  require_usable(r, type, r.nodes[value].where);
+  return make_aggregate(r, type, operands_of(value), r.nodes[value].where);
+}
+
+constexpr expression_id built_in_three_way(reader& r, expression_id left, expression_id right, position where) {
+  const expression_id first = materialize(r, built_in_operand(r, left));
+  const expression_id second = materialize(r, built_in_operand(r, right));
+  const auto when = [&](op kind, int result, expression_id otherwise) {
+    return make_choice(r, built_in_binary(r, kind, again(r, first), again(r, second), where),
+                       make_constant(r, signed_char_type, result, where), otherwise, where);
+  };
+  const auto is_float = [&](expression_id value) {
+    return r.nodes[value].type >= half_type && r.nodes[value].type <= double_type;
+  };
+  const bool is_partial = is_float(first) || is_float(second);
+  const expression_id rest = is_partial ? when(op::equal, 0, make_constant(r, signed_char_type, -128, where))
+                                        : make_constant(r, signed_char_type, 0, where);
+  const type_id type = library_name(r, is_partial ? "partial_ordering" : "strong_ordering", where).type;
+  return make_sequence(
+      r, first, make_sequence(r, second, make_ordering(r, type, when(op::less, -1, when(op::greater, 1, rest)))));
+}
+
+constexpr void require_modifiable(reader& r, expression_id place, position where) {
+  const expression& node = r.nodes[place];
+  if (node.category != value_category::lvalue || is_const(node.type) || !is_scalar(r, node.type))
+    no_such_operator(where);
+}
+
+/// `place op= value`. `form` says whether the result is the place or its old value.
+constexpr expression_id built_in_update(reader& r, op form, op kind, expression_id place, expression_id value,
+                                        position where) {
+  require_modifiable(r, place, where);
+  const type_id type = r.nodes[place].type;
+  if (r.types[type].kind == type_kind::enumeration) no_such_operator(where);
+  value = built_in_operand(r, value);
+  if (type == half_type) {
+    const expression_id right =
+        materialize(r, convert_scalar(r, value, working_type(r, kind, type, r.nodes[value].type, where)));
+    const expression_id held = make_sequence(r, right, make_sequence(r, hold(r, place), make_void(r, where)));
+    const expression_id before = materialize(r, make_load(r, place));
+    const expression_id after =
+        make_store(r, op::assign, place,
+                   convert_scalar(r, built_in_binary(r, kind, again(r, before), again(r, right), where), type), where);
+    return make_sequence(r, make_sequence(r, held, before),
+                         form == op::update ? after : make_sequence(r, after, make_load(r, again(r, before))));
+  }
+  const bool steps = is_pointer(r, place);
+  if (steps && kind != op::add && kind != op::subtract) no_such_operator(where);
+  const type_id working = steps ? type : working_type(r, kind, type, r.nodes[value].type, where);
+  const expression_id made =
+      make_store(r, form, place, steps ? integral_operand(r, value) : right_operand(r, kind, value, working), where);
+  expression& node = r.nodes[made];
+  node.arithmetic = kind;
+  node.working = working;
+  if (form == op::post_update) node.category = value_category::value;
+  return made;
+}
+
+constexpr expression_id built_in_unary(reader& r, name symbol, expression_id operand, bool is_postfix, position where) {
+  if (symbol == "!"_n) return make_operation(r, op::logical_not, bool_type, where, make_condition(r, operand));
+  if ((symbol == "++"_n || symbol == "--"_n) && r.nodes[operand].type != bool_type)
+    return built_in_update(r, is_postfix ? op::post_update : op::update, symbol == "++"_n ? op::add : op::subtract,
+                           operand, make_constant(r, int_type, 1, where), where);
+  const expression& node = r.nodes[operand];
+  if (symbol == "-"_n && node.kind == op::constant && r.types[node.type].kind == type_kind::unsupported)
+    return make_constant(r, node.type, node.bits ^ (1ULL << 63), where);
+  if (symbol == "&"_n && node.type && r.types[node.type].kind != type_kind::function) {
+    if (node.category != value_category::lvalue) no_such_operator(where);
+    return make_address(r, op::address, operand, node.type, where);
+  }
+  if (symbol == "+"_n && is_record(r, node.type) && !r.types[node.type].entity)
+    return closure_as_pointer(r, operand, no_type);
+  const expression_id value = built_in_operand(r, operand);
+  const type_id type = r.nodes[value].type;
+  if (is_pointer(r, value) && symbol != "-"_n && symbol != "~"_n)
+    return symbol == "*"_n ? make_dereference(r, value, where) : value;
+  if (symbol == "*"_n || symbol == "++"_n || symbol == "--"_n || !is_arithmetic(r, type) ||
+      (symbol == "~"_n && !is_integral(r, type)))
+    no_such_operator(where);
+  const type_id working = type == half_type ? float_type : promoted(r, type);
+  expression_id made = not_literal(r, convert_scalar(r, value, working));
+  if (symbol != "+"_n) made = make_operation(r, symbol == "-"_n ? op::negate : op::complement, working, where, made);
+  return type == half_type ? unrounded_half(r, made) : made;
+}
+
+constexpr expression_id built_in_subscript(reader& r, expression_id left, expression_id right, position where) {
+  if (r.types[r.nodes[left].type].kind == type_kind::array)
+    return make_element(r, left, integral_operand(r, right), where);
+  return make_dereference(
+      r, pointer_operation(r, op::add, built_in_operand(r, left), built_in_operand(r, right), where), where);
+}
+
+}  // namespace sheen::generator

@@ -1,0 +1,55 @@
+// A kernel with all that emits into it. Each phase after the front end takes one of these.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <sheen/generator/ir/argument_block.hpp>
+#include <sheen/generator/ir/packing.hpp>
+
+namespace sheen::generator::ir {
+
+struct builder {
+  kernel code;
+  arithmetic compute{code};
+  packing packed{code, compute};
+  argument_block block{code, compute};
+  bool may_print = false;  ///< The report has room for messages.
+
+  [[nodiscard]] constexpr std::uint32_t records_offset() const {
+    return sizeof(kernel_abi::report_header) + (may_print ? 4 * kernel_abi::message_words : 0);
+  }
+};
+
+/// What the positions in a kernel stand for.
+class source_map {
+ public:
+  struct place {
+    int file, line, column;
+  };
+
+  constexpr virtual ~source_map() = default;
+  constexpr virtual place locate(position where) = 0;
+  constexpr virtual std::string name_at(position where) = 0;
+  constexpr virtual std::string file_name(int file) = 0;  ///< Without its folder.
+};
+
+/// One of the arrays that stages write.
+struct output {
+  int array = 0;
+  run parts;  ///< In `element_function::parts`.
+};
+
+/// The function that computes one element of each output of some fused stages. It gives their scalars.
+struct element_function {
+  value code{};
+  value index{}, coordinates[3]{};  ///< The built-ins that it uses.
+  list<output> outputs;
+  list<part> parts;
+  bool stores_results = false;  ///< They are too many to be given, so it writes them itself.
+  bool has_loops = false;
+  int cost = 0;
+};
+
+}  // namespace sheen::generator::ir

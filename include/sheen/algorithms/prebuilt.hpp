@@ -1,0 +1,116 @@
+// The algorithms' kernels that the library holds, so that a program need not generate them: those that read an array of
+// common numbers, with a standard operator.
+#pragma once
+
+#include <functional>
+#include <meta>
+
+#include <sheen/algorithms/kernels/bins.hpp>
+#include <sheen/algorithms/kernels/matrices.hpp>
+#include <sheen/algorithms/kernels/placement.hpp>
+#include <sheen/algorithms/kernels/prefixes.hpp>
+#include <sheen/algorithms/kernels/sort_passes.hpp>
+#include <sheen/detail/compile/algorithm_passes.hpp>
+
+namespace sheen::detail {
+
+template <class T> using stored_reader = kernels::fused<T, plan_reader<array_source<T, 1>>>;
+
+/// Calls `each(pattern, arguments)` for each of them.
+template <class Visit> consteval void visit_prebuilt(const Visit& each) {
+  using namespace kernels;
+  const std::meta::info size = std::meta::reflect_constant(group_size), plus = ^^std::plus<>,
+                        identity = ^^std::identity;
+  const auto reader = [](std::meta::info type) consteval {
+    return std::meta::substitute(^^stored_reader, {
+                                                      type});
+  };
+  for (const std::meta::info type : {^^int, ^^unsigned, ^^float, ^^double}) {
+    const std::meta::info in = reader(type);
+    for (const std::meta::info combine : {plus, ^^choice<std::less<>, false>, ^^choice<std::less<>, true>})
+      each(^^fold_groups, {
+                              size, type, combine, in});
+    each(^^fold_runs, {
+                          type, plus, in});
+    each(^^scan_runs, {
+                          type, plus, in});
+    each(^^count_digits, {
+                             identity, in});
+    each(^^place_digits, {
+                             type, identity, in});
+  }
+  for (const std::meta::info type : {^^int, ^^float}) {
+    each(^^fold_lines, {
+                           type, plus, reader(type)});
+    each(^^take_claims, {
+                            type, reader(type)});
+    each(^^copy_runs, {
+                          type, reader(type)});
+    each(^^transpose_tiles, {
+                                type, reader(type)});
+  }
+  for (const std::meta::info type : {^^float, ^^double}) {
+    each(^^multiply_rows, {
+                              type, type, reader(type)});
+    each(^^multiply_tiles, {
+                               type, type, type});
+  }
+  each(^^fold_groups, {
+                          size, ^^bool, ^^std::logical_and<>, reader(^^bool)});
+  each(^^fold_groups, {
+                          size, ^^bool, ^^std::logical_or<>, reader(^^bool)});
+  each(^^count_bins, {
+                         reader(^^int)});
+  each(^^count_between, {
+                            ^^float, reader(^^float)});
+}
+
+/// A file that switches on more checks, or keeps the IR, generates its own.
+consteval bool is_prebuilt(std::meta::info kernel) {
+  if (generator::switched_checks().is_checked || keeps_all_ir) return false;
+  const std::meta::info wanted = std::meta::template_of(kernel);
+  bool found = false;
+  visit_prebuilt([&](std::meta::info pattern, std::initializer_list<std::meta::info> arguments) consteval {
+    found = found || (pattern == wanted && std::meta::substitute(pattern, arguments) == kernel);
+  });
+  return found;
+}
+
+template <std::meta::info Kernel> using pass_element = parameter_value<Kernel, 1>::value_type;
+
+/// By so many calls do the algorithms differ in how deep they launch their kernels.
+inline constexpr int pass_depths = 2;
+
+template <std::meta::info Kernel> consteval const kernel_entry& generated_pass() {
+  return workgroup_kernel<workgroup_plan<Kernel, 0, 0>, pass_depths, pass_element<Kernel>>;
+}
+
+/// The library defines it.
+template <std::meta::info Kernel> [[gnu::visibility("default")]] const kernel_entry& prebuilt_pass();
+
+template <class Parameter, class Argument> pass_argument pass_as(const Argument& argument) {
+  if constexpr (std::is_same_v<Argument, untyped_array>) {
+    return {.array = &argument};
+  } else if constexpr (std::is_base_of_v<pass_input, Argument>) {
+    return {.input = &argument};
+  } else {
+    static_assert(std::is_same_v<Parameter, Argument>);
+    return {.value = std::addressof(argument), .size = sizeof argument};
+  }
+}
+
+/// `Kernel` takes its group, its result, and then these arguments: arrays for spans, and an input for a `fused`.
+template <std::meta::info Kernel, class... Arguments>
+untyped_array launch_pass(const passes& device, pass_result result, int groups, const Arguments&... arguments) {
+  const kernel_entry* entry = nullptr;
+  if constexpr (is_prebuilt(Kernel))
+    entry = &prebuilt_pass<Kernel>();
+  else
+    entry = &generated_pass<Kernel>();
+  return [&]<std::size_t... Which>(std::index_sequence<Which...>) {
+    return device.launch(*entry, std::move(result), groups,
+                         {detail::pass_as<parameter_value<Kernel, Which + 2>>(arguments)...});
+  }(std::index_sequence_for<Arguments...>());
+}
+
+}  // namespace sheen::detail

@@ -1,0 +1,71 @@
+// What the run time does for an algorithm.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string_view>
+
+#include <sheen/detail/runtime/kernel_entry.hpp>
+#include <sheen/detail/runtime/shape.hpp>
+#include <sheen/detail/runtime/untyped_array.hpp>
+
+namespace sheen::detail {
+
+struct fused_arguments;
+
+struct pass_input {
+  shape extents;
+  untyped_array array;                      ///< If it is stored.
+  const fused_arguments* stages = nullptr;  ///< If it is not: their arguments.
+
+  [[nodiscard]] int count() const { return static_cast<int>(extents.count()); }
+};
+
+/// One of the three.
+struct pass_argument {
+  const void* value = nullptr;
+  std::size_t size = 0;
+  const untyped_array* array = nullptr;
+  const pass_input* input = nullptr;
+};
+
+struct pass_result {
+  shape extents;
+  output_start start = output_start::unset;
+  untyped_array contents = {};  ///< If they are kept.
+};
+
+class passes {
+ public:
+  explicit passes(backend& device) : device_(&device) {}
+
+  [[nodiscard]] backend& target() const { return *device_; }
+
+  /// Whether the device wants many threads with little work each. A processor wants the opposite, behind Vulkan too.
+  [[nodiscard]] bool is_gpu() const;
+
+  /// How many groups keep a processor busy, although they take unequal times.
+  [[nodiscard]] static int busy_groups();
+
+  /// The elements for each thread, of `count` in all. A multiple of 16.
+  [[nodiscard]] int run_length(int count) const;
+
+  /// Waits for the last of some `int`s, which is at most `most`.
+  [[nodiscard]] int last_count(const untyped_array& counts, int most) const;
+
+  /// Launches nothing for an empty result.
+  [[nodiscard]] untyped_array launch(const kernel_entry& kernel, pass_result result, int groups,
+                                     std::initializer_list<pass_argument> arguments) const;
+
+ private:
+  backend* device_;
+};
+
+/// Throws an `error` that shows both extents.
+[[noreturn]] void throw_mismatch(std::string_view algorithm, std::string_view needs, const shape& first,
+                                 const shape& second);
+
+/// Throws an `error` unless the array has the axis, and `first` to `last` are within it.
+void check_range(std::string_view algorithm, const shape& extents, int axis, long long first, long long last);
+
+}  // namespace sheen::detail
