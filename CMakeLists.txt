@@ -7,6 +7,7 @@ option(SHEEN_BUILD_INSPECTOR "Build sheen-inspect, for sheen_validate and sheen_
 cmake_dependent_option(SHEEN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} SHEEN_BUILD_RUNTIME OFF)
 cmake_dependent_option(SHEEN_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} SHEEN_BUILD_RUNTIME OFF)
 cmake_dependent_option(SHEEN_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL} SHEEN_BUILD_RUNTIME OFF)
+option(SHEEN_SLOW_TESTS "Also build and run the tests that take minutes" OFF)
 
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)

@@ -53,6 +53,10 @@ endfunction()
 add_subdirectory(build_cost)
 sheen_add_benchmark(sheen_bench native)
 target_link_libraries(sheen_bench PRIVATE sheen_bench_build_cost)
+# The stages follow Sheen's API, and are always compiled. The rest takes minutes, and waits for ./dev bench.
+if(NOT SHEEN_SLOW_TESTS)
+  set_target_properties(sheen_bench sheen_bench_shared sheen_bench_build_cost PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 # For the bundle, which goes to a machine with another processor and no compiler.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(glm REQUIRED)
 find_package(indicators REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
 find_package(PNG REQUIRED)
@@ -20,6 +21,7 @@ add_executable(sobel sobel/main.cpp sobel/jobs.cpp sobel/tally.cpp)
 add_executable(latbol latbol/main.cpp latbol/cases.cpp latbol/results.cpp)
 
 add_executable(scene scene/main.cpp)
+target_link_libraries(scene PRIVATE glm::glm-header-only)
 
 add_executable(pathtracer pathtracer/main.cpp)
 

@@ -183,13 +183,18 @@ class kernel_builder final : ir::source_map {
     kernel_.promise = out_.compute.has_fast_floats  ? accuracy::fast_math
                       : out_.compute.is_approximate ? accuracy::within_ulps
                                                     : accuracy::exact;
+    bool exceeds_host = options_.exceeds_host;
+    // The host can recover from a `throw`, and from the standard library's errors, but not from `abort` or `exit`.
+    for (const check_site& each : checks)
+      exceeds_host |=
+          each.kind == check_kind::error_path && !each.predicate.empty() && !each.predicate.contains("throw");
     kernel_.report = {{checks.begin(), checks.end()},
                       {prints.begin(), prints.end()},
                       out_.block.report_offset,
                       out_.block.report_offset != 0 ? out_.records_offset() : 0,
-                      options_.exceeds_host};
+                      exceeds_host};
     made_.record.finish(kernel_);
-    made_.exceeds_host = options_.exceeds_host;
+    made_.exceeds_host = exceeds_host;
     made_.module_size = static_cast<int>(kernel_.words.size());
     made_.parameter_count = parameters.size();
     made_.feature_count = features_.size();
@@ -213,14 +218,16 @@ class kernel_builder final : ir::source_map {
 /// Throws `refusal`, leaving the tree's `current` at the function to blame, or `pool_exhausted`.
 template <class Plan> constexpr void build_kernel(program& tree, source_index& texts, const Plan& wanted,
                                                   build_options options, built_kernel& made) {
-  try {
-    kernel_builder(tree, texts, options, made).build(wanted);
-  } catch (const record_writer::overflow&) {
-    throw pool_exhausted{};
-  } catch (const spirv::needs_table_buffer&) {
-    made.record.text_size = made.vectors.steps.size = made.vectors.inputs.size = made.vectors.outputs.size = 0;
-    options.has_table_buffer = true;
-    build_kernel(tree, texts, wanted, options, made);
+  for (;; made.record.text_size = made.vectors.steps.size = made.vectors.inputs.size = made.vectors.outputs.size = 0) {
+    try {
+      return kernel_builder(tree, texts, options, made).build(wanted);
+    } catch (const record_writer::overflow&) {
+      throw pool_exhausted{};
+    } catch (const spirv::needs_table_buffer&) {
+      options.has_table_buffer = true;
+    } catch (const needs_new_lowering&) {
+      continue;
+    }
   }
 }
 

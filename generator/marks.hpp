@@ -21,6 +21,11 @@ struct fast_math_mark {};
 /// The type of `sheen::checked`.
 struct checked_mark {};
 
+/// On a stage, a kernel or a function that they call: so many calls of a recursive function can be under way at once.
+struct recursion_depth {
+  int calls;
+};
+
 /// On a function: it is this one, and its body serves the host alone.
 struct instruction {
   math_function which;
@@ -38,6 +43,8 @@ enum class intrinsic : std::uint8_t {
   window_read,  ///< A window's subscript: one `int` for each axis, giving `const T&`.
   load_block,   ///< Of 4, 8 or 16 bytes, from a pointer that is aligned to that.
   store_block,
+  move_bytes,  ///< As `memmove` and `memset`, on pointers that still have their types.
+  fill_bytes,
 
   // Those that only a workgroup kernel has. They are declared in sheen/detail/primitives.hpp and library/atomic.hpp.
   thread_coordinate,

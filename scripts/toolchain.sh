@@ -12,6 +12,7 @@ toolchain_packages=(
   'tbb-devel>=2022' 'gtest>=1.15' 'benchmark>=1.9'
   'libpng>=1.6' 'zlib>=1.3' 'libjpeg-turbo>=3' 'libexif>=0.6' 'cli11>=2.4' 'indicators>=2.3'
   'nlohmann_json>=3.11' 'elfutils>=0.190' 'openmpi>=5' 'pkg-config>=0.29' 'make>=4.3' 'eigen>=3.4' 'glm>=1'
+  'xxhash>=0.8' 'libboost-headers>=1.85'
 )
 # These do not solve together with lavapipe, which needs another LLVM. clang-22 has the compiler's own headers.
 lint_packages=('clang-tools=22' 'clang-22' 'shellcheck>=0.10')

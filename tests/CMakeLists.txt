@@ -16,6 +16,18 @@ function(sheen_add_test name)
   sheen_register_test(${name})
 endfunction()
 
+# sheen_mark_slow(NAME...): builds and runs these tests only under SHEEN_SLOW_TESTS. The bundle always has them.
+add_custom_target(slow_tests)
+function(sheen_mark_slow)
+  foreach(name IN LISTS ARGN)
+    if(TARGET ${name})
+      add_dependencies(slow_tests ${name})
+      set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${SHEEN_SLOW_TESTS}>>)
+    endif()
+    set_tests_properties(${name} PROPERTIES DISABLED $<NOT:$<BOOL:${SHEEN_SLOW_TESTS}>>)
+  endforeach()
+endfunction()
+
 # sheen_share_header(TARGET): compiles it with the tests' one precompiled header, and so with their options. It pays where
 # most files include all of Sheen. A file with options of its own goes without.
 function(sheen_share_header target)

@@ -23,19 +23,30 @@ namespace {
 // Fresh memory costs a page fault for every 4 KiB, which is more than most stages do.
 constexpr std::size_t idle_memory_limit = std::size_t{1} << 30;
 
-std::optional<contract_violation> run_host_code(launch work) {
+std::optional<contract_violation> interpret(launch work) {
+  const std::vector<launch_argument> planned = planned_arguments_of(work);
+  work.arguments = planned;
+  return interpreter::find_violation(work);
+}
+
+std::optional<contract_violation> run_host_code(const launch& work) {
   const kernel_abi::kernel_description& kernel = work.kernel->describe();
-  // The host's build has no checks of bounds, so it runs only once the module has passed them.
+  // The host's build has no checks of bounds, and may end the process, so it runs only once the module has passed.
   if (kernel.report.exceeds_host && !kernel.report.checks.empty()) {
-    const std::vector<launch_argument> planned = planned_arguments_of(work);
-    launch of_module = work;
-    of_module.arguments = planned;
-    if (auto violation = interpreter::find_violation(of_module)) return violation;
+    if (auto violation = interpret(work)) return violation;
   }
   const std::vector<launch_argument> packed = packed_arguments(work);
-  work.arguments = packed;
+  launch on_host = work;
+  on_host.arguments = packed;
   host::message_buffer messages;
-  auto violation = (work.kernel->host_group != nullptr ? host::run_groups : host::run_stages)(work, &messages);
+  std::optional<contract_violation> violation;
+  try {
+    violation = (work.kernel->host_group != nullptr ? host::run_groups : host::run_stages)(on_host, &messages);
+  } catch (...) {
+    // Only the module knows the line of a `throw`.
+    if (kernel.report.has(check_kind::error_path)) violation = interpret(work);
+    if (!violation) throw;
+  }
   if (!messages.empty()) messages.write(kernel.name);
   return violation;
 }

@@ -49,7 +49,8 @@ std::size_t kept_size(std::span<const launch> chain) {
 // Rows at the edge of a band are computed twice, and would print twice.
 bool can_share_bands(const launch& work) {
   const kernel_abi::report_description& report = work.kernel->describe().report;
-  return is_in_step(work) && report.prints.empty() && !(report.exceeds_host && !report.checks.empty());
+  return is_in_step(work) && report.prints.empty() && !report.has(check_kind::error_path) &&
+         !(report.exceeds_host && !report.checks.empty());
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 // A small ray tracer: a stage with no input, which computes each pixel from its position. It makes the demo's pictures.
+// Its vectors are GLM's, as its package has them.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <exception>
+#include <glm/glm.hpp>
 #include <numbers>
 #include <sheen/sheen.hpp>
 #include <string>
@@ -16,14 +18,7 @@
 namespace examples {
 namespace {
 
-struct vec3 {
-  float x, y, z;
-};
-
-float dot(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-vec3 scaled(vec3 a, float s) { return {a.x * s, a.y * s, a.z * s}; }
-vec3 moved(vec3 from, vec3 way, float s) { return {from.x + way.x * s, from.y + way.y * s, from.z + way.z * s}; }
-vec3 unit(vec3 a) { return scaled(a, 1 / std::sqrt(dot(a, a))); }
+using glm::vec3;
 
 struct sphere {
   vec3 centre;
@@ -32,8 +27,8 @@ struct sphere {
 };
 
 constexpr int sphere_count = 4;
-constexpr vec3 sun{-0.48f, 0.8f, -0.36f};
-constexpr vec3 haze{0.75f, 0.85f, 0.95f};
+const vec3 sun{-0.48f, 0.8f, -0.36f};
+const vec3 haze{0.75f, 0.85f, 0.95f};
 constexpr float far = 1e6f;
 
 struct world {
@@ -48,7 +43,7 @@ struct hit {
 hit trace(const world& w, vec3 from, vec3 way) {
   hit nearest{way.y < 0 ? std::min(far, -from.y / way.y) : far, -1};
   for (int i = 0; i < sphere_count; ++i) {
-    vec3 to_centre = moved(w.spheres[i].centre, from, -1);
+    vec3 to_centre = w.spheres[i].centre - from;
     float along = dot(to_centre, way);
     float depth_squared = along * along - dot(to_centre, to_centre) + w.spheres[i].radius * w.spheres[i].radius;
     if (along <= 0 || depth_squared <= 0) continue;
@@ -61,8 +56,7 @@ hit trace(const world& w, vec3 from, vec3 way) {
 vec3 floor_colour(vec3 point, float distance) {
   bool dark = (int(std::floor(point.x)) + int(std::floor(point.z))) % 2 != 0;
   float contrast = 0.25f * std::max(0.0f, 1 - distance / 22);  // Distant tiles would flicker.
-  float grey = dark ? 0.55f - contrast : 0.55f + contrast;
-  return {grey, grey, grey};
+  return vec3(dark ? 0.55f - contrast : 0.55f + contrast);
 }
 
 vec3 light_along(const world& w, vec3 from, vec3 way) {
@@ -70,18 +64,18 @@ vec3 light_along(const world& w, vec3 from, vec3 way) {
   float share = 1;
   for (int bounce = 0; bounce < 3; ++bounce) {
     hit h = trace(w, from, way);
-    if (h.distance == far) return moved(sum, moved(haze, {-0.9f, -0.6f, -0.1f}, std::min(way.y, 0.6f)), share);
+    if (h.distance == far) return sum + (haze - vec3(0.9f, 0.6f, 0.1f) * std::min(way.y, 0.6f)) * share;
 
-    vec3 point = moved(from, way, h.distance);
-    vec3 normal = h.object < 0 ? vec3{0, 1, 0} : unit(moved(point, w.spheres[h.object].centre, -1));
+    vec3 point = from + way * h.distance;
+    vec3 normal = h.object < 0 ? vec3{0, 1, 0} : normalize(point - w.spheres[h.object].centre);
     vec3 colour = h.object < 0 ? floor_colour(point, h.distance) : w.spheres[h.object].colour;
-    from = moved(point, normal, 1e-3f);
+    from = point + normal * 1e-3f;
     float lit = trace(w, from, sun).distance == far ? std::max(0.0f, dot(normal, sun)) : 0.0f;
-    if (h.object < 0) return moved(sum, colour, share * (0.3f + 0.7f * lit));
+    if (h.object < 0) return sum + colour * (share * (0.3f + 0.7f * lit));
 
-    sum = moved(sum, colour, 0.65f * share * (0.3f + 0.7f * lit));
+    sum += colour * (0.65f * share * (0.3f + 0.7f * lit));
     share *= 0.35f;
-    way = moved(way, normal, -2 * dot(way, normal));
+    way = reflect(way, normal);
   }
   return sum;
 }
@@ -93,7 +87,7 @@ std::uint8_t encoded(float light) { return 255 * std::sqrt(std::clamp(light, 0.0
   for (int sample = 0; sample < 4; ++sample) {
     float x = (at.x + 0.5f * (sample % 2) - 0.5f * columns) / rows;
     float y = (0.22f * rows - at.y - 0.5f * (sample / 2)) / rows;
-    sum = moved(sum, light_along(w, {0, 2.3f, -7}, unit({x, y, 1.3f})), 0.25f);
+    sum += light_along(w, {0, 2.3f, -7}, normalize(vec3(x, y, 1.3f))) * 0.25f;
   }
   return {encoded(sum.x), encoded(sum.y), encoded(sum.z)};
 }

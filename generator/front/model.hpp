@@ -13,6 +13,7 @@ namespace sheen::generator {
 inline constexpr op braced_list{200};   ///< `arguments`
 inline constexpr op designated{201};    ///< `.bits = a`, in a braced list.
 inline constexpr op overload_set{202};  ///< Meaning number `index`, on the object a if any.
+inline constexpr op bound_member{203};  ///< The member function that b points to, on the object a.
 
 enum class scope_kind : std::uint8_t {
   value,       ///< `value`, declared with `type`.
@@ -125,6 +126,8 @@ struct callee {
   run template_parameters;
   run captures;
   routine* only;  ///< Unless it is a template.
+  int merge = 0;  ///< The last merge of overload sets that met it, and its place in the result.
+  int merged_at = 0;
 };
 
 /// A function with known types.
@@ -156,6 +159,10 @@ struct function_state {
   int reached_by;  ///< The last kernel that can call it on the device.
   bool has_checks, has_prints;
   position subgroup_loop;  ///< Its first.
+  bool casts_const = false;
+  bool has_unread_text = false;  ///< A lambda, a class or an error path stands in it.
+  int recursion_depth = 0;
+  int visited_by = 0, left_by = 0;  ///< The last searches for recursion that came to it, and that finished with it.
 };
 
 struct store {
@@ -190,12 +197,22 @@ struct return_site {
   position first, end;
   bool is_discarded;  ///< By `if constexpr`.
   int earlier;
+  bool destroys = false;  ///< A destructor may run after it.
+};
+
+/// A `goto` whose label has not been read yet.
+struct pending_jump {
+  statement* jump;
+  name label;
 };
 
 struct class_facts {
   class_traits traits;
-  run parts;        ///< One for each of the type's fields.
-  bool is_foreign;  ///< It is the standard library's, and has no mirror.
+  run parts;          ///< One for each of the type's fields.
+  bool is_foreign;    ///< It is the standard library's, with no mirror and no text.
+  bool is_local;      ///< It is declared in device code, and the host has a stand-in with its data members alone.
+  bool has_own_code;  ///< Such a class has functions or default initialisers.
+  const scope* names_around;
   bool is_checked;
   bool is_introduced;  ///< Of a closure: the host has a stand-in for it.
   bool has_implicit_captures;
@@ -205,6 +222,7 @@ struct class_facts {
   position declared_at;
   int entry;              ///< In the outline of that unit.
   callee* call_operator;  ///< Of a closure.
+  type_id known_calls;    ///< Of a generic one in a view: a pack of the signatures that the view may ask for.
 };
 
 enum class rank : std::uint8_t { exact, promotion, conversion, user, ellipsis, none };

@@ -16,6 +16,8 @@ namespace sheen::generator {
 enum entity_id : int {};
 
 inline constexpr entity_id global_namespace{1}, standard_namespace{2}, sheen_namespace{3}, library_namespace{4};
+/// Namespace `std` once more, in which names find what the host has.
+inline constexpr entity_id unmirrored_namespace{5};
 
 enum class entity_kind : std::uint8_t {
   other,
@@ -70,6 +72,7 @@ struct function_marks {
   intrinsic built_in;
   bool fast_math;
   bool checked;
+  int recursion_depth;
 };
 
 /// A base class, which has no `member`, or a data member.
@@ -78,8 +81,16 @@ struct part {
   type_id type;
   int offset;
   bool has_initializer;
-  bool is_restricted;    ///< A base that is not public.
-  const char* obstacle;  ///< Why a device cannot have it, as in "a bit-field".
+  bool is_restricted;  ///< A base that is not public.
+  bool is_virtual = false, is_mutable = false;
+  int first_bit = 0, width = 0;  ///< As in `field`.
+};
+
+/// A data member of a class that is declared in device code.
+struct local_member {
+  name word;
+  type_id type;
+  int width;  ///< Of a bit-field, or else -1.
 };
 
 struct class_traits {
@@ -98,7 +109,7 @@ struct class_traits {
 /// What a host template sees of a closure that exists only on the device.
 struct closure_traits {
   int size, alignment;  ///< The size is 0 if it is empty.
-  type_id signature;    ///< None if the lambda is generic.
+  type_id signature;    ///< If the lambda is generic: a pack of those that are known, or none.
   bool is_size_known;
 };
 
@@ -159,11 +170,20 @@ class oracle {
   /// The class that a template's name stands for with these initialisers, or none. A reference is an lvalue.
   constexpr virtual type_id deduce_class(type_id template_name, const list<type_id>& arguments, bool is_braced) = 0;
 
+  /// A new class of the user's, with these data members and nothing else. It counts as declared in `space`.
+  constexpr virtual type_id declare_class(std::string_view label, entity_id space, bool is_union,
+                                          const list<local_member>& members) = 0;
+
+  /// Likewise an enumeration, without enumerators.
+  constexpr virtual type_id declare_enumeration(std::string_view label, entity_id space, type_id underlying,
+                                                bool is_scoped) = 0;
+
   /// Lets a record without an entity be a template argument.
   constexpr virtual void introduce_closure(type_id closure, closure_traits traits) = 0;
 
-  /// The first four are the namespaces above.
-  pool<entity, entity_id> entities;
+  /// The first five are the namespaces above.
+  pool<entity, entity_id> entity_pool;
+  items_of<entity>& entities = entity_pool.items;
   type_table& types;
 };
 

@@ -37,6 +37,13 @@ struct frame {
   int uses_of_this;
   position block;      ///< The brace of the innermost block.
   statement_id* tail;  ///< Where the next statement is linked.
+  statement_id* block_start;
+  int first_jump;          ///< In `knowledge::jumps`: the first that stands in the innermost block.
+  int destructibles;       ///< Objects that have been declared, and that the end of their scope must destroy.
+  bool has_destructibles;  ///< In any scope so far.
+  int breaks;              ///< With `continue`, so far.
+  expression_id piped;     ///< The left operand of the innermost "|", and the token after that.
+  int after_pipe;
 };
 
 /// An entry that adds to the standard library, and where its name was first looked up.
@@ -44,6 +51,13 @@ struct addition {
   int entry;
   name word;
   position where;
+};
+
+/// A name that has been read. Its tokens include the one after it, of which `last_word` was left.
+struct long_name {
+  int first, length;
+  name last_word;
+  meaning named;
 };
 
 /// What has been worked out about entities, so that it is done once.
@@ -64,7 +78,7 @@ struct knowledge {
   pool<return_site> returns;
 
   table<const scope*> latest_scopes;
-  table<class_facts*> class_of_type;
+  zeroed<class_facts*> class_of_type;
   table<const scope*> scope_of_namespace;
   table<callee*> callee_of_entity;
   table<callee*> callee_at_position;
@@ -76,9 +90,24 @@ struct knowledge {
   table<name> space_keys;
   table<entity_id> directive_targets;  ///< By entry. Negative if there is none.
   table<type_id> substitutions;
+  // Searches and contests that have been made. Their keys are numbered by `questions`.
+  numbering questions;
+  table<int> found_names, found_members, qualified_names;  ///< In `meanings`.
+  table<run> visible, viable;                              ///< In `overloads`.
+  table<long_name> long_names;
+  table<name> used_words;  ///< Of a using-declaration that has one identifier to offer, by its first token.
+  int merges = 0, lambdas = 0;
+  int open_usings = 0;  ///< A search within a using-declaration passes over it, so its result is not kept.
 
   table<bool> has_pointers_to;
   table<bool> is_addition_met;
+  table<expression_id> local_enumerators;
+  table<type_id> local_types;
+  table<statement*> static_locals;  ///< The declarations of those that are not `const`.
+  list<pending_jump> jumps;
+  list<variable_id> unsettled_statics;
+  list<entity_id> unsettled_tables;
+  bool has_bit_fields = false;
 
   list<unsequenced_operands> unsequenced;
   list<addition> additions;

@@ -60,6 +60,18 @@ constexpr expression_id call_library(reader& r, std::string_view function, const
                                      type_id template_arguments = no_type);
 constexpr expression_id apply_binary(reader& r, name symbol, expression_id left, expression_id right, position where);
 
+constexpr expression_id convert_scalar(reader& r, expression_id value, type_id to);
+constexpr expression_id value_of(reader& r, expression_id from);
+constexpr expression_id convert_wide(reader& r, expression_id value, type_id to);
+constexpr expression_id wide_operation(reader& r, op kind, expression_id left, expression_id right, position where);
+constexpr expression_id vector_operation(reader& r, op kind, expression_id left, expression_id right, position where);
+constexpr expression_id call_member_pointer(reader& r, expression_id pointer, const operands& arguments,
+                                            position where);
+constexpr expression_id call_bound_member(reader& r, expression_id bound, const operands& arguments, position where);
+constexpr expression_id member_constant(reader& r, entity_id member, position where);
+constexpr expression_id global_table(reader& r, entity_id what, position where);
+constexpr type_id read_local_type(reader& r);
+constexpr void need_destructor(reader& r, type_id id, position where);
 constexpr void read_statement(reader& r);
 constexpr void read_declaration(reader& r, type_id known = no_type);
 

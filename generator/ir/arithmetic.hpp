@@ -101,6 +101,10 @@ class arithmetic {
   }
 
   constexpr value math(math_function which, type of, value a, value b = {}, value c = {}) {
+    if (at_[a].is_constant && (!b || at_[b].is_constant)) {
+      if (const folded result = fold_math(which, at_[a].bits, at_[b].bits); result.known)
+        return constant(result.bits, of);
+    }
     return code_.emit(opcode::math, of, a, b, c, static_cast<int>(which));
   }
 

@@ -107,6 +107,7 @@ enum class opcode : std::uint8_t {
   check,    ///< That `a` holds. `bits` counts the kernel's checks from 1.
   print,    ///< The words `operands`. `bits` counts the kernel's formats from 1.
   work_on,  ///< A failure from here on is one of element `a`.
+  recurse,  ///< Runs the loop `region` anew, as a call. The variable `a` counts the calls, of which `bits` are allowed.
   barrier,  ///< For all threads at the `level` `bits`.
 
   // A phase says who runs the code up to its `end_phase`. It limits no value. `bits` is a `phase`.

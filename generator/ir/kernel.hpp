@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <new>
 #include <string_view>
 
 #include <sheen/abi/window_shape.hpp>
@@ -27,6 +26,7 @@ struct function {
   bool has_loads = false, has_accesses = false;
 
   int cost = 0, loops = 0;  ///< As the kernel counts them.
+  bool has_recursion = false;
 };
 
 enum class space : std::uint8_t {
@@ -92,7 +92,7 @@ class kernel {
   constexpr value emit(opcode code, type of, value a = {}, value b = {}, value c = {}, std::uint64_t bits = 0) {
     if (size == pool_capacity) throw pool_exhausted{};
     const instruction made{code, of, a, b, c, at[cursor].previous, cursor, where, bits};
-    ::new (&at[size]) instruction(made);
+    at[size] = made;
     ++cost;
     return at[cursor].previous = at[made.previous].next = value(size++);
   }
@@ -101,7 +101,7 @@ class kernel {
   constexpr value declare(opcode code, type of, std::uint64_t bits = 0, int scale = 0) {
     if (size == pool_capacity) throw pool_exhausted{};
     const instruction made{code, of, {}, {}, {}, {}, {}, {}, bits, scale};
-    ::new (&at[size]) instruction(made);
+    at[size] = made;
     return value(size++);
   }
 

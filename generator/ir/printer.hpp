@@ -62,6 +62,7 @@ class printer {
       case opcode::end: return it.a ? "} while " + name_of(it.a) : "}";
       case opcode::break_:
       case opcode::continue_: return spelling(it.code) + " " + name_of(it.region);
+      case opcode::recurse: return "recurse " + name_of(it.region) + ", " + name_of(it.a) + ", #" + decimal(it.bits);
       case opcode::break_unless: return "break " + name_of(it.region) + " unless " + name_of(it.a);
       case opcode::yield: return joined("yield " + name_of(it.a), " = ", it.b);
       default: break;

@@ -21,7 +21,7 @@ inline constexpr const char* opcode_spellings[] = {
     "and", "or", "xor", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal", "select", "guard",
     "copy", "convert", "bit_cast", "math", "extract", "construct", "neighbour_index", "is_inside",
     "load", "read", "result", "carried", "ballot", "shuffle", "call", "atomic", "store", "yield", "write", "check",
-    "print", "work_on", "barrier", "phase", "end_phase",
+    "print", "work_on", "recurse", "barrier", "phase", "end_phase",
     "if", "block", "loop", "else", "step", "end", "break", "break_unless", "continue", "return"};
 
 inline constexpr const char* math_spellings[] = {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/generator/library/reverse_iterator.hpp>
+#include <sheen/generator/library/subscripts.hpp>
 #include <sheen/generator/library/swap.hpp>
 #include <sheen/generator/library/three_way.hpp>
 
@@ -26,6 +27,8 @@ template <class T, std::size_t N> struct array {
   // Templates, so that an `int` index needs no 64-bit integers.
   template <class Index> T& operator[](Index i) { return elements[static_cast<std::int32_t>(i)]; }
   template <class Index> const T& operator[](Index i) const { return elements[static_cast<std::int32_t>(i)]; }
+  template <class Index> T& at(Index i) { return elements[detail::checked_index(i, int(N))]; }
+  template <class Index> const T& at(Index i) const { return elements[detail::checked_index(i, int(N))]; }
   T& front() { return elements[0]; }
   const T& front() const { return elements[0]; }
   T& back() { return elements[int(N) - 1]; }

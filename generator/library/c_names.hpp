@@ -1,4 +1,4 @@
-// C's names for the `float` functions.
+// C's names for the `float` functions, and the GNU C library's additions.
 #pragma once
 
 #include <sheen/generator/library/classification.hpp>
@@ -34,6 +34,10 @@ inline float log1pf(float x) { return log1p(x); }
 inline float logbf(float x) { return logb(x); }
 inline float sinf(float x) { return sin(x); }
 inline float cosf(float x) { return cos(x); }
+inline void sincos(double x, double* sine, double* cosine) { *sine = sin(x), *cosine = cos(x); }
+inline void sincosf(float x, float* sine, float* cosine) { *sine = sin(x), *cosine = cos(x); }
+inline double exp10(double x) { return pow(10.0, x); }
+inline float exp10f(float x) { return pow(10.0f, x); }
 inline float tanf(float x) { return tan(x); }
 inline float asinf(float x) { return asin(x); }
 inline float acosf(float x) { return acos(x); }

@@ -8,7 +8,8 @@
 #include <sheen/generator/library/atomic.hpp>
 #include <sheen/generator/library/bisection.hpp>
 #include <sheen/generator/library/bit.hpp>
-#include <sheen/generator/library/byte.hpp>
+#include <sheen/generator/library/built_ins.hpp>
+#include <sheen/generator/library/bytes.hpp>
 #include <sheen/generator/library/c_names.hpp>
 #include <sheen/generator/library/classification.hpp>
 #include <sheen/generator/library/complex.hpp>
@@ -66,10 +67,11 @@
 #include <sheen/generator/library/rounding.hpp>
 #include <sheen/generator/library/searching.hpp>
 #include <sheen/generator/library/selection.hpp>
-#include <sheen/generator/library/sequence.hpp>
 #include <sheen/generator/library/sorting.hpp>
 #include <sheen/generator/library/span.hpp>
 #include <sheen/generator/library/span_iterator.hpp>
+#include <sheen/generator/library/sse.hpp>
+#include <sheen/generator/library/sse_integers.hpp>
 #include <sheen/generator/library/subscripts.hpp>
 #include <sheen/generator/library/swap.hpp>
 #include <sheen/generator/library/three_way.hpp>
@@ -77,3 +79,6 @@
 #include <sheen/generator/library/tuple.hpp>
 #include <sheen/generator/library/tuple_cells.hpp>
 #include <sheen/generator/library/tuple_functions.hpp>
+#include <sheen/generator/library/view_arguments.hpp>
+#include <sheen/generator/library/visit.hpp>
+#include <sheen/generator/library/wide_integers.hpp>

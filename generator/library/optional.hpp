@@ -1,9 +1,11 @@
-// The mirror of std::optional. It has no `value`, which throws.
+// The mirror of std::optional.
 #pragma once
 
 #include <sheen/generator/library/bit.hpp>
 
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 namespace sheen::generator::library {
 
@@ -23,7 +25,7 @@ template <class T> struct zero_bytes {
   unsigned char bytes[sizeof(T)];
 };
 
-/// What an empty optional holds, since a device has no unions.
+/// What an empty optional holds. A union would cost more to compile.
 template <class T> T vacancy() {
   if constexpr (std::is_default_constructible_v<T>)
     return T();
@@ -38,9 +40,16 @@ concept optional_like = requires(std::remove_cvref_t<T> other) { other.has_value
 template <class U, class T>
 concept value_for = std::is_constructible_v<T, U> && !(std::is_same_v<T, bool> && optional_like<U>);
 
+template <class T> inline constexpr bool is_plain = std::is_trivially_copyable_v<T>;
+template <class A, class B> inline constexpr bool is_plain<std::pair<A, B>> = is_plain<A> && is_plain<B>;
+template <class... T> inline constexpr bool is_plain<std::tuple<T...>> = (is_plain<T> && ...);
+
 }  // namespace detail
 
-template <class T> struct optional {
+/// For a type whose copies or destructor do something, the standard library's own is read.
+template <class T>
+  requires detail::is_plain<T>
+struct optional {
   using value_type = T;
 
   T held;
@@ -80,6 +89,14 @@ template <class T> struct optional {
   }
   const T& operator*() const {
     contract_assert(has_value());
+    return held;
+  }
+  T& value() {
+    if (!engaged) __builtin_trap();
+    return held;
+  }
+  const T& value() const {
+    if (!engaged) __builtin_trap();
     return held;
   }
   T* operator->() {

@@ -25,11 +25,21 @@ template <class A, class B> struct pair {
     requires(std::is_constructible_v<A, const U&> && std::is_constructible_v<B, const V&>)
   explicit(!std::is_convertible_v<const U&, A> || !std::is_convertible_v<const V&, B>) pair(const pair<U, V>& other)
       : first(other.first), second(other.second) {}
+  template <class U, class V>
+    requires(std::is_constructible_v<A, U> && std::is_constructible_v<B, V>)
+  explicit(!std::is_convertible_v<U, A> || !std::is_convertible_v<V, B>) pair(pair<U, V>&& other)
+      : first(static_cast<U&&>(other.first)), second(static_cast<V&&>(other.second)) {}
   pair(const pair&) = default;
+  pair(pair&&) = default;
 
   // Written out, because members that are references are assigned through.
   pair& operator=(const pair& other) { return assign(other); }
   template <class U, class V> pair& operator=(const pair<U, V>& other) { return assign(other); }
+  template <class U, class V> pair& operator=(pair<U, V>&& other) {
+    first = static_cast<U&&>(other.first);
+    second = static_cast<V&&>(other.second);
+    return *this;
+  }
   template <class Other> pair& assign(const Other& other) {
     first = other.first;
     second = other.second;

@@ -20,21 +20,21 @@ template <class Range, class Less>
 concept not_two_values = !std::is_same_v<std::decay_t<Range>, Less>;
 
 struct ranges_min_element {
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     return library::min_element(library::begin(range), library::end(range), by_keys<Less, Key>{less, key});
   }
 };
 
 struct ranges_max_element {
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     return library::max_element(library::begin(range), library::end(range), by_keys<Less, Key>{less, key});
   }
 };
 
 struct ranges_minmax_element {
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     auto found = library::minmax_element(library::begin(range), library::end(range), by_keys<Less, Key>{less, key});
     return both_extremes<decltype(found.first)>{found.first, found.second};
@@ -51,7 +51,7 @@ struct ranges_min {
   T operator()(initializer_list<T> list, Less less = {}, Key key = {}) const {
     return *ranges_min_element{}(list, less, key);
   }
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
     requires not_two_values<Range, Less>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     return *ranges_min_element{}(range, less, key);
@@ -68,7 +68,7 @@ struct ranges_max {
   T operator()(initializer_list<T> list, Less less = {}, Key key = {}) const {
     return *ranges_max_element{}(list, less, key);
   }
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
     requires not_two_values<Range, Less>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     return *ranges_max_element{}(range, less, key);
@@ -87,7 +87,7 @@ struct ranges_minmax {
     auto found = ranges_minmax_element{}(list, less, key);
     return {*found.min, *found.max};
   }
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
     requires not_two_values<Range, Less>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     auto found = ranges_minmax_element{}(range, less, key);

@@ -11,49 +11,49 @@ namespace sheen::generator::library {
 namespace detail {
 
 struct ranges_find_if {
-  template <class Range, class Test, class Key = identity>
+  template <std::ranges::range Range, class Test, class Key = identity>
   auto operator()(Range&& range, Test test, Key key = {}) const {
     return library::find_if(library::begin(range), library::end(range), of_key<Test, Key>{test, key});
   }
 };
 
 struct ranges_find_if_not {
-  template <class Range, class Test, class Key = identity>
+  template <std::ranges::range Range, class Test, class Key = identity>
   auto operator()(Range&& range, Test test, Key key = {}) const {
     return library::find_if_not(library::begin(range), library::end(range), of_key<Test, Key>{test, key});
   }
 };
 
 struct ranges_count_if {
-  template <class Range, class Test, class Key = identity>
+  template <std::ranges::range Range, class Test, class Key = identity>
   auto operator()(Range&& range, Test test, Key key = {}) const {
     return library::count_if(library::begin(range), library::end(range), of_key<Test, Key>{test, key});
   }
 };
 
 struct ranges_all_of {
-  template <class Range, class Test, class Key = identity>
+  template <std::ranges::range Range, class Test, class Key = identity>
   bool operator()(Range&& range, Test test, Key key = {}) const {
     return library::all_of(library::begin(range), library::end(range), of_key<Test, Key>{test, key});
   }
 };
 
 struct ranges_any_of {
-  template <class Range, class Test, class Key = identity>
+  template <std::ranges::range Range, class Test, class Key = identity>
   bool operator()(Range&& range, Test test, Key key = {}) const {
     return library::any_of(library::begin(range), library::end(range), of_key<Test, Key>{test, key});
   }
 };
 
 struct ranges_none_of {
-  template <class Range, class Test, class Key = identity>
+  template <std::ranges::range Range, class Test, class Key = identity>
   bool operator()(Range&& range, Test test, Key key = {}) const {
     return library::none_of(library::begin(range), library::end(range), of_key<Test, Key>{test, key});
   }
 };
 
 struct ranges_find {
-  template <class Range, class T, class Key = identity>
+  template <std::ranges::range Range, class T, class Key = identity>
   auto operator()(Range&& range, const T& value, Key key = {}) const {
     return library::find_if(library::begin(range), library::end(range),
                             [&](auto& element) { return key(element) == value; });
@@ -61,7 +61,7 @@ struct ranges_find {
 };
 
 struct ranges_count {
-  template <class Range, class T, class Key = identity>
+  template <std::ranges::range Range, class T, class Key = identity>
   auto operator()(Range&& range, const T& value, Key key = {}) const {
     return library::count_if(library::begin(range), library::end(range),
                              [&](auto& element) { return key(element) == value; });
@@ -69,27 +69,28 @@ struct ranges_count {
 };
 
 struct ranges_contains {
-  template <class Range, class T, class Key = identity>
+  template <std::ranges::range Range, class T, class Key = identity>
   bool operator()(Range&& range, const T& value, Key key = {}) const {
     return ranges_find{}(range, value, key) != library::end(range);
   }
 };
 
 struct ranges_equal {
-  template <class A, class B, class Same = by_equality> bool operator()(A&& a, B&& b, Same same = {}) const {
+  template <std::ranges::range A, std::ranges::range B, class Same = by_equality>
+  bool operator()(A&& a, B&& b, Same same = {}) const {
     return library::equal(library::begin(a), library::end(a), library::begin(b), library::end(b), same);
   }
 };
 
 struct ranges_is_sorted {
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
   bool operator()(Range&& range, Less less = {}, Key key = {}) const {
     return library::is_sorted(library::begin(range), library::end(range), by_keys<Less, Key>{less, key});
   }
 };
 
 struct ranges_lower_bound {
-  template <class Range, class T, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class T, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, const T& value, Less less = {}, Key key = {}) const {
     return library::partition_point(library::begin(range), library::end(range),
                                     [&](auto& element) { return less(key(element), value); });
@@ -97,7 +98,7 @@ struct ranges_lower_bound {
 };
 
 struct ranges_upper_bound {
-  template <class Range, class T, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class T, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, const T& value, Less less = {}, Key key = {}) const {
     return library::partition_point(library::begin(range), library::end(range),
                                     [&](auto& element) { return !less(value, key(element)); });
@@ -105,7 +106,7 @@ struct ranges_upper_bound {
 };
 
 struct ranges_binary_search {
-  template <class Range, class T, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class T, class Less = by_less, class Key = identity>
   bool operator()(Range&& range, const T& value, Less less = {}, Key key = {}) const {
     auto found = ranges_lower_bound{}(range, value, less, key);
     return found != library::end(range) && !less(value, key(*found));
@@ -114,7 +115,7 @@ struct ranges_binary_search {
 
 /// The result has the type of the first step's, which may be wider than that of `start`.
 struct ranges_fold_left {
-  template <class Range, class T, class Add> auto operator()(Range&& range, T start, Add add) const {
+  template <std::ranges::range Range, class T, class Add> auto operator()(Range&& range, T start, Add add) const {
     auto first = library::begin(range), last = library::end(range);
     using result = std::decay_t<decltype(add(static_cast<T&&>(start), *first))>;
     if (first == last) return result(static_cast<T&&>(start));

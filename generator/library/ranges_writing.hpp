@@ -21,7 +21,7 @@ template <class In, class Function> struct end_and_function {
 };
 
 struct ranges_for_each {
-  template <class Range, class Function, class Key = identity>
+  template <std::ranges::range Range, class Function, class Key = identity>
   auto operator()(Range&& range, Function function, Key key = {}) const {
     auto first = library::begin(range);
     for (auto last = library::end(range); first != last; ++first) function(key(*first));
@@ -30,28 +30,28 @@ struct ranges_for_each {
 };
 
 struct ranges_fill {
-  template <class Range, class T> auto operator()(Range&& range, const T& value) const {
+  template <std::ranges::range Range, class T> auto operator()(Range&& range, const T& value) const {
     library::fill(library::begin(range), library::end(range), value);
     return library::end(range);
   }
 };
 
 struct ranges_generate {
-  template <class Range, class Make> auto operator()(Range&& range, Make make) const {
+  template <std::ranges::range Range, class Make> auto operator()(Range&& range, Make make) const {
     library::generate(library::begin(range), library::end(range), make);
     return library::end(range);
   }
 };
 
 struct ranges_copy {
-  template <class Range, class Out> auto operator()(Range&& range, Out out) const {
+  template <std::ranges::range Range, class Out> auto operator()(Range&& range, Out out) const {
     auto last = library::end(range);
     return both_ends<decltype(last), Out>{last, library::copy(library::begin(range), last, out)};
   }
 };
 
 struct ranges_transform {
-  template <class Range, class Out, class Function, class Key = identity>
+  template <std::ranges::range Range, class Out, class Function, class Key = identity>
   auto operator()(Range&& range, Out out, Function function, Key key = {}) const {
     auto first = library::begin(range);
     for (auto last = library::end(range); first != last; ++first, ++out) *out = function(key(*first));
@@ -60,14 +60,14 @@ struct ranges_transform {
 };
 
 struct ranges_reverse {
-  template <class Range> auto operator()(Range&& range) const {
+  template <std::ranges::range Range> auto operator()(Range&& range) const {
     library::reverse(library::begin(range), library::end(range));
     return library::end(range);
   }
 };
 
 struct ranges_sort {
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     library::sort(library::begin(range), library::end(range), by_keys<Less, Key>{less, key});
     return library::end(range);
@@ -75,7 +75,7 @@ struct ranges_sort {
 };
 
 struct ranges_stable_sort {
-  template <class Range, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, Less less = {}, Key key = {}) const {
     library::stable_sort(library::begin(range), library::end(range), by_keys<Less, Key>{less, key});
     return library::end(range);
@@ -83,7 +83,7 @@ struct ranges_stable_sort {
 };
 
 struct ranges_nth_element {
-  template <class Range, class In, class Less = by_less, class Key = identity>
+  template <std::ranges::range Range, class In, class Less = by_less, class Key = identity>
   auto operator()(Range&& range, In nth, Less less = {}, Key key = {}) const {
     library::nth_element(library::begin(range), nth, library::end(range), by_keys<Less, Key>{less, key});
     return library::end(range);

@@ -8,8 +8,14 @@
 namespace sheen::generator::library {
 
 template <detail::contiguous In> struct reverse_iterator {
+  using iterator_type = In;
+  using iterator_category = std::random_access_iterator_tag;
+  using value_type = std::iter_value_t<In>;
+  using difference_type = std::ptrdiff_t;
+
   In current;
 
+  reverse_iterator() : current() {}
   explicit reverse_iterator(In after) : current(after) {}
 
   In base() const { return current; }

@@ -69,6 +69,7 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
     contract_assert(detail::is_below(i, count));
     return start[static_cast<std::int32_t>(i)];
   }
+  template <class Index> T& at(Index i) const { return start[detail::checked_index(i, count)]; }
   T& front() const {
     contract_assert(!empty());
     return start[0];

@@ -13,4 +13,10 @@ template <class Index> bool is_below(Index index, int size) {
     return static_cast<unsigned>(static_cast<int>(index)) < static_cast<unsigned>(size);
 }
 
+/// For `at`, which checks in every mode.
+template <class Index> int checked_index(Index index, int size) {
+  if (!is_below(index, size)) __builtin_trap();
+  return static_cast<int>(index);
+}
+
 }  // namespace sheen::generator::library::detail

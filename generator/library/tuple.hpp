@@ -18,6 +18,7 @@ template <class... T> struct tuple {
 
   tuple() : elements() {}
   tuple(const tuple&) = default;
+  tuple(tuple&&) = default;
   // This one takes braced arguments.
   tuple(const T&... values)
     requires(sizeof...(T) > 0)
@@ -32,6 +33,13 @@ template <class... T> struct tuple {
   template <class U, class V>
     requires takes<const U&, const V&>
   tuple(const pair<U, V>& other) : elements(detail::by_element{}, other.first, other.second) {}
+  template <class... U>
+    requires takes<U...>
+  tuple(tuple<U...>&& other) : elements(static_cast<detail::cells<U...>&&>(other.elements)) {}
+  template <class U, class V>
+    requires takes<U, V>
+  tuple(pair<U, V>&& other)
+      : elements(detail::by_element{}, static_cast<U&&>(other.first), static_cast<V&&>(other.second)) {}
 
   // Written out, because elements that are references are assigned through.
   tuple& operator=(const tuple& other) {
@@ -45,6 +53,15 @@ template <class... T> struct tuple {
   template <class U, class V> tuple& operator=(const pair<U, V>& other) {
     elements.head.value = other.first;
     elements.tail.head.value = other.second;
+    return *this;
+  }
+  template <class... U> tuple& operator=(tuple<U...>&& other) {
+    detail::move_cells(elements, other.elements);
+    return *this;
+  }
+  template <class U, class V> tuple& operator=(pair<U, V>&& other) {
+    elements.head.value = static_cast<U&&>(other.first);
+    elements.tail.head.value = static_cast<V&&>(other.second);
     return *this;
   }
 

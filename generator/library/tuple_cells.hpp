@@ -31,6 +31,7 @@ template <class Last> struct cells<Last> {
   cells() : head() {}
   template <class U> cells(by_element, U&& last) : head{static_cast<Last>(static_cast<U&&>(last))} {}
   template <class U> explicit cells(const cells<U>& other) : head{static_cast<Last>(other.head.value)} {}
+  template <class U> explicit cells(cells<U>&& other) : cells(by_element{}, static_cast<U&&>(other.head.value)) {}
 };
 
 template <class First, class Second, class... Others> struct cells<First, Second, Others...> {
@@ -42,6 +43,8 @@ template <class First, class Second, class... Others> struct cells<First, Second
       : tail(tag, static_cast<V&&>(others)...), head{static_cast<First>(static_cast<U&&>(first))} {}
   template <class... U> explicit cells(const cells<U...>& other)
       : tail(other.tail), head{static_cast<First>(other.head.value)} {}
+  template <class U, class... V> explicit cells(cells<U, V...>&& other)
+      : tail(static_cast<cells<V...>&&>(other.tail)), head{static_cast<First>(static_cast<U&&>(other.head.value))} {}
 };
 
 template <int I, class Cells> auto& cell(Cells& from) {
@@ -50,6 +53,12 @@ template <int I, class Cells> auto& cell(Cells& from) {
   else
     return detail::cell<I - 1>(from.tail);
 }
+
+template <class To, class First, class... Others> void move_cells(To& to, cells<First, Others...>& from) {
+  to.head.value = static_cast<First&&>(from.head.value);
+  if constexpr (sizeof...(Others) > 0) detail::move_cells(to.tail, from.tail);
+}
+template <class To> void move_cells(To&, cells<>&) {}
 
 // These take the number of elements that are left.
 template <int Count, class To, class From> void assign_cells(To& to, const From& from) {

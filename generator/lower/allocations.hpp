@@ -50,7 +50,7 @@ class allocations {
       note_holder(it.first, holder, blamed);
       return note_holder(it.second, holder, blamed);
     }
-    const object& target = places_.objects[it.root];
+    const object& target = places_.objects[places_.underlying(it.root)];
     if (target.kind != storage::shared && !target.is_per_thread) return;
     piece& held = pieces_[target.number];
     if (holder.birth < held.loop_start) {

@@ -7,6 +7,8 @@ namespace sheen::generator::lower {
 
 constexpr value lowering::built_in(const function& callee, const argument* arguments, value into) {
   if (callee.built_in == intrinsic::bit_cast) return bit_cast(callee, arguments[0].given, into);
+  if (callee.built_in == intrinsic::move_bytes || callee.built_in == intrinsic::fill_bytes)
+    return move_bytes(callee, arguments);
   if (callee.cooperates) return cooperate(callee, arguments, into);
   if (callee.built_in == intrinsic::load_block) return load_block(arguments[0].given, forms_[callee.result], into);
   if (callee.built_in == intrinsic::store_block) {
@@ -45,6 +47,7 @@ constexpr value lowering::bit_cast(const function& callee, value source, value i
   if (from.holds_pointers || to.holds_pointers) {
     refuse(memory_.blamed, "a pointer has no bits on a device", "cast an index or a difference of pointers instead");
   }
+  if (from.is_extended || to.is_extended) memory_.refuse_extended();
   if (from.is_scalar && to.is_scalar && from.size >= 4) {
     return compute_.bit_cast(source > 0 ? source : memory_.load(source, from), to.held_as);
   }

@@ -35,14 +35,17 @@ constexpr value lowering::call_expression(const expression& it, value into) {
   bool has_effects = false;
   for (int i = 0; i < count; ++i) {
     arguments_.add({});
-    has_effects = has_effects || expressions_[given[i]].has_effects;
+    has_effects = has_effects || expressions_[given[i]].has_effects || (tree_.hides_effects && hides_effects(given[i]));
   }
   descend(4, it.where);
   for (int turn = 0; turn < count; ++turn) {
     const int i = turn < it.in_order ? turn : count - 1 - (turn - it.in_order);
     const expression& each = expressions_[given[i]];
-    const bool shares = each.kind == op::load && !has_effects && !forms_[each.type].is_scalar;
+    const bool is_destroyed =
+        tree_.has_destructors && each.category == value_category::value && tree_.types[each.type].has_destructor;
+    const bool shares = each.kind == op::load && !has_effects && !is_destroyed && !forms_[each.type].is_scalar;
     const value made = evaluate(shares ? each.a : given[i]);
+    if (is_destroyed) destroy_later(made, each.type, {}, true);
     arguments[constructs ? i + 1 : i] = {made, shares};
   }
   frames_ -= 4;
@@ -78,13 +81,14 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
   memory_.blamed = where;
   if (callee.instruction != math_function::none || callee.built_in != intrinsic::none)
     return built_in(callee, arguments, into);
+  if (callee.is_deferred) tree_.rest->read_deferred(which, frames_);
+  if (callee.obstacle) return meet_obstacle(callee, into);
+  if (callee.is_recursive) return reenter(which, [&] { return recurse(which, arguments, into, where); });
+  if (recursion_ && callee.leads_to_recursion)
+    return reenter(which, [&] { return inline_call(which, arguments, into); });
   callee_state& state = examine(which);
   if (state.is_active) {
-    const std::string spelled = to_string(texts_.spell(callee.where));
-    refuse(
-        where,
-        (spelled == "[" ? "this lambda" : generator::quoted(spelled)) + " calls itself, and a device has no call stack",
-        "write it as a loop, with an array for a stack if it needs one");
+    refuse(where, "this function calls itself through a pointer, which Sheen cannot follow", "call it by its name");
   }
   if (work_ > work_allowance + (work_factor * tree_.expressions.size())) {
     refuse(where,
@@ -93,7 +97,8 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
            "call such functions from fewer places, for example from a loop");
   }
   const bool inlines = state.must_inline || refers_to_group_memory(callee, arguments) ||
-                       (state.inlined_size <= inlined_size_limit && prefers_inline(callee, arguments));
+                       (state.inlined_size <= inlined_size_limit && prefers_inline(callee, arguments)) ||
+                       (tree_.rest && !state.inlined_size && !state.code && selects_by_constant(callee, arguments));
   if (!inlines) {
     if (!state.code) compile(which);
     if (state.code && code_.cost + code_.function_of(state.code).cost > expanded_size_limit) {
@@ -110,6 +115,31 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
   return result;
 }
 
+// Inlining may show that the call is never made.
+constexpr value lowering::meet_obstacle(const function& callee, value into) {
+  const obstacle& it = tree_.obstacles[callee.obstacle];
+  const auto text = [&](run letters) { return std::string(&tree_.letters[0] + letters.first, letters.count); };
+  if (!compiling_) {
+    tree_.current = it.inside;
+    refuse(it.where, text(it.cause), text(it.help));
+  }
+  places_.copies_will_not_do = true;
+  const layout& form = forms_[callee.result];
+  return form.is_scalar ? memory_.zero(form) : into ? into : memory_.local.make(form);
+}
+
+/// Keeps the variables of a function that is under way while `body` lowers it once more.
+template <class Body> constexpr value lowering::reenter(function_id which, Body body) {
+  const scoped_value is_active(callees_[which].is_active);
+  list<value> kept;
+  for (int i = 0; callees_[which].is_active && i < tree_.variables.size(); ++i) kept.push(bound_[i]);
+  descend(6, memory_.blamed);
+  const value result = body();
+  frames_ -= 6;
+  for (int i = 0; i < kept.size(); ++i) bound_[i] = kept[i];
+  return result;
+}
+
 constexpr lowering::callee_state& lowering::examine(function_id which) {
   callee_state& state = callees_[which];
   if (state.is_examined) return state;
@@ -120,7 +150,10 @@ constexpr lowering::callee_state& lowering::examine(function_id which) {
     const layout& form = forms_[i < 0 ? callee.result : tree_.types.referred(parameter(callee, i).type)];
     scalars += form.scalars;
     const bool is_function = tree_.types[form.type].kind == type_kind::function;
-    if (form.holds_pointers || form.scalars > small_object_limit || is_function) state.must_inline = true;
+    // The caller destroys an argument, as the callee has left it.
+    const bool is_destroyed = i >= 0 && tree_.types[parameter(callee, i).type].has_destructor;
+    if (form.holds_pointers || form.is_extended || form.scalars > small_object_limit || is_function || is_destroyed)
+      state.must_inline = true;
   }
   if (callee.cooperates || scalars > passed_scalar_limit) state.must_inline = true;
   return state;
@@ -129,7 +162,7 @@ constexpr lowering::callee_state& lowering::examine(function_id which) {
 // A known subscript picks a register or a constant, and a widened integer may never need its 64 bits. Barriers are left
 // out only where a subscript can be traced to the thread.
 constexpr bool lowering::prefers_inline(const function& callee, const argument* arguments) {
-  if (callee.size <= tiny_function_limit) return true;
+  if (callee.size <= tiny_function_limit || callee.is_always_inlined) return true;
   if (callee.size > foldable_function_limit || work_ > work_allowance / 4) return false;
   for (int i = 0; i < callee.parameters.count; ++i) {
     const value given = arguments[i].given;
@@ -144,6 +177,15 @@ constexpr bool lowering::prefers_inline(const function& callee, const argument* 
   return false;
 }
 
+/// In a large program such an argument often picks one case among many, and the rest need not even be read.
+constexpr bool lowering::selects_by_constant(const function& callee, const argument* arguments) {
+  for (int i = 0; i < callee.parameters.count; ++i) {
+    const value given = arguments[i].given;
+    if (given > 0 && at_[given].is_constant && !ir::is_float(at_[given].of)) return true;
+  }
+  return false;
+}
+
 constexpr value lowering::inline_call(function_id which, const argument* arguments, value into) {
   const function& callee = tree_.functions[which];
   for (int i = 0; i < callee.parameters.count; ++i) {
@@ -152,16 +194,18 @@ constexpr value lowering::inline_call(function_id which, const argument* argumen
     value place = bound_[bound] = arguments[i].given;
     if (tree_.types.is_reference(it.type)) continue;
     const layout& form = forms_[it.type];
+    const position named = callee.is_library ? position{} : it.where;
     if (form.is_scalar) {
-      place = memory_.local.make(form, callee.is_library ? position{} : it.where);
+      place = recursion_ ? make_in_frame(bound, named) : memory_.local.make(form, named);
       memory_.store(place, form, arguments[i].given);
     } else if (arguments[i].is_shared) {
       // A large object that nothing can change is read where it is.
-      const storage kind = places_.objects[places_[place].root].kind;
+      const storage kind = places_.objects[places_.underlying(places_[place].root)].kind;
       const bool is_read_only = kind != storage::local && kind != storage::nowhere &&
                                 !(memory_.group && memory_.group->holds(places_[place]));
-      if (is_read_only && !it.is_modified && form.scalars > small_object_limit) continue;
-      place = memory_.local.make(form, callee.is_library ? position{} : it.where);
+      if (is_read_only && !it.is_modified && form.scalars > small_object_limit && !tree_.types[it.type].has_mutable)
+        continue;
+      place = recursion_ ? make_in_frame(bound, named) : memory_.local.make(form, named);
       memory_.copy(place, arguments[i].given, form);
     }
     finish_declaration(bound, place);
@@ -182,7 +226,7 @@ constexpr value lowering::run_body(function_id which, value into) {
   if (!callee.is_library) compute_.fast_math = callee.fast_math;
   compute_.in_library = callee.is_library;
   callees_[which].is_active = true;
-  if (callee.before) evaluate(callee.before);
+  if (callee.before) evaluate_whole(callee.before);
   const int start = flow_.time;
 
   const statement* only = &statements_[callee.body];
@@ -190,7 +234,7 @@ constexpr value lowering::run_body(function_id which, value into) {
   value result{};
   if (only->kind == statement_kind::return_ && only->value) {
     if (!compute_.in_library && only->where) code_.where = only->where;
-    result = evaluate(only->value, into);
+    result = tree_.has_destructors ? evaluate_whole(only->value, into) : evaluate(only->value, into);
   } else {
     const scoped_value outer_form(result_form_, &form);
     const scoped_value outer_result(
@@ -216,6 +260,8 @@ constexpr void lowering::compile(function_id which) {
   const function& callee = tree_.functions[which];
   callee_state& state = callees_[which];
   const scoped_value outer_verdict(places_.copies_will_not_do, false);
+  const scoped_value deeper(compiling_, compiling_ + 1);
+  const scoped_value outer_recursion(recursion_, nullptr);
   const ir::kernel::suspended outer_code = code_.begin_function();
   const locals::outer_function outer_locals = memory_.local.begin_function();
   at_[code_.current.self].named = callee.where;

@@ -7,7 +7,7 @@ namespace sheen::generator::lower {
 
 constexpr void lowering::check(const expression& it) {
   const auto kind = static_cast<check_kind>(it.index);
-  const bool is_own = kind >= check_kind::library;
+  const bool is_own = kind >= check_kind::library && (kind != check_kind::error_path || compute_.in_library);
   const scoped_value located(code_.where, is_own ? code_.where : it.where);
   const value holds = evaluate(it.a);
   memory_.checks.add(holds, kind, kind == check_kind::bounds ? position{} : static_cast<position>(it.bits));
@@ -21,7 +21,7 @@ constexpr void lowering::check_result(const function& callee, value result) {
     memory_.store(result = memory_.local.make(form), form, scalar);
   }
   bound_[callee.returned] = result;
-  evaluate(callee.after);
+  evaluate_whole(callee.after);
 }
 
 /// The place of an element. One past the last may have its address taken.
@@ -70,16 +70,20 @@ constexpr void lowering::print(expression_id call) {
   memory_.checks.add_print(call, words);
 }
 
-/// Whether evaluating this once more than the source does could print something.
-constexpr bool lowering::may_print(expression_id which) const {
-  if (!tree_.has_prints || !which) return false;
+/// Whether an expression may act although it passes nothing that could be changed.
+constexpr bool lowering::hides_effects(expression_id which) const {
+  if ((!tree_.has_prints && !tree_.hides_effects && !tree_.has_destructors) || !which) return false;
   const expression& it = expressions_[which];
-  if (it.kind == op::call_pointer || it.kind == op::construct) return true;
-  if (it.kind == op::call && !tree_.functions[it.index].is_library) return true;
+  if (tree_.types[it.type].has_destructor && (it.kind == op::temporary || it.category == value_category::value))
+    return true;
+  const bool calls = it.kind == op::call_pointer || it.kind == op::construct || it.kind == op::call;
+  if (calls &&
+      (tree_.hides_effects || (tree_.has_prints && (it.kind != op::call || !tree_.functions[it.index].is_library))))
+    return true;
   for (int i = 0; i < it.arguments.count; ++i) {
-    if (may_print(tree_.arguments[it.arguments.first + i])) return true;
+    if (hides_effects(tree_.arguments[it.arguments.first + i])) return true;
   }
-  return may_print(it.a) || may_print(it.b) || may_print(it.c);
+  return hides_effects(it.a) || hides_effects(it.b) || hides_effects(it.c);
 }
 
 }  // namespace sheen::generator::lower

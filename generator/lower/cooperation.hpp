@@ -75,7 +75,8 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
   if (it.condition) return memory_.either(it, [&](value arm) { return atomic(arm, form, arguments); });
   const auto operation = static_cast<atomic_operation>(at_[arguments[0].given].bits);
   if (!memory_.group->holds(it)) {
-    if (!it.root || (operation == atomic_operation::load && places_.objects[it.root].kind != storage::local))
+    if (!it.root ||
+        (operation == atomic_operation::load && places_.objects[places_.underlying(it.root)].kind != storage::local))
       return memory_.load(target, form);
     refuse(memory_.blamed, "on a device, std::atomic_ref works only on shared memory and on the kernel's result",
            "make the variable a sheen::shared<T>, and refer to *variable");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sheen/generator/front/tree/folding.hpp>
 #include <sheen/generator/lower/lowering.hpp>
 
 namespace sheen::generator::lower {
@@ -27,7 +28,12 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     case op::construct: return call_expression(it, into);
     case op::convert: return convert(it);
     case op::element: return element(it, false);
-    case op::temporary: return declare(variable_id(it.index), it.a);
+    case op::temporary: {
+      const value place = declare(variable_id(it.index), it.a);
+      if (const variable& made = tree_.variables[it.index]; tree_.has_destructors && made.lasts != lifetime::moved)
+        destroy_later(place, made.type, {}, made.lasts == lifetime::usual);
+      return place;
+    }
     case op::dereference: return evaluate(it.a);
     case op::address:
     case op::decay:
@@ -50,6 +56,9 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     }
     case op::function_address: return function_address(it.index);
     case op::negate:
+      if (it.type == long_double_type || it.type == float128_type)
+        return fold_extended(it.kind, evaluate(it.a), code_.number(0), it.type, it.type, it.where);
+      [[fallthrough]];
     case op::complement:
     case op::logical_not: return compute_.unary(opcode(it.kind), evaluate(it.a));
     case op::logical_and:
@@ -57,13 +66,19 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     case op::choose:
     case op::sequence: {
       descend(4, it.where);
-      if (it.kind == op::sequence) evaluate(it.a);
+      if (it.kind == op::sequence) tree_.has_destructors ? discard(it.a) : void(evaluate(it.a));
       const value result = it.kind == op::sequence ? evaluate(it.b, into)
                            : it.kind == op::choose ? choose(it, into)
                                                    : short_circuit(it);
       frames_ -= 4;
       return result;
     }
+    case op::at_member: return at_member(it);
+    case op::member_offset: return places_.offset_by(places_.members, static_cast<std::int64_t>(it.bits));
+    case op::opaque: return host_text_ ? host_text_ : host_text_ = places_.add_object({storage::host});
+    case op::reinterpret: return reinterpret(it);
+    case op::address_bits: return address_bits(it);
+    case op::destroy: destroy(evaluate(it.a), expressions_[it.a].type, it.where); return {};
     case op::check: check(it); return {};
     case op::print: print(which); return {};
     case op::none: return {};
@@ -88,12 +103,10 @@ constexpr void lowering::fill(const expression& it, const layout& form, value in
   const type& whole = tree_.types[form.type];
   const expression_id* items = &tree_.arguments[0] + it.arguments.first;
   if (whole.kind != type_kind::array) {
-    for (int i = 0; i < it.arguments.count; ++i) {
-      initialize(places_.offset_by(into, tree_.types.fields[whole.fields.first + i].offset), items[i]);
-    }
+    for (int i = 0; i < it.arguments.count; ++i) initialize(field_of(into, form.type, i), items[i]);
     return;
   }
-  const layout& element = forms_.element_of(form);
+  const layout& element = *form.element;
   const bool has_rest = it.a && expressions_[it.a].kind != op::undefined;
   const int weight = element.scalars > 0 ? element.scalars : 1;
   const bool loops = has_rest && (whole.length - it.arguments.count) * weight > small_object_limit;
@@ -101,8 +114,9 @@ constexpr void lowering::fill(const expression& it, const layout& form, value in
     initialize(places_.offset_by(into, std::int64_t{i} * element.size), i < it.arguments.count ? items[i] : it.a);
   }
   if (!loops) return;
-  flow_.count(it.arguments.count, whole.length,
-              [&](value index) { initialize(places_.advance(into, index, element.size), it.a); });
+  flow_.count(it.arguments.count, code_.number(whole.length), [&](value index) {
+    full_expression([&] { return initialize(places_.advance(into, index, element.size), it.a), value{}; });
+  });
 }
 
 constexpr void lowering::initialize(value place, expression_id initial) {
@@ -123,7 +137,13 @@ constexpr value lowering::declare(variable_id which, expression_id initial) {
     const value referred = evaluate(initial);
     return bound_[which] = referred;
   }
-  const value place = bound_[which] = memory_.local.make(forms_[it.type], compute_.in_library ? position{} : it.where);
+  if (it.lasts == lifetime::result) {
+    initialize(bound_[which] = result_, initial);
+    return result_;
+  }
+  const position named = compute_.in_library ? position{} : it.where;
+  const value place = bound_[which] =
+      recursion_ ? make_in_frame(which, named) : memory_.local.make(forms_[it.type], named);
   if (!initial) return place;
   initialize(place, initial);
   finish_declaration(which, place);
@@ -133,6 +153,7 @@ constexpr value lowering::declare(variable_id which, expression_id initial) {
 constexpr void lowering::finish_declaration(variable_id which, value place) {
   bound_[which] = place;
   object& made = places_.objects[places_.all[-place].root];
+  if (made.birth <= flow_.recursion_start) return;
   // A view is often bound to a reference, as by a range-for, and seldom changed.
   const variable& it = tree_.variables[which];
   const bool is_handle = memory_.group && made.form->holds_pointers && !made.form->is_scalar;
@@ -144,11 +165,74 @@ constexpr void lowering::finish_declaration(variable_id which, value place) {
 
 constexpr value lowering::member(const expression& it) {
   const value inner = evaluate(it.a);
-  const bool is_member = it.kind == op::member;
-  const type& record = tree_.types[is_member ? expressions_[it.a].type : it.type];
-  const int offset = tree_.types.fields[record.fields.first + it.index].offset;
-  if (!is_member) places_.depend_on_surroundings(inner, 0);
-  return places_.offset_by(inner, is_member ? offset : -offset);
+  if (it.kind == op::member) return field_of(inner, expressions_[it.a].type, it.index);
+  places_.depend_on_surroundings(inner, 0);
+  return places_.offset_by(inner, -tree_.types.fields[tree_.types[it.type].fields.first + it.index].offset);
+}
+
+constexpr value lowering::field_of(value place, type_id record, int index) {
+  const type& whole = tree_.types[record];
+  const field& it = tree_.types.fields[whole.fields.first + index];
+  if (whole.is_overlaid)
+    place = memory_.reinterpret(place, forms_[record], it.width ? forms_.bits(1) : forms_[it.type]);
+  place = places_.offset_by(place, it.offset);
+  return it.width ? memory_.bit_field(place, it) : place;
+}
+
+constexpr value lowering::at_member(const expression& it) {
+  value place = evaluate(it.a);
+  const type_id record = expressions_[it.a].type;
+  if (tree_.types[record].is_overlaid) place = memory_.reinterpret(place, forms_[record], forms_[it.type]);
+  return places_.map(evaluate(it.b), [&](value member) {
+    const pointer& within = places_[member];
+    return places_.offset_by(within.index ? places_.advance(place, within.index, within.scale) : place, within.offset);
+  });
+}
+
+constexpr value lowering::reinterpret(const expression& it) {
+  const value given = evaluate(it.a);
+  places_.depend_on_surroundings(given, 0);
+  return memory_.reinterpret(given, forms_[tree_.types[expressions_[it.a].type].target],
+                             forms_[tree_.types[it.type].target]);
+}
+
+constexpr value lowering::address_bits(const expression& it) {
+  const auto bits_of = [&](this auto&& self, value place) -> value {
+    const pointer& at = places_[place];
+    if (at.condition) {
+      const value first = self(at.first);
+      return compute_.select(at.condition, first, self(at.second));
+    }
+    // A variable may be anywhere, and so on any boundary that a library tests for.
+    const object& whole = places_.objects[places_.underlying(at.root)];
+    const int alignment =
+        !whole.form || whole.kind == storage::local || whole.kind == storage::table ? 64 : whole.form->alignment;
+    if (!it.bits || it.bits >= std::uint64_t(alignment)) {
+      refuse(it.where, "a pointer has no number on a device, but for the low bits that a test of alignment reads",
+             "use an index, or the difference of two pointers");
+    }
+    if (at.scale % (it.bits + 1) == 0) return code_.number(static_cast<std::int64_t>(at.offset & it.bits));
+    return compute_.mask(places_.place_of(at, 1), static_cast<std::uint32_t>(it.bits));
+  };
+  const value given = evaluate(it.a);
+  places_.depend_on_surroundings(given, 0);
+  return memory_.convert(bits_of(given), forms_.bits(4), forms_[it.type]);
+}
+
+/// An operator, or else a conversion, of which one type is `long double`.
+constexpr value lowering::fold_extended(op kind, value a, value b, type_id from, type_id to, position where) {
+  const layout& source = forms_[from];
+  const std::uint64_t bits =
+      ir::is_float(source.held_as) || source.is_extended ? at_[a].bits : wrapped(at_[a].bits, tree_.types[source.type]);
+  const folded result = !at_[a].is_constant || !at_[b].is_constant ? folded{}
+                        : kind == op::convert
+                            ? fold_conversion(tree_.types, bits, tree_.types[source.type], tree_.types[forms_[to].type])
+                            : fold(tree_.types, kind, bits, at_[b].bits, tree_.types[long_double_type]);
+  memory_.blamed = where;
+  // A caller may have constants to offer.
+  places_.copies_will_not_do = places_.copies_will_not_do || !result.known;
+  if (!result.known && !compiling_) memory_.refuse_extended();
+  return compute_.constant(result.bits, forms_[to].held_as);
 }
 
 constexpr value lowering::constant_data(const expression& it) {
@@ -162,7 +246,8 @@ constexpr value lowering::constant_data(const expression& it) {
 constexpr value lowering::assign(const expression& it) {
   const layout& form = forms_[it.type];
   const expression& source = expressions_[it.b];
-  const bool copies_directly = !form.is_scalar && source.kind == op::load && !expressions_[it.a].has_effects;
+  const bool copies_directly =
+      !form.is_scalar && source.kind == op::load && !expressions_[it.a].has_effects && !hides_effects(it.a);
   const value given = evaluate(copies_directly ? source.a : it.b);
   const value place = evaluate(it.a);
   memory_.blamed = it.where;
@@ -184,6 +269,10 @@ constexpr value lowering::update(const expression& it) {
   value after{};
   if (form.is_pointer) {
     after = step(it.arithmetic, before, operand, stored_type);
+  } else if (it.working == long_double_type) {
+    after = fold_extended(op::convert, before, before, stored_type, it.working, it.where);
+    after = fold_extended(it.arithmetic, after, operand, it.working, it.working, it.where);
+    after = fold_extended(op::convert, after, after, it.working, stored_type, it.where);
   } else {
     const layout& working = forms_[it.working];
     after = operate(it.arithmetic, memory_.convert(before, form, working), operand, working);
@@ -198,6 +287,7 @@ constexpr value lowering::convert(const expression& it) {
   const layout& from = forms_[expressions_[it.a].type];
   const layout& to = forms_[it.type];
   if (!to.is_scalar) return {};
+  if (from.is_extended || to.is_extended) return fold_extended(op::convert, given, given, from.type, to.type, it.where);
   if (to.is_pointer) return from.is_pointer ? given : places_.null;
   return from.is_pointer ? places_.compare(opcode::not_equal, given, places_.null) : memory_.convert(given, from, to);
 }
@@ -208,6 +298,7 @@ constexpr value lowering::binary(const expression& it) {
   const value b = evaluate(it.b);
   frames_ -= 3;
   const type_id operand_type = expressions_[it.a].type;
+  if (plain(operand_type) == long_double_type) return fold_extended(it.kind, a, b, operand_type, it.type, it.where);
   if (a > 0 && (it.kind == op::divide || it.kind == op::remainder)) return operate(it.kind, a, b, forms_[operand_type]);
   if (a > 0) return compute_.binary(opcode(it.kind), a, b, forms_[operand_type].is_signed);
   if (it.kind >= op::equal) return places_.compare(opcode(it.kind), a, b);

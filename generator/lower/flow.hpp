@@ -8,8 +8,8 @@
 
 namespace sheen::generator::lower {
 
-/// `break`, `continue` and `return`, as bits.
-enum exit_kind : std::uint8_t { no_exit = 0, by_break = 1, by_continue = 2, by_return = 4 };
+/// `break`, `continue`, `return` and `goto`, as bits.
+enum exit_kind : std::uint8_t { no_exit = 0, by_break = 1, by_continue = 2, by_return = 4, by_goto = 8 };
 
 struct scope {
   int outer = 0;
@@ -100,7 +100,9 @@ class flow {
   }
 
   /// Something that a statement can leave. It costs nothing unless it is left from within a branch.
-  constexpr void begin_block(exit_kind accepted) { targets_.push({accepted, openers_.size(), current_scope}); }
+  constexpr void begin_block(exit_kind accepted, position label = {}) {
+    targets_.push({accepted, label, lists, openers_.size(), current_scope});
+  }
 
   constexpr void end_block() {
     if (leaving_ == targets_.size() - 1) leaving_ = -1;
@@ -109,16 +111,27 @@ class flow {
   }
 
   /// A loop is `begin_loop`, `test` if it has one there, the body, `begin_step` and `end_loop`.
-  constexpr void begin_loop() {
+  constexpr value begin_loop() {
     const value opener = code_.emit(opcode::loop, ir::none);
     code_.cost += branch_cost;
     ++code_.loops;
-    targets_.push({by_break | by_continue, openers_.size(), current_scope, opener, true, ++time, loop_start, 0,
-                   unrolled_size(), local_subscripts});
+    targets_.push({by_break | by_continue,
+                   {},
+                   lists,
+                   openers_.size(),
+                   current_scope,
+                   opener,
+                   true,
+                   ++time,
+                   loop_start,
+                   0,
+                   unrolled_size(),
+                   local_subscripts});
     openers_.push(opener);
     loop_start = time;
     open_scope();
     test({});
+    return opener;
   }
 
   constexpr void test(value condition) {
@@ -161,24 +174,28 @@ class flow {
     for (target& each : targets_) each.is_stale = each.is_stale || (each.start_time > birth && each.start_time <= use);
   }
 
-  /// Calls `body` with each word from `first` up to `limit`, of which there is at least one.
-  template <class Body> constexpr void count(int first, int limit, Body body) {
+  /// Calls `body` with each word from `first` up to `limit`.
+  template <class Body> constexpr void count(int first, value limit, Body body) {
     const value counter = code_.declare(opcode::variable, ir::int32, 0, code_.size);
     code_.store(counter, code_.number(first));
     do {
       begin_loop();
       const value index = code_.load(counter);
-      test(compute_.below(index, code_.number(limit)));
+      test(compute_.below(index, limit));
       body(index);
       begin_step();
       code_.store(counter, compute_.plus(index, 1));
-      offer_unrolling(limit - first);
+      offer_unrolling(code_.at[limit].is_constant ? static_cast<std::int64_t>(code_.at[limit].bits) - first : -1);
     } while (!end_loop());
   }
 
-  constexpr void leave(exit_kind way) {
-    int which = targets_.size() - 1;
-    while (!(targets_[which].accepts & way)) --which;
+  /// The number of lists that an exit stays in.
+  [[nodiscard]] constexpr int lists_after(exit_kind way, position label) const {
+    return targets_[target_of(way, label)].lists;
+  }
+
+  constexpr void leave(exit_kind way, position label) {
+    const int which = target_of(way, label);
     target& left = targets_[which];
     if (!left.opener) {
       const value first = outermost_within(which);
@@ -198,6 +215,8 @@ class flow {
   /// A block or a loop.
   struct target {
     int accepts = 0;
+    position label{};
+    int lists = 0;
     int depth = 0, scope = 0;
     value opener{};  ///< None while it costs nothing.
 
@@ -206,6 +225,12 @@ class flow {
     int start_size = 0, start_subscripts = 0;
     bool is_stale = false;
   };
+
+  [[nodiscard]] constexpr int target_of(exit_kind way, position label) const {
+    int which = targets_.size() - 1;
+    while (!(targets_[which].accepts & way) || targets_[which].label != label) --which;
+    return which;
+  }
 
   [[nodiscard]] constexpr int unrolled_size() const { return code_.cost + added_by_driver_; }
 
@@ -246,6 +271,9 @@ class flow {
   int time = 0;
   int loop_start = 0;
   int arm_start = 0;
+  /// Of the recursion under way, if any, and of its last call, which may have changed any object that is older.
+  int recursion_start = 0, last_recursion = 0;
+  int lists = 0;             ///< Of statements, under way.
   int local_subscripts = 0;  ///< Those that are not constants.
 };
 

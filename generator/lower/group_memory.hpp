@@ -18,7 +18,8 @@ class group_memory {
       : workers(threads), pieces(out, control, places, threads), out_(out), places_(places) {}
 
   [[nodiscard]] constexpr bool holds(const pointer& it) const {
-    return it.condition ? holds(places_[it.first]) || holds(places_[it.second]) : places_.objects[it.root].is_writable;
+    return it.condition ? holds(places_[it.first]) || holds(places_[it.second])
+                        : places_.objects[places_.underlying(it.root)].is_writable;
   }
 
   constexpr void write(const pointer& to, value stored) {
@@ -31,7 +32,7 @@ class group_memory {
   constexpr value atomic(const pointer& target, const layout& form, const atomic_request& request, position blamed) {
     const object& whole = places_.objects[target.root];
     const bool is_shared = whole.kind == storage::shared;
-    if (target.scale % form.size != 0 || target.offset % form.size != 0 ||
+    if (whole.original || target.scale % form.size != 0 || target.offset % form.size != 0 ||
         (form.size == 8 && is_shared && code_.object_of(whole.base).unit != 8)) {
       refuse(blamed, "a device has no atomic operations on a packed member, or on a 64-bit member in shared memory",
              "keep the number in a shared or an array of its own");

@@ -30,7 +30,10 @@ struct layout {
   bool holds_pointers = false;
   bool is_packed = false;  ///< A scalar in it may be less aligned than its type.
   int unit = 1;            ///< A pointer of this type points at a multiple of so many bytes, unless to a packed object.
-  run parts{};             ///< See `layouts::parts_of`.
+  bool is_extended = false;  ///< It is or holds a `long double`, which is held as its handle.
+  const layout* element{};   ///< Of an array. That of a union of mixed types is the unsigned integer that fills it.
+  const layout* uniform{};   ///< The type of all its scalars, if they are aligned numbers of one type.
+  run parts{};               ///< See `layouts::parts_of`.
 };
 
 /// A scalar in an object.
@@ -45,7 +48,10 @@ class layouts {
 
   constexpr layout& operator[](type_id type) {
     layout*& known = known_[type >> 1];
-    return known ? *known : *(known = &layouts_[layouts_.add(measure(plain(type)))]);
+    if (known) return *known;
+    known = &layouts_[layouts_.add(measure(plain(type)))];
+    if (known->held_as != ir::none && !known->is_extended) known->uniform = known;
+    return *known;
   }
 
   /// The first of a type's scalars, which are in the order of their declarations.
@@ -58,7 +64,47 @@ class layouts {
     return &parts_[0] + kept.parts.first;
   }
 
-  constexpr const layout& element_of(const layout& array) { return (*this)[types_[array.type].target]; }
+  /// The unsigned integer of 1, 2, 4 or 8 bytes.
+  constexpr const layout& bits(int size) {
+    return (*this)[size == 4   ? unsigned_type
+                   : size == 1 ? unsigned_char_type
+                   : size == 2 ? unsigned_short_type
+                               : unsigned_long_type];
+  }
+
+  /// Calls `visit` with the layout and offset of each field of a record. Bit-fields count as the bytes that hold them.
+  template <class Visit> constexpr void each_field(type_id record, Visit visit) {
+    const run fields = types_[record].fields;
+    for (int i = 0, next_byte = 0; i < fields.count; ++i) {
+      const field& it = types_.fields[fields.first + i];
+      if (!it.width) visit((*this)[it.type], it.offset);
+      if (next_byte < it.offset) next_byte = it.offset;
+      for (; it.width && 8 * (next_byte - it.offset) < it.first_bit + it.width; ++next_byte) visit(bits(1), next_byte);
+    }
+  }
+
+  /// The field or element that a byte of an object lies in. None for padding.
+  constexpr part child_at(const layout& whole, int byte) {
+    part found;
+    if (byte < 0 || byte >= whole.size || whole.scalars == 0) return found;
+    if (whole.element) return {whole.element, byte - (byte % whole.element->size)};
+    // A later field may lie in the padding of an earlier one.
+    each_field(whole.type, [&](const layout& member, int offset) {
+      if (member.scalars > 0 && byte >= offset && byte < offset + member.size && offset >= found.offset)
+        found = {&member, offset};
+    });
+    return found;
+  }
+
+  /// Likewise the innermost part, or else the outermost one of which `is_wanted` holds.
+  template <class Test> constexpr part part_at(const layout& whole, int byte, Test is_wanted) {
+    part found{byte >= 0 && byte < whole.size ? &whole : nullptr};
+    while (found.form && !is_wanted(found) && !found.form->is_scalar) {
+      const part child = child_at(*found.form, byte - found.offset);
+      found = {child.form, found.offset + child.offset};
+    }
+    return found;
+  }
 
   /// A pointer whose `unit` is 1, 2, 4 or 8.
   constexpr const layout& pointer_in(int unit) {
@@ -72,6 +118,7 @@ class layouts {
     const type& it = types_[which];
     layout made{which, {}, it.size, it.alignment > 0 ? it.alignment : 1, 1, true};
     switch (it.kind) {
+      case type_kind::volatile_scalar:
       case type_kind::enumeration: return measure(plain(it.target));
       case type_kind::boolean: made.held_as = ir::boolean; break;
       case type_kind::half:
@@ -81,7 +128,11 @@ class layouts {
                                       : (it.size == 2 ? ir::uint16 : ir::uint8);
         made.is_signed = it.is_signed;
         break;
-      case type_kind::floating: made.held_as = it.size == 8 ? ir::float64 : ir::float32; break;
+      case type_kind::floating:
+        made.is_extended = it.size > 8;
+        made.held_as = made.is_extended ? ir::int32 : it.size == 8 ? ir::float64 : ir::float32;
+        break;
+      case type_kind::member_pointer: made.is_pointer = made.holds_pointers = true; break;
       case type_kind::pointer:
       case type_kind::null_pointer:
       case type_kind::lvalue_reference:
@@ -89,26 +140,40 @@ class layouts {
         made.is_pointer = made.holds_pointers = true;
         made.unit = unit_of(it.target);
         break;
-      case type_kind::array: {
-        const layout& element = (*this)[it.target];
-        made = {which, {}, element.size * it.length, element.alignment, element.scalars * it.length};
-        made.holds_pointers = element.holds_pointers;
-        made.is_packed = element.is_packed;
-        break;
-      }
+      case type_kind::array: return repeat(which, (*this)[it.target], it.length);
       default:
+        if (it.is_overlaid) {
+          const layout& word = bits(made.alignment < 4 ? made.alignment : 4);
+          made = repeat(which, word, it.size / word.size);
+          made.alignment = it.alignment;
+          break;
+        }
         made.is_scalar = made.is_pointer = made.holds_pointers = it.role == record_role::window;
         made.scalars = made.is_scalar ? 1 : 0;
-        for (int i = 0; i < it.fields.count; ++i) {
-          const field& declared = types_.fields[it.fields.first + i];
-          const layout& member = (*this)[declared.type];
-          made.is_packed =
-              made.is_packed || member.is_packed || (declared.offset | made.alignment) % member.alignment != 0;
-          made.scalars += member.scalars;
-          made.holds_pointers = made.holds_pointers || member.holds_pointers;
-        }
+        each_field(which, [&](const layout& member, int offset) { add_field(made, member, offset); });
     }
     return made;
+  }
+
+  static constexpr layout repeat(type_id which, const layout& element, int length) {
+    layout made{which, {}, element.size * length, element.alignment, element.scalars * length};
+    made.holds_pointers = element.holds_pointers;
+    made.is_packed = element.is_packed;
+    made.is_extended = element.is_extended;
+    made.element = &element;
+    made.uniform = element.uniform;
+    return made;
+  }
+
+  static constexpr void add_field(layout& whole, const layout& member, int offset) {
+    if (member.scalars == 0) return;
+    whole.is_packed = whole.is_packed || member.is_packed || (offset | whole.alignment) % member.alignment != 0;
+    const bool is_alike =
+        whole.scalars == 0 || (whole.uniform && member.uniform && whole.uniform->held_as == member.uniform->held_as);
+    whole.uniform = is_alike && !whole.is_packed ? member.uniform : nullptr;
+    whole.scalars += member.scalars;
+    whole.holds_pointers = whole.holds_pointers || member.holds_pointers;
+    whole.is_extended = whole.is_extended || member.is_extended;
   }
 
   // It measures nothing, because a record may point to its own type.
@@ -119,17 +184,13 @@ class layouts {
   }
 
   constexpr void add_parts(const layout& form, int offset) {
-    const type& it = types_[form.type];
     if (form.is_scalar) {
       parts_.add({&form, offset});
-    } else if (it.kind == type_kind::array) {
-      const layout& element = element_of(form);
-      for (int i = 0; i < it.length && element.scalars > 0; ++i) add_parts(element, offset + (i * element.size));
+    } else if (form.element) {
+      for (int byte = 0; byte < form.size && form.scalars > 0; byte += form.element->size)
+        add_parts(*form.element, offset + byte);
     } else {
-      for (int i = 0; i < it.fields.count; ++i) {
-        const field& member = types_.fields[it.fields.first + i];
-        add_parts((*this)[member.type], offset + member.offset);
-      }
+      each_field(form.type, [&](const layout& member, int within) { add_parts(member, offset + within); });
     }
   }
 

@@ -121,7 +121,9 @@ class locals {
 
   [[nodiscard]] constexpr bool is_known(const cell& it) const {
     const object& whole = objects_[it.root];
-    return it.held && !flow_.scopes[it.scope].is_closed && (it.time > flow_.loop_start || whole.is_frozen) &&
+    return it.held && !flow_.scopes[it.scope].is_closed &&
+           (whole.is_frozen ||
+            (it.time > flow_.loop_start && (it.time > flow_.last_recursion || whole.birth > flow_.recursion_start))) &&
            (!whole.indexed || it.time > indexings_[whole.indexed].last_store);
   }
 
@@ -201,7 +203,7 @@ class locals {
       refuse_size(whole.named, "the local arrays of a kernel hold at most " + decimal(subscripted_scalar_limit) +
                                    " numbers in all, and this one goes beyond that");
     }
-    const value variable = code_.declare(opcode::variable, form.held_as, length);
+    const value variable = code_.declare(opcode::variable, form.held_as, length, whole.first_value);
     code_.at[variable].has_effects = true;
     code_.at[variable].named = whole.named;
     open_arrays_.push(arrays_.add({root, &form, variable, next}));
@@ -244,7 +246,18 @@ class locals {
     return first ? remember(*first, made) : made;
   }
 
+  constexpr bool note_escapes(value stored) {
+    const int before = escaped.size();
+    places_.map(stored, [&](value leaf) {
+      const int root = places_.underlying(places_[leaf].root);
+      if (objects_[root].birth > flow_.recursion_start) escaped.push(root);
+      return leaf;
+    });
+    return escaped.size() > before;
+  }
+
   constexpr void store_pointer(const pointer& to, const layout& form, value stored) {
+    if (objects_[to.root].birth <= flow_.recursion_start && note_escapes(stored)) return;
     const pointer_words words = places_.to_stored_words(stored, form.unit);
     store_scalar(second_word(to), word_, words.place);
     store_scalar(to, word_, words.selector);
@@ -284,6 +297,8 @@ class locals {
 
  public:
   items_of<cell>& cells = cells_.items;
+  /// Objects of one call of a recursive function, to which another call may have a pointer.
+  list<int> escaped;
 };
 
 }  // namespace sheen::generator::lower

@@ -19,12 +19,12 @@ constexpr void lowering::emit_loop(statement_id which, std::int64_t trips) {
   value again{};
   do {
     flow_.begin_loop();
-    if (tests_first && it.value) flow_.test(evaluate(it.value));
+    if (tests_first && it.value) flow_.test(evaluate_whole(it.value));
     execute(it.body, by_continue);
     flow_.begin_step();
     if (!compute_.in_library && it.where) code_.where = it.where;
-    if (it.step) evaluate(it.step);
-    if (!tests_first) again = evaluate(it.value);
+    if (it.step) evaluate_whole(it.step);
+    if (!tests_first) again = evaluate_whole(it.value);
     flow_.offer_unrolling(trips);
   } while (!flow_.end_loop(again));
 }
@@ -34,7 +34,7 @@ constexpr bool lowering::unroll(statement_id which, std::int64_t trips) {
   const statement& it = statements_[which];
   if (trips < 0 || !unrolling_.approve(which, trips)) return false;
   for (;; --trips) {
-    const ir::instruction& condition = at_[evaluate(it.value)];
+    const ir::instruction& condition = at_[evaluate_whole(it.value)];
     if (condition.is_constant && !condition.bits) return true;
     if (!condition.is_constant || trips < 0) return false;
     const int start = flow_.time;
@@ -42,7 +42,7 @@ constexpr bool lowering::unroll(statement_id which, std::int64_t trips) {
     execute(it.body, by_continue);
     flow_.end_block();
     if (memory_.group) memory_.group->pieces.release(start);
-    evaluate(it.step);
+    evaluate_whole(it.step);
   }
 }
 
@@ -55,9 +55,10 @@ constexpr std::int64_t lowering::trip_count(statement_id which) {
   while (change->kind == op::sequence) change = &expressions_[change->a];
   if (test.kind < op::not_equal || test.kind > op::greater_equal) return -1;
   if (change->kind != op::update && change->kind != op::post_update) return -1;
-  if (expressions_[change->b].has_effects || may_print(it.value) || may_print(change->b)) return -1;
+  if (expressions_[change->b].has_effects || hides_effects(it.value) || hides_effects(change->b)) return -1;
   const layout& form = forms_[expressions_[test.a].type];
-  if (ir::is_float(form.held_as) || ir::is_float(forms_[expressions_[change->b].type].held_as)) return -1;
+  if (form.is_extended || ir::is_float(form.held_as) || ir::is_float(forms_[expressions_[change->b].type].held_as))
+    return -1;
 
   const value a = evaluate(test.a);
   const value b = evaluate(test.b);
@@ -99,7 +100,7 @@ constexpr bool lowering::loop_in_32_bits(statement_id which, std::int64_t trips)
     memory_.store(place, form, compute_.width.widen(count, false));
     // Any store to the variable thaws it.
     whole.is_frozen = true;
-    const value condition = evaluate(it.value);
+    const value condition = evaluate_whole(it.value);
     const ir::instruction& compared = at_[condition];
     holds = compared.code == opcode::less && !compared.is_signed && compared.a == count &&
             (at_[compared.b].is_natural || stride.bits == 1);

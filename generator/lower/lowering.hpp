@@ -44,6 +44,29 @@ class lowering {
     int inlined_size = 0;  ///< Of its largest copy, in expressions.
   };
 
+  /// An object whose destructor is still to run.
+  struct cleanup {
+    value place{};
+    type_id type{};
+    variable_id variable{};
+    bool is_temporary = false;
+    int list = 0;
+    value is_made{};  ///< A variable, for an object that only one arm of a conditional makes.
+  };
+
+  /// The functions that call each other in one loop, and what those calls share.
+  struct recursion {
+    struct member {
+      function_id which{};
+      int first = 0;  ///< In `places`: that of its result, and then one for each argument.
+    };
+    list<member> members{};
+    list<value> places{};
+    value loop{}, depth{}, entry{};
+    int birth = 0, first_value = 0, limit = 0;
+    int number = 0;
+  };
+
   // expressions.hpp. As `call`: a place, a scalar, or the place where any other value is made.
   constexpr value evaluate(expression_id which, value into = {});
   constexpr value evaluate_object(const expression& it, const layout& form, value into);
@@ -51,6 +74,11 @@ class lowering {
   constexpr value declare(variable_id which, expression_id initial);
   constexpr void finish_declaration(variable_id which, value place);
   constexpr value member(const expression& it);
+  constexpr value field_of(value place, type_id record, int index);
+  constexpr value at_member(const expression& it);
+  constexpr value reinterpret(const expression& it);
+  constexpr value address_bits(const expression& it);
+  constexpr value fold_extended(op kind, value a, value b, type_id from, type_id to, position where);
   constexpr value constant_data(const expression& it);
   constexpr value assign(const expression& it);
   constexpr value update(const expression& it);
@@ -64,6 +92,7 @@ class lowering {
   // statements.hpp. `at_end` is the way out that is the same as reaching the end of the statements.
   constexpr void execute(statement_id first, exit_kind at_end);
   constexpr bool execute_one(statement_id which, exit_kind at_end);
+  constexpr void labelled(const statement& it);
   constexpr bool branch(const statement& it, exit_kind at_end);
   [[nodiscard]] constexpr bool ends_by(statement_id first, exit_kind way) const;
   constexpr void switch_on(const statement& it);
@@ -71,6 +100,31 @@ class lowering {
   constexpr statement_id execute_cases(statement_id first, bool& falls_through);
   constexpr void execute_case(statement_id which, bool is_passed_over);
   constexpr void set_result(expression_id given);
+
+  // destructors.hpp
+  template <class Body> constexpr value full_expression(Body body);
+  constexpr value evaluate_whole(expression_id which, value into = {});
+  constexpr void discard(expression_id which);
+  constexpr void destroy_later(value place, type_id type, variable_id which, bool is_temporary);
+  constexpr void destroy(value place, type_id which, position where);
+  constexpr void run_cleanup(const cleanup& it);
+  constexpr bool unwind(int lists, variable_id kept);
+
+  // recursion.hpp
+  constexpr value recurse(function_id which, const argument* arguments, value into, position where);
+  constexpr recursion::member enter(function_id which, const argument* arguments, position where);
+  constexpr void run_member(recursion::member it);
+  constexpr value result_of(const recursion& open, recursion::member it, value into);
+  constexpr value make_outer(const layout& form);
+  constexpr value make_in_frame(variable_id which, position named);
+  constexpr void stack_escaped();
+
+  // byte_moves.hpp
+  struct byte_source;
+  constexpr value move_bytes(const function& callee, const argument* arguments);
+  constexpr const layout* piece_of(value place, const layout& form, std::int64_t factor, bool is_exact);
+  constexpr void move_piece(value to, const byte_source& from, const layout& piece, int count);
+  [[nodiscard]] constexpr std::int64_t known_factor(value number) const;
 
   // loops.hpp
   constexpr void loop(statement_id which);
@@ -83,8 +137,11 @@ class lowering {
   constexpr value call_expression(const expression& it, value into);
   constexpr value call_pointer(value callee, const argument* arguments, value into, const expression& it);
   constexpr value function_address(int which);
+  constexpr value meet_obstacle(const function& callee, value into);
+  template <class Body> constexpr value reenter(function_id which, Body body);
   constexpr callee_state& examine(function_id which);
   constexpr bool prefers_inline(const function& callee, const argument* arguments);
+  constexpr bool selects_by_constant(const function& callee, const argument* arguments);
   constexpr value inline_call(function_id which, const argument* arguments, value into);
   constexpr value run_body(function_id which, value into);
   constexpr void compile(function_id which);
@@ -108,7 +165,7 @@ class lowering {
   constexpr value element(const expression& it, bool is_only_addressed);
   constexpr value operate(op kind, value a, value b, const layout& form);
   constexpr void print(expression_id call);
-  [[nodiscard]] constexpr bool may_print(expression_id which) const;
+  [[nodiscard]] constexpr bool hides_effects(expression_id which) const;
 
   // cooperation.hpp
   constexpr group_memory& cooperation(position where);
@@ -142,7 +199,7 @@ class lowering {
   pointers& places_ = memory_.places;
   ir::packing& packed_ = memory_.out.packed;
 
-  /// The place of each variable. One is enough, because nothing is recursive.
+  /// The place of each variable.
   zeroed<value> bindings_;
   value* bound_ = &bindings_[0];
 
@@ -152,6 +209,18 @@ class lowering {
   table<value> constants_, function_addresses_;
   table<bool> wide_loops_;
   unrolling unrolling_{tree_};
+  value host_text_{};
+  int compiling_ = 0;  ///< Functions of the IR that are under way, other than the kernel's.
+
+  list<cleanup> cleanups_;
+  /// Of the full expression under way: the instruction before it, and the time.
+  value expression_start_{};
+  int expression_time_ = 0;
+
+  recursion* recursion_ = nullptr;  ///< In the current function of the IR.
+  int recursions_ = 0;
+  table<bool> is_stacked_;  ///< For each variable.
+  table<value> stacks_;     ///< For each variable and recursion.
 
   // Of the function being lowered.
   value result_{};

@@ -28,7 +28,9 @@ class memory {
     }
     if (tree.options.is_checked) check_bounds(it, form.size);
     const storage kind = places.objects[it.root].kind;
+    if (form.is_extended && kind != storage::alias) return load_extended(it, form);
     if (kind == storage::local) return local.load(it, form);
+    if (kind >= storage::host) return access_alias(it, form, {});
     if (kind == storage::nowhere || kind == storage::zeros) return zero(form);
     if (form.is_pointer) {
       refuse(blamed, "this reads a pointer that was made on the host, which a device cannot follow",
@@ -50,12 +52,29 @@ class memory {
     }
     const object& whole = places.objects[it.root];
     if (tree.options.is_checked) check_bounds(it, form.size);
+    if (whole.kind == storage::alias) return void(access_alias(it, form, stored));
+    if (form.is_extended && (it.index || whole.kind != storage::local)) refuse_extended();
     if (group && whole.kind == storage::local) check_local_store(whole, stored);
     if (whole.kind == storage::local) return local.store(it, form, stored);
     if (whole.kind == storage::nowhere) return;
-    if (whole.is_writable) return write(it, stored);
+    if (whole.is_writable) return form.is_pointer ? refuse_bytes(form) : write(it, stored);
     refuse(blamed, "this may write to a constant, an input or an argument, which a device can only read",
            "copy it to a local variable first");
+  }
+
+  /// The same address as a pointer to another type.
+  constexpr value reinterpret(value given, const layout& from, const layout& to);
+  constexpr value bit_field(value first_byte, const field& declared);
+  [[noreturn]] constexpr void refuse_bytes(const layout& form) const;
+
+  /// Padding is not kept, and reads as zeros. That is refused for a type whose padding is also written.
+  enum padding_use : std::uint8_t { padding_read = 1, padding_written = 2 };
+  constexpr void use_padding(const layout& form, padding_use how, int byte = -1);
+  [[nodiscard]] constexpr bool may_have_other_type(value place) const;
+
+  [[noreturn]] constexpr void refuse_extended() const {
+    refuse(blamed, "a device has no 'long double', and this one is not a constant",
+           "compute in double; a library may have a setting that keeps it from promoting to long double");
   }
 
   /// To an output or to shared memory.
@@ -133,19 +152,15 @@ class memory {
       }
       return;
     }
-    const type& whole = tree.types[form.type];
-    if (whole.kind == type_kind::array) {
-      const layout& element = forms.element_of(form);
-      return control.count(0, whole.length, [&](value index) {
-        const value source = from ? places.advance(from, index, element.size) : from;
-        copy(places.advance(to, index, element.size), source, element);
+    if (const layout* element = form.element) {
+      return control.count(0, code.number(form.size / element->size), [&](value index) {
+        const value source = from ? places.advance(from, index, element->size) : from;
+        copy(places.advance(to, index, element->size), source, *element);
       });
     }
-    for (int i = 0; i < whole.fields.count; ++i) {
-      const field& member = tree.types.fields[whole.fields.first + i];
-      copy(places.offset_by(to, member.offset), from ? places.offset_by(from, member.offset) : from,
-           forms[member.type]);
-    }
+    forms.each_field(form.type, [&](const layout& member, int offset) {
+      copy(places.offset_by(to, offset), from ? places.offset_by(from, offset) : from, member);
+    });
   }
 
   /// Like `flow::end_conditional`, for pointers too.
@@ -195,6 +210,45 @@ class memory {
  private:
   static constexpr int access_cost = 3;
 
+  struct alias {
+    /// The type that was cast from, if the pointer was to one of several that lie `stride` bytes apart from `start` on.
+    const layout* hint = nullptr;
+    int start = 0, stride = 0;
+    bool is_bounded = false;  ///< Nothing else is within reach.
+    int first_bit = 0, width = 0;
+  };
+
+  /// A place as an offset in an object of a known type. Others follow it every `period` bytes, unless that is zero.
+  struct frame {
+    const layout* form = nullptr;
+    int offset = 0, period = 0;
+  };
+
+  /// Stores, or else loads if there is nothing to store.
+  constexpr value access(value place, const layout& form, value stored) {
+    return stored ? store(place, form, stored), value{} : load(place, form);
+  }
+
+  // aliases.hpp
+  [[nodiscard]] constexpr bool holds_bytes(const object& whole) const;
+  constexpr value with_alias(const pointer& it, const alias& wanted);
+  constexpr alias describe_source(const pointer& it, const layout& source);
+  constexpr frame frame_of(const pointer& it, int size);
+  constexpr const layout* uniform_scalar(const pointer& it);
+  constexpr value access_alias(const pointer& it, const layout& form, value stored);
+  constexpr value access_parts(value place, const frame& around, const layout& form, value stored);
+  constexpr value access_shifted(const pointer& it, const layout& scalar, const layout& form, value stored);
+  constexpr value access_copy(const pointer& it, const layout& form, value stored);
+  constexpr value access_bits(value first_byte, const alias& bits, const layout& form, value stored);
+
+  constexpr value load_extended(const pointer& it, const layout& form) {
+    const object& whole = places.objects[it.root];
+    if (whole.kind == storage::local && !it.index) return local.load(it, form);
+    if (whole.kind != storage::table || it.index || it.offset < 0 || it.offset >= whole.form->size) refuse_extended();
+    return code.number(
+        static_cast<int>(tree.types.extended.from_words(&tree.data[whole.number + static_cast<int>(it.offset / 4)])));
+  }
+
   constexpr value constant_at(const pointer& it, const layout& form) {
     const object& whole = places.objects[it.root];
     value words[3]{};
@@ -218,6 +272,11 @@ class memory {
 
   [[nodiscard]] constexpr bool is_null(value which) const { return !places[which].condition && !places[which].root; }
   [[nodiscard]] constexpr bool is_fixed(value which) const { return !places[which].condition && !places[which].index; }
+
+  pool<alias> aliases_;
+  table<int> padding_uses_;
+  table<int> alias_roots_;
+  numbering alias_keys_;
 };
 
 }  // namespace sheen::generator::lower

@@ -18,6 +18,8 @@ enum class storage : std::uint8_t {
   neighbour,  ///< An input element at a fixed distance.
   window,     ///< Window `number` of the kernel.
   function,   ///< Function `number`.
+  host,       ///< Something that a device does not have, such as the name of a function.
+  alias,      ///< The object `original`, reached through another type than its own. See aliases.hpp.
 };
 
 struct object {
@@ -42,6 +44,8 @@ struct object {
   value size{};                ///< In bytes, of an array or of shared memory, if the checked mode needs it.
   bool is_writable = false;    ///< It is an output.
   bool is_planar = false;      ///< A buffer that is laid out field by field.
+  int original = 0;
+  variable_id variable{};  ///< Of a local in a recursive function.
 };
 
 /// Byte `index * scale + offset` of `root`, or else `condition ? first : second`.
@@ -67,6 +71,22 @@ class pointers {
   constexpr value make(const pointer& made) { return value(-pointers_.add(made)); }
   constexpr value add_object(const object& made) { return value(-pointers_.add({objects_.add(made)})); }
   constexpr const pointer& operator[](value which) const { return all[-which]; }
+
+  /// The object itself, if `root` is an alias of it.
+  [[nodiscard]] constexpr int underlying(int root) const {
+    while (objects[root].original) root = objects[root].original;
+    return root;
+  }
+
+  /// Applies `change` to each pointer among the choices.
+  template <class Change> constexpr value map(value which, Change change) {
+    const pointer& it = all[-which];
+    if (!it.condition) return change(which);
+    const value first = map(it.first, change);
+    return choose(it.condition, first, map(it.second, change));
+  }
+
+  constexpr value with_object(const pointer& it, int root) { return make({root, it.index, it.scale, it.offset}); }
 
   constexpr value offset_by(value from, std::int64_t bytes) {
     if (bytes == 0) return from;
@@ -121,7 +141,7 @@ class pointers {
   }
 
   /// What `from_words` takes.
-  constexpr pointer_words to_stored_words(value which, int unit) { return to_words(which, unit, 1); }
+  constexpr pointer_words to_stored_words(value which, int unit) { return to_words(which, unit, true); }
 
   /// `targets` is the set of objects that the selector may name.
   constexpr value from_words(int targets, pointer_words words, int unit) {
@@ -160,8 +180,8 @@ class pointers {
       depend_on_surroundings(b, 0);
     }
     const int unit = common_unit(a, b);
-    const pointer_words x = to_words(a, unit, unit);
-    const pointer_words y = to_words(b, unit, unit);
+    const pointer_words x = to_words(a, unit, false);
+    const pointer_words y = to_words(b, unit, false);
     const value same_object = compute_.equal(x.selector, y.selector);
     const value by_place = compute_.binary(kind, x.place, y.place);
     return compute_.select(same_object, by_place, compute_.binary(kind, x.selector, y.selector));
@@ -174,8 +194,8 @@ class pointers {
       depend_on_surroundings(b, 0);
     }
     const int unit = common_unit(a, b, size);
-    const value from = to_words(b, unit, unit).place;
-    const value units = compute_.subtract(to_words(a, unit, unit).place, from);
+    const value from = to_words(b, unit, false).place;
+    const value units = compute_.subtract(to_words(a, unit, false).place, from);
     return compute_.binary(opcode::divide, units, code_.number(size / unit), true);
   }
 
@@ -185,7 +205,8 @@ class pointers {
     if (it.condition) {
       depend_on_surroundings(it.first, size);
       depend_on_surroundings(it.second, size);
-    } else if (objects[it.root].is_borrowed && (size == 0 || size >= objects[it.root].form->size)) {
+    } else if (const object& whole = objects[underlying(it.root)];
+               whole.is_borrowed && (size == 0 || size >= whole.form->size)) {
       copies_will_not_do = true;
     }
   }
@@ -195,7 +216,8 @@ class pointers {
     const pointer& y = all[-b];
     if (x.condition) return may_overlap(x.first, a_size, b, b_size) || may_overlap(x.second, a_size, b, b_size);
     if (y.condition) return may_overlap(b, b_size, a, a_size);
-    return x.root == y.root && (x.index || y.index || (x.offset < y.offset + b_size && y.offset < x.offset + a_size));
+    return underlying(x.root) == underlying(y.root) &&
+           (x.index || y.index || (x.offset < y.offset + b_size && y.offset < x.offset + a_size));
   }
 
  private:
@@ -205,13 +227,17 @@ class pointers {
     int root = 0, next = 0;
   };
 
-  [[nodiscard]] constexpr bool is_packed(int root) const { return objects[root].form && objects[root].form->is_packed; }
+  [[nodiscard]] constexpr bool is_packed(int root) const {
+    return objects[root].original || (objects[root].form && objects[root].form->is_packed);
+  }
 
-  constexpr pointer_words to_words(value which, int unit, int packed_unit) {
+  constexpr pointer_words to_words(value which, int unit, bool is_stored) {
     const pointer& it = all[-which];
-    if (!it.condition) return {code_.number(it.root), place_of(it, is_packed(it.root) ? packed_unit : unit)};
-    const pointer_words first = to_words(it.first, unit, packed_unit);
-    const pointer_words second = to_words(it.second, unit, packed_unit);
+    if (!it.condition)
+      return {code_.number(is_stored ? it.root : underlying(it.root)),
+              place_of(it, is_stored && is_packed(it.root) ? 1 : unit)};
+    const pointer_words first = to_words(it.first, unit, is_stored);
+    const pointer_words second = to_words(it.second, unit, is_stored);
     return {compute_.select(it.condition, first.selector, second.selector),
             compute_.select(it.condition, first.place, second.place)};
   }
@@ -240,6 +266,8 @@ class pointers {
   items_of<object>& objects = objects_.items;
   const value null = make({});
 
+  /// What pointers to data members point into, so that none of them is null.
+  const value members = add_object({});
   /// The function under way needs the very objects that its references refer to, and so must be inlined.
   bool copies_will_not_do = false;
 };

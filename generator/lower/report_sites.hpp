@@ -36,7 +36,8 @@ class report_sites {
  public:
   constexpr explicit report_sites(ir::kernel& code) : code_(code) {}
 
-  /// It is blamed on the statement under way. `text` is the token before its predicate, if it has one.
+  /// It is blamed on the statement under way. `text` is the token before its predicate, if it has one, or the limit of
+  /// a recursion.
   constexpr void add(value holds, check_kind kind, position text = {}) {
     if (code_.at[holds].is_constant && code_.at[holds].bits) return;
     int& number = numbers_[(std::uint64_t(code_.where) << 8) | std::uint8_t(kind), text];
@@ -68,8 +69,11 @@ class report_sites {
       const token& at = texts.token_at(each.where ? each.where : whole);
       std::string_view& file = file_names[at.file];
       if (file.empty()) file = record.add_text(texts.file_name(at.file));
+      const std::string text = each.kind == check_kind::recursion ? decimal(each.text)
+                               : each.text                        ? predicate_text(texts, each.text)
+                                                                  : "";
       sites.push({each.kind, static_cast<std::uint32_t>(at.line), file,
-                  each.text ? record.add_text(predicate_text(texts, each.text)) : std::string_view()});
+                  text.empty() ? std::string_view() : record.add_text(text)});
     }
     return sites;
   }

@@ -8,12 +8,18 @@ constexpr exit_kind exit_of(statement_kind kind) {
   return kind == statement_kind::return_     ? by_return
          : kind == statement_kind::continue_ ? by_continue
          : kind == statement_kind::break_    ? by_break
+         : kind == statement_kind::goto_     ? by_goto
                                              : no_exit;
 }
 
 constexpr void lowering::execute(statement_id first, exit_kind at_end) {
   descend(4, statements_[first].where);
+  ++flow_.lists;
   for (statement_id at = first; at && !flow_.has_left() && execute_one(at, at_end);) at = statements_[at].next;
+  while (tree_.has_destructors && !cleanups_.empty() && cleanups_.back().list == flow_.lists) {
+    if (const cleanup ended = cleanups_.pop(); !flow_.has_left()) run_cleanup(ended);
+  }
+  --flow_.lists;
   frames_ -= 4;
 }
 
@@ -22,8 +28,15 @@ constexpr bool lowering::execute_one(statement_id which, exit_kind at_end) {
   const statement& it = statements_[which];
   if (!compute_.in_library && it.where) code_.where = it.where;
   switch (it.kind) {
-    case statement_kind::declare: declare(it.variable, it.value); return true;
-    case statement_kind::evaluate: evaluate(it.value); return true;
+    case statement_kind::declare:
+      if (!tree_.has_destructors) return declare(it.variable, it.value), true;
+      destroy_later(full_expression([&] { return declare(it.variable, it.value); }), tree_.variables[it.variable].type,
+                    it.variable, false);
+      return true;
+    case statement_kind::evaluate:
+      tree_.has_destructors ? full_expression([&] { return discard(it.value), value{}; }) : evaluate(it.value);
+      return true;
+    case statement_kind::labelled: labelled(it); return true;
     case statement_kind::branch: return branch(it, at_end);
     case statement_kind::block: execute(it.body, it.next ? no_exit : at_end); return true;
     case statement_kind::loop:
@@ -33,11 +46,22 @@ constexpr bool lowering::execute_one(statement_id which, exit_kind at_end) {
     case statement_kind::group_threads:
     case statement_kind::subgroups:
     case statement_kind::subgroup_threads: spread(it); return true;
-    default:
-      if (it.value) set_result(it.value);
-      if (exit_of(it.kind) != at_end) flow_.leave(exit_of(it.kind));
-      return false;
+    default: break;
   }
+  if (it.value && !it.variable)
+    tree_.has_destructors ? void(full_expression([&] { return set_result(it.value), value{}; })) : set_result(it.value);
+  const exit_kind way = exit_of(it.kind);
+  if ((tree_.has_destructors && unwind(flow_.lists_after(way, it.label), it.variable)) || way != at_end)
+    flow_.leave(way, it.label);
+  return false;
+}
+
+constexpr void lowering::labelled(const statement& it) {
+  descend(4, it.where);
+  flow_.begin_block(by_goto, it.label);
+  for (statement_id at = it.body; at; at = statements_[at].next) execute_case(at, flow_.has_left());
+  flow_.end_block();
+  frames_ -= 4;
 }
 
 constexpr void lowering::set_result(expression_id given) {
@@ -51,7 +75,7 @@ constexpr void lowering::set_result(expression_id given) {
 
 // After `if (c) return x;` the rest of the list becomes the other arm, which saves a jump out of the middle.
 constexpr bool lowering::branch(const statement& it, exit_kind at_end) {
-  const value condition = evaluate(it.value);
+  const value condition = evaluate_whole(it.value);
   const bool guards = it.next && at_end && guards_ < guard_limit && ends_by(it.body, at_end);
   const exit_kind after_other = it.next ? no_exit : at_end;
   const exit_kind after_body = guards ? at_end : after_other;
@@ -83,7 +107,7 @@ constexpr bool lowering::ends_by(statement_id first, exit_kind way) const {
 
 // Each run of labels becomes a branch of its own, which is also taken if the one before was, and falls through.
 constexpr void lowering::switch_on(const statement& it) {
-  const value selector = evaluate(it.value);
+  const value selector = evaluate_whole(it.value);
   if (at_[selector].is_constant) return switch_on_known(it, selector);
 
   list<value> matches;
@@ -136,7 +160,7 @@ constexpr void lowering::switch_on_known(const statement& it, value selector) {
   flow_.end_block();
 }
 
-// A later case may use a variable whose declaration was jumped over.
+// A later case, or what follows a label, may use a variable whose declaration was jumped over.
 constexpr void lowering::execute_case(statement_id which, bool is_passed_over) {
   const statement& it = statements_[which];
   if (!is_passed_over) {

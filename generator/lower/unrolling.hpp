@@ -55,7 +55,8 @@ class unrolling {
       const statement& it = tree_.statements[at];
       const bool is_loop = it.kind == statement_kind::loop || it.kind == statement_kind::do_loop;
       found.has_loop = found.has_loop || is_loop;
-      if (it.kind == statement_kind::return_ || (it.kind == statement_kind::break_ && !catches_break))
+      if (it.kind == statement_kind::return_ || it.kind == statement_kind::goto_ ||
+          (it.kind == statement_kind::break_ && !catches_break))
         found.leaves = true;
       if (it.value) add_expression(found, it.value);
       if (it.body) add_statements(found, it.body, catches_break || is_loop || it.kind == statement_kind::switch_);
@@ -69,8 +70,8 @@ class unrolling {
     if (it.kind == op::element || it.kind == op::dereference) found.subscripts = true;
     if (it.kind == op::call) {
       const function& callee = tree_.functions[it.index];
-      found.size += callee.size < call_size_limit ? callee.size : call_size_limit;
-      found.subscripts = found.subscripts || callee.has_object || takes_view(callee);
+      found.size += callee.size < call_size_limit && !callee.is_deferred ? callee.size : call_size_limit;
+      found.subscripts = found.subscripts || callee.is_deferred || callee.has_object || takes_view(callee);
     }
     if (it.a) add_expression(found, it.a);
     if (it.b) add_expression(found, it.b);

@@ -7,6 +7,7 @@
 #include <sheen/generator/passes/promote_variables.hpp>
 #include <sheen/generator/passes/remove_dead_code.hpp>
 #include <sheen/generator/passes/share_failures.hpp>
+#include <sheen/generator/passes/unwind_recursion.hpp>
 #include <sheen/generator/passes/write_messages.hpp>
 
 namespace sheen::generator::passes {
@@ -24,6 +25,7 @@ constexpr void run_passes(ir::builder& out, bool is_workgroup_kernel, observer& 
     pass(subject);
     watcher.after(name, out.code);
   };
+  run("unwind_recursion", unwind_recursion, out);
   if (is_workgroup_kernel) run("share_failures", share_failures, out);
   run("guard_failures", guard_failures, out);
   run("write_messages", write_messages, out);

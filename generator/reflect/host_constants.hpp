@@ -9,15 +9,23 @@
 #include <utility>
 
 #include <sheen/generator/reflect/member_index.hpp>
+#include <sheen/generator/support/long_doubles.hpp>
 
 namespace sheen::generator {
+
+#ifdef __SIZEOF_FLOAT128__
+using host_float128 = __float128;
+#else
+struct host_float128 {};
+#endif
 
 /// Whether every byte belongs to a number, so that `std::bit_cast` can read them all.
 consteval bool is_dense(std::meta::info type) {
   type = remove_all_extents(type);
   if (is_pointer_type(type) || is_reference_type(type) || is_union_type(type) || is_member_pointer_type(type))
     return false;
-  if (!is_class_type(type)) return !is_null_pointer_type(type);
+  if (remove_cv(type) == dealias(^^host_float128)) return false;
+  if (!is_class_type(type)) return !is_null_pointer_type(type) && remove_cv(type) != ^^long double;
   std::size_t size = 0;
   for (const std::meta::info part : subobjects_of(type, all_access)) {
     if (!is_dense(type_of(part)) || is_bit_field(part)) return false;
@@ -37,6 +45,9 @@ template <class T> constexpr bool store_constant(const T& value, std::size_t off
     for (std::size_t i = 0; i < sizeof(T); ++i, ++offset)
       words[offset / 4] |= std::uint32_t{bytes.items[i]} << (offset % 4 * 8);
     return true;
+  } else if constexpr (std::is_same_v<T, long double>) {
+    for (const std::uint32_t word : words_of_long_double(value).items) words[(offset += 4) / 4 - 1] = word;
+    return true;
   } else if constexpr (std::is_array_v<T>) {
     for (std::size_t i = 0; i < std::extent_v<T>; ++i)
       if (!store_constant(value[i], offset + (i * sizeof value[0]), words)) return false;
@@ -46,7 +57,7 @@ template <class T> constexpr bool store_constant(const T& value, std::size_t off
   } else if constexpr (std::is_class_v<T>) {
     bool stored = true;
     template for (constexpr std::meta::info part : std::define_static_array(subobjects_of(^^T, all_access))) {
-      if constexpr (is_bit_field(part) || is_reference_type(type_of(part))) {
+      if constexpr (is_bit_field(part) || is_reference_type(type_of(part)) || is_mutable_member(part)) {
         stored = false;
       } else {
         stored =
@@ -114,14 +125,6 @@ template <class T, std::uint64_t Bits> consteval T from_bits() {
 
 template <class T, std::uint64_t Bits> inline constexpr T scalar_constant = from_bits<T, Bits>();
 
-/// Decimal digits, above a byte that holds the power of ten.
-template <std::uint64_t Bits> inline constexpr long double long_double_constant = [] {
-  const auto scale = static_cast<std::int8_t>(Bits);
-  long double power = 1;
-  for (int i = 0; i < (scale < 0 ? -scale : scale); ++i) power *= 10;
-  return scale < 0 ? (Bits >> 8) / power : (Bits >> 8) * power;
-}();
-
 template <class T, std::uint32_t... Bytes> inline constexpr T object_constant =
     std::bit_cast<T>(plain_array<unsigned char, sizeof(T)>{{Bytes...}});
 
@@ -142,6 +145,44 @@ template <std::meta::info Template, class... Arguments> using deduced_from_paren
 
 template <class Result, class... Parameters> using function_type = Result(Parameters...);
 
+template <class Function> inline constexpr std::meta::info const_function{};
+template <class Result, class... Parameters> inline constexpr std::meta::info const_function<Result(Parameters...)> =
+    ^^Result(Parameters...) const;
+
+template <class Member, class Class> using member_pointer = Member Class::*;
+template <class Pointer> inline constexpr std::meta::info member_of_pointer{};
+template <class Pointer> inline constexpr std::meta::info class_of_pointer{};
+template <class Member, class Class> inline constexpr std::meta::info member_of_pointer<Member Class::*> = ^^Member;
+template <class Member, class Class> inline constexpr std::meta::info class_of_pointer<Member Class::*> = ^^Class;
+template <std::meta::info Member> inline constexpr auto pointer_to_member = &[:Member:];
+
+template <class Vector> using vector_lane = std::remove_cvref_t<decltype(std::declval<Vector&>()[0])>;
+template <class Lane, int Size> struct vector_holder {
+  using type [[gnu::vector_size(Size)]] = Lane;
+};
+
+// These stand for the types that device code declares.
+template <int Id, bool IsUnion, std::meta::info... Members> struct class_holder {
+  struct type;
+  consteval {
+    define_aggregate(^^type, {
+                                 Members...});
+  }
+};
+template <int Id, std::meta::info... Members> struct class_holder<Id, true, Members...> {
+  union type;
+  consteval {
+    define_aggregate(^^type, {
+                                 Members...});
+  }
+};
+template <int Id, bool IsScoped, class Underlying> struct enumeration_holder {
+  enum type : Underlying {};
+};
+template <int Id, class Underlying> struct enumeration_holder<Id, true, Underlying> {
+  enum class type : Underlying {};
+};
+
 template <int Size, int Alignment> struct capture_bytes {
   alignas(Alignment) unsigned char bytes[Size];
 };
@@ -158,6 +199,24 @@ template <int Id, int Size, int Alignment, class Result, class... Parameters>
 struct closure_stand_in<Id, Size, Alignment, Result(Parameters...)> {
   [[no_unique_address]] capture_bytes<Size, Alignment> captures;
   Result operator()(Parameters...) const { __builtin_unreachable(); }
+};
+
+template <class... Calls> struct known_calls {};
+
+template <class Argument, class... Calls> struct result_for {};
+template <class Argument, class First, class... Calls> struct result_for<Argument, First, Calls...>
+    : result_for<Argument, Calls...> {};
+template <class Argument, class Result, class... Calls> struct result_for<Argument, Result(Argument), Calls...> {
+  using type = Result;
+};
+
+/// A generic lambda takes just the arguments that it has been tried with.
+template <int Id, int Size, int Alignment, class... Calls>
+struct closure_stand_in<Id, Size, Alignment, known_calls<Calls...>> {
+  [[no_unique_address]] capture_bytes<Size, Alignment> captures;
+  template <class Argument> result_for<Argument&&, Calls...>::type operator()(Argument&& /*given*/) const {
+    __builtin_unreachable();
+  }
 };
 
 }  // namespace sheen::generator

@@ -15,6 +15,7 @@ struct member_index {
 
   struct entry {
     std::meta::info member;
+    const char* label;
     int sketch;
     int earlier;
   };
@@ -43,12 +44,13 @@ struct member_index {
         }
       }
       int sketch = 0;
+      const char* text = "";
       if (has_identifier(member)) {
         const std::string_view label = identifier_of(member);
-        sketch = static_cast<unsigned char>(*label.data()) + (static_cast<int>(label.size()) << 8);
+        sketch = static_cast<unsigned char>(*(text = label.data())) + (static_cast<int>(label.size()) << 8);
       }
       if (sketch == 0 && is_constructor_template(member) && is_listed(member)) continue;
-      entries[size] = {member, sketch, chains[sketch % chain_count]};
+      entries[size] = {member, text, sketch, chains[sketch % chain_count]};
       chains[sketch % chain_count] = size++;
       if (!is_function(member)) add_contents(member, sketch != 0);
     }
@@ -56,8 +58,8 @@ struct member_index {
 
   /// `_Float32` and its wider kin, which no device has.
   static consteval bool is_extended_float(std::meta::info type) {
-    if (!is_floating_point_type(type) || size_of(type) < 4) return false;
-    return !is_same_type(type, ^^float) && !is_same_type(type, ^^double) && !is_same_type(type, ^^long double);
+    // GCC counts vectors as floating-point types too.
+    return is_floating_point_type(type) && size_of(type) >= 4 && display_string_of(dealias(type)).starts_with("_Float");
   }
 
   /// GCC lists a constructor template once more for each of the variants that it emits.

@@ -46,9 +46,13 @@ inline constexpr std::meta::info fundamental_types[] = {{},
                                                         ^^unsigned long,
                                                         ^^long long,
                                                         ^^unsigned long long,
+                                                        std::meta::dealias(^^__int128_t),
+                                                        std::meta::dealias(^^__uint128_t),
                                                         std::meta::dealias(^^host_half),
                                                         ^^float,
                                                         ^^double,
+                                                        ^^long double,
+                                                        std::meta::dealias(^^host_float128),
                                                         ^^decltype(nullptr)};
 
 /// Spares indexing `std` for its commonest names. Reflection does not list those that are using-declarations at all.
@@ -125,7 +129,7 @@ class reflected_names {
   using info = std::meta::info;
 
   consteval reflected_names(oracle& owner, source_index& texts, info cache_key)
-      : entities_(owner.entities), types_(owner.types), texts_(texts), cache_key_(cache_key) {
+      : entity_pool_(owner.entity_pool), types_(owner.types), texts_(texts), cache_key_(cache_key) {
     add(^^::, {
                   entity_kind::name_space, origin::user, 0, "", {}, {}});
     add(^^std, {
@@ -134,34 +138,30 @@ class reflected_names {
                      entity_kind::name_space, origin::sheen, "sheen"_n, "sheen", global_namespace, {}});
     add(^^library, {
                        entity_kind::name_space, origin::sheen, "library"_n, "library", sheen_namespace, {}});
+    add(^^std, {
+                   entity_kind::name_space, origin::standard, "(std)"_n, "std", global_namespace, {}});
   }
 
   [[nodiscard]] consteval info reflection(entity_id what) const { return details_[what].self; }
 
   consteval entity_id entity_of(info what) {
+    if (what == ^^library) return library_namespace;
     const entity_kind kind = kind_of(what);
-    const bool is_alias = kind == entity_kind::name_space && is_namespace_alias(what);
-    const bool is_constant = kind == entity_kind::variable && !is_variable(what);
-    const bool is_instance = !is_constant && has_template_arguments(what);
-    const info named = is_instance ? template_of(what) : what;
-    const name word = is_constant ? 0 : word_of(named);
-    for (entity_id known = chains_[word]; known; known = details_[known].namesake)
-      if (details_[known].self == what) return known;
+    if (kind == entity_kind::variable && !is_variable(what)) return entity_in({}, what, kind, {}, 0, "");
     // What has C linkage has no parent.
-    const bool has_c_linkage =
-        !is_constant && (kind == entity_kind::function || kind == entity_kind::variable) && !has_parent(what);
-    const entity_id parent = has_c_linkage                      ? global_namespace
-                             : !is_constant && has_parent(what) ? entity_of(parent_of(what))
-                                                                : entity_id{};
-    const bool is_restricted = entities_[parent].kind == entity_kind::type && is_class_member(what) && !is_public(what);
-    const std::string_view label = !is_constant && has_identifier(named) ? identifier_of(named) : "";
-    return add(what,
-               {kind, entities_[parent].home, word, label, parent,
-                is_instance || is_alias ? entity_of(is_alias ? dealias(what) : named) : entity_id{}, is_restricted});
+    const entity_id parent = has_parent(what) ? scope_of(parent_of(what))
+                             : kind == entity_kind::function || kind == entity_kind::variable ? global_namespace
+                                                                                              : entity_id{};
+    if (has_template_arguments(what)) {
+      const entity_id pattern = template_named(template_of(what));
+      return entity_in(parent, what, kind, pattern, entities_[pattern].word, entities_[pattern].label);
+    }
+    const std::string_view label = has_identifier(what) ? identifier_of(what) : std::string_view();
+    return member_entity(parent, what, kind, label.empty() ? word_of(what) : name_of(label), label);
   }
 
   consteval void find(entity_id scope, name word, int sketch, list<entity_id>& found) {
-    run& known = found_[word, scope];
+    run& known = found_[word, sketch < 0 ? -scope : scope];
     if (!known.first) {
       list<entity_id> members;
       scope == standard_namespace ? search_standard(word, sketch, members) : search(scope, word, sketch, members);
@@ -176,7 +176,7 @@ class reflected_names {
     if (type == ^^int) return int_type;
     if (is_lvalue_reference_type(type))
       return types_.derived(type_kind::lvalue_reference, type_from(remove_reference(type)));
-    if (is_volatile_type(type)) return opaque_type(type, type_kind::unsupported);
+    if (is_volatile_type(type) && !is_array_type(type)) return types_.volatile_of(type_from(remove_volatile(type)));
     if (is_const_type(type)) return with_const(type_from(remove_const(type)));
     if (is_class_type(type) || is_union_type(type)) return class_from(type);
     for (int i = 1; i < int(std::size(fundamental_types)); ++i)
@@ -186,7 +186,22 @@ class reflected_names {
     if (is_pointer_type(type)) return types_.pointer_to(type_from(remove_pointer(type)));
     if (is_array_type(type)) return types_.array_of(type_from(remove_extent(type)), static_cast<int>(extent(type)));
     if (is_enum_type(type)) return enumeration_from(type);
-    if (!is_function_type(type)) return opaque_type(type, type_kind::unsupported);
+    if (is_member_pointer_type(type)) {
+      const info member = extract<info>(substitute(^^member_of_pointer, {
+                                                                            type}));
+      const type_id owner = type_from(extract<info>(substitute(^^class_of_pointer, {
+                                                                                       type})));
+      return types_.member_pointer_to(type_from(member),
+                                      with_const(owner, is_function_type(member) && std::meta::is_const(member)));
+    }
+    if (!is_function_type(type)) {
+      if (!can_substitute(^^vector_lane, {
+                                             type}))
+        return opaque_type(type, type_kind::unsupported);
+      const info lane = substitute(^^vector_lane, {
+                                                      type});
+      return types_.vector_of(type_from(lane), static_cast<int>(size_of(type) / size_of(lane)));
+    }
     list<type_id> parameters;
     for (const info parameter : parameters_of(type)) parameters.push(type_from(parameter));
     return types_.compound(type_kind::function, type_from(return_type_of(type)), parameters);
@@ -198,7 +213,13 @@ class reflected_names {
     if (is_template(argument)) return types_.derived(type_kind::template_name, no_type, mirror_of(entity_of(argument)));
     const type_id type = plain(type_from(type_of(argument)));
     const auto& facts = types_[type];
-    if (facts.kind > type_kind::floating) return types_.derived(type_kind::constant, type, entity_of(argument));
+    if (facts.kind > type_kind::floating) {
+      const entity_id what = entity_of(argument);
+      return details_[what].type ? details_[what].type : types_.derived(type_kind::constant, type, what);
+    }
+    if (type == float128_type) return opaque_type(dealias(^^host_float128), type_kind::unsupported);
+    if (type == long_double_type)
+      return types_.derived(type_kind::constant, type, types_.extended.add(extract<long double>(argument)));
     if (type == unsigned_long_type) return types_.derived(type_kind::constant, type, extract<unsigned long>(argument));
     const host_words words = extract<host_words>(substitute(^^entity_words, {
                                                                                 reflect_constant(argument)}));
@@ -223,14 +244,29 @@ class reflected_names {
 
   consteval void introduce_closure(type_id closure, closure_traits traits) {
     using std::meta::reflect_constant;
+    info calls = ^^void;
+    if (const type& known = types_[traits.signature]; known.kind == type_kind::pack) {
+      std::vector<info> signatures;
+      append_host_forms(&types_.arguments[known.arguments.first], known.arguments.count, signatures);
+      calls = substitute(^^known_calls, signatures);
+    } else if (traits.signature) {
+      calls = host_form(traits.signature);
+    }
     const info stand_in =
-        substitute(^^closure_stand_in,
-                   {
-                       reflect_constant(traits.is_size_known ? int{closure} : -closure), reflect_constant(traits.size),
-                       reflect_constant(traits.alignment), traits.signature ? host_form(traits.signature) : ^^void});
+        substitute(^^closure_stand_in, {
+                                           reflect_constant(traits.is_size_known ? int{closure} : -closure),
+                                           reflect_constant(traits.size), reflect_constant(traits.alignment), calls});
     host_forms_[closure] = stand_in;
     has_unsized_closures |= !traits.is_size_known;
     details_[entity_of(stand_in)].type = closure;
+  }
+
+  /// Makes the stand-in for a type of device code pass for the user's. `holder` has it as its only member.
+  consteval type_id adopt(info holder, std::string_view label, entity_id space) {
+    const info type = members_of(holder, all_access)[0];
+    entities_[entity_of(type)] = {
+        entity_kind::type, origin::user, label.empty() ? 0 : name_of(label), label, space, {}};
+    return type_from(type);
   }
 
   bool has_unsized_closures = false;
@@ -245,18 +281,46 @@ class reflected_names {
 
   struct listed_member {
     info self;
+    std::string_view label;
     int next;
   };
 
+  // Reading a name is dear, and there are few scopes and templates. Comparing reflections costs little.
+  consteval entity_id scope_of(info what) { return among(scopes_, what); }
+  consteval entity_id template_named(info what) { return among(templates_, what); }
+
+  consteval entity_id among(pool<entity_id>& recent, info what) {
+    for (int i = recent.size() - 1, oldest = i - 24; i > 0 && i > oldest; --i)
+      if (details_[recent.items[i]].self == what) return recent.items[i];
+    const entity_id made = entity_of(what);
+    recent.add(made);
+    return made;
+  }
+
+  consteval entity_id member_entity(entity_id parent, info what, entity_kind kind, name word, std::string_view label) {
+    const bool is_alias = kind == entity_kind::name_space && is_namespace_alias(what);
+    return entity_in(parent, what, kind, is_alias ? entity_of(dealias(what)) : entity_id{}, word, label);
+  }
+
+  consteval entity_id entity_in(entity_id parent, info what, entity_kind kind, entity_id pattern, name word,
+                                std::string_view label) {
+    for (entity_id known = chains_[word, parent]; known; known = details_[known].namesake)
+      if (details_[known].self == what) return known;
+    const bool is_restricted = entities_[parent].kind == entity_kind::type && is_class_member(what) && !is_public(what);
+    return add(what, {kind, entities_[parent].home, word, label, parent, pattern, is_restricted});
+  }
+
   consteval entity_id add(info what, const entity& facts) {
-    entity_id& chain = chains_[facts.word];
-    details_.add({what, chain, no_type, {}});
-    return chain = entities_.add(facts);
+    entity_id& chain = chains_[facts.word, facts.parent];
+    detail_pool_.add({what, chain, no_type, {}});
+    return chain = entity_pool_.add(facts);
   }
 
   consteval void search(entity_id scope, name word, int sketch, list<entity_id>& found) {
     detail& about = details_[scope];
-    if (about.self == ^^std::ranges) {
+    if (sketch < 0) {
+      sketch = -sketch;
+    } else if (about.self == ^^std::ranges) {
       // The library's functions hide the host's, whose concepts and aliases stay in view.
       list<entity_id> own;
       find(library_namespace, "ranges"_n, sketch_of_label("ranges"), own);
@@ -279,11 +343,18 @@ class reflected_names {
     if (!std::exchange(is_sorted_[sketch, listing], true)) {
       for (int i = known->chains[sketch % member_index::chain_count]; i != 0; i = known->entries[i].earlier) {
         if (known->entries[i].sketch != sketch) continue;
-        int& first = first_members_[word_of(known->entries[i].member), listing];
-        first = members_.add({known->entries[i].member, first});
+        const member_index::entry& listed = known->entries[i];
+        int& first = first_members_[sketch ? name_of(listed.label, sketch >> 8) : word_of(listed.member), listing];
+        first = members_.add({listed.member, {listed.label, std::size_t(sketch >> 8)}, first});
       }
     }
-    for (int i = first_members_[word, listing]; i != 0; i = members_[i].next) found.push(entity_of(members_[i].self));
+    for (int i = first_members_[word, listing]; i != 0; i = members_.items[i].next) {
+      const info member = members_.items[i].self;
+      const bool is_own = has_parent(member) && parent_of(member) == about.self && !has_template_arguments(member) &&
+                          scope != unmirrored_namespace && member != ^^library;
+      found.push(is_own ? member_entity(scope, member, kind_of(member), word, members_.items[i].label)
+                        : entity_of(member));
+    }
   }
 
   consteval void search_standard(name word, int sketch, list<entity_id>& found) {
@@ -375,6 +446,25 @@ class reflected_names {
       case type_kind::pointer: return add_pointer(host_form(facts.target));
       case type_kind::lvalue_reference: return add_lvalue_reference(host_form(facts.target));
       case type_kind::rvalue_reference: return add_rvalue_reference(host_form(facts.target));
+      case type_kind::unsupported:
+        if (!facts.target) break;
+        [[fallthrough]];
+      case type_kind::volatile_scalar: return add_volatile(host_form(facts.target));
+      case type_kind::vector:
+        return dealias(members_of(substitute(^^vector_holder,
+                                             {
+                                                 host_form(facts.target), reflect_constant(facts.size)}),
+                                  all_access)[0]);
+      case type_kind::member_pointer: {
+        const type_id owner = types_.arguments[facts.arguments.first];
+        const info member = host_form(facts.target);
+        return dealias(substitute(^^member_pointer, {
+                                                        is_const(owner) ? extract<info>(substitute(^^const_function,
+                                                                                                   {
+                                                                                                       member}))
+                                                                        : member,
+                                                        host_form(plain(owner))}));
+      }
       case type_kind::template_name: return standard_twin(entity_id(facts.bits));
       case type_kind::array:
         return dealias(facts.length ? substitute(^^bounded_array,
@@ -388,9 +478,14 @@ class reflected_names {
         return dealias(substitute(^^function_type, arguments));
       }
       case type_kind::constant:
-        if (types_[facts.target].kind == type_kind::unsupported)
-          return constant_of(substitute(^^long_double_constant, {
-                                                                    reflect_constant(facts.bits)}));
+        if (facts.target == long_double_type) return reflect_constant(types_.extended[facts.bits]);
+        if (const auto member = entity_id(facts.bits);
+            types_[facts.target].kind == type_kind::member_pointer && entities_[member].kind != entity_kind::variable) {
+          const info made = constant_of(substitute(^^pointer_to_member, {
+                                                                            reflect_constant(details_[member].self)}));
+          details_[entity_of(made)].type = id;
+          return made;
+        }
         if (facts.target == null_pointer_type) return reflect_constant(nullptr);
         if (facts.target == int_type) return reflect_constant(static_cast<int>(facts.bits));
         if (facts.target == unsigned_long_type) return reflect_constant(static_cast<unsigned long>(facts.bits));
@@ -410,12 +505,15 @@ class reflected_names {
   template <class T> using unbounded_array = T[];
   template <class T, std::size_t Extent> using iterator_of_span = std::span<T, Extent>::iterator;
 
-  pool<entity, entity_id>& entities_;
+  pool<entity, entity_id>& entity_pool_;
+  items_of<entity>& entities_ = entity_pool_.items;
   type_table& types_;
   source_index& texts_;
   info cache_key_;
-  pool<detail> details_;
+  pool<detail> detail_pool_;
+  items_of<detail>& details_ = detail_pool_.items;
   table<entity_id> chains_;
+  pool<entity_id> scopes_, templates_;  ///< In the order of their last lookup by name.
   table<bool> is_sorted_;
   table<int> first_members_;
   pool<listed_member> members_;

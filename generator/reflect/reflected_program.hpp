@@ -14,11 +14,11 @@ class reflected_program {
  public:
   /// Programs with one key share their view of each namespace, so they must be made at one point of the file.
   consteval reflected_program(index_bytes index, std::meta::info cache_key, check_options options = {})
-      : texts_(index), host_(tree_.types, texts_, cache_key), front_(tree_, host_, texts_) {
+      : texts_(index), host_(tree_.types, texts_, cache_key), front_(tree_, host_, texts_, true) {
     tree_.options = options;
   }
 
-  /// Reads a function and all that it calls.
+  /// Reads a function, and what it calls or else defers that.
   consteval function_id read_stage(std::meta::info function) {
     return front_.read_stage(host_.names.entity_of(function));
   }

@@ -66,6 +66,7 @@ class reflection_oracle final : public oracle {
       if (type == ^^intrinsic) marks.built_in = extract<intrinsic>(annotation);
       if (type == ^^fast_math_mark) marks.fast_math = true;
       if (type == ^^checked_mark) marks.checked = true;
+      if (type == ^^recursion_depth) marks.recursion_depth = extract<recursion_depth>(annotation).calls;
     }
     return marks;
   }
@@ -96,21 +97,26 @@ class reflection_oracle final : public oracle {
                   is_shared ? 0 : offset(base),
                   false,
                   !is_public(base),
-                  is_shared ? "a virtual base" : nullptr});
+                  is_shared});
     }
     for (const info member : nonstatic_data_members_of(self, all_access)) {
       parts.push({names.entity_of(member), names.type_from(std::meta::type_of(member)), offset(member),
-                  has_default_member_initializer(member), false,
-                  is_bit_field(member)        ? "a bit-field"
-                  : is_mutable_member(member) ? "a mutable member"
-                                              : nullptr});
+                  has_default_member_initializer(member), false, false, is_mutable_member(member),
+                  static_cast<int>(offset_of(member).bits),
+                  is_bit_field(member) ? static_cast<int>(bit_size_of(member)) : 0});
     }
     return true;
   }
 
   consteval void template_arguments_of(entity_id instance, list<type_id>& arguments) override {
-    for (const info argument : std::meta::template_arguments_of(names.reflection(instance)))
-      arguments.push(names.argument_from(argument));
+    run& known = template_arguments_[instance];
+    if (!known.first) {
+      list<type_id> found;
+      for (const info argument : std::meta::template_arguments_of(names.reflection(instance)))
+        found.push(names.argument_from(argument));
+      known = add_all(types.arguments, found);
+    }
+    for (int i = 0; i < known.count; ++i) arguments.push(types.arguments.items[known.first + i]);
   }
 
   consteval entity_id substitute(entity_id pattern, const list<type_id>& arguments) override {
@@ -184,6 +190,32 @@ class reflection_oracle final : public oracle {
     return can_substitute(deduction, forms) ? names.type_from(std::meta::substitute(deduction, forms)) : no_type;
   }
 
+  consteval type_id declare_class(std::string_view label, entity_id space, bool is_union,
+                                  const list<local_member>& members) override {
+    std::vector<info> forms{std::meta::reflect_constant(++local_types_), std::meta::reflect_constant(is_union)};
+    for (const local_member& next : members) {
+      std::meta::data_member_options options;
+      if (next.word || next.width < 0) options.name = "m" + decimal(forms.size());
+      if (next.width >= 0) options.bit_width = next.width;
+      forms.push_back(reflect_constant(data_member_spec(names.host_form(next.type), options)));
+    }
+    const type_id made = names.adopt(std::meta::substitute(^^class_holder, forms), label, space);
+    const local_member* next = members.begin();
+    for (const info member : nonstatic_data_members_of(names.host_form(made), all_access)) {
+      while (!next->word && next->width >= 0) ++next;
+      entities[names.entity_of(member)].word = next++->word;
+    }
+    return made;
+  }
+
+  consteval type_id declare_enumeration(std::string_view label, entity_id space, type_id underlying,
+                                        bool is_scoped) override {
+    using std::meta::reflect_constant;
+    const std::vector<info> forms{reflect_constant(++local_types_), reflect_constant(is_scoped),
+                                  names.host_form(underlying)};
+    return names.adopt(std::meta::substitute(^^enumeration_holder, forms), label, space);
+  }
+
   consteval void introduce_closure(type_id closure, closure_traits traits) override {
     names.introduce_closure(closure, traits);
   }
@@ -221,6 +253,8 @@ class reflection_oracle final : public oracle {
   }
 
   list<known_path> paths_;
+  zeroed<run> template_arguments_;
+  int local_types_ = 0;
 };
 
 }  // namespace sheen::generator

@@ -7,9 +7,11 @@
 
 namespace sheen::generator {
 
-/// The text of a predicate. `start` is the parenthesis or colon before it, or the string that `assert` made of it.
+/// The text of a predicate. `start` is the parenthesis or colon before it, the string that `assert` made of it, or
+/// the word that starts an error path.
 constexpr std::string predicate_text(source_index& texts, position start) {
   std::string text;
+  if (texts.token_at(start).kind < token_kind::number) return to_string(texts.spell(start));
   if (texts.token_at(start).kind == token_kind::string) {
     const spelling quoted = texts.spell(start);
     for (int i = 1; i < quoted.size - 1; ++i) text += static_cast<char>(quoted.bytes[i += quoted.bytes[i] == '\\']);

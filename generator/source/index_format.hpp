@@ -10,7 +10,7 @@ namespace sheen::generator {
 
 inline constexpr int token_limit = 1 << 24;
 inline constexpr int table_limit = 1 << 30;
-inline constexpr int page_length = 256;
+inline constexpr int page_length = 64;
 
 struct token_page {
   unsigned char bytes[page_length * sizeof(token)];
@@ -57,11 +57,12 @@ enum class outline_kind : std::uint8_t {
   using_enum,
 };
 
-/// A declaration in a namespace or a class. Entries are numbered from 1, in the order of their first tokens.
+/// A declaration in a namespace or a class, or a class in a function. Entries are numbered from 1, in the order of
+/// their first tokens.
 struct outline_entry {
   outline_kind kind;
   bool is_friend;
-  int parent;  ///< The entry of the enclosing namespace or class, or 0.
+  int parent;  ///< The entry around it, or 0.
   int first;   ///< The first token, which for a template is its header's.
   int name_token;
   int body;  ///< The opening brace, or 0.
@@ -97,6 +98,12 @@ enum class topic : std::uint8_t {
   additions,        ///< The namespace's word, word: what the user's files declare in `std` and in `sheen`.
   c_linkage,        ///< 0, word: tokens that may declare it under `extern "C"`.
   predicate,        ///< The parenthesis of a contract: the spelling of its predicate as it is written.
+  unread_file,      ///< 0, the word of a file's name: that file, if its bodies are left out.
+  std_operators,    ///< A word in its parameters, symbol: the operators that namespace `std` itself defines.
+  no_return,        ///< 0, word: functions that are declared never to return.
+  error_path,       ///< The brace of a block that may end in an error: its last way out, then its last statement.
+  packed,           ///< A brace at which `#pragma pack` is in force: that brace.
+  table_uses,       ///< 0, word: the user's tokens that spell the name of an array which is not `const`.
 };
 
 inline constexpr int numbers_per_key = 6;

@@ -32,12 +32,14 @@ enum class literal_type : std::uint8_t {
   half,  ///< Held as a `float`: the host compiler rounds it only when it is stored.
   single,
   double_precision,
-  extended,  ///< Held as the `double` that it converts to.
+  extended,
+  quadruple,  ///< Held as a `long double` that is rounded to odd, and so converts to `float` and `double` as it does.
 };
 
 struct literal {
   literal_type type = literal_type::unsupported;
   std::uint64_t bits = 0;
+  long double extended = 0;  ///< In place of those.
 };
 
 static_assert(sizeof(int) == 4 && sizeof(long) == 8, "sheen: the host must be an LP64 system");
@@ -75,8 +77,10 @@ class big_number {
   [[nodiscard]] constexpr int width() const {
     return limbs_.empty() ? 0 : 32 * limbs_.size() - std::countl_zero(limbs_.back());
   }
-  [[nodiscard]] constexpr std::uint64_t low_bits() const {
-    return (limbs_.size() > 1 ? std::uint64_t{limbs_[1]} << 32 : 0) | (limbs_.empty() ? 0 : limbs_[0]);
+  [[nodiscard]] constexpr __uint128_t low_bits() const {
+    __uint128_t bits = 0;
+    for (int i = limbs_.size() - 1; i >= 0; --i) bits = bits << 32 | limbs_[i];
+    return bits;
   }
 
  private:
@@ -84,9 +88,9 @@ class big_number {
 };
 
 /// The IEEE bits nearest to `digits` * 2^`twos` * 5^`fives`.
-constexpr std::uint64_t round_to_float(big_number& digits, int twos, int fives, int fraction_bits, int bias) {
+constexpr __uint128_t round_to_float(big_number& digits, int twos, int fives, int fraction_bits, int bias) {
   if (digits.width() == 0) return 0;
-  for (int wanted = 64 + (fives < 0 ? -fives * 7 / 3 : 0); digits.width() < wanted; twos -= 31)
+  for (int wanted = fraction_bits + 12 + (fives < 0 ? -fives * 7 / 3 : 0); digits.width() < wanted; twos -= 31)
     digits.multiply_add(1U << 31, 0);
   bool inexact = false;
   while (fives != 0) {
@@ -98,13 +102,13 @@ constexpr std::uint64_t round_to_float(big_number& digits, int twos, int fives, 
   }
   int exponent = digits.width() - 1 + twos;
   if (exponent < 1 - bias) exponent = 1 - bias;
-  if (exponent > bias) return std::uint64_t(2 * bias + 1) << fraction_bits;
+  if (exponent > bias) return __uint128_t(2 * bias + 1) << fraction_bits;
   // Keeps one bit beyond the result's last.
   for (int excess = exponent - fraction_bits - 1 - twos; excess > 0 && digits.width() > 0; excess -= 31)
     if (digits.divide(1U << (excess < 31 ? excess : 31))) inexact = true;
-  const std::uint64_t kept = digits.low_bits();
-  const std::uint64_t rounded = (kept >> 1) + ((kept & 1) && (inexact || (kept & 2)));
-  return (std::uint64_t(exponent + bias - 1) << fraction_bits) + rounded;
+  const __uint128_t kept = digits.low_bits();
+  const __uint128_t rounded = (kept >> 1) + ((kept & 1) && (inexact || (kept & 2)));
+  return (__uint128_t(exponent + bias - 1) << fraction_bits) + rounded;
 }
 
 constexpr name lower_case_suffix(spelling text, int from) {
@@ -150,8 +154,8 @@ constexpr float_parts split_float(spelling text, unsigned base) {
 constexpr literal read_float(spelling text, unsigned base) {
   const float_parts parts = split_float(text, base);
   const name suffix = lower_case_suffix(text, parts.suffix);
-  if ((suffix != ""_n && suffix != "f"_n && suffix != "f16"_n && suffix != "l"_n) || parts.scale > 2000 ||
-      parts.scale < -2000)
+  if ((suffix != ""_n && suffix != "f"_n && suffix != "f16"_n && suffix != "l"_n && suffix != "q"_n) ||
+      parts.scale > 2000 || parts.scale < -2000)
     return {};
   const bool single = suffix == "f"_n;
 
@@ -164,16 +168,31 @@ constexpr literal read_float(spelling text, unsigned base) {
     return {literal_type::double_precision, std::bit_cast<std::uint64_t>(double(parts.digits) / power)};
   }
 
+  if (base == 10 && suffix == "l"_n && parts.scale <= 0 && parts.scale >= -22 && parts.digits >> 53 == 0) {
+    long double power = 1;
+    for (int i = parts.scale; i < 0; ++i) power *= 10;
+    return {literal_type::extended, 0, parts.digits / power};
+  }
   const auto rounded = [&](int fraction_bits, int bias) {
     big_number digits;
     for (int at = base == 16 ? 2 : 0; at < parts.digits_end; ++at)
       if (const unsigned digit = digit_value(text.bytes[at]); digit < base) digits.multiply_add(base, digit);
     return round_to_float(digits, parts.scale, base == 10 ? parts.scale : 0, fraction_bits, bias);
   };
-  if (single || suffix == "f16"_n) return {single ? literal_type::single : literal_type::half, rounded(23, 127)};
-  if (suffix == ""_n) return {literal_type::double_precision, rounded(52, 1023)};
-  // Rounding twice could differ only close to the middle between two doubles.
-  return (rounded(60, 1023) & 255) == 128 ? literal{} : literal{literal_type::extended, rounded(52, 1023)};
+  if (single || suffix == "f16"_n)
+    return {single ? literal_type::single : literal_type::half, static_cast<std::uint64_t>(rounded(23, 127))};
+  if (suffix == ""_n) return {literal_type::double_precision, static_cast<std::uint64_t>(rounded(52, 1023))};
+  const bool is_quadruple = suffix == "q"_n;
+  const int fraction_bits = is_quadruple ? 112 : __LDBL_MANT_DIG__ - 1;
+  constexpr int bias = __LDBL_MAX_EXP__ - 1;
+  const __uint128_t bits = rounded(fraction_bits, bias);
+  const auto exponent = static_cast<int>(bits >> fraction_bits);
+  if (exponent > 2 * bias) return {};
+  __uint128_t digits = bits - (__uint128_t(exponent ? exponent - 1 : 0) << fraction_bits);
+  const __uint128_t last = __uint128_t{1} << (fraction_bits + 1 - __LDBL_MANT_DIG__);
+  if (digits % last != 0) digits = (digits - (digits % last)) | last;
+  return {is_quadruple ? literal_type::quadruple : literal_type::extended, 0,
+          __builtin_ldexpl(static_cast<long double>(digits), (exponent ? exponent : 1) - bias - fraction_bits)};
 }
 
 constexpr literal_type integer_literal_type(std::uint64_t value, name suffix, bool is_decimal) {

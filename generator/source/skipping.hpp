@@ -3,6 +3,8 @@
 
 #include <sheen/generator/source/token.hpp>
 
+#include <initializer_list>
+
 namespace sheen::generator {
 
 /// The token after the one at `at`, or after the bracketed group that starts there.
@@ -93,6 +95,12 @@ constexpr int last_part(const token* tokens, int at) {
     at = after + 1;
   }
   return at;
+}
+
+constexpr bool is_one_of(name word, std::initializer_list<name> words) {
+  for (const name next : words)
+    if (next == word) return true;
+  return false;
 }
 
 constexpr bool mentions(const token* tokens, int first, int end, name word) {

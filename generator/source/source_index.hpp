@@ -47,13 +47,13 @@ class source_index {
   }
 
   /// Decodes the innermost declaration that holds a token, and a few tokens on either side. The members of a class or
-  /// namespace are left out if the token is in its head.
+  /// namespace, and the body of a function, are left out if the token is in its head.
   constexpr const outline_entry& open(int where) {
     const outline_entry*& known = opened_[where];
     if (known) return *known;
     const outline_entry& found = entry(entry_number_at(where));
     const bool has_members = found.kind == outline_kind::namespace_body || found.kind == outline_kind::class_body;
-    if (has_members && where <= found.body) {
+    if (has_members ? where <= found.body : found.kind == outline_kind::function && where < found.body) {
       decode(found.first - margin, found.body + margin);
       decode((*tokens_)[found.body].partner - margin, found.last + margin);
     } else {
@@ -84,7 +84,8 @@ class source_index {
 
   /// The answer to a question, as numbers for `value`.
   constexpr run find(topic about, name scope, name word = 0) {
-    run& known = answers_[word, questions_(scope, static_cast<name>(about))];
+    run& known = answers_[word, ((scope >> 32 ? (name{1} << 32) + wide_scopes_(scope, 0) : scope) << 8) |
+                                    static_cast<name>(about)];
     if (known.first) return known;
     const int bucket = field(index_field::buckets) + bucket_of(about, scope, word, field(index_field::bucket_count));
     for (int i = number(bucket), end = number(bucket + 1); i < end; ++i) {
@@ -164,7 +165,7 @@ class source_index {
       // The compiler converts a whole page natively, which is five times as fast as putting bytes together here.
       const auto decoded = __builtin_bit_cast(decoded_page, pages_[page]);
       token_array& to = *tokens_;
-      for (int i = 0, start = page * page_length; i < page_length; ++i) ::new (&to[start + i]) token(decoded.items[i]);
+      for (int i = 0, start = page * page_length; i < page_length; ++i) to[start + i] = decoded.items[i];
     }
   }
 
@@ -178,7 +179,7 @@ class source_index {
   table<int> decoded_entries_;
   table<const outline_entry*> opened_;
   table<run> answers_;
-  numbering questions_;
+  numbering wide_scopes_;
 };
 
 }  // namespace sheen::generator

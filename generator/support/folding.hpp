@@ -108,6 +108,18 @@ constexpr folded fold(operation kind, std::uint64_t a, std::uint64_t b, const nu
   }
 }
 
+/// Of the functions of 32-bit integers.
+constexpr folded fold_math(math_function which, std::uint64_t a, std::uint64_t b) {
+  const auto word = static_cast<std::uint32_t>(a);
+  switch (which) {
+    case math_function::highest_bit: return {true, static_cast<std::uint64_t>(std::bit_width(word) - 1)};
+    case math_function::lowest_bit: return {true, static_cast<std::uint64_t>(word ? std::countr_zero(word) : -1)};
+    case math_function::bit_count: return {true, static_cast<std::uint64_t>(std::popcount(word))};
+    case math_function::multiply_high: return {true, word * (b & 0xFFFFFFFF) >> 32};
+    default: return {};
+  }
+}
+
 constexpr folded fold_float_conversion(std::uint64_t bits, const number_format& from, const number_format& to) {
   if (is_nan(bits, from)) {
     const std::uint64_t sign = bits >> ((8 * from.size) - 1) << ((8 * to.size) - 1);

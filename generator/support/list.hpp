@@ -1,8 +1,8 @@
-// Containers for constant evaluation, where every call costs time and memory: std::vector is six times dearer.
+// Containers for constant evaluation, where every call costs time and memory: std::vector is six times dearer. They
+// assign to fresh storage, since a placement new costs ten times as much.
 #pragma once
 
 #include <cstdint>
-#include <new>
 #include <type_traits>
 
 #include <sheen/generator/support/memory.hpp>
@@ -17,15 +17,21 @@ inline constexpr int pool_capacity = 1 << 20;
 /// The compiler subscripts an array three times as fast as a pointer, so hot code keeps references to these.
 template <class T> using items_of = T[pool_capacity];
 
-/// A growing sequence of trivially destructible values.
+/// A growing sequence of trivially copyable values. Most are short, and so allocate nothing.
 template <class T> class list {
-  static_assert(std::is_trivially_destructible_v<T>);
+  static_assert(std::is_trivially_copyable_v<T>);
+  static constexpr int inline_capacity = std::is_trivially_default_constructible_v<T> ? 6 : 0;
+  struct nothing {};
 
  public:
-  constexpr list() = default;
+  // Defaulted, it would zero the items of `list{}`.
+  constexpr list() {}  // NOLINT(modernize-use-equals-default)
   constexpr list(list&& other) noexcept : items_(other.items_), size_(other.size_), capacity_(other.capacity_) {
+    if constexpr (inline_capacity > 0)
+      for (int i = 0; i < size_ && !items_; ++i) first_[i] = other.first_[i];
     other.items_ = nullptr;
-    other.size_ = other.capacity_ = 0;
+    other.size_ = 0;
+    other.capacity_ = inline_capacity;
   }
   list(const list&) = delete;
   list& operator=(const list&) = delete;
@@ -36,21 +42,33 @@ template <class T> class list {
 
   constexpr void push(const T& item) {
     if (size_ == capacity_) return grow_and_push(item);
-    ::new (&(*items_)[size_++]) T(item);
+    if constexpr (inline_capacity > 0)
+      (items_ ? (*items_)[size_++] : first_[size_++]) = item;
+    else
+      (*items_)[size_++] = item;
   }
-  constexpr T pop() { return (*items_)[--size_]; }
+  constexpr T pop() { return (*this)[--size_]; }
   constexpr void truncate(int size) { size_ = size; }
 
   [[nodiscard]] constexpr int size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
-  constexpr T& operator[](int i) const { return (*items_)[i]; }
-  [[nodiscard]] constexpr T& back() const { return (*items_)[size_ - 1]; }
-  [[nodiscard]] constexpr T* begin() const { return items_ ? *items_ : nullptr; }
-  [[nodiscard]] constexpr T* end() const { return items_ ? *items_ + size_ : nullptr; }
-
+  constexpr T& operator[](int i) const {
+    if constexpr (inline_capacity > 0)
+      return items_ ? (*items_)[i] : const_cast<T&>(first_[i]);
+    else
+      return (*items_)[i];
+  }
+  [[nodiscard]] constexpr T& back() const { return (*this)[size_ - 1]; }
+  [[nodiscard]] constexpr T* begin() const {
+    if constexpr (inline_capacity > 0)
+      return items_ ? *items_ : const_cast<T*>(first_);
+    else
+      return items_ ? *items_ : nullptr;
+  }
+  [[nodiscard]] constexpr T* end() const { return begin() + size_; }
   [[nodiscard]] constexpr bool contains(const T& item) const {
-    for (int i = 0; i < size_; ++i)
-      if ((*items_)[i] == item) return true;
+    for (const T *at = begin(), *past = at + size_; at != past; ++at)
+      if (*at == item) return true;
     return false;
   }
 
@@ -58,21 +76,22 @@ template <class T> class list {
   constexpr void grow_and_push(const T& item) {
     if (capacity_ == pool_capacity) throw pool_exhausted{};
     if consteval {
-      items_ = raw_memory::allocate<items_of<T>>(capacity_ = pool_capacity);
-      ::new (&(*items_)[size_++]) T(item);
+      capacity_ = pool_capacity;
     } else {
-      capacity_ = capacity_ == 0 ? 8 : 2 * capacity_;
-      items_of<T>* const grown = raw_memory::allocate<items_of<T>>(capacity_);
-      for (int i = 0; i <= size_; ++i) ::new (&(*grown)[i]) T(i < size_ ? (*items_)[i] : item);
-      raw_memory::deallocate(items_);
-      items_ = grown;
-      ++size_;
+      capacity_ = capacity_ < 8 ? 16 : 2 * capacity_;
     }
+    items_of<T>& grown = *raw_memory::allocate<items_of<T>>(capacity_);
+    const T* old = begin();
+    for (int i = 0; i < size_; ++i) grown[i] = old[i];
+    grown[size_++] = item;
+    if (items_) raw_memory::deallocate(items_);
+    items_ = &grown;
   }
 
   items_of<T>* items_ = nullptr;
   int size_ = 0;
-  int capacity_ = 0;
+  int capacity_ = inline_capacity;
+  std::conditional_t<(inline_capacity > 0), T[inline_capacity + (inline_capacity == 0)], nothing> first_;
 };
 
 /// Values that never move, reached by handles. Handle 0 means "none", and reads as a default value.
@@ -80,10 +99,9 @@ template <class T, class Handle = int> class pool {
   static_assert(std::is_trivially_destructible_v<T>);
 
  public:
-  // GCC's evaluator takes `new T{}` to leave the members uninitialised, hence the copy.
   constexpr pool() {
     const T none{};
-    ::new (&items[0]) T(none);
+    items[0] = none;
   }
   pool(const pool&) = delete;
   pool& operator=(const pool&) = delete;
@@ -91,7 +109,7 @@ template <class T, class Handle = int> class pool {
 
   constexpr Handle add(const T& item) {
     if (size_ == pool_capacity) throw pool_exhausted{};
-    ::new (&items[size_]) T(item);
+    items[size_] = item;
     return static_cast<Handle>(size_++);
   }
   constexpr T& operator[](int handle) const { return items[handle]; }
@@ -151,14 +169,10 @@ template <class T, class Handle> constexpr run add_all(pool<T, Handle>& to, cons
 template <class Value> class table {
  public:
   constexpr Value& operator[](std::uint64_t first, std::uint64_t second = 0) {
-    int& head = heads_[(first + second * 31) % bucket_count];
-    for (int i = head; i != 0;) {
-      entry& candidate = entries_.items[i];
-      if (candidate.first == first && candidate.second == second) return candidate.value;
-      i = candidate.next;
-    }
-    head = entries_.add({first, second, head, Value{}});
-    return entries_.items[head].value;
+    for (int i = heads_[(first + (second * 31)) % bucket_count]; i != 0; i = entries_.items[i].next)
+      if (entries_.items[i].first == first && entries_.items[i].second == second) return entries_.items[i].value;
+    int& head = heads_[(first + (second * 31)) % bucket_count];
+    return entries_.items[head = entries_.add({first, second, head, Value{}})].value;
   }
 
  private:
@@ -167,7 +181,7 @@ template <class Value> class table {
     int next;
     Value value;
   };
-  static constexpr int bucket_count = 2039;
+  static constexpr int bucket_count = 8191;
 
   pool<entry> entries_;
   int heads_[bucket_count]{};

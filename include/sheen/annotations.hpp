@@ -42,6 +42,9 @@ inline constexpr generator::fast_math_mark fast_math;
 /// On a stage or a kernel: the kernel that it is part of also checks every subscript and every division of integers.
 inline constexpr generator::checked_mark checked;
 
+/// On a stage, a kernel or a recursive function: `recursion_depth(n)` lets recursion go n calls deep, instead of 64.
+using generator::recursion_depth;
+
 /// On a host stage, or on an unordered sink: how many threads call it at once.
 struct workers {
   int count;

@@ -35,7 +35,7 @@ class contract_violation : public error {
   /// Without its folder.
   [[nodiscard]] std::string_view file() const noexcept { return site_.file; }
   [[nodiscard]] unsigned line() const noexcept { return site_.line; }
-  /// Empty for a subscript or a division.
+  /// Empty for a subscript or a division. For an error path it is its first word, and for a recursion its limit.
   [[nodiscard]] std::string_view predicate() const noexcept { return site_.predicate; }
 
   /// The lowest element for which a stage failed.

@@ -28,6 +28,10 @@ std::string what_failed(const kernel_abi::check_site& site) {
     case check_kind::bounds: return "an access is out of bounds";
     case check_kind::alignment: return "an aligned access is misaligned";
     case check_kind::division: return "an integer division is by zero, or overflows,";
+    case check_kind::error_path:
+      return site.predicate.empty() ? "the standard library reports an error"
+                                    : "'" + std::string(site.predicate) + "' is reached";
+    case check_kind::recursion: return "recursion goes more than " + std::string(site.predicate) + " calls deep";
   }
   return "a check failed";
 }

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "checked_mode.hpp"
+#include "error_paths.hpp"
 #include "forms.hpp"
 #include "groups.hpp"
 #include "printing.hpp"

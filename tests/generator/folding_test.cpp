@@ -1,4 +1,4 @@
-#include <sheen/generator/front/tree/folding.hpp>
+#include <sheen/generator/support/folding.hpp>
 
 #include <gtest/gtest.h>
 
@@ -9,14 +9,8 @@
 namespace sheen::generator::testing {
 namespace {
 
-template <class T> constexpr type scalar_type() {
-  type made{};
-  made.kind = std::is_same_v<T, bool> ? type_kind::boolean
-              : std::is_integral_v<T> ? type_kind::integer
-                                      : type_kind::floating;
-  made.is_signed = std::is_signed_v<T>;
-  made.size = sizeof(T);
-  return made;
+template <class T> constexpr number_format format_of() {
+  return {sizeof(T), std::is_signed_v<T>, std::is_floating_point_v<T>, std::is_same_v<T, bool>};
 }
 
 constexpr std::uint64_t constant_bits(float value) { return std::bit_cast<std::uint32_t>(value); }
@@ -59,8 +53,8 @@ template <class T> constexpr std::vector<T> awkward_values() {
   }
 }
 
-template <class T> void expect_folded(op kind, T a, T b, auto expected) {
-  const folded result = fold(kind, constant_bits(a), constant_bits(b), scalar_type<T>());
+template <class T> void expect_folded(operation kind, T a, T b, auto expected) {
+  const folded result = fold(kind, constant_bits(a), constant_bits(b), format_of<T>());
   // Only arithmetic on floats may be left for the device.
   if (!result.known && std::is_floating_point_v<decltype(expected)>) return;
   EXPECT_TRUE(result.known && result.bits == constant_bits(expected))
@@ -69,41 +63,41 @@ template <class T> void expect_folded(op kind, T a, T b, auto expected) {
 
 template <class T> void expect_integer_folding(T a, T b) {
   using wrapping = std::make_unsigned_t<T>;
-  expect_folded(op::negate, a, b, T(-wrapping(a)));
-  expect_folded(op::add, a, b, T(wrapping(a) + wrapping(b)));
-  expect_folded(op::subtract, a, b, T(wrapping(a) - wrapping(b)));
-  expect_folded(op::multiply, a, b, T(wrapping(a) * wrapping(b)));
-  expect_folded(op::complement, a, b, ~a);
-  expect_folded(op::bit_and, a, b, a & b);
-  expect_folded(op::bit_or, a, b, a | b);
-  expect_folded(op::bit_xor, a, b, a ^ b);
+  expect_folded(operation::negate, a, b, T(-wrapping(a)));
+  expect_folded(operation::add, a, b, T(wrapping(a) + wrapping(b)));
+  expect_folded(operation::subtract, a, b, T(wrapping(a) - wrapping(b)));
+  expect_folded(operation::multiply, a, b, T(wrapping(a) * wrapping(b)));
+  expect_folded(operation::complement, a, b, ~a);
+  expect_folded(operation::bit_and, a, b, a & b);
+  expect_folded(operation::bit_or, a, b, a | b);
+  expect_folded(operation::bit_xor, a, b, a ^ b);
   if (b != 0 && (a != std::numeric_limits<T>::min() || b != T(-1))) {
-    expect_folded(op::divide, a, b, a / b);
-    expect_folded(op::remainder, a, b, a % b);
+    expect_folded(operation::divide, a, b, a / b);
+    expect_folded(operation::remainder, a, b, a % b);
   }
   if (wrapping(b) < 8 * sizeof(T)) {
-    expect_folded(op::shift_left, a, b, a << b);
-    expect_folded(op::shift_right, a, b, a >> b);
+    expect_folded(operation::shift_left, a, b, a << b);
+    expect_folded(operation::shift_right, a, b, a >> b);
   }
 }
 
 template <class T> void expect_folding() {
   for (const T a : awkward_values<T>()) {
     for (const T b : awkward_values<T>()) {
-      expect_folded(op::equal, a, b, a == b);
-      expect_folded(op::not_equal, a, b, a != b);
-      expect_folded(op::less, a, b, a < b);
-      expect_folded(op::less_equal, a, b, a <= b);
-      expect_folded(op::greater, a, b, a > b);
-      expect_folded(op::greater_equal, a, b, a >= b);
+      expect_folded(operation::equal, a, b, a == b);
+      expect_folded(operation::not_equal, a, b, a != b);
+      expect_folded(operation::less, a, b, a < b);
+      expect_folded(operation::less_equal, a, b, a <= b);
+      expect_folded(operation::greater, a, b, a > b);
+      expect_folded(operation::greater_equal, a, b, a >= b);
       if constexpr (std::is_integral_v<T>) {
         expect_integer_folding(a, b);
       } else {
-        expect_folded(op::negate, a, b, -a);
-        expect_folded(op::add, a, b, a + b);
-        expect_folded(op::subtract, a, b, a - b);
-        expect_folded(op::multiply, a, b, a * b);
-        expect_folded(op::divide, a, b, a / b);
+        expect_folded(operation::negate, a, b, -a);
+        expect_folded(operation::add, a, b, a + b);
+        expect_folded(operation::subtract, a, b, a - b);
+        expect_folded(operation::multiply, a, b, a * b);
+        expect_folded(operation::divide, a, b, a / b);
       }
     }
   }
@@ -119,11 +113,11 @@ TEST(folding, operations_give_the_hosts_result) {
 }
 
 TEST(folding, leaves_what_is_undefined) {
-  EXPECT_FALSE(fold(op::divide, 1, 0, scalar_type<int>()).known);
-  EXPECT_FALSE(fold(op::remainder, 1, 0, scalar_type<unsigned>()).known);
-  EXPECT_FALSE(fold(op::shift_left, 1, 32, scalar_type<int>()).known);
-  EXPECT_FALSE(fold(op::shift_right, 1, constant_bits(-1), scalar_type<long>()).known);
-  EXPECT_TRUE(fold(op::multiply, constant_bits(0.1F), constant_bits(3.0F), scalar_type<float>()).known);
+  EXPECT_FALSE(fold(operation::divide, 1, 0, format_of<int>()).known);
+  EXPECT_FALSE(fold(operation::remainder, 1, 0, format_of<unsigned>()).known);
+  EXPECT_FALSE(fold(operation::shift_left, 1, 32, format_of<int>()).known);
+  EXPECT_FALSE(fold(operation::shift_right, 1, constant_bits(-1), format_of<long>()).known);
+  EXPECT_TRUE(fold(operation::multiply, constant_bits(0.1F), constant_bits(3.0F), format_of<float>()).known);
 }
 
 template <class To, class From> bool conversion_is_defined(From value) {
@@ -135,7 +129,7 @@ template <class To, class From> bool conversion_is_defined(From value) {
 template <class From, class To> void expect_conversion() {
   for (const From value : awkward_values<From>()) {
     if (!conversion_is_defined<To>(value)) continue;
-    const folded result = fold_conversion(constant_bits(value), scalar_type<From>(), scalar_type<To>());
+    const folded result = fold_conversion(constant_bits(value), format_of<From>(), format_of<To>());
     EXPECT_TRUE(result.known && result.bits == constant_bits(static_cast<To>(value)))
         << +value << " to " << typeid(To).name();
   }
@@ -154,11 +148,12 @@ TEST(folding, conversions_give_the_hosts_result) {
 template <class T> consteval int count_constant_folds() {
   int known = 0;
   for (const T a : awkward_values<T>()) {
-    for (const type& to : {scalar_type<float>(), scalar_type<double>(), scalar_type<bool>(), scalar_type<int>()})
-      known += fold_conversion(constant_bits(a), scalar_type<T>(), to).known;
+    for (const number_format& to : {format_of<float>(), format_of<double>(), format_of<bool>(), format_of<int>()})
+      known += fold_conversion(constant_bits(a), format_of<T>(), to).known;
     for (const T b : awkward_values<T>())
-      for (const op kind : {op::add, op::subtract, op::multiply, op::divide, op::less})
-        known += fold(kind, constant_bits(a), constant_bits(b), scalar_type<T>()).known;
+      for (const operation kind :
+           {operation::add, operation::subtract, operation::multiply, operation::divide, operation::less})
+        known += fold(kind, constant_bits(a), constant_bits(b), format_of<T>()).known;
   }
   return known;
 }

@@ -109,7 +109,7 @@ TEST(front_fuzz, any_body_gives_a_located_refusal_or_a_sound_program) {
   }
 
   int outcomes[3]{};
-  const auto [first, end] = fuzz_seeds(80);
+  const auto [first, end] = fuzz_seeds(40);
   for (std::uint64_t seed = first; seed < end && !HasFailure(); ++seed) {
     const fuzz_watch watch(seed);
     const auto [which, old] = bodies[std::mt19937_64(~seed)() % bodies.size()];

@@ -62,7 +62,7 @@ template <class T> constexpr type_id handle_of() {
     (void)((++position, std::is_same_v<T, Known>) || ...);
   }.template
   operator()<void, bool, char, signed char, unsigned char, char8_t, char16_t, char32_t, wchar_t, short, unsigned short,
-             int, unsigned, long, unsigned long, long long, unsigned long long, void, float, double>();
+             int, unsigned, long, unsigned long, long long, unsigned long long, void, void, void, float, double>();
   return type_id(2 * position);
 }
 
@@ -133,11 +133,11 @@ TEST_F(front, folds_constants_to_the_values_that_the_host_does) {
 
 TEST_F(front, refuses_with_the_place_and_a_way_out) {
   const std::pair<const char*, const char*> cases[] = {
-      {"throw 1;", "throw"},
+      {"try { return 1; } catch (...) { return 0; }", "catch"},
       {"int* p = new int; return *p;", "heap"},
       {"again: goto again;", "goto"},
       {"static int calls = 0; return ++calls;", "static"},
-      {"long double wide = d; return wide;", "long double"},
+      {"asm(\"nop\"); return 0;", "assembly"},
       {"return unheard_of;", "'unheard_of'"},
   };
   for (const auto& [body, cause] : cases) {

@@ -29,13 +29,14 @@ literal host_literal(long long value) { return {literal_type::signed_long_long, 
 literal host_literal(unsigned long long value) { return {literal_type::unsigned_long_long, value}; }
 literal host_literal(float value) { return {literal_type::single, std::bit_cast<std::uint32_t>(value)}; }
 literal host_literal(double value) { return {literal_type::double_precision, std::bit_cast<std::uint64_t>(value)}; }
-literal host_literal(long double value) { return {literal_type::extended, host_literal(double(value)).bits}; }
+literal host_literal(long double value) { return {literal_type::extended, 0, value}; }
 
 void expect_literal(std::string_view text, literal expected) {
   literal found = read_literal(text);
   if (found.type == literal_type::half) found = host_literal(_Float16(std::bit_cast<float>(std::uint32_t(found.bits))));
   EXPECT_EQ(found.type, expected.type) << text;
   EXPECT_EQ(found.bits, expected.bits) << text;
+  EXPECT_EQ(found.extended, expected.extended) << text;
 }
 
 #define AS_HOST(written) expect_literal(#written, host_literal(written))
@@ -58,7 +59,7 @@ TEST(literal, floats_have_the_hosts_type_and_value) {
   AS_HOST(1.7976931348623157e308); AS_HOST(2.2250738585072011e-308); AS_HOST(4.9e-324); AS_HOST(9007199254740993.0);
   AS_HOST(16777217.0f); AS_HOST(1.00000005960464477539062500000001f); AS_HOST(3.14159265358979323846264338327950288);
   AS_HOST(0.1f16); AS_HOST(65504.F16); AS_HOST(6e-8f16); AS_HOST(2049.0f16);
-  AS_HOST(0.5L); AS_HOST(0.1l); AS_HOST(3.14159265358979323846264338327950288L);
+  AS_HOST(0.5L); AS_HOST(0.1l); AS_HOST(3.14159265358979323846264338327950288L); AS_HOST(1e-1940L); AS_HOST(0x1.0000000000000003p9L);
   // clang-format on
 }
 
@@ -72,9 +73,8 @@ TEST(literal, characters_have_the_hosts_type_and_value) {
 #undef AS_HOST
 
 TEST(literal, what_is_not_understood_is_unsupported) {
-  for (const char* text :
-       {"9007199254740993.0L", "1.0f128", "1.0bf16", "10_km", "1.5i", "3h", "2d", "18446744073709551616",
-        "9223372036854775808", "1e99999", "'ab'", "'é'", "u'é'", R"('\u00e9')", R"('\x{41}')", "''"})
+  for (const char* text : {"1.0f128", "1.0bf16", "10_km", "1.5i", "3h", "2d", "18446744073709551616",
+                           "9223372036854775808", "1e99999", "'ab'", "'é'", "u'é'", R"('\u00e9')", R"('\x{41}')", "''"})
     EXPECT_EQ(read_literal(text).type, literal_type::unsupported) << text;
 }
 

@@ -23,7 +23,7 @@ class transcript_oracle final : public oracle {
   }
 
   constexpr transcript_oracle(type_table& table, const transcript& notes) : oracle(table), notes_(notes) {
-    for (int i = 0; i < notes.entities.size; ++i) entities.add(notes.entities.items[i]);
+    for (int i = 0; i < notes.entities.size; ++i) entity_pool.add(notes.entities.items[i]);
     for (int i = 0; i < notes.answers.size; ++i) answers_[notes.answers.items[i].question] = i + 1;
   }
 
@@ -128,6 +128,20 @@ class transcript_oracle final : public oracle {
     return deduced;
   }
 
+  constexpr type_id declare_class(std::string_view label, entity_id space, bool is_union,
+                                  const list<local_member>& members) override {
+    type_id declared = host_ ? host_->declare_class(label, space, is_union, members) : no_type;
+    if (require("declare"_n, ++declarations_)) exchange(declared);
+    return declared;
+  }
+
+  constexpr type_id declare_enumeration(std::string_view label, entity_id space, type_id underlying,
+                                        bool is_scoped) override {
+    type_id declared = host_ ? host_->declare_enumeration(label, space, underlying, is_scoped) : no_type;
+    if (require("declare"_n, ++declarations_)) exchange(declared);
+    return declared;
+  }
+
   constexpr void introduce_closure(type_id closure, closure_traits traits) override {
     if (host_) host_->introduce_closure(closure, traits);
   }
@@ -136,8 +150,8 @@ class transcript_oracle final : public oracle {
   enum class form : std::uint8_t { fundamental, named, unnamed, derived, compound };
 
   constexpr void copy_entities() {
-    while (entities.size() < host_->entities.size())
-      written_->entities.add(entities[entities.add(host_->entities[entities.size()])]);
+    while (entity_pool.size() < host_->entity_pool.size())
+      written_->entities.add(entities[entity_pool.add(host_->entities[entity_pool.size()])]);
   }
 
   /// Says whether there is an answer to exchange: a new one to write, or an old one to read.
@@ -278,7 +292,7 @@ class transcript_oracle final : public oracle {
   oracle* host_ = nullptr;
   transcript* written_ = nullptr;
   const transcript& notes_;
-  int next_word_ = 0;
+  int next_word_ = 0, declarations_ = 0;
   table<int> answers_;
   table<type_id> named_;
   list<type_id> unnamed_;

@@ -95,7 +95,9 @@ class parser {
     ir::instruction& it = at_[made];
     read_opcode(it);
     if (!words_.empty() && number_in(ir::type_spellings, words_.front()) > 0) it.of = take_type();
-    it.code == opcode::memory ? read_object(made) : it.code >= opcode::break_ ? read_exit(it) : read_operands(it);
+    it.code == opcode::memory                                 ? read_object(made)
+    : it.code >= opcode::break_ || it.code == opcode::recurse ? read_exit(it)
+                                                              : read_operands(it);
     if (it.code >= opcode::negate) code_->place_before(code_->cursor, made);
     if (words_.size() == 1) open_.push_back(made);
     note_facts(made);
@@ -131,6 +133,7 @@ class parser {
 
   void read_exit(ir::instruction& it) {
     it.region = take_value();
+    if (it.code == opcode::recurse) return read_operands(it);
     if (!accept("unless")) return;
     it.code = opcode::break_unless;
     it.a = take_value();
@@ -179,6 +182,7 @@ class parser {
     if (callee != nullptr) it.has_effects = callee->has_checks || callee->has_prints;
     current.has_checks |= it.code == opcode::check || (callee != nullptr && callee->has_checks);
     current.has_prints |= it.code == opcode::print || (callee != nullptr && callee->has_prints);
+    current.has_recursion |= it.code == opcode::recurse;
     current.has_accesses |= it.a && at_[it.a].code == opcode::memory;
   }
 

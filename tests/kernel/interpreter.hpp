@@ -105,12 +105,14 @@ class interpreter {
       const bool fits = wanted.kind != type_kind::integer || (number > -0x1p31 && number < 0x1p31);
       if (!fits || !is_moderate(value, format_of(tree_.types[from]))) throw no_promise{};
     }
-    const word result = certain(fold_conversion(value, tree_.types[from], wanted));
+    const word result = certain(fold_conversion(value, format_of(tree_.types[from]), format_of(wanted)));
     return wanted.kind != type_kind::floating || is_moderate(result, format_of(wanted)) ? result : throw no_promise{};
   }
 
   word compute(op kind, word a, word b, type_id type) {
-    if (!built_.is(type_kind::pointer, type)) return certain(fold(kind, a, b, tree_.types[type]));
+    if (kind == op::logical_and || kind == op::logical_or) return kind == op::logical_and ? a & b : a | b;
+    if (!built_.is(type_kind::pointer, type))
+      return certain(fold(static_cast<operation>(kind), a, b, format_of(tree_.types[type])));
     const int size = tree_.types[tree_.types[type].target].size;
     if (kind == op::add || kind == op::subtract) return kind == op::add ? a + (b * size) : a - (b * size);
     if (kind == op::difference) return static_cast<word>(static_cast<std::int64_t>(a - b) / size);

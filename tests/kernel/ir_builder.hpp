@@ -103,7 +103,7 @@ class ir_builder {
   expression_id constant(type_id type, std::int64_t number) {
     const expression_id made = node(op::constant, type);
     tree.expressions[made].bits =
-        fold_conversion(static_cast<std::uint64_t>(number), tree.types[long_type], tree.types[type]).bits;
+        fold_conversion(tree.types, static_cast<std::uint64_t>(number), tree.types[long_type], tree.types[type]).bits;
     return made;
   }
 

@@ -212,19 +212,6 @@ template <std::meta::info Stage> std::string refusal_of() {
   return std::define_static_string(std::string_view(made.message.items, made.message.size));
 }
 
-constexpr int recursion_line = __LINE__ + 3;
-bool is_odd(unsigned n);
-bool is_even(unsigned n) { return n == 0 || is_odd(n - 1); }
-bool is_odd(unsigned n) { return n != 0 && is_even(n - 1); }
-[[= stage]] bool parity(unsigned n) { return is_even(n); }
-
-TEST(module, is_refused_for_recursion) {
-  const std::string message = refusal_of<^^parity>();
-  EXPECT_TRUE(contains(message, here(recursion_line) + ":"));
-  EXPECT_TRUE(contains(message, "'is_even' calls itself"));
-  EXPECT_TRUE(contains(message, "'parity'"));
-}
-
 [[= stage]] void no_result(int /*x*/) {}
 [[= stage]] int by_columns(std::mdspan<const int, std::dims<2>, std::layout_left> table) { return table[0, 1]; }
 [[= stage]] int late_index(int x, sheen::index<1> at) { return x + at.x; }

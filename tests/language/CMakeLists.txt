@@ -13,7 +13,7 @@ target_compile_options(language_test PRIVATE ${options})
 # For work on one feature: ./dev build language_lambdas && ./dev exec language_lambdas
 foreach(header IN LISTS headers)
   cmake_path(GET header STEM feature)
-  if(NOT feature MATCHES "^(compare|enclosing|library_header|probe)$")
+  if(NOT feature MATCHES "^(compare|enclosing|library_header|packages|probe)$")
     add_executable(language_${feature} EXCLUDE_FROM_ALL one_header.cpp compare.cpp)
     set_target_properties(language_${feature} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     target_include_directories(language_${feature} PRIVATE ..)
@@ -23,11 +23,15 @@ foreach(header IN LISTS headers)
   endif()
 endforeach()
 
-# A public library as its package has it, and with copies that the compiler is told not to leave out.
+# Libraries that are read from their own headers, with copies that the compiler is told not to leave out.
+find_package(Eigen3 REQUIRED)
 find_package(glm REQUIRED)
+find_path(SHEEN_BOOST_INCLUDE_DIR boost/random.hpp REQUIRED)
+find_path(SHEEN_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 sheen_add_test(foreign_test foreign_test.cpp compare.cpp)
-target_link_libraries(foreign_test PRIVATE glm::glm-header-only)
-target_compile_options(foreign_test PRIVATE ${options} -fno-elide-constructors)
+target_link_libraries(foreign_test PRIVATE Eigen3::Eigen glm::glm-header-only)
+target_include_directories(foreign_test SYSTEM PRIVATE "${SHEEN_BOOST_INCLUDE_DIR}" "${SHEEN_XXHASH_INCLUDE_DIR}")
+target_compile_options(foreign_test PRIVATE ${options} -fno-elide-constructors -fext-numeric-literals)
 
 # Never built with the rest, since it must not compile.
 add_library(refusals OBJECT EXCLUDE_FROM_ALL refusals.cpp)

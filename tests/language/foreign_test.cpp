@@ -1,9 +1,10 @@
 // Code and options that were not chosen for Sheen.
 #include <gtest/gtest.h>
 
-#include <glm/glm.hpp>
-
 #include "language/compare.hpp"
+
+#include "language/packages.hpp"
+#include "language/standard.hpp"
 
 namespace language_test {
 namespace foreign {
@@ -19,16 +20,24 @@ counted returned() {
   return local;
 }
 
-[[= sheen::stage]] probe vectors_and_copies(probe p) {
-  const glm::vec3 first(p.x, p.y, 1);
-  const glm::vec3 second = glm::cross(first, glm::vec3(0, 1, 0)) * 0.5f;
-  SAME(second.x), SAME(glm::dot(first, second));
+[[= sheen::stage]] probe copies(probe p) {
   SAME(returned().copies);
   return p;
 }
 
+#ifdef __SIZEOF_FLOAT128__
+// As Boost.Math writes its constants under GNU extensions. The second is just above the middle between two floats.
+[[= sheen::stage]] probe wide_literals(probe p) {
+  const auto narrowed = [](auto wide) { return static_cast<double>(wide); };
+  SAME(narrowed(-0.1Q) * p.x), SAME(float(1.00000005960464477539062500000001Q));
+  return p;
+}
+#endif
+
 }  // namespace foreign
 
 TEST(language, foreign) { EXPECT_EQ(differences<^^foreign>(), ""); }
+TEST(language, packages) { EXPECT_EQ(differences<^^packages>(), ""); }
+TEST(language, standard) { EXPECT_EQ(differences<^^standard>(), ""); }
 
 }  // namespace language_test

@@ -11,20 +11,20 @@
 // clang-format off
 namespace refused {
 
-int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
-[[=sheen::stage]] int recursion(int x) { return factorial(x); }
+int spins(int n) { for (int i = 0; i < n; i += spins(n - 1)) {} return n + 1; }
+[[=sheen::stage]] int recursion_in_step(int x) { return spins(x); }
 
-bool is_odd(int n);
-bool is_even(int n) { return n == 0 || is_odd(n - 1); }
-bool is_odd(int n) { return n != 0 && is_even(n - 1); }
-[[=sheen::stage]] int mutual_recursion(int x) { return is_even(x); }
+int wide_frames(int n) {
+  int kept[2000] = {n};
+  return n ? wide_frames(n - 1) + kept[n] : 0; }
+[[=sheen::stage]] int large_recursion(int x) { return wide_frames(x); }
 
 [[=sheen::stage]] int allocation(int x) { return *new int(x); }
 [[=sheen::stage]] int container(int x) { return std::vector<int>(4, x)[0]; }
 [[=sheen::stage]] int text(int x) { std::string name; return x; }
-[[=sheen::stage]] int type_erasure(int x) { std::function<int(int)> f = factorial; return f(x); }
+[[=sheen::stage]] int type_erasure(int x) { std::function<int(int)> f = spins; return f(x); }
 
-[[=sheen::stage]] int throwing(int x) { if (x < 0) throw x; return x; }
+[[=sheen::stage]] int assembly(int x) { asm("incl %0" : "+r"(x)); return x; }
 [[=sheen::stage]] int catching(int x) { try { return x; } catch (...) { return 0; } }
 
 struct shape { virtual int sides() const { return 0; } };
@@ -75,12 +75,12 @@ int advance(int& x) { return ++x; }
 [[=sheen::stage]] int long_chain(int x) { return SUM_8(SUM_8(SUM_8(x))); }
 
 [[=sheen::stage]] int too_wide(int x) { long double wide = x; return wide; }
-[[=sheen::stage]] int reinterpretation(int x) { return *reinterpret_cast<char*>(&x); }
-[[=sheen::stage]] int jump(int x) { if (x < 0) goto out; ++x; out: return x; }
+[[=sheen::stage]] int number_as_pointer(int x) { return *reinterpret_cast<int*>(long(x)); }
+[[=sheen::stage]] int jump_back(int x) { again: if (++x < 9) goto again; return x; }
 [[=sheen::stage]] int case_in_loop(int x) { switch (x) { case 0: while (x < 9) { case 1: x += 2; } } return x; }
 
-struct guard { int& count; ~guard() { ++count; } };
-[[=sheen::stage]] int destructor(int x) { { guard counted{x}; } return x; }
+[[=sheen::stage]] int jump_into_block(int x) { if (x) goto inside; if (x < 3) { inside: ++x; } return x; }
+[[=sheen::stage]] int pointer_as_number(int x) { return std::size_t(&x) >> 8; }
 
 [[=sheen::stage]] int not_ascii(int x) { /* ± é */ return x * scale; }
 
@@ -101,14 +101,14 @@ template <> struct std::less<refused::key> { bool operator()(refused::key, refus
 namespace refused {
 [[=sheen::stage]] int specialised_in_std(int x) { return std::less<key>()(key{x}, key{0}); }
 
-[[=sheen::stage]] int local_type(int x) { struct pair { int a, b; }; return pair{x, x}.b; }
+[[=sheen::stage]] int local_type_with_base(int x) { struct pair : key { int b; }; return pair{{x}, x}.b; }
 [[=sheen::stage]] int declared_in_parentheses(int x) { { int(x) = 0; } return x; }
 
 enum flag : bool { off, on };
 [[=sheen::stage]] int to_enumeration_of_bool(int x) { return flag(x); }
 
 struct boxed { boxed(int) {} };
-int widest(long double) { return 1; }
+int widest(long double x) { return x; }
 int widest(boxed) { return 2; }
 [[=sheen::stage]] int unsupported_overload(int x) { return widest(x); }
 
@@ -117,11 +117,11 @@ struct right : key {};
 struct diamond : left, right {};
 [[=sheen::stage]] int repeated_base(int x) { return diamond{{x}, {0}}.right::value; }
 
-union pun { int bits; float real; };
-[[=sheen::stage]] int mixed_union(int x) { return pun{x}.real; }
+int shared_table[2] = {1, 2};
+[[=sheen::stage]] int table_of_other_files(int x) { return shared_table[x]; }
 
-struct packed { unsigned low : 4; };
-[[=sheen::stage]] int bit_field(int x) { packed word{}; word.low = x; return word.low; }
+static int tuned[2] = {1, 2}; void tune() { tuned[0] = 3; }
+[[=sheen::stage]] int table_that_is_written(int x) { return tuned[x]; }
 
 constexpr int gain = 1;
 void in_local_class() {
@@ -139,7 +139,7 @@ int twin(long) { return 1; }
 [[=sheen::stage]] int later_twin(int x) { return twin(x); }
 template <class T> std::enable_if_t<sizeof(T) == 4, int> twin(T) { return 2; }
 
-[[=sheen::stage]] int checked_access(int x) { return std::array{1, 2}.at(x); }
+[[=sheen::stage]] int rare_intrinsic(int x) { return __builtin_ia32_rdtsc() + x; }
 
 using group = sheen::group<8>;
 using ints = std::span<int>;
@@ -203,7 +203,6 @@ const int from_unordered = unordered<int>;
 constexpr int asked(float x) { return int(x) + std::is_constant_evaluated(); }
 constexpr int cells[2] = {1, 2};
 constexpr const int* chosen() { return cells + asked(0); }
-constexpr int asked_or_thrown(int n) { return n < 0 ? throw n : n ? asked_or_thrown(n - 1) : asked(0); }
 consteval int immediate(int x) { return x; }
 template <class T> constexpr int escalated(T x) { return immediate(x) + asked(0); }
 const float half = 0.5f;
@@ -211,7 +210,6 @@ const float from_half = asked(half);
 [[=sheen::stage]] int manifest_pointer(int x) { constexpr const int* at = chosen(); return *at; }
 [[=sheen::stage]] int doubtful_constant(int x) { const float y = 2; const int z = asked(y); return z; }
 [[=sheen::stage]] int doubtful_global(int x) { return from_half; }
-[[=sheen::stage]] int folded_on_host(int x) { return asked_or_thrown(2); }
 [[=sheen::stage]] int escalation(int x) { return escalated(1); }
 
 struct tally { int copies = 0; tally() {} tally(const tally& other) : copies(other.copies + 1) {} };
@@ -243,6 +241,12 @@ constexpr int vast[1000][1000] = {};
 [[=sheen::stage]] int large_constant(int x) { return vast[x][x]; }
 template <int N> int doubling(int x) { if constexpr (N == 0) return x * x; else return doubling<N - 1>(doubling<N - 1>(x)); }
 [[=sheen::stage]] int too_many_calls(int x) { return doubling<40>(x); }
+struct gapped { char tag; int count; };
+[[=sheen::stage]] int padding(int x) { gapped kept; long bits = x; __builtin_memcpy(&kept, &bits, 8); __builtin_memcpy(&bits, &kept, 8); return bits; }
+[[=sheen::stage]] int padding_by_index(int x) { gapped kept; __builtin_memset(&kept, 1, 8); return ((char*)&kept)[x]; }
+#pragma pack(push, 1)
+[[=sheen::stage]] int packed_local(int x) { struct both { char tag; int count; }; return sizeof(both); }
+#pragma pack(pop)
 #line 5 "grammar.y"
 [[=sheen::stage]] int renumbered(int x) { return x * scale; }
 }

@@ -11,7 +11,11 @@ sheen_add_library_test(library_on_host cases_on_host.cpp)
 sheen_add_library_test(library_on_rough_device cmath_on_rough_device.cpp)
 target_include_directories(library_on_rough_device BEFORE PRIVATE rough_device)
 
-# The same cases and sweeps in stages.
-sheen_add_test(library_on_device cases_on_device.cpp cmath_on_device.cpp)
-sheen_share_header(library_on_device)
-target_compile_options(library_on_device PRIVATE -Wno-psabi)
+# The same sweeps and cases in stages.
+sheen_add_test(library_on_device cmath_on_device.cpp)
+sheen_add_test(library_cases_on_device cases_on_device.cpp)
+sheen_mark_slow(library_cases_on_device)
+foreach(target library_on_device library_cases_on_device)
+  sheen_share_header(${target})
+  target_compile_options(${target} PRIVATE -Wno-psabi)
+endforeach()

@@ -9,6 +9,11 @@
 #include <limits>
 #include <mdspan>
 
+// The generator gives a mirror the standard library's types as arguments, and here it gets other mirrors.
+template <class A, class B>
+inline constexpr bool sheen::generator::library::detail::is_plain<sheen::generator::library::pair<A, B>> =
+    is_plain<A> && is_plain<B>;
+
 namespace mirrored::std {
 
 using namespace sheen::generator::library;

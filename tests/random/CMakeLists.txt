@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_library(random_writer STATIC algorithm_chains.cpp batch.cpp expressions.cpp grid.cpp loop_heads.cpp node.cpp
-  number.cpp operators.cpp program.cpp shrink.cpp statements.cpp subscripts.cpp workgroups.cpp)
+add_library(random_writer STATIC algorithm_chains.cpp batch.cpp expressions.cpp grid.cpp loop_heads.cpp
+  low_level.cpp node.cpp number.cpp operators.cpp program.cpp shrink.cpp statements.cpp subscripts.cpp workgroups.cpp)
 target_compile_features(random_writer PUBLIC cxx_std_26)
 target_compile_options(random_writer PUBLIC -O0)
 target_link_libraries(random_writer PUBLIC sheen_warnings)

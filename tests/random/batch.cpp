@@ -7,6 +7,7 @@ namespace random_programs {
 namespace {
 
 constexpr const char* prelude = R"(#include <bit>
+#include <cstring>
 #include <sheen/sheen.hpp>
 #include <type_traits>
 #include <utility>

@@ -122,7 +122,7 @@ node function_writer::any_statement(int size) {
   if (size > 1) {
     // Templates are few and short, and only they can hold `if constexpr`.
     if (names_.in_template && roll_.one_in(2)) return branch(size - 1);
-    switch (roll_.below(9)) {
+    switch (roll_.below(observed_ ? 11 : 9)) {
       case 0:
       case 1: return branch(size - 1);
       case 2:
@@ -130,9 +130,12 @@ node function_writer::any_statement(int size) {
       case 4: return loop(size - 1);
       case 5: return selection(size - 1);
       case 6: return lambda_declaration();
+      case 9: return skipped_block(size - 1);
+      case 10: return guarded_block(size - 1);
       default: return declaration();
     }
   }
+  if (observed_ && roll_.one_in(6)) return low_level_statement();
   if (roll_.one_in(break_target_ ? 4 : 14)) return jump();
   return roll_.one_in(3) ? declaration() : simple_statement();
 }

@@ -43,6 +43,17 @@ class function_writer {
   node array_loop(const variable& array, int size);
   node selection(int size);
 
+  // In low_level.cpp.
+  node low_level_statement();
+  node byte_access();
+  node punning();
+  node bit_fields();
+  node wide_arithmetic();
+  node recursion();
+  node skipped_block(int size);
+  node guarded_block(int size);
+  node word(scalar type);
+
   scope& names_;
   dice& roll_;
   expression_writer expressions_;

@@ -114,14 +114,14 @@ TEST(outline, a_misread_declaration_does_not_harm_the_next) {
     EXPECT_TRUE(outlined(odd + " int g() {} namespace n { int h(); }").ends_with(" g{} n::[h()]")) << odd;
 }
 
-TEST(outline, keeps_only_the_declarations_of_the_standard_library_and_the_generator) {
-  EXPECT_EQ(
-      scanned("extern \"C++\" { namespace std [[v(1)]] { enum e { a }; inline namespace n { int f() { {b} } } } }")
-          .tokens(),
-      "extern \"C++\" { namespace std [ [ v ( 1 ) ] ] { enum e { a } ; inline namespace n { int f ( ) { } } } }");
-  for (const std::string space : {"sheen::generator", "sheen::generator::lower", "std::ranges"})
+TEST(outline, keeps_only_the_declarations_of_the_generator) {
+  EXPECT_EQ(scanned("extern \"C++\" { namespace sheen::generator { enum e { a }; namespace n { int f() { {b} } } } }")
+                .tokens(),
+            "extern \"C++\" { namespace sheen :: generator { enum e { a } ; namespace n { int f ( ) { ... } } } }");
+  for (const std::string space : {"sheen::generator", "sheen::generator::lower"})
     EXPECT_FALSE(scanned("namespace " + space + " { struct s { int kept; }; }").find("kept")) << space;
-  for (const std::string space : {"sheen", "sheen::generator::library::detail", "my::std", "std {} namespace"})
+  for (const std::string space :
+       {"sheen", "sheen::generator::library::detail", "std::ranges", "sheen::generator {} namespace"})
     EXPECT_TRUE(scanned("namespace " + space + " { struct s { int kept; }; }").find("kept")) << space;
 }
 

@@ -50,6 +50,8 @@ std::string_view name_of(kernel_abi::check_kind kind) {
     case bounds: return "bounds";
     case alignment: return "alignment";
     case division: return "division";
+    case error_path: return "error_path";
+    case recursion: return "recursion";
   }
   return "";
 }

@@ -28,7 +28,8 @@ constexpr name keyword_meaning(name word) {
     case "private"_n: case "protected"_n: case "public"_n: case "register"_n: case "reinterpret_cast"_n:
     case "requires"_n: case "static_assert"_n: case "thread_local"_n: case "throw"_n: case "try"_n: case "typedef"_n:
     case "typeid"_n: case "union"_n: case "virtual"_n: case "volatile"_n: case "wchar_t"_n: case "__attribute__"_n:
-    case "__restrict"_n: case "__restrict__"_n: case "__extension__"_n: case "__typeof__"_n: return word;
+    case "__restrict"_n: case "__restrict__"_n: case "__extension__"_n: case "__typeof__"_n: case "__int128"_n:
+    case "__int128_t"_n: case "__uint128_t"_n: return word;
       // clang-format on
     case "and"_n: return "&&"_n;
     case "or"_n: return "||"_n;

@@ -20,6 +20,7 @@ struct scope_facts {
   name word = 0;
   name outermost = 0;  ///< The word of the namespace around all the others.
   bool is_inline = false;
+  bool is_local = false;  ///< It is inside a function or an initialiser, where only the front end can see it.
 };
 
 using word_and_number = std::pair<name, name>;
@@ -39,12 +40,18 @@ class name_finder {
     for (const source_file& file : text.files) {
       const auto [known, is_new] = numbers.emplace(name_of(file_name_of(file.path)), numbers.size());
       if (is_new) text.add_answer(topic::file_named, 0, known->first, known->second);
+      if (file.has_unread_bodies) text.add_answer(topic::unread_file, 0, known->first, known->second);
       file_names_.push_back(known->second);
     }
   }
 
   void find() {
     for (index_ = 1; index_ < static_cast<int>(text_.entries.size()); ++index_) {
+      const outline_kind around = text_.entries[entry().parent].kind;
+      const bool is_member =
+          !entry().parent || around == outline_kind::namespace_body || around == outline_kind::class_body;
+      scopes_[index_].is_local = !is_member || scopes_[entry().parent].is_local;
+      if (scopes_[index_].is_local) continue;
       follow_linkage();
       switch (entry().kind) {
         case outline_kind::namespace_body: note_namespace(); break;
@@ -177,10 +184,24 @@ class name_finder {
       text_.add_answer(topic::outside_class, qualifier_, own.word, index_);
     }
     if (is_template && own.body) text_.add_answer(topic::templates, text_.entries[own.parent].word, own.word, index_);
+    if (own.body && scopes_[own.parent].word == "std"_n && tokens_[own.name_token].word == "operator"_n && !qualifier_)
+      note_standard_operator();
     if (own.body) return;
     if (!own.is_friend) note_prototype();
     for (int at = own.name_token + 1; at < own.last; at = after_group(tokens_, at))
       if (starts_contract(tokens_, at)) return text_.add_answer(topic::with_contracts, 0, own.word, index_);
+  }
+
+  /// There are hundreds of each symbol, and only those that name an operand's class can apply.
+  void note_standard_operator() {
+    int open = 0;
+    operator_name(tokens_, entry().name_token, open);
+    while (tokens_[open].word == "["_n) open = after_group(tokens_, open);
+    std::unordered_set<name> noted;
+    for (int at = open; at < tokens_[open].partner; ++at)
+      if (tokens_[at].kind == token_kind::identifier && text_.spellings[tokens_[at].spelling][0] != '_' &&
+          noted.insert(tokens_[at].word).second)
+        text_.add_answer(topic::std_operators, tokens_[at].word, entry().word, index_);
   }
 
   void note_prototype() {

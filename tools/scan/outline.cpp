@@ -1,4 +1,4 @@
-// Splits the tokens into the declarations of namespaces and classes, without looking into bodies. This shows what
+// Splits the tokens into the declarations of namespaces and classes, and finds the classes in bodies. This shows what
 // reflection hides: template headers, friends, using-declarations, and what was declared before what.
 #include <sheen/generator/source/skipping.hpp>
 #include <sheen/generator/support/list.hpp>
@@ -82,7 +82,9 @@ class outliner {
     while (at < end) {
       const token& next = tokens_[at];
       if (next.word == ";"_n) break;
-      if (next.word == "{"_n && read_braces(index, at, seen)) {
+      const bool ends_function = next.word == "{"_n && read_braces(index, at, seen);
+      if (next.word == "{"_n && (ends_function || entries_[index].body != at)) read_local_classes(index, at);
+      if (ends_function) {
         at = after_group(tokens_, at) - 1;
         break;
       }
@@ -96,6 +98,23 @@ class outliner {
     }
     entries_[index].last = at < end ? at : end - 1;
     return at + 1;
+  }
+
+  /// The entry of such a class ends with its brace.
+  void read_local_classes(int parent, int open) {
+    for (int at = open + 1, close = tokens_[open].partner; at < close; ++at) {
+      const name word = tokens_[at].word;
+      if ((word != "struct"_n && word != "class"_n && word != "union"_n) || tokens_[at - 1].word == "enum"_n) continue;
+      const bool is_named = tokens_[at + 1].kind == token_kind::identifier;
+      const int body = at + 1 + is_named + (is_named && tokens_[at + 2].word == "final"_n);
+      if (tokens_[body].word != "{"_n) continue;
+      const int index = add(outline_kind::class_body, parent, at);
+      const int last = tokens_[body].partner;
+      entries_[index] = {outline_kind::class_body, false, parent, at,
+                         is_named ? at + 1 : 0,    body,  last,   is_named ? tokens_[at + 1].word : 0};
+      read_members(index, body + 1, last);
+      at = last;
+    }
   }
 
   /// Whether a word follows braces where only a punctuator could, as after a body that was taken for an initialiser.

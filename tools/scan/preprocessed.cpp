@@ -45,6 +45,9 @@ class output_reader {
         read_directive(next);
       } else if (unread_.holds(next)) {
         made_.files[file_].has_unread_bodies = true;
+        // Or it would pass for an empty body.
+        if (made_.tokens.back().word == "{"_n)
+          add({"...", unreadable_word, token_kind::unreadable, false, false, next.line, 0});
       } else if (next.kind == token_kind::identifier && next.text.contains('\\')) {
         const std::string text = with_utf8(next.text);
         add({text, name_of(text), next.kind, false, next.follows_space, next.line, next.column});
@@ -87,6 +90,7 @@ class output_reader {
     made.spelling = spelling;
     made_.tokens.push_back(made);
     if (next.kind != token_kind::punctuator) return;
+    if (next.word == "{"_n && is_packing_) made_.add_answer(topic::packed, index, 0, index);
     if (opens_bracket(next.word)) open_brackets_.push_back(index);
     if (closes_bracket(next.word)) close_bracket(index);
   }
@@ -124,9 +128,25 @@ class output_reader {
     open_brackets_.pop_back();
   }
 
+  void follow_packing(std::string_view pragma) {
+    const bool pops = pragma.contains("pop");
+    // A pop to a name may undo any number of pushes.
+    if (pops && (pragma.contains(',') || outer_packings_.empty())) {
+      outer_packings_.clear();
+      is_packing_ = true;
+    } else if (pops) {
+      is_packing_ = outer_packings_.back();
+      outer_packings_.pop_back();
+    } else {
+      if (pragma.contains("push")) outer_packings_.push_back(is_packing_);
+      is_packing_ = !pragma.ends_with("()");
+    }
+  }
+
   void read_directive(lexeme hash) {
     const std::string_view text = lexer_.take_line();
     if (text == "pragma sheen folder") made_.files[file_].marks_sheen_folder = true;
+    if (text.starts_with("pragma pack")) follow_packing(text);
     if (text.starts_with("embed")) {
       hash.text = "#embed";
       hash.word = unreadable_word;
@@ -151,6 +171,7 @@ class output_reader {
     using enum line_marker::reason;
     const std::string_view flags = text.substr(at);
     const auto why = flags.starts_with("\" 1") ? enters : flags.starts_with("\" 2") ? leaves : renumbers;
+    if (path != made_.files[file_].path) unread_.in_host_header = is_for_the_host(path);
     file_ = number_of(path);
     // Each system macro's expansion is set off by markers that only repeat the line.
     const bool is_system = flags.contains('3');
@@ -174,7 +195,8 @@ class output_reader {
   unread_bodies unread_;
   unit made_;
   std::uint16_t file_ = 0;
-  bool is_system_ = false;
+  bool is_system_ = false, is_packing_ = false;
+  std::vector<bool> outer_packings_;
   std::unordered_map<std::string, std::uint16_t> file_numbers_;
   std::vector<known_word> words_ = std::vector<known_word>(1 << 10);
   std::vector<int> open_brackets_;

@@ -39,6 +39,8 @@ unit scan(const std::string& output, const file_reader& read_file) {
     find_columns(text, read_file);
     find_declarations(text);
     find_names(text);
+    find_error_paths(text);
+    find_table_uses(text);
     return text;
   } catch (const too_large&) {
     return empty_unit(scan_result::too_large);

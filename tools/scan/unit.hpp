@@ -88,6 +88,8 @@ void find_origins(unit& text);
 void find_columns(unit& text, const file_reader& read_file);
 void find_declarations(unit& text);
 void find_names(unit& text);
+void find_error_paths(unit& text);
+void find_table_uses(unit& text);
 written_index write_index(unit text);
 
 /// For each entry that declares a function of the user's, the entry that defines it with the same head, or 0.

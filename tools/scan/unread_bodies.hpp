@@ -1,16 +1,39 @@
-// The front end never reads the text of namespace `std`, whose place the device library takes, or that of the generator
-// itself. They are three quarters of a small file's tokens, so only their declarations are indexed.
+// The front end never reads the generator's own text, or the parts of the standard library that need a heap or an
+// operating system. They are most of a small file's tokens, so only their declarations are indexed.
 #pragma once
 
+#include <algorithm>
+#include <string_view>
 #include <vector>
 
 #include "lexer.hpp"
 
 namespace sheen::scan {
 
+/// Whether a device has no use for what a standard header defines, by the start of its name.
+inline bool is_for_the_host(std::string_view path) {
+  // clang-format off
+  constexpr std::string_view starts[] = {
+      // Text, files, time and threads.
+      "basic_ios", "basic_string", "charconv", "chrono_io", "codecvt", "format", "fs_", "fstream", "ios", "iomanip",
+      "istream", "locale", "mutex", "ostream", "quoted_string", "regex", "sstream", "std_mutex", "std_thread",
+      "stop_token", "stream", "text_encoding", "unicode", "glue_",
+      // What allocates.
+      "alloc", "cpyfunc", "deque", "exception", "forward_list", "funcwrap", "generator", "hashtable", "indirect", "list",
+      "memory_resource", "mofunc", "new_allocator", "node_handle", "out_ptr", "shared_ptr", "std_function", "stdexcept",
+      "stl_bvector", "stl_deque", "stl_list", "stl_map", "stl_multi", "stl_set", "stl_tree", "stl_vector",
+      "system_error", "unique_ptr", "unordered_", "uses_allocator", "valarray", "vector",
+      // What the host compiler evaluates, or the device library stands in for.
+      "array", "atomic", "limits", "mdspan", "meta", "ratio", "span", "tuple", "type_traits"};
+  // clang-format on
+  return std::ranges::any_of(starts, [&](std::string_view start) { return file_name_of(path).starts_with(start); });
+}
+
 class unread_bodies {
  public:
-  /// Takes each token in turn. True for one between the braces of a function or class of those namespaces.
+  bool in_host_header = false;
+
+  /// Takes each token in turn. True for one between the braces of such a function or class.
   bool holds(const lexeme& next) {
     if (depth_in_body_ > 0) {
       depth_in_body_ += (next.word == "{"_n) - (next.word == "}"_n);
@@ -37,12 +60,12 @@ class unread_bodies {
   }
 
  private:
-  enum class place : std::uint8_t { global, sheen, generator, unread, other };
+  enum class place : std::uint8_t { global, sheen, generator, standard, unread, other };
   enum class head : std::uint8_t { other, name_space, list_of_names };
 
   static place inside(place outer, name word) {
     switch (outer) {
-      case place::global: return word == "std"_n ? place::unread : word == "sheen"_n ? place::sheen : place::other;
+      case place::global: return word == "std"_n ? place::standard : word == "sheen"_n ? place::sheen : place::other;
       case place::sheen: return word == "generator"_n ? place::generator : place::other;
       case place::generator: return word == "library"_n ? place::other : place::unread;
       default: return outer;
@@ -54,7 +77,8 @@ class unread_bodies {
   void open_brace() {
     if (head_ == head::name_space) {
       open_.push_back(previous_ == "namespace"_n ? inside(around(), 0) : next_place_);
-    } else if (head_ == head::other && (around() == place::unread || around() == place::generator)) {
+    } else if (head_ == head::other && (around() == place::unread || around() == place::generator ||
+                                        (around() == place::standard && in_host_header))) {
       depth_in_body_ = 1;
     } else {
       open_.push_back(head_ == head::other ? place::other : around());

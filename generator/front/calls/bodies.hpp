@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheen/generator/front/built_ins/contracts.hpp>
+#include <sheen/generator/front/constants/unwritten_tables.hpp>
 #include <sheen/generator/front/conversions/member_initializers.hpp>
 #include <sheen/generator/front/statements/statements.hpp>
 #include <sheen/generator/front/text/definitions.hpp>
@@ -23,6 +24,9 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   const inside_function trip(r, text, text.template_parameters.count ? target.template_arguments : no_type);
   const nesting level(r);
   made.where = text.head.name_at;
+  made.is_library |= r.texts.origin_at(made.where) == origin::standard;
+  for (int at = text.head.specifiers; at && at < made.where; ++at)
+    made.is_always_inlined |= r.tokens[at].word == "always_inline"_n || r.tokens[at].word == "__always_inline__"_n;
   parameter_list parameters;
   if (text.head.parameters) move_to(r, text.head.parameters);
   if (!text.head.parameters || !source.entity || !read_parameter_names(r, target.signature, parameters)) {
@@ -52,8 +56,13 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
 
   const scope* parameter_names = r.names;
   if (source.word == constructor_name) member_initializers(r, text).emit_all(object);
+  r.texts.open(text.head.body);
   move_to(r, r.body.start = text.head.body);
+  const int jumps = r.known.jumps.size();
+  const int statics = r.known.unsettled_statics.size();
   read_block(r);
+  if (r.known.jumps.size() > jumps) refuse_jump(r.known.jumps.back().jump->where);
+  while (r.known.unsettled_statics.size() > statics) settle_static(r, r.known.unsettled_statics.pop());
   if (r.body.returns) settle_returns(r, text);
   if (is_pattern(r, made.result)) set_result(r, void_type, made.where);
   r.names = parameter_names;
@@ -73,6 +82,8 @@ constexpr void read_body(reader& r, function_id which) {
   r.body.tail = &made.body;
   const int first_node = r.tree.expressions.size();
   state.state = progress::reading;
+  const int jumps = r.known.jumps.size();
+  const int statics = r.known.unsettled_statics.size();
   try {
     if (made.instruction != math_function::none || made.built_in != intrinsic::none) {
       declare_parameters(r, target, made);
@@ -88,6 +99,8 @@ constexpr void read_body(reader& r, function_id which) {
     // What is wrong in a body is never a failed substitution.
     failure.ill_formed = false;
     state.state = progress::unread;
+    r.known.jumps.truncate(jumps);
+    r.known.unsettled_statics.truncate(statics);
     made.body = {};
     made.before = made.after = {};
     throw;
@@ -99,18 +112,36 @@ constexpr void read_body(reader& r, function_id which) {
   r.tree.current = outer_function;
 }
 
-/// Objects on a device are never destroyed, which is right only if that would do nothing.
-constexpr void require_idle_destructor(reader& r, type_id record, position where) {
+/// None if it does nothing of its own.
+constexpr callee* own_destructor(reader& r, type_id record, position where) {
   list<overload> found;
   own_functions(r, record, destructor_name, found);
   for (const overload& next : found) {
-    if (r.host.traits_of_function(next.function->entity).is_defaulted) continue;
-    const position name_at = require_position(r, next.function->entity, "the body of", where);
-    const outline_entry& entry = entry_at(r, name_at);
-    if (!entry.body || entry.last != entry.body + 1)
-      refuse(where,
-             quoted(type_text(r, plain(record))) + " has a destructor that does something, and a device runs none",
-             "do that work in a function that you call");
+    complete_callee(r, *next.function, where);
+    const entity_id what = next.function->entity;
+    if (next.function->traits.is_defaulted || next.function->traits.is_deleted) continue;
+    const outline_entry& entry =
+        entry_at(r, what ? require_position(r, what, "the body of", where) : next.function->head.name_at);
+    if (!entry.body || entry.last != entry.body + 1) return next.function;
+  }
+  return nullptr;
+}
+
+constexpr bool has_own_destructor(reader& r, type_id record, position where) {
+  return own_destructor(r, record, where);
+}
+
+constexpr void need_destructor(reader& r, type_id id, position where) {
+  type& facts = r.types[id];
+  if (!facts.has_destructor || r.body.unevaluated) return;
+  if (facts.kind == type_kind::array) return need_destructor(r, facts.target, where);
+  for (int i = 0; i < facts.fields.count && !facts.is_union; ++i)
+    need_destructor(r, r.types.fields[facts.fields.first + i].type, where);
+  const scoped_value exact(r.body.fast_math, false);
+  if (facts.destructor) {
+    function_for(r, *r.known.functions[facts.destructor].source, where);
+  } else if (callee* own = is_read_in_full(r, id) ? own_destructor(r, id, where) : nullptr) {
+    facts.destructor = function_for(r, routine_of(r, *own, where), where);
   }
 }
 

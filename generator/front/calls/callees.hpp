@@ -111,7 +111,7 @@ constexpr callee* callee_in_text(reader& r, position name_at, const scope* conte
 /// A result that is to be deduced is a pattern, and `decltype(auto)` is the non-deduced one.
 constexpr type_id read_result_type(reader& r, const callee& function, const parameter_list& parameters) {
   const function_head& head = function.head;
-  if (function.word == constructor_name) return void_type;
+  if (function.word == constructor_name || function.word == destructor_name) return void_type;
   if (function.is_lambda && !head.trailing_result) return placeholder_type(r);
   const scoped_value restore(r.names);
   if (head.trailing_result) bind_parameters(r, parameters);
@@ -176,7 +176,7 @@ constexpr void read_declared_signature(reader& r, callee& function) {
 constexpr bool is_c_function(reader& r, entity_id function) {
   const entity& facts = r.host.entities[function];
   const run in_standard = r.texts.find(topic::suppliers, space_key(r, standard_namespace), facts.word);
-  bool is_standard = false;
+  bool is_standard = is_one_of(facts.word, {"sincos"_n, "sincosf"_n, "exp10"_n, "exp10f"_n});
   for (int i = 0; i < in_standard.count; ++i)
     is_standard |= r.texts.entry(r.texts.value(in_standard, i)).kind == outline_kind::using_declaration;
   if (!is_standard || !r.texts.find(topic::suppliers, space_key(r, library_namespace), facts.word).count) return false;

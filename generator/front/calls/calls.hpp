@@ -14,7 +14,9 @@ constexpr function_id function_for(reader& r, routine& target, position where) {
     const callee& source = *target.source;
     const function_marks marks = target.entity ? r.host.marks_of(target.entity) : function_marks{};
     if (marks.checked && !r.tree.options.is_checked) throw needs_checked_mode{};
-    const bool is_library = source.entity && r.host.entities[source.entity].home != origin::user;
+    const position text = source.head.name_at;
+    const bool is_library = (source.entity && r.host.entities[source.entity].home != origin::user) ||
+                            (text && r.texts.origin_at(text) == origin::standard);
     function made{};
     made.result = r.types[target.signature].target;
     made.has_object = source.traits.has_object;
@@ -30,6 +32,7 @@ constexpr function_id function_for(reader& r, routine& target, position where) {
     known = r.tree.functions.add(made);
     r.known.functions.add(
         {&target, progress::unread, r.body.fast_math || marks.fast_math, 0, 0, {}, 0, false, false, {}});
+    r.known.functions[known].recursion_depth = marks.recursion_depth;
   }
   if (!r.body.unevaluated) r.body.needs = r.known.needs.add({known, where, r.body.needs});
   return known;
@@ -41,8 +44,7 @@ constexpr type_id result_of(reader& r, routine& target, position where) {
     const function_id function = function_for(r, target, where);
     read_body(r, function);
     if (is_pattern(r, r.types[target.signature].target))
-      refuse(where, "this function calls itself, and a device has no call stack",
-             "use a loop, with an array as a stack if it needs one");
+      refuse(where, "Sheen cannot deduce the result of a function that leads back to itself", "write its type out");
   }
   return r.types[target.signature].target;
 }
@@ -70,8 +72,8 @@ constexpr expression_id make_call(reader& r, op kind, type_id result, const oper
   set_operands(r, made, arguments);
   for (const expression_id argument : arguments) {
     const expression& passed = r.nodes[argument];
-    node.has_effects |=
-        (passed.category != value_category::value && !is_const(passed.type)) || r.types[passed.type].holds_pointers;
+    node.has_effects |= (passed.category != value_category::value && !is_const(passed.type)) ||
+                        r.types[passed.type].holds_pointers || r.types[passed.type].has_mutable;
   }
   return made;
 }
@@ -116,7 +118,7 @@ constexpr bool is_immediate(reader& r, const callee& function, const operands& a
   for (const expression_id argument : arguments)
     if (r.nodes[argument].kind != op::constant) return false;
   return entry.body && mentions(tokens, entry.first, name_at, "constexpr"_n) &&
-         mentions(tokens, entry.body, entry.last, function.word);
+         mentions(tokens, entry.body, entry_at(r, position(entry.body)).last, function.word);
 }
 
 constexpr expression_id host_call(reader& r, routine& target, const operands& arguments, position where);
@@ -131,9 +133,11 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   if (traits.is_deleted) ill_formed(where, "this function is deleted");
   if (r.body.unevaluated) require_accessible(r, source.entity, where);
   if (traits.is_defaulted) return call_defaulted(r, target, object, arguments, where);
-  if (traits.is_variadic && !r.body.unevaluated)
-    refuse(where, entity_text(r, source.entity) + " takes C-style variable arguments, which a device cannot pass",
-           "use a variadic template");
+  // No body on a device can read the rest of a variable list.
+  for (int i = argument_count(r, target.signature); traits.is_variadic && i < arguments.size(); ++i)
+    if (r.nodes[arguments[i]].has_effects && !r.body.unevaluated)
+      refuse(where, entity_text(r, source.entity) + " takes C-style variable arguments, which a device cannot pass",
+             "use a variadic template");
   operands passed;
   if (traits.has_object) {
     if (!object) ill_formed(where, "this member function needs an object");
@@ -153,7 +157,8 @@ constexpr expression_id call_routine(reader& r, routine& target, expression_id o
   const bool drops_object = object && !traits.has_object && !skipped;
   const expression_id dropped = drops_object && r.nodes[object].has_effects ? object : expression_id{};
   if (r.host.entities[source.entity].home == origin::standard && !r.body.unevaluated) {
-    if (source.word == "is_constant_evaluated"_n) return make_is_constant_evaluated(r, where);
+    if (source.word == "is_constant_evaluated"_n || source.word == "__is_constant_evaluated"_n)
+      return make_is_constant_evaluated(r, where);
     if (const expression_id value =
             traits.has_object && r.nodes[object].has_effects ? expression_id{} : host_call(r, target, passed, where))
       return make_sequence(r, dropped, value);
@@ -190,7 +195,7 @@ constexpr expression_id call_library(reader& r, std::string_view function, const
 
 constexpr expression_id function_place(reader& r, routine& target, position where) {
   if (target.source->traits.has_object)
-    refuse(where, "a device has no pointers to members", "wrap the call in a lambda");
+    refuse(where, "Sheen cannot tell which function this names", "wrap the call in a lambda");
   if (target.source->is_c_function) {
     const expression_id set = make(r, overload_set, no_type, where);
     r.nodes[set].index = r.known.meanings.add(library_name(r, r.host.entities[target.entity].label, where));
@@ -208,7 +213,8 @@ constexpr expression_id function_named(reader& r, expression_id overloads, type_
   wanted = r.types.referred(wanted);
   if (r.types[wanted].kind == type_kind::pointer) wanted = r.types[wanted].target;
   if (r.types[wanted].kind != type_kind::function) wanted = no_type;
-  if (!wanted && named.overloads.count != 1) return {};
+  // Template arguments can single one out.
+  if (!wanted && named.overloads.count != 1 && !named.template_arguments) return {};
   routine* best = nullptr;
   for (int i = 0; i < named.overloads.count; ++i) {
     callee& function = *r.known.overloads[named.overloads.first + i].function;
@@ -222,6 +228,7 @@ constexpr expression_id function_named(reader& r, expression_id overloads, type_
         (!wanted || deduce_list(r, function.traits.signature, parameters, found)))
       target = instantiate(r, function, found);
     if (!target || (wanted && !have_same_parameters(r, target->signature, wanted))) continue;
+    if (best && !wanted) return {};
     if (best && function.is_c_function) continue;
     if (best && best->source->is_template == function.is_template && !best->source->is_c_function)
       refuse(named.where, "Sheen cannot tell which function this names", "wrap the call in a lambda");
@@ -257,36 +264,115 @@ constexpr std::string argument_types_text(reader& r, const operands& arguments) 
   return "(" + text + ")";
 }
 
-/// `object` is the one before the dot, or else `this` if there is one.
-constexpr expression_id call_named(reader& r, const meaning& named, expression_id object, const operands& arguments) {
-  if (const expression_id cast = named.overloads.count ? call_cast(r, named, arguments) : expression_id{}) return cast;
+constexpr bool has_mirror(const reader& r, const list<overload>& functions) {
+  for (const overload& next : functions)
+    if (r.host.entities[next.function->entity].parent == library_namespace) return true;
+  return false;
+}
+
+/// The device library's functions are for numbers of up to 64 bits.
+constexpr bool has_wide_operand(const reader& r, const operands& arguments) {
+  for (const expression_id next : arguments) {
+    const type& facts = r.types[r.nodes[next].type];
+    if (facts.kind <= type_kind::wide_integer && facts.size > 8) return true;
+  }
+  return false;
+}
+
+/// Where the device library has no form for some arguments, the standard library's own text is read.
+constexpr void enter_unmirrored(reader& r, contest& among, const search& mirrored, const operands& arguments,
+                                const call_shape& shape) {
+  if (r.texts.token_at(mirrored.where).kind != token_kind::identifier) return;
+  search s{mirrored.word, sketch_at(r, mirrored.where), mirrored.where, true};
+  s.skips_mirrors = true;
+  search_members(r, s, standard_namespace);
+  for (const overload& next : mirrored.functions)
+    if (r.host.entities[next.function->entity].parent != library_namespace)
+      add_function(s, next.function, next.is_unsure);
+  among.enter(s.functions.begin(), s.functions.size(), arguments, shape);
+}
+
+/// The same for one of the library's function objects of `std::ranges`. None if it is not one.
+constexpr expression_id unmirrored_object(reader& r, type_id mirror, position where) {
+  constexpr std::string_view prefix = "ranges_";
+  const entity& facts = r.host.entities[r.types[mirror].entity];
+  if (facts.home != origin::sheen || !facts.label.starts_with(prefix)) return {};
+  const std::string_view label = facts.label.substr(prefix.size());
+  list<entity_id> found;
+  r.host.find(unmirrored_namespace, "ranges"_n, sketch_of('r', 6), found);
+  // A negative sketch passes over the mirrors there too.
+  r.host.find(found.pop(), name_of(label), -sketch_of(label[0], label.size()), found);
+  return found.empty() ? expression_id{} : named_constant(r, found[0], where);
+}
+
+constexpr expression_id call_value(reader& r, expression_id target, const operands& arguments, position where);
+
+/// For a call that no function takes.
+constexpr void require_device_form(reader& r, const callee& function, const operands& arguments, position where) {
+  if (r.body.unevaluated || r.host.entities[function.entity].home != origin::sheen) return;
+  refuse(
+      where,
+      "a device has no " + entity_text(r, function.entity) + " for the arguments " + argument_types_text(r, arguments),
+      "see the docs for the forms that it has");
+}
+
+/// Enters all that a name and the arguments bring. Gives the function instead if no contest is needed.
+constexpr routine* enter_functions(reader& r, contest& among, const meaning& named, const operands& arguments,
+                                   const call_shape& shape) {
   search s{named.word, 0, named.where};
   if (named.kind == meaning_kind::functions) add_meaning(r, s, named);
-  const bool is_method = !s.functions.empty() && is_member(*s.functions[0].function);
   type_id unseen{};
-  if (named.searches_arguments && !is_method) {
+  if (named.searches_arguments) {
     s.sketch = r.texts.token_at(named.where).word == "operator"_n ? 0 : sketch_at(r, named.where);
     unseen = search_arguments(r, s, arguments);
   }
   if (s.functions.empty() && !unseen)
     r.body.unevaluated ? ill_formed(named.where, "no function has this name") : refuse_unknown_name(r, named.where);
-  if (!is_method) object = {};
+
   // The host compiler accepted the call, so a lone function takes these arguments.
   if (s.functions.size() == 1 && !s.functions[0].function->is_template && !unseen && !r.body.unevaluated &&
-      !r.names->in_template && !is_method) {
+      !r.names->in_template) {
     routine& only = routine_of(r, *s.functions[0].function, named.where);
-    if (arguments.size() <= argument_count(r, only.signature))
-      return call_routine(r, only, object, arguments, 0, named.where);
+    if (arguments.size() <= argument_count(r, only.signature)) return &only;
   }
-  contest among(r, named.where);
-  among.enter(s.functions.begin(), s.functions.size(), arguments, {object, is_method, named.template_arguments});
+  const bool is_mirrored = has_mirror(r, s.functions);
+  if (!is_mirrored || !has_wide_operand(r, arguments))
+    among.enter(s.functions.begin(), s.functions.size(), arguments, shape);
+  if (is_mirrored && among.empty()) enter_unmirrored(r, among, s, arguments, shape);
   require_friends_seen(r, unseen, among, named.where);
-  if (among.empty() && !r.body.unevaluated && r.host.entities[s.functions[0].function->entity].home == origin::sheen)
-    refuse(named.where,
-           "a device has no " + entity_text(r, s.functions[0].function->entity) + " for the arguments " +
-               argument_types_text(r, arguments),
-           "see the docs for the forms that it has");
+  if (among.empty()) require_device_form(r, *s.functions[0].function, arguments, named.where);
+  return nullptr;
+}
+
+constexpr expression_id call_method(reader& r, const meaning& named, expression_id object, const operands& arguments) {
+  contest among(r, named.where);
+  among.enter(named, arguments, {object, true, named.template_arguments});
+  if (among.empty()) require_device_form(r, *r.known.overloads[named.overloads.first].function, arguments, named.where);
   return call_routine(r, *among.winner("function").target, object, arguments, object ? 1 : 0, named.where);
+}
+
+/// `object` is the one before the dot, or else `this` if there is one.
+constexpr expression_id call_named(reader& r, const meaning& named, expression_id object, const operands& arguments) {
+  if (const expression_id cast = named.overloads.count ? call_cast(r, named, arguments) : expression_id{}) return cast;
+  if (named.word == "__invoke"_n && !arguments.empty() && r.texts.origin_at(named.where) == origin::standard) {
+    // The host would be asked for the result, and cannot tell for a lambda.
+    operands rest;
+    for (int i = 1; i < arguments.size(); ++i) rest.push(arguments[i]);
+    return call_value(r, arguments[0], rest, named.where);
+  }
+  if (named.overloads.count && is_member(*r.known.overloads[named.overloads.first].function))
+    return call_method(r, named, object, arguments);
+  contest among(r, named.where);
+  const call_shape shape{{}, false, named.template_arguments};
+  routine* only = nullptr;
+  const std::uint64_t context = (std::uint64_t(named.overloads.first) << 34) |
+                                (std::uint64_t(declaration_around(r, named.where)) << 2) |
+                                (2 * named.searches_arguments) | (r.names && r.names->in_template);
+  among.enter_found(named.word, context, arguments, shape, [&] {
+    only = enter_functions(r, among, named, arguments, shape);
+    return !only && !among.empty();
+  });
+  return call_routine(r, only ? *only : *among.winner("function").target, {}, arguments, 0, named.where);
 }
 
 constexpr expression_id call_value(reader& r, expression_id target, const operands& arguments, position where) {
@@ -295,9 +381,15 @@ constexpr expression_id call_value(reader& r, expression_id target, const operan
   if (is_record(r, node.type)) {
     contest among(r, where);
     among.enter(lookup_member(r, node.type, "()"_n, 0, where), arguments, {target, true});
+    if (const expression_id own = among.empty() ? unmirrored_object(r, node.type, where) : expression_id{})
+      return call_value(r, own, arguments, where);
     return call_routine(r, *among.winner("call operator").target, target, arguments, 1, where);
   }
+  if (node.kind == bound_member) return call_bound_member(r, target, arguments, where);
   const expression_id pointer = value_of(r, target);
+  // The libraries call their arguments as `std::invoke` does.
+  if (r.types[r.nodes[pointer].type].kind == type_kind::member_pointer && r.texts.origin_at(where) != origin::user)
+    return call_member_pointer(r, pointer, arguments, where);
   const type_id signature = r.types[r.nodes[pointer].type].target;
   if (r.types[signature].kind != type_kind::function || argument_count(r, signature) != arguments.size())
     ill_formed(where, "this cannot be called so");

@@ -109,7 +109,7 @@ class closure_builder {
   constexpr void add_field(type_id type, expression_id initial) {
     const int alignment = alignment_of(r_, type);
     size_ = (size_ + alignment - 1) / alignment * alignment;
-    parts_.push({{}, type, size_, false, false, nullptr});
+    parts_.push({{}, type, size_, false, false});
     values_.push(stored_form(r_, type, initial));
     size_ += size_of(r_, type);
     if (alignment > alignment_) alignment_ = alignment;
@@ -128,6 +128,8 @@ class closure_builder {
 
 // lambda: captures [template-header] [parameters] specifiers ["->" type] body
 constexpr expression_id read_lambda(reader& r) {
+  r.known.functions[r.body.function].has_unread_text = true;
+  ++r.known.lambdas;
   callee& function = new_callee(r);
   function.word = "()"_n;
   function.is_lambda = true;
@@ -192,7 +194,8 @@ constexpr void introduce_closures(reader& r, type_id id) {
   }
   if (facts.entity || std::exchange(facts_of(r, id).is_introduced, true)) return;
   callee& function = *facts_of(r, id).call_operator;
-  type_id signature{};
+  type_id signature = facts_of(r, id).known_calls;
+  if (signature) introduce_closures(r, signature);
   if (has_plain_signature(r, function)) {
     routine& only = routine_of(r, function, here(r));
     result_of(r, only, function.head.name_at);

@@ -24,7 +24,7 @@ constexpr bool takes_enumeration(reader& r, callee& function, const operands& bo
 
 /// An `==` that has a matching `!=` beside it is never rewritten.
 constexpr bool has_inequality(reader& r, callee& equality, position where) {
-  if (equality.word != "=="_n) return false;
+  if (equality.word != "=="_n || (!equality.entity && !equality.owner)) return false;
   search s{"!="_n, 0, where};
   equality.is_friend ? search_friends(r, s, equality.owner)
   : equality.owner   ? search_class(r, s, equality.owner)
@@ -50,25 +50,35 @@ constexpr type_id enter_operators(reader& r, contest& among, name symbol, const 
     call_shape on_object = shape;
     on_object.object = all[0];
     on_object.counts_object = true;
-    const run members = lookup_member(r, r.nodes[all[0]].type, symbol, 0, where).overloads;
+    const meaning members = lookup_member(r, r.nodes[all[0]].type, symbol, 0, where);
     list<overload> functions;
-    for (int i = members.first; i < members.first + members.count; ++i)
-      if (!shape.is_rewritten || !has_inequality(r, *r.known.overloads[i].function, where))
-        functions.push(r.known.overloads[i]);
-    among.enter(functions.begin(), functions.size(), rest, on_object);
+    for (int i = 0; shape.is_rewritten && i < members.overloads.count; ++i) {
+      const overload& next = r.known.overloads[members.overloads.first + i];
+      if (!has_inequality(r, *next.function, where)) functions.push(next);
+    }
+    shape.is_rewritten ? among.enter(functions.begin(), functions.size(), rest, on_object)
+                       : among.enter(members, rest, on_object);
   }
   if (among.has_perfect_match() || symbol == "="_n || symbol == "[]"_n || symbol == "->"_n) return no_type;
-  search s{symbol, 0, where};
-  if (const meaning visible = lookup(r, symbol, where, 0, false); visible.kind == meaning_kind::functions)
-    add_meaning(r, s, visible);
-  const type_id unseen = search_arguments(r, s, all);
-  const bool has_class = is_record(r, r.nodes[all[0]].type) || is_record(r, r.nodes[all.back()].type);
-  list<overload> functions;
-  for (const overload& next : s.functions)
-    if ((has_class || takes_enumeration(r, *next.function, all, where)) &&
-        !(shape.is_rewritten && has_inequality(r, *next.function, where)))
-      functions.push(next);
-  among.enter(functions.begin(), functions.size(), all, shape);
+
+  type_id unseen{};
+  among.enter_found(
+      symbol, (2 * context_of(r, next_to_search(r.names, symbol), where)) + r.names->in_template, all, shape, [&] {
+        search s{symbol, 0, where};
+        if (const meaning visible = lookup(r, symbol, where, 0, false); visible.kind == meaning_kind::functions)
+          add_meaning(r, s, visible);
+        unseen = search_arguments(r, s, all);
+        const bool has_class = is_record(r, r.nodes[all[0]].type) || is_record(r, r.nodes[all.back()].type);
+        int kept = has_class && !shape.is_rewritten ? s.functions.size() : 0;
+        for (int i = kept; i < s.functions.size(); ++i) {
+          callee& function = *s.functions[i].function;
+          if ((has_class || takes_enumeration(r, function, all, where)) &&
+              !(shape.is_rewritten && has_inequality(r, function, where)))
+            s.functions[kept++] = s.functions[i];
+        }
+        among.enter(s.functions.begin(), kept, all, shape);
+        return !unseen;
+      });
   return unseen;
 }
 

@@ -40,7 +40,25 @@ class contest {
   }
 
   constexpr void enter(const meaning& named, const operands& arguments, const call_shape& shape) {
-    enter(&r_.known.overloads[named.overloads.first], named.overloads.count, arguments, shape);
+    const run all = named.overloads;
+    if (all.count < 3) return enter(&r_.known.overloads[all.first], all.count, arguments, shape);
+    enter_found(all.first, 0, arguments, shape,
+                [&] { return enter(&r_.known.overloads[all.first], all.count, arguments, shape), true; });
+  }
+
+  /// `find` enters the functions that two numbers stand for, and says whether they are all. Next time, for operands
+  /// of the same kinds, only those that were viable are entered.
+  template <class Find> constexpr void enter_found(std::uint64_t first, std::uint64_t second, const operands& arguments,
+                                                   const call_shape& shape, Find find) {
+    const int kinds = has_perfect_match_ ? 0 : number_of_kinds(arguments, shape);
+    if (!kinds) return void(find());
+    run& known = r_.known.viable[r_.known.questions(first, second), kinds];
+    if (known.first) return enter(&r_.known.overloads[known.first], known.count, arguments, shape);
+    const int before = viable_.size();
+    if (!find()) return;
+    list<overload> viable;
+    for (int i = before; i < viable_.size(); ++i) viable.push({viable_[i].target->source, viable_[i].is_unsure});
+    known = add_all(r_.known.overloads, viable);
   }
 
   constexpr void enter(const overload& entry, const operands& arguments, const call_shape& shape) {
@@ -125,9 +143,27 @@ class contest {
   }
 
  private:
+  /// A number for all that decides which functions are viable. Zero if that takes more than the operands' types.
+  constexpr int number_of_kinds(const operands& arguments, const call_shape& shape) {
+    const int flags = shape.counts_object | shape.allows_user << 1 | shape.allows_explicit << 2 |
+                      shape.is_rewritten << 3 | shape.is_inherited << 4 | r_.body.unevaluated << 5 |
+                      r_.body.ranks_list << 6;
+    std::uint64_t kinds =
+        (std::uint64_t(shape.template_arguments) << 32) | (std::uint64_t(shape.no_copy_of) << 8) | flags;
+    for (int i = -1; i < arguments.size(); ++i) {
+      const expression_id operand = i < 0 ? shape.object : arguments[i];
+      const expression& node = r_.nodes[operand];
+      if (operand && (!node.type || (r_.known.has_bit_fields && bit_width_of(r_, operand)))) return 0;
+      const bool is_zero = node.kind == op::constant && node.index;
+      kinds =
+          r_.known.questions(kinds, (std::uint64_t(node.type) << 3) | (static_cast<int>(node.category) << 1) | is_zero);
+    }
+    return static_cast<int>(kinds);
+  }
+
   /// A template's defaults are on its first declaration, which need not be its definition.
   constexpr bool takes_earlier_defaults(callee& function) {
-    if (!function.is_template || !function.entity || r_.host.entities[function.entity].home != origin::user)
+    if (!function.is_template || !function.entity || r_.host.entities[function.entity].home == origin::sheen)
       return false;
     const callee* earlier = earlier_declaration(r_, function, function.head.name_at, topic::with_defaults);
     if (!earlier || earlier->traits.required >= function.traits.required) return false;

@@ -76,7 +76,11 @@ constexpr expression_id global_from_text(reader& r, entity_id what, type_id type
   if (!constant && global.settle(initial)) constant = initial;
   global.require_order(initial, constant ? needs : r.body.needs, needs);
   if (is_place(r, initial)) return initial;
-  if (!constant) return recast(r, make_temporary(r, type, initial), type, value_category::lvalue);
+  if (!constant) {
+    const expression_id made = make_temporary(r, type, initial);
+    r.tree.variables[r.nodes[made].index].lasts = lifetime::moved;
+    return recast(r, made, type, value_category::lvalue);
+  }
   r.body.needs = needs;
   return located(r, r.known.global_values[what] = constant_place(r, constant), where);
 }
@@ -91,6 +95,7 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
   const bool is_mutable =
       facts.kind == entity_kind::variable && facts.word && !is_const(type) && r.types[type].kind != type_kind::function;
   if (is_mutable && r.body.unevaluated) return make_unevaluated(r, reference_to(r, type, true), where);
+  if (const expression_id table = is_mutable ? global_table(r, what, where) : expression_id{}) return table;
   if (is_mutable && !(is_record(r, type) && is_empty_class(r, type))) {
     const entity& owner = r.host.entities[facts.parent];
     const std::string label =
@@ -101,6 +106,9 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
                ">(" + label + ")");
   }
   require_usable(r, type, where);
+  if (r.types[type].has_mutable || r.types[type].kind == type_kind::volatile_scalar)
+    refuse(where, "the host may change " + entity_text(r, what) + ", though it is const",
+           "pass it as an argument of the step");
   if (is_record(r, type) && is_empty_class(r, type))
     return recast(r, make_temporary(r, type, make(r, op::zero, plain(type), where)), type, value_category::lvalue);
   if (const expression_id value = r.known.global_values[what] ? expression_id{} : evaluate_entity(r, what, type, where))
@@ -135,7 +143,8 @@ constexpr type_id constant_argument(reader& r, expression_id value) {
   if (result.type == null_pointer_type) return r.types.derived(type_kind::constant, null_pointer_type, 0);
   const entity_id function =
       result.kind == op::function_address ? r.known.functions[result.index].source->entity : entity_id{};
-  if (function) return r.types.derived(type_kind::constant, result.type, function);
+  if (function || result.kind == op::member_offset)
+    return r.types.derived(type_kind::constant, result.type, function ? function : result.index);
   if (r.types[result.type].kind > type_kind::floating)
     refuse(node.where, "Sheen cannot pass this as a template argument", "pass it as an argument of the function");
   return r.types.derived(type_kind::constant, result.type, r.nodes[evaluate_constant(r, value, true)].bits);
@@ -144,6 +153,7 @@ constexpr type_id constant_argument(reader& r, expression_id value) {
 /// The standard library's functions that have no device version still give constants, as `numeric_limits` does.
 constexpr expression_id host_call(reader& r, routine& target, const operands& arguments, position where) {
   const type_id result = r.types[target.signature].target;
+  if (is_pattern(r, result)) return {};
   require_usable(r, result, where);
   if (!suits_host_call(r, target)) return {};
   list<type_id> constants;

@@ -84,6 +84,7 @@ class question_search {
     if (!name_at || declarations_.contains(name_at)) return false;
     declarations_.push(name_at);
     const int last = entry_at(r_, name_at).last;
+    entry_at(r_, position(last));
     const excursion trip(r_, name_at, names);
     for (advance(r_); r_.at < last; advance(r_)) {
       const name before = r_.tokens[r_.at - 1].word;

@@ -53,10 +53,11 @@ class interpreter {
     if (facts.holds_pointers || node.type == void_type) throw not_constant{};
     const bits value = evaluate(which);
     if (facts.kind <= type_kind::floating) return make_constant(r_, node.type, value, node.where);
-    if (facts.kind != type_kind::record && facts.kind != type_kind::array) throw not_constant{};
+    if (is_scalar(r_, node.type) || facts.kind > type_kind::array) throw not_constant{};
     const int first = r_.tree.data.size();
     for (int i = 0; i < facts.size; i += 4) r_.tree.data.add(0);
     each_scalar(node.type, 0, [&](int offset, const type& scalar) {
+      if (scalar.size > 8) throw not_constant{};
       const bits part = load(value + offset, scalar);
       for (int i = 0; i < scalar.size; ++i)
         r_.tree.data[first + ((offset + i) / 4)] |= (part >> (8 * i) & 255) << ((offset + i) % 4 * 8);
@@ -74,11 +75,11 @@ class interpreter {
     const type& facts = r_.types[id];
     step();
     if (is_scalar(r_, id)) return visit(offset, facts);
+    if (facts.is_overlaid) throw not_constant{};
     for (int i = 0; facts.kind == type_kind::array && i < facts.length; ++i)
       each_scalar(facts.target, offset + (i * r_.types[facts.target].size), visit);
     for (int i = 0; i < facts.fields.count; ++i) {
-      const field& next = r_.types.fields[facts.fields.first + i];
-      each_scalar(next.type, offset + next.offset, visit);
+      each_scalar(r_.types.fields[facts.fields.first + i].type, offset + field_offset(id, i), visit);
     }
   }
 
@@ -86,7 +87,10 @@ class interpreter {
     if (--steps_left_ < 0 || depth_ > depth_limit) throw not_constant{};
   }
 
-  constexpr bits allocate(type_id type) { return std::exchange(next_address_, next_address_ + size_of(r_, type) + 8); }
+  constexpr bits allocate(type_id type) {
+    if (r_.types[type].has_destructor || r_.types[type].has_mutable) throw not_constant{};
+    return std::exchange(next_address_, next_address_ + size_of(r_, type) + 8);
+  }
 
   constexpr bits load(bits address, const type& of) {
     if (address >= unknown || address < 8) throw not_constant{address >= unknown};
@@ -130,15 +134,15 @@ class interpreter {
       if (kind == op::difference) return static_cast<std::int64_t>(a - b) / size;
       return kind == op::add ? a + (b * size) : a - (b * size);
     }
-    return checked(fold(kind, a, b, facts));
+    return checked(fold(r_.types, kind, a, b, facts));
   }
 
   static constexpr bits checked(folded result) { return result.known ? result.bits : throw not_constant{}; }
 
   constexpr bits convert(bits value, type_id from, type_id to) {
-    return plain(from) == plain(to) || r_.types[to].kind == type_kind::pointer
+    return plain(from) == plain(to) || r_.types[to].kind >= type_kind::pointer
                ? value
-               : checked(fold_conversion(value, r_.types[from], r_.types[to]));
+               : checked(fold_conversion(r_.types, value, r_.types[from], r_.types[to]));
   }
 
   constexpr bits update(const expression& node) {
@@ -157,15 +161,16 @@ class interpreter {
     if (node.kind == op::zero) each_scalar(node.type, 0, [&](int offset, const type&) { cells_[into + offset] = 0; });
     const int count = node.kind != op::aggregate ? 0 : node.a ? facts.length : node.arguments.count;
     for (int i = 0; i < count; ++i) {
-      const int offset = facts.kind == type_kind::array ? i * r_.types[facts.target].size
-                                                        : r_.types.fields[facts.fields.first + i].offset;
+      const int offset = facts.kind == type_kind::array ? i * r_.types[facts.target].size : field_offset(node.type, i);
       initialize(into + offset, i < node.arguments.count ? r_.tree.arguments[node.arguments.first + i] : node.a);
     }
     return into;
   }
 
   [[nodiscard]] constexpr int field_offset(type_id record, int index) const {
-    return r_.types.fields[r_.types[record].fields.first + index].offset;
+    const field& found = r_.types.fields[r_.types[record].fields.first + index];
+    // A cell holds a whole scalar.
+    return found.width || r_.types[record].is_overlaid ? throw not_constant{} : found.offset;
   }
 
   /// A value that is an object is built at `into`, or else at a new address.
@@ -214,6 +219,12 @@ class interpreter {
       case op::call:
       case op::call_pointer: return call(node, into);
       case op::check: return check(node);
+      case op::opaque: return unknown * 2;
+      case op::at_member:
+      case op::member_offset:
+      case op::reinterpret:
+      case op::address_bits:
+      case op::destroy:
       case op::print: throw not_constant{};
       default: {
         const bits a = evaluate(node.a);
@@ -295,6 +306,8 @@ class interpreter {
     }
     const function& callee = r_.tree.functions[which];
     bits result = into;
+    if (callee.instruction >= math_function::highest_bit)
+      return wrapped(checked(fold_math(callee.instruction, values[0], values.back())), r_.types[callee.result]);
     if (!which || callee.instruction != math_function::none || callee.built_in != intrinsic::none)
       throw not_constant{callee.built_in >= intrinsic::window_read};
     if (how_ == evaluation::tentative) require_constexpr(*target->source);
@@ -353,6 +366,8 @@ class interpreter {
         case statement_kind::do_loop: how = loop(it, result); break;
         case statement_kind::switch_: how = select(it, result); break;
         case statement_kind::label: break;
+        case statement_kind::labelled:
+        case statement_kind::goto_:
         case statement_kind::group_threads:
         case statement_kind::subgroups:
         case statement_kind::subgroup_threads: throw not_constant{};

@@ -5,35 +5,76 @@
 
 namespace sheen::generator {
 
-[[noreturn]] constexpr void refuse_reinterpretation(position where) {
-  refuse(where, "a device cannot view an object under another type, or without its const",
-         "to reinterpret bytes, use std::bit_cast");
+/// What `reinterpret_cast` and `const_cast` do.
+constexpr expression_id reinterpret(reader& r, type_id type, expression_id from, position where) {
+  require_usable(r, type, where);
+  if (r.types.is_reference(type)) {
+    const type_id target = r.types[type].target;
+    from = materialize(r, from);
+    if (!is_const(target)) mark_modified(r, from);
+    const expression_id address = make_address(r, op::address, from, r.nodes[from].type, where);
+    return recast(r, make_dereference(r, reinterpret_pointer(r, address, r.types.pointer_to(target), where), where),
+                  target,
+                  r.types[type].kind == type_kind::lvalue_reference ? value_category::lvalue : value_category::xvalue);
+  }
+  type = plain(type);
+  const expression_id value = value_of(r, from);
+  const auto& source = r.types[r.nodes[value].type];
+  const auto& wanted = r.types[type];
+  if (r.nodes[value].type == type) return value;
+  if (source.kind == type_kind::vector || wanted.kind == type_kind::vector) {
+    if (source.size != wanted.size) ill_formed(where, "these types differ in size");
+    return call_library(r, "bit_cast", operands_of(value), where, pack_of(r, type));
+  }
+  if (source.kind == type_kind::pointer && wanted.kind == type_kind::pointer)
+    return reinterpret_pointer(r, value, type, where);
+  if (source.kind == type_kind::pointer && wanted.kind == type_kind::integer)
+    return make(r, op::address_bits, type, where, value);
+  if (wanted.kind == type_kind::pointer && source.kind == type_kind::integer && !is_null_constant(r, value))
+    refuse(where, "a device cannot make a pointer of a number", "keep the pointer, and add to it");
+  return convert_scalar(r, value, type);
 }
 
-constexpr expression_id cast_to_reference(reader& r, type_id type, expression_id from, position where) {
+constexpr bool are_related(reader& r, type_id a, type_id b) {
+  return a && (find_base(r, a, b) >= 0 || find_base(r, b, a) > 0);
+}
+
+constexpr expression_id cast_to_reference(reader& r, type_id type, expression_id from, bool is_static, position where) {
   const type_id target = r.types[type].target;
   const type_id source = r.nodes[from].type;
   const bool is_lvalue =
       r.types[type].kind == type_kind::lvalue_reference || r.types[target].kind == type_kind::function;
-  const bool is_upward = source && find_base(r, source, target) >= 0;
-  const bool is_related = is_upward || (source && find_base(r, target, source) > 0);
+  const bool is_related = are_related(r, source, target);
   if (is_related ? is_const(source) && !is_const(target)
-                 : is_lvalue && !is_const(target) && source && !is_record(r, source)) {
-    if (r.body.unevaluated) ill_formed(where, "this is not a conversion");
-    refuse_reinterpretation(where);
+                 : source && find_conversion(r, from, type, true).worst == rank::none &&
+                       (!is_static || (is_lvalue && !is_const(target) && !is_record(r, source)))) {
+    if (is_static) ill_formed(where, "this is not a conversion");
+    if (is_related) from = cast_to_reference(r, reference_to(r, with_const(target), true), from, true, where);
+    return reinterpret(r, type, from, where);
   }
-  const expression_id place = !is_related ? initialize(r, type, from, initialization::direct)
-                              : is_upward ? to_base(r, materialize(r, from), target)
-                                          : to_derived(r, materialize(r, from), target);
+  const expression_id place = !is_related                         ? initialize(r, type, from, initialization::direct)
+                              : find_base(r, source, target) >= 0 ? to_base(r, materialize(r, from), target)
+                                                                  : to_derived(r, materialize(r, from), target);
   return recast(r, place, target, is_lvalue ? value_category::lvalue : value_category::xvalue);
 }
 
-/// What `static_cast` does. A cast in another notation that would do more is refused.
-constexpr expression_id explicit_cast(reader& r, type_id type, expression_id from, position where) {
+/// What a cast in C's notation does, or only what `static_cast` may.
+constexpr expression_id explicit_cast(reader& r, type_id type, expression_id from, bool is_static, position where) {
   if (plain(type) == void_type)
     return make_sequence(r, r.nodes[from].type ? from : expression_id{}, make_void(r, where));
-  if (r.types.is_reference(type)) return cast_to_reference(r, type, from, where);
+  if (r.types.is_reference(type)) return cast_to_reference(r, type, from, is_static, where);
   require_usable(r, type, where);
+  const auto& wanted = r.types[type];
+  if (!is_static && r.nodes[from].type && !is_record(r, r.nodes[from].type)) {
+    const auto& source = r.types[decayed(r, r.nodes[from].type)];
+    const bool from_pointer = source.kind == type_kind::pointer;
+    if (from_pointer && wanted.kind == type_kind::pointer && are_related(r, source.target, wanted.target))
+      from =
+          convert_scalar(r, value_of(r, from), r.types.pointer_to(with_const(wanted.target, is_const(source.target))));
+    if (source.kind == type_kind::vector || wanted.kind == type_kind::vector || wanted.kind == type_kind::pointer ||
+        (from_pointer && wanted.kind == type_kind::integer))
+      return reinterpret(r, type, from, where);
+  }
   return not_literal(r, initialize(r, type, from, initialization::direct));
 }
 
@@ -97,24 +138,13 @@ constexpr expression_id read_functional_cast(reader& r, type_id type, position w
   read_initializer(r, given);
   given.where = where;
   type = deduce_from(r, type, given);
-  if (given.is_parenthesized && given.values.size() == 1) return explicit_cast(r, type, given.values[0], where);
+  if (given.is_parenthesized && given.values.size() == 1) return explicit_cast(r, type, given.values[0], false, where);
   if (plain(type) == void_type) return make_void(r, where);
   const expression_id made = initialize_with(r, type, given);
   return is_record(r, type) ? recast(r, made, type, value_category::value) : made;
 }
 
-/// Later phases trust `const`, so it may only be taken from what the function could change anyway: its own object.
-constexpr expression_id remove_const(reader& r, type_id type, expression_id from, bool mentions_this, position where) {
-  const scope* self = find_local(r.names, "this"_n);
-  const bool is_reference = r.types.is_reference(type);
-  const type_id source = is_reference ? r.nodes[from].type : r.types[r.nodes[from = value_of(r, from)].type].target;
-  if (!is_const(source) || is_const(r.types[type].target)) return explicit_cast(r, type, from, where);
-  if (!mentions_this || !self || is_const(r.nodes[self->value].type)) refuse_reinterpretation(where);
-  return is_reference ? recast(r, from, r.types[type].target, value_category::lvalue)
-                      : make(r, op::convert, plain(type), where, from);
-}
-
-// named-cast: ("static_cast" | "const_cast") "<" type ">" "(" expression ")"
+// named-cast: ("static_cast" | "const_cast" | "reinterpret_cast") "<" type ">" "(" expression ")"
 constexpr expression_id read_named_cast(reader& r) {
   const position where = here(r);
   const bool is_static = r.word == "static_cast"_n;
@@ -123,9 +153,8 @@ constexpr expression_id read_named_cast(reader& r) {
   const type_id type = read_type(r);
   expect_closing_angle(r);
   if (r.word != "("_n) refuse_token(r);
-  const bool mentions_this = !is_static && mentions(r.tokens, r.at, r.tokens[r.at].partner, "this"_n);
   const expression_id from = read_parenthesized(r);
-  return is_static ? explicit_cast(r, type, from, where) : remove_const(r, type, from, mentions_this, where);
+  return is_static ? explicit_cast(r, type, from, true, where) : reinterpret(r, type, from, where);
 }
 
 }  // namespace sheen::generator

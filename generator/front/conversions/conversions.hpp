@@ -8,7 +8,7 @@ namespace sheen::generator {
 constexpr bool is_integral(const reader& r, type_id type) {
   const auto& facts = r.types[type];
   return facts.kind == type_kind::integer || facts.kind == type_kind::boolean ||
-         (facts.kind == type_kind::enumeration && facts.length);
+         facts.kind == type_kind::wide_integer || (facts.kind == type_kind::enumeration && facts.length);
 }
 
 /// Or an unscoped enumeration.
@@ -29,10 +29,13 @@ constexpr bool is_null_constant(const reader& r, expression_id value) {
   return plain(node.type) == null_pointer_type || (node.kind == op::constant && node.index && node.bits == 0);
 }
 
-/// Whether a pointer to `from` becomes one to `to` by adding `const` alone.
+/// Whether a pointer to `from` becomes one to `to` by adding `const` or `volatile` alone.
 constexpr bool adds_const(const reader& r, type_id from, type_id to) {
   if (is_const(from) && !is_const(to)) return false;
-  if (plain(from) == plain(to)) return true;
+  if (plain(from) == plain(to) || plain(from) == plain(r.types.stable(to))) return true;
+  if (r.types[from].kind == type_kind::array && r.types[to].kind == type_kind::array)
+    return r.types[from].length == r.types[to].length &&
+           adds_const(r, r.types.element_of(from), r.types.element_of(to));
   const bool are_pointers = r.types[from].kind == type_kind::pointer && r.types[to].kind == type_kind::pointer;
   return are_pointers && is_const(to) && adds_const(r, r.types[from].target, r.types[to].target);
 }
@@ -43,16 +46,27 @@ constexpr conversion pointer_conversion(reader& r, type_id from, type_id to) {
   if (r.types[to].kind != type_kind::pointer) return {};
   const type_id source = r.types[from].target;
   const type_id target = r.types[to].target;
-  if (adds_const(r, source, target)) return {rank::exact, {}, to, false, false, false, 1};
-  const int steps = plain(target) == void_type ? to_void / 2 : find_base(r, source, target);
+  if (adds_const(r, source, target))
+    return {rank::exact, {}, to, false, false, false, is_const(target) && r.types.stable(target) != target ? 2 : 1};
+  const int steps = plain(r.types.stable(target)) == void_type ? to_void / 2 : find_base(r, source, target);
   if (steps < 0 || (is_const(source) && !is_const(target))) return {};
-  return {rank::conversion, {}, to, false, false, false, (2 * steps) + is_const(target)};
+  return {rank::conversion,
+          {},
+          to,
+          false,
+          false,
+          false,
+          (2 * steps) + is_const(target) + (r.types.stable(target) != target)};
 }
 
 /// Between types that are not classes or references.
 constexpr conversion standard_conversion(reader& r, type_id from, type_id to, bool is_null) {
   if (from == to) return {rank::exact, {}, to};
-  if (is_null && (r.types[to].kind == type_kind::pointer || to == null_pointer_type)) return {rank::conversion, {}, to};
+  if (is_null && r.types[to].kind >= type_kind::pointer && r.types[to].kind <= type_kind::null_pointer)
+    return {rank::conversion, {}, to};
+  if (r.types[from].kind == type_kind::member_pointer &&
+      (to == bool_type || r.types[to].kind == type_kind::member_pointer))
+    return {rank::conversion, {}, to};
   // Choosing such a function is refused, and passing over it would choose another.
   if (r.types[to].kind == type_kind::unsupported || r.types[from].kind == type_kind::unsupported)
     return {rank::conversion, {}, to};
@@ -72,13 +86,22 @@ constexpr conversion reference_conversion(reader& r, expression_id from, type_id
   const type_id target = r.types[to].target;
   const bool is_rvalue_reference = r.types[to].kind == type_kind::rvalue_reference;
   const bool takes_temporaries = is_rvalue_reference || is_const(target);
-  if (const int steps = node.type ? find_base(r, node.type, target) : -1; steps >= 0) {
+  if (r.types[node.type].kind == type_kind::volatile_scalar && plain(r.types.stable(node.type)) == plain(target))
+    return {};
+  const bool adds_volatile =
+      r.types[target].kind == type_kind::volatile_scalar && plain(node.type) == r.types[target].target;
+  if (const int steps = adds_volatile ? 0 : node.type ? find_base(r, node.type, target) : -1; steps >= 0) {
     const bool is_function = r.types[target].kind == type_kind::function;
     const bool fits =
         is_function || (node.category == value_category::lvalue ? !is_rvalue_reference : takes_temporaries);
     if (!fits || (is_const(node.type) && !is_const(target))) return {};
-    return {
-        steps ? rank::conversion : rank::exact, {}, to, is_rvalue_reference && !is_function, false, false, 2 * steps};
+    return {steps ? rank::conversion : rank::exact,
+            {},
+            to,
+            is_rvalue_reference && !is_function,
+            false,
+            false,
+            (2 * steps) + adds_volatile};
   }
   if (!takes_temporaries)
     return allows_user && is_record(r, node.type) ? find_user_conversion(r, from, to, initialization::copy)

@@ -11,14 +11,23 @@ constexpr bool local_is_declared(reader& r, position name_at, name specifier) {
   return mentions(tokens, start_of_statement(tokens, 1, name_at), name_at, specifier);
 }
 
-/// Whether the function's result is of a class whose copies can be told from the original.
+/// The largest plain result that the host returns in registers, and so never builds in place.
+#ifdef __x86_64__
+inline constexpr int register_bytes = 16;
+#else
+inline constexpr int register_bytes = 32;
+#endif
+
+/// Whether a copy of the function's result may be told from the original: by its constructor, or by a destructor that
+/// writes to the original afterwards.
 constexpr bool may_elide_copies(reader& r) {
   const type_id result = r.tree.functions[r.body.function].result;
-  return is_record(r, result) && !copies_plainly(r, result, false);
+  return is_record(r, result) && (!copies_plainly(r, result, false) || r.types[result].size > register_bytes);
 }
 
 constexpr void note_return(reader& r, return_site site) {
   site.earlier = r.body.returns;
+  site.destroys = r.body.has_destructibles;
   r.body.returns = r.known.returns.add(site);
 }
 
@@ -63,28 +72,25 @@ class copy_elision {
       if (!site.local) continue;
       const excursion trip(r_, site.first, site.names);
       expression_id& value = site.returning->value;
-      const answer elides = is_elided(*site.local);
+      const bool is_plain = copies_plainly(r_, result, false);
+      const answer elides = is_plain && !site.destroys ? answer::no : is_elided(*site.local);
       // What is returned in registers is never built in place, and a constructor template may make the copy.
       const class_traits& traits = facts_of(r_, result).traits;
       if (elides == answer::yes && (!traits.is_trivially_copyable || traits.size > register_bytes)) {
-        if (r_.types[result].holds_pointers)
-          refuse(site.first, "Sheen cannot return this object, which may point into itself",
-                 "construct it in the return statement");
+        site.returning->variable = variable_id(r_.nodes[site.local->value].index);
+        r_.tree.variables[site.returning->variable].lasts = lifetime::result;
         value = make_load(r_, value);
         continue;
       }
       value = initialize(r_, result, value, initialization::copy);
-      if (elides != answer::no && r_.nodes[value].kind != op::load)
-        refuse(site.first, "Sheen cannot tell whether the host copies this object, and its copy does something",
+      if (elides != answer::no && (r_.nodes[value].kind != op::load || (site.destroys && elides == answer::unsure)))
+        refuse(site.first, "Sheen cannot tell whether the host copies this object, and the result may depend on it",
                "construct it in the return statement, or return std::move of it");
     }
   }
 
  private:
   enum class answer : std::uint8_t { no, unsure, yes };
-
-  /// No host returns more than four doubles in registers.
-  static constexpr int register_bytes = 32;
 
   static constexpr answer both(answer a, answer b) { return a < b ? a : b; }
 

@@ -6,17 +6,11 @@
 
 namespace sheen::generator {
 
-constexpr bool copies_class(reader& r, const callee& function, type_id record) {
-  const type_id signature = function.traits.signature;
-  return argument_count(r, signature) >= 1 && function.traits.required <= 1 &&
-         plain(r.types.referred(argument_at(r, signature, 0))) == plain(record);
-}
-
 constexpr bool copies_plainly(reader& r, type_id type, bool assigning);
 
 /// Whether copying or assigning runs none of the class's own code. A template could be the better match.
 constexpr bool has_plain_functions(reader& r, type_id record, name word) {
-  if (r.host.entities[r.types[record].entity].home != origin::user) return true;
+  if (!is_read_in_full(r, record)) return true;
   list<overload> functions;
   own_functions(r, record, word, functions);
   for (const overload& next : functions) {
@@ -42,6 +36,10 @@ constexpr bool copies_plainly(reader& r, type_id type, bool assigning) {
       const type_id inner = r.known.parts[facts.parts.first + i].type;
       facts.copies_plainly &= is_simple || copies_plainly(r, inner, false);
       facts.assigns_plainly &= copies_plainly(r, inner, true);
+    }
+    if (!facts.traits.is_trivially_destructible && !facts.is_foreign) {
+      require_usable_class(r, type, here(r));
+      if (r.types[type].has_destructor) facts.copies_plainly = facts.assigns_plainly = false;
     }
     facts.has_copy_facts = true;
   }
@@ -113,7 +111,9 @@ constexpr expression_id construct_with(reader& r, type_id type, routine& constru
   if (function.traits.is_defaulted) {
     const expression_id source =
         initialize(r, argument_at(r, constructor.signature, 0), arguments[0], initialization::copy);
-    return facts_of(r, type).traits.is_trivially_copyable ? make_load(r, source) : copy_members(r, type, source, where);
+    const class_traits& traits = facts_of(r, type).traits;
+    return traits.is_trivially_copyable || traits.is_union ? make_load(r, source)
+                                                           : copy_members(r, type, source, where);
   }
   const expression_id made = call_routine(r, constructor, {}, arguments, in_order, where);
   expression& node = r.nodes[made];
@@ -154,6 +154,7 @@ constexpr expression_id construct(reader& r, type_id type, const operands& argum
 constexpr expression_id default_part(reader& r, type_id type, bool is_zeroed, bool inside_zeroed, position where) {
   require_usable(r, type, where);
   const auto& facts = r.types[type];
+  if (facts.kind == type_kind::volatile_scalar) return default_part(r, facts.target, is_zeroed, inside_zeroed, where);
   if (r.types.is_reference(type)) ill_formed(where, "a reference needs an initialiser");
   if (facts.kind <= type_kind::floating && is_zeroed) return make_constant(r, plain(type), 0, where);
   if (facts.kind == type_kind::array) {
@@ -216,7 +217,8 @@ constexpr expression_id bind_reference(reader& r, type_id type, expression_id fr
     const type_id wanted = takes_temporaries && !converts_to_lvalue(r, from, type) ? plain(target) : type;
     from = apply_user_conversion(r, find_user_conversion(r, from, wanted, style), from, wanted);
   }
-  if (is_place(r, from) && r.types[target].kind == type_kind::pointer && adds_const(r, r.nodes[from].type, target))
+  if (r.known.has_bit_fields && is_place(r, from) && bit_width_of(r, from)) from = make_load(r, from);
+  if (is_place(r, from) && !is_record(r, target) && adds_const(r, r.nodes[from].type, target))
     from = recast(r, from, target, r.nodes[from].category);
   if (find_base(r, r.nodes[from].type, target) < 0) from = initialize(r, plain(target), from, initialization::copy);
   if (r.body.unevaluated && !is_const(target) &&
@@ -256,6 +258,7 @@ constexpr expression_id initialize(reader& r, type_id type, expression_id from, 
   }
   if (r.types.is_reference(type)) return bind_reference(r, type, from, style);
   if (kind == type_kind::array) return initialize_array(r, type, from);
+  if (kind == type_kind::volatile_scalar) return initialize(r, r.types.stable(type), from, style);
   type = plain(type);
   if (kind == type_kind::record && (style == initialization::direct || find_base(r, node.type, type) >= 0))
     return construct(r, type, operands_of(from), node.where, style);

@@ -6,8 +6,9 @@
 namespace sheen::generator {
 
 constexpr bool is_aggregate(reader& r, type_id type) {
-  return r.types[type].kind == type_kind::array || (is_record(r, type) && facts_of(r, type).traits.is_aggregate &&
-                                                    !is_library_class(r, type, "initializer_list"_n));
+  return r.types[type].kind == type_kind::array || r.types[type].kind == type_kind::vector ||
+         (is_record(r, type) && facts_of(r, type).traits.is_aggregate &&
+          !is_library_class(r, type, "initializer_list"_n));
 }
 
 /// Reads "= value", "{...}" or "(...)" for an object of a known type.
@@ -24,7 +25,12 @@ constexpr expression_id read_initializer(reader& r, type_id type) {
 
 /// From just after the name to the initialiser.
 constexpr void skip_rest_of_declarator(reader& r) {
-  while (r.word == "["_n || r.word == ")"_n || (r.word == "("_n && r.tokens[r.at - 1].word == ")"_n)) skip_group(r);
+  while (r.word == "["_n || r.word == ")"_n || (r.word == "("_n && r.tokens[r.at - 1].word == ")"_n) ||
+         r.word == "__attribute__"_n || (r.word == "("_n && r.tokens[r.at - 1].word == "__attribute__"_n))
+    skip_group(r);
+  // The width of a bit-field.
+  if (r.word == ":"_n)
+    while (r.word && r.word != "="_n && r.word != "{"_n) skip_group(r);
 }
 
 /// The default initialiser of a data member, read with `object` as `this`.
@@ -50,7 +56,7 @@ class record_builder {
   constexpr void add(const part& member, expression_id initial) { values_.push(stored_form(r_, member.type, initial)); }
 
   constexpr void add_default(const part& member) {
-    if (!declaration_) declaration_ = make_temporary(r_, record_, make(r_, op::undefined, record_, where_));
+    if (!declaration_) declaration_ = make_scratch(r_, record_, op::undefined, where_);
     const int uses = r_.body.uses_of_this;
     add(member, read_member_default(r_, record_, member, again(r_, declaration_), where_));
     needs_object_ |= r_.body.uses_of_this != uses;
@@ -79,7 +85,7 @@ class record_builder {
 };
 
 constexpr expression_id make_union(reader& r, type_id type, int member, expression_id value, position where) {
-  const expression_id object = make_temporary(r, plain(type), make(r, op::zero, plain(type), where));
+  const expression_id object = make_scratch(r, plain(type), op::zero, where);
   const expression_id store =
       make_store(r, op::initialize, make_field(r, again(r, object), member, where), value, where);
   return make_sequence(r, make_sequence(r, object, store), make_load(r, again(r, object)));
@@ -143,13 +149,13 @@ constexpr void check_narrowing(reader& r, expression_id from, type_id to, initia
     return;
   const bool is_scoped = source.kind == type_kind::enumeration && !source.length;
   const bool from_float = source.kind == type_kind::floating || source.kind == type_kind::half;
-  const bool to_float = target.kind >= type_kind::floating;
+  const bool to_float = target.kind == type_kind::floating || target.kind == type_kind::half;
   bool is_invalid = is_scoped || source.kind == type_kind::pointer || (from_float && !to_float) ||
                     (target.kind == type_kind::enumeration && style == initialization::copy);
   const expression& value = r.nodes[is_invalid ? expression_id{} : value_of(r, from)];
-  if (value.kind == op::constant) {
-    const std::uint64_t bits = fold_conversion(value.bits, source, target).bits;
-    is_invalid = !from_float && (fold_conversion(bits, target, source).bits != value.bits ||
+  if (value.kind == op::constant && target.kind != type_kind::wide_integer) {
+    const std::uint64_t bits = fold_conversion(r.types, value.bits, source, target).bits;
+    is_invalid = !from_float && (fold_conversion(r.types, bits, target, source).bits != value.bits ||
                                  (!to_float && source.is_signed != target.is_signed && bits >> 63));
   } else if (!is_invalid && source.kind != type_kind::boolean) {
     const bool is_wider = source.is_signed == target.is_signed ? target.size >= source.size
@@ -168,7 +174,8 @@ constexpr expression_id take_clause(reader& r, type_id type, clauses& values) {
       is_aggregate(r, type)) {
     const bool is_string = node.kind == op::static_data && r.types[node.type].kind == type_kind::array &&
                            r.types[r.types[type].target].kind == type_kind::integer;
-    if (!is_string && (!is_record(r, type) || find_conversion(r, *values.next, plain(type), true).worst == rank::none))
+    if (!is_string && (r.types[type].kind == type_kind::array ||
+                       find_conversion(r, *values.next, plain(type), true).worst == rank::none))
       return fill_aggregate(r, type, values);
   }
   if (values.elides_braces && r.body.unevaluated) check_narrowing(r, *values.next, type, initialization::copy);
@@ -215,8 +222,17 @@ constexpr expression_id fill_union(reader& r, type_id type, clauses& values) {
   return default_union(r, type, values.where);
 }
 
+constexpr expression_id fill_vector(reader& r, type_id type, clauses& values) {
+  const type_id lane = r.types[type].target;
+  operands lanes;
+  while (lanes.size() < r.types[type].length)
+    lanes.push(values.next != values.end ? take_clause(r, lane, values) : make_constant(r, lane, 0, values.where));
+  return make_aggregate(r, type, lanes, values.where);
+}
+
 constexpr expression_id fill_aggregate(reader& r, type_id type, clauses& values) {
   const nesting level(r);
+  if (r.types[type].kind == type_kind::vector) return fill_vector(r, type, values);
   if (r.types[type].kind == type_kind::array) return fill_array(r, type, values);
   if (facts_of(r, type).traits.is_union) return fill_union(r, type, values);
   record_builder fields(r, type, values.where);
@@ -275,7 +291,7 @@ constexpr void enter_list_constructors(reader& r, contest& among, type_id record
   own_functions(r, record, constructor_name, constructors);
   arguments.push(braces);
   for (const overload& next : constructors) {
-    if (r.host.entities[next.function->entity].home != origin::user) break;
+    if (!is_read_in_full(r, record)) break;
     complete_callee(r, *next.function, r.nodes[braces].where);
     const type_id signature = next.function->traits.signature;
     if (argument_count(r, signature) > 0 &&
@@ -359,7 +375,7 @@ constexpr conversion find_list_conversion(reader& r, expression_id braces, type_
     found.to_list = true;
     return found;
   }
-  if (facts.kind == type_kind::array)
+  if (facts.kind == type_kind::array || facts.kind == type_kind::vector)
     return count > facts.length ? conversion{} : worst_conversion(r, braces, facts.target, to);
   if (facts.kind != type_kind::record) {
     const op only = count == 1 ? r.nodes[operand_at(r, braces, 0)].kind : op::none;

@@ -36,8 +36,6 @@ constexpr expression_id value_of(reader& r, expression_id from) {
                                       : make(r, op::address, r.types.pointer_to(plain(node.type)), node.where, from);
 }
 
-constexpr expression_id convert_scalar(reader& r, expression_id value, type_id to);
-
 // The host compiler does arithmetic on halves in `float`, and rounds only when a result is stored, passed or cast to
 // a half. Until then, the rounding keeps the unrounded value as its `c`.
 constexpr expression_id round_to_half(reader& r, expression_id value) {
@@ -87,12 +85,30 @@ constexpr expression_id to_derived(reader& r, expression_id object, type_id deri
   return object;
 }
 
+/// Keeps the address, whatever the types.
+constexpr expression_id reinterpret_pointer(reader& r, expression_id value, type_id to, position where) {
+  if (r.nodes[value].kind == op::reinterpret) value = r.nodes[value].a;
+  const type_id source = r.types[r.nodes[value].type].target;
+  const type_id target = r.types[to].target;
+  if (r.types[source].kind == type_kind::function || r.types[target].kind == type_kind::function)
+    refuse(where, "a device cannot change the type of a pointer to a function", "call it through its own type");
+  if (is_const(source) && !is_const(target)) r.known.functions[r.body.function].casts_const = true;
+  const bool is_same = plain(r.types.stable(source)) == plain(r.types.stable(target));
+  return make(r, is_same ? op::convert : op::reinterpret, plain(to), where, value);
+}
+
 constexpr expression_id convert_pointer(reader& r, expression_id value, type_id to) {
   const expression& node = r.nodes[value];
   if (is_null_constant(r, value))
     return make_sequence(r, node.has_effects ? value : expression_id{}, make(r, op::zero, to, node.where));
   const type_id source = r.types[node.type].target;
   const type_id target = r.types[to].target;
+  if (r.types[to].kind == type_kind::member_pointer && r.types[node.type].kind == type_kind::member_pointer) {
+    if (plain(source) != plain(target) || argument_at(r, to, 0) != argument_at(r, node.type, 0))
+      refuse(node.where, "a device cannot convert a pointer to a member from one class to another",
+             "keep its own type");
+    return make(r, op::convert, to, node.where, value);
+  }
   if (r.types[node.type].kind == type_kind::pointer) {
     if (adds_const(r, source, target)) return make(r, op::convert, to, node.where, value);
     const bool is_upward = find_base(r, source, target) > 0;
@@ -106,40 +122,46 @@ constexpr expression_id convert_pointer(reader& r, expression_id value, type_id 
                   : moved;
     }
   }
-  if (r.body.unevaluated && plain(target) != void_type && plain(target) != plain(source))
-    ill_formed(node.where, "this is not a conversion");
-  refuse(node.where, "a device cannot convert " + quoted(type_text(r, node.type)) + " to " + quoted(type_text(r, to)),
-         "keep a pointer's type; to reinterpret bytes, use std::bit_cast");
+  const bool passes_void = plain(r.types.stable(target)) == void_type || plain(r.types.stable(source)) == void_type;
+  if (r.types[node.type].kind == type_kind::pointer && r.types[to].kind == type_kind::pointer && passes_void)
+    return reinterpret_pointer(r, value, to, node.where);
+  ill_formed(node.where, quoted(type_text(r, node.type)) + " does not convert to " + quoted(type_text(r, to)));
 }
 
 /// Any conversion that `static_cast` allows. `value` is not a place.
+[[noreturn]] constexpr void refuse_float128(position where) {
+  refuse(where, "a device has no '__float128', and can only convert a literal of it to float or double",
+         "compute in double; -std=c++26 in place of gnu++26 keeps most libraries from using it");
+}
+
 constexpr expression_id convert_scalar(reader& r, expression_id value, type_id to) {
   const expression& node = r.nodes[value];
   if (node.type == to) return to == half_type ? rounded(r, value) : value;
+  if (plain(node.type) == float128_type && plain(to) != float_type && plain(to) != double_type &&
+      plain(to) != float128_type)
+    refuse_float128(node.where);
   const type& from = r.types[node.type];
   const type& wanted = r.types[to];
   if (wanted.kind == type_kind::enumeration && wanted.target == bool_type && node.type != bool_type)
     refuse(node.where, "compilers disagree about this conversion to an enumeration that is based on bool",
            "convert to bool first");
   if (from.kind <= type_kind::floating && wanted.kind <= type_kind::floating && from.kind != type_kind::none) {
-    const folded result = node.kind == op::constant ? fold_conversion(node.bits, from, wanted) : folded{};
+    if (node.kind == op::address_bits && wanted.kind == type_kind::integer && wanted.size >= 4)
+      return recast(r, value, to, value_category::value);
+    const folded result = node.kind == op::constant ? fold_conversion(r.types, node.bits, from, wanted) : folded{};
     return result.known ? make_constant(r, to, result.bits, node.where) : make(r, op::convert, to, node.where, value);
   }
-  // A `long double` literal holds a double. That gives the right float unless it lies halfway between two.
-  const bool is_halfway = to == float_type && (node.bits & 0x1FFFFFFF) == 0x10000000;
-  if (from.kind == type_kind::unsupported && node.kind == op::constant && wanted.kind == type_kind::floating &&
-      !is_halfway)
-    return convert_scalar(r, make_constant(r, double_type, node.bits, node.where), to);
   require_usable(r, to, node.where);
   require_usable(r, node.type, node.where);
-  if (wanted.kind == type_kind::pointer || wanted.kind == type_kind::null_pointer) return convert_pointer(r, value, to);
-  if (from.kind == type_kind::half && wanted.kind <= type_kind::floating)
+  if (wanted.kind >= type_kind::pointer && wanted.kind <= type_kind::null_pointer) return convert_pointer(r, value, to);
+  if (from.kind == type_kind::half && wanted.kind <= type_kind::wide_integer)
     return convert_scalar(r, widen_half(r, value), to);
-  if (wanted.kind == type_kind::half && from.kind <= type_kind::floating) return round_to_half(r, value);
-  if (to == bool_type && from.kind == type_kind::pointer) return make(r, op::convert, to, node.where, value);
+  if (wanted.kind == type_kind::half && from.kind <= type_kind::wide_integer) return round_to_half(r, value);
+  if (from.kind <= type_kind::wide_integer && wanted.kind <= type_kind::wide_integer && node.type)
+    return convert_wide(r, value, to);
+  if (to == bool_type && (from.kind == type_kind::pointer || from.kind == type_kind::member_pointer))
+    return make(r, op::convert, to, node.where, value);
   if (to == bool_type && from.kind == type_kind::null_pointer) return make_constant(r, to, 0, node.where);
-  if (from.kind == type_kind::pointer && !r.body.unevaluated)
-    refuse(node.where, "a pointer on a device has no numeric value", "subtract two pointers, or use an index");
   ill_formed(node.where, quoted(type_text(r, node.type)) + " does not convert to " + quoted(type_text(r, to)));
 }
 

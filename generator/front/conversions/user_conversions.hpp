@@ -5,10 +5,28 @@
 
 namespace sheen::generator {
 
+constexpr bool copies_class(reader& r, const callee& function, type_id record) {
+  const type_id signature = function.traits.signature;
+  return argument_count(r, signature) >= 1 && function.traits.required <= 1 &&
+         plain(r.types.referred(argument_at(r, signature, 0))) == plain(record);
+}
+
+/// The stand-in of a local class has every implicit function, of which those that it declares take the place.
 constexpr void own_functions(reader& r, type_id record, name word, list<overload>& functions) {
+  const int first = functions.size();
+  if (facts_of(r, record).is_local) find_local_functions(r, record, word, functions);
+  const bool declares_some = functions.size() > first;
+  bool declares_copy = false;
+  for (int i = first; i < functions.size(); ++i) {
+    complete_callee(r, *functions[i].function, here(r));
+    declares_copy |= copies_class(r, *functions[i].function, record);
+  }
   list<entity_id> found;
   if (r.types[record].entity) r.host.find(entity_id(r.types[record].entity), word, 0, found);
-  for (const entity_id function : found) functions.push({callee_of(r, function), false});
+  for (const entity_id function : found) {
+    if (declares_some && (declares_copy || r.host.traits_of_function(function).required == 0)) continue;
+    functions.push({callee_of(r, function), false});
+  }
 }
 
 /// Adds the bases that `using base::base` names.
@@ -34,9 +52,12 @@ constexpr void find_constructor_bases(reader& r, type_id record, list<type_id>& 
 
 constexpr void enter_constructors(reader& r, contest& among, type_id record, const operands& arguments,
                                   call_shape shape) {
-  list<overload> constructors;
-  own_functions(r, record, constructor_name, constructors);
-  among.enter(constructors.begin(), constructors.size(), arguments, shape);
+  among.enter_found(constructor_name, plain(record), arguments, shape, [&] {
+    list<overload> constructors;
+    own_functions(r, record, constructor_name, constructors);
+    among.enter(constructors.begin(), constructors.size(), arguments, shape);
+    return true;
+  });
   list<type_id> bases;
   if (!arguments.empty()) find_constructor_bases(r, record, bases);
   shape.is_inherited = true;
@@ -104,16 +125,17 @@ constexpr conversion find_user_conversion(reader& r, expression_id from, type_id
   const bool is_closure = is_record(r, node.type) && r.host.entities[r.types[node.type].entity].label.empty();
   if (is_closure && r.types[to].kind == type_kind::pointer)
     return r.types[r.types[to].target].kind == type_kind::function ? unknown : conversion{};
-  if (is_record(r, to) && facts_of(r, to).is_foreign)
+  const bool makes_class = is_record(r, to) && find_facts(r, to);
+  if (makes_class && facts_of(r, to).is_foreign)
     return !holds_closure(r, node.type) && !r.host.is_convertible(type_and_category(r, from), to) ? conversion{}
                                                                                                   : unknown;
   contest among(r, node.where);
-  if (is_record(r, to) && !facts_of(r, to).traits.is_aggregate) {
+  if (makes_class && !facts_of(r, to).traits.is_aggregate) {
     operands only;
     only.push(from);
     enter_constructors(r, among, to, only, {{}, false, {}, false, false});
   }
-  if (is_record(r, node.type)) enter_conversion_functions(r, among, from, to, style);
+  if (is_record(r, node.type) && find_facts(r, node.type)) enter_conversion_functions(r, among, from, to, style);
   if (among.empty()) return {};
   const candidate* best = among.best();
   if (!best) return unknown;

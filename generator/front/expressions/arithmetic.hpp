@@ -65,8 +65,19 @@ constexpr type_id built_in_type(reader& r, expression_id operand) {
   return found;
 }
 
+/// A bit-field is promoted by its width, whatever type it is declared with.
+constexpr type_id operand_type(const reader& r, expression_id operand) {
+  const type_id declared = plain(r.types.stable(r.nodes[operand].type));
+  const int width =
+      r.known.has_bit_fields && r.types[declared].kind == type_kind::integer ? bit_width_of(r, operand) : 0;
+  if (width == 0 || width > 32) return declared;
+  return width < 32 || r.types[declared].is_signed ? int_type : unsigned_type;
+}
+
 constexpr expression_id built_in_operand(reader& r, expression_id operand) {
   const expression& node = r.nodes[operand];
+  if (r.known.has_bit_fields && r.types[node.type].kind == type_kind::integer)
+    return convert_scalar(r, value_of(r, operand), operand_type(r, operand));
   if (r.types[node.type].kind == type_kind::unsupported) require_usable(r, node.type, node.where);
   if (!is_record(r, node.type)) return value_of(r, operand);
   const type_id type = built_in_type(r, operand);
@@ -81,7 +92,7 @@ constexpr expression_id built_in_operand(reader& r, expression_id operand) {
 constexpr expression_id integral_operand(reader& r, expression_id operand) {
   const expression_id value = built_in_operand(r, operand);
   if (!is_integral(r, r.nodes[value].type)) no_such_operator(r.nodes[value].where);
-  return convert_scalar(r, value, promoted(r, r.nodes[value].type));
+  return convert_scalar(r, value, r.types[r.nodes[value].type].size > 8 ? long_type : promoted(r, r.nodes[value].type));
 }
 
 constexpr bool is_pointer(const reader& r, expression_id value) {
@@ -92,13 +103,18 @@ constexpr bool is_pointer(const reader& r, expression_id value) {
 constexpr type_id composite_pointer(reader& r, expression_id left, expression_id right, position where) {
   const type_id a = r.nodes[left].type;
   const type_id b = r.nodes[right].type;
-  if (is_null_constant(r, right) && (is_pointer(r, left) || a == null_pointer_type)) return a;
-  if (is_null_constant(r, left) && (is_pointer(r, right) || b == null_pointer_type)) return b;
+  const auto may_be_null = [&](type_id id) {
+    return r.types[id].kind >= type_kind::pointer && r.types[id].kind <= type_kind::null_pointer;
+  };
+  if (may_be_null(a) && (a == b || is_null_constant(r, right))) return a;
+  if (may_be_null(b) && is_null_constant(r, left)) return b;
   if (!is_pointer(r, left) || !is_pointer(r, right)) no_such_operator(where);
   const type_id first = r.types[a].target;
   const type_id second = r.types[b].target;
-  return r.types.pointer_to(
-      with_const(find_base(r, first, second) >= 0 ? second : first, is_const(first) || is_const(second)));
+  return r.types.pointer_to(with_const(
+      find_base(r, first, second) >= 0 || plain(second) == void_type || adds_const(r, plain(first), second) ? second
+                                                                                                            : first,
+      is_const(first) || is_const(second)));
 }
 
 constexpr expression_id pointer_operation(reader& r, op kind, expression_id left, expression_id right, position where) {
@@ -112,6 +128,7 @@ constexpr expression_id pointer_operation(reader& r, op kind, expression_id left
   }
   if (kind == op::add && !is_pointer(r, left)) std::swap(left, right);
   if ((kind != op::add && kind != op::subtract) || !is_pointer(r, left)) no_such_operator(where);
+  require_usable(r, r.types[r.nodes[left].type].target, where);
   return make(r, kind, r.nodes[left].type, where, left, integral_operand(r, right));
 }
 
@@ -120,6 +137,7 @@ constexpr type_id working_type(reader& r, op kind, type_id left, type_id right, 
   const bool compares_enumerations = kind >= op::equal && left == right && r.types[left].kind == type_kind::enumeration;
   if (!compares_enumerations && !(is_arithmetic(r, left) && is_arithmetic(r, right))) no_such_operator(where);
   const type_id common = common_type(r, left, right);
+  if (plain(common) == float128_type) refuse_float128(where);
   if (kind >= op::remainder && kind <= op::bit_xor && common >= half_type) no_such_operator(where);
   return kind == op::shift_left || kind == op::shift_right ? promoted(r, left)
          : common == half_type                             ? float_type
@@ -127,13 +145,25 @@ constexpr type_id working_type(reader& r, op kind, type_id left, type_id right, 
 }
 
 constexpr expression_id right_operand(reader& r, op kind, expression_id value, type_id working) {
-  return convert_scalar(r, value,
-                        kind == op::shift_left || kind == op::shift_right ? promoted(r, r.nodes[value].type) : working);
+  return kind == op::shift_left || kind == op::shift_right ? integral_operand(r, value)
+                                                           : convert_scalar(r, value, working);
 }
 
 constexpr expression_id make_logical(reader& r, op kind, expression_id left, expression_id right, position where) {
   if (r.nodes[left].kind != op::constant) return make(r, kind, bool_type, where, left, right);
   return (r.nodes[left].bits != 0) == (kind == op::logical_or) ? left : right;
+}
+
+/// A device knows the lowest bits of an address, which is what a test of alignment asks for. None if this is not one.
+constexpr expression_id masked_address(reader& r, op kind, expression_id address, expression_id by) {
+  if ((kind != op::bit_and && kind != op::remainder) || r.nodes[by].kind != op::constant || r.nodes[address].bits)
+    return {};
+  const std::uint64_t mask = r.nodes[by].bits - (kind == op::remainder);
+  if (mask == 0)
+    return make_sequence(r, r.nodes[address].a, make_constant(r, r.nodes[address].type, 0, r.nodes[by].where));
+  const expression_id made = r.tree.expressions.add(r.nodes[address]);
+  r.nodes[made].bits = mask;
+  return !(mask & (mask + 1)) ? made : expression_id{};
 }
 
 constexpr expression_id built_in_binary(reader& r, op kind, expression_id left, expression_id right, position where) {
@@ -143,12 +173,19 @@ constexpr expression_id built_in_binary(reader& r, op kind, expression_id left, 
   const type_id a = r.nodes[left].type;
   const type_id b = r.nodes[right].type;
   expression_id made{};
-  if (a == b && (a == float_type ? kind < op::remainder || kind >= op::equal : a >= int_type && a < half_type)) {
+  if (r.nodes[left].kind == op::address_bits) {
+    if (const expression_id masked = masked_address(r, kind, left, right)) return masked;
+  }
+  if (a == b && (a == float_type ? kind < op::remainder || kind >= op::equal : a >= int_type && a < int128_type)) {
     made = make_operation(r, kind, kind >= op::equal ? bool_type : a, where, left, right);
   } else if (r.types[a].kind > type_kind::half || r.types[b].kind > type_kind::half) {
+    if (r.types[a].kind == type_kind::vector || r.types[b].kind == type_kind::vector)
+      return vector_operation(r, kind, left, right, where);
     made = pointer_operation(r, kind, left, right, where);
   } else {
     const type_id working = working_type(r, kind, a, b, where);
+    if (r.types[working].kind == type_kind::wide_integer)
+      return wide_operation(r, kind, convert_scalar(r, left, working), right_operand(r, kind, right, working), where);
     made = make_operation(r, kind, kind >= op::equal ? bool_type : working, where, convert_scalar(r, left, working),
                           right_operand(r, kind, right, working));
     if (kind < op::equal && common_type(r, a, b) == half_type) return unrounded_half(r, made);
@@ -171,7 +208,7 @@ constexpr expression_id built_in_three_way(reader& r, expression_id left, expres
                        make_constant(r, signed_char_type, result, where), otherwise, where);
   };
   const auto is_float = [&](expression_id value) {
-    return r.nodes[value].type >= half_type && r.nodes[value].type <= double_type;
+    return r.nodes[value].type >= half_type && r.nodes[value].type <= long_double_type;
   };
   const bool is_partial = is_float(first) || is_float(second);
   const expression_id rest = is_partial ? when(op::equal, 0, make_constant(r, signed_char_type, -128, where))
@@ -183,7 +220,9 @@ constexpr expression_id built_in_three_way(reader& r, expression_id left, expres
 
 constexpr void require_modifiable(reader& r, expression_id place, position where) {
   const expression& node = r.nodes[place];
-  if (node.category != value_category::lvalue || is_const(node.type) || !is_scalar(r, node.type))
+  if (node.category != value_category::lvalue || is_const(node.type) ||
+      (!is_scalar(r, node.type) && r.types[node.type].kind != type_kind::wide_integer &&
+       r.types[node.type].kind != type_kind::vector))
     no_such_operator(where);
 }
 
@@ -191,12 +230,19 @@ constexpr void require_modifiable(reader& r, expression_id place, position where
 constexpr expression_id built_in_update(reader& r, op form, op kind, expression_id place, expression_id value,
                                         position where) {
   require_modifiable(r, place, where);
-  const type_id type = r.nodes[place].type;
+  const type_id type = r.types.stable(r.nodes[place].type);
   if (r.types[type].kind == type_kind::enumeration) no_such_operator(where);
   value = built_in_operand(r, value);
-  if (type == half_type) {
-    const expression_id right =
-        materialize(r, convert_scalar(r, value, working_type(r, kind, type, r.nodes[value].type, where)));
+  const bool steps = r.types[type].kind == type_kind::pointer;
+  if (steps && kind != op::add && kind != op::subtract) no_such_operator(where);
+  if (steps) require_usable(r, r.types[type].target, where);
+  const bool is_vector = r.types[type].kind == type_kind::vector;
+  const type_id working =
+      steps || is_vector ? type : working_type(r, kind, operand_type(r, place), r.nodes[value].type, where);
+  // The tree has no arithmetic on these.
+  if (type == half_type || is_vector || r.types[type].kind == type_kind::wide_integer ||
+      r.types[working].kind == type_kind::wide_integer) {
+    const expression_id right = materialize(r, type == half_type ? convert_scalar(r, value, working) : value);
     const expression_id held = make_sequence(r, right, make_sequence(r, hold(r, place), make_void(r, where)));
     const expression_id before = materialize(r, make_load(r, place));
     const expression_id after =
@@ -205,9 +251,6 @@ constexpr expression_id built_in_update(reader& r, op form, op kind, expression_
     return make_sequence(r, make_sequence(r, held, before),
                          form == op::update ? after : make_sequence(r, after, make_load(r, again(r, before))));
   }
-  const bool steps = is_pointer(r, place);
-  if (steps && kind != op::add && kind != op::subtract) no_such_operator(where);
-  const type_id working = steps ? type : working_type(r, kind, type, r.nodes[value].type, where);
   const expression_id made =
       make_store(r, form, place, steps ? integral_operand(r, value) : right_operand(r, kind, value, working), where);
   expression& node = r.nodes[made];
@@ -217,14 +260,19 @@ constexpr expression_id built_in_update(reader& r, op form, op kind, expression_
   return made;
 }
 
+constexpr expression_id dereference(reader& r, expression_id pointer, position where) {
+  if (!r.body.unevaluated) require_usable(r, r.types[r.nodes[pointer].type].target, where);
+  return make_dereference(r, pointer, where);
+}
+
 constexpr expression_id built_in_unary(reader& r, name symbol, expression_id operand, bool is_postfix, position where) {
+  if (symbol == "!"_n && r.types[r.nodes[operand].type].kind == type_kind::vector)
+    return built_in_binary(r, op::equal, operand, make_constant(r, int_type, 0, where), where);
   if (symbol == "!"_n) return make_operation(r, op::logical_not, bool_type, where, make_condition(r, operand));
   if ((symbol == "++"_n || symbol == "--"_n) && r.nodes[operand].type != bool_type)
     return built_in_update(r, is_postfix ? op::post_update : op::update, symbol == "++"_n ? op::add : op::subtract,
                            operand, make_constant(r, int_type, 1, where), where);
   const expression& node = r.nodes[operand];
-  if (symbol == "-"_n && node.kind == op::constant && r.types[node.type].kind == type_kind::unsupported)
-    return make_constant(r, node.type, node.bits ^ (1ULL << 63), where);
   if (symbol == "&"_n && node.type && r.types[node.type].kind != type_kind::function) {
     if (node.category != value_category::lvalue) no_such_operator(where);
     return make_address(r, op::address, operand, node.type, where);
@@ -234,17 +282,30 @@ constexpr expression_id built_in_unary(reader& r, name symbol, expression_id ope
   const expression_id value = built_in_operand(r, operand);
   const type_id type = r.nodes[value].type;
   if (is_pointer(r, value) && symbol != "-"_n && symbol != "~"_n)
-    return symbol == "*"_n ? make_dereference(r, value, where) : value;
+    return symbol == "*"_n ? dereference(r, value, where) : value;
+  if (r.types[type].kind == type_kind::vector && (symbol == "+"_n || symbol == "-"_n || symbol == "~"_n))
+    return symbol == "+"_n ? value
+                           : vector_operation(r, symbol == "-"_n ? op::negate : op::complement, value, {}, where);
   if (symbol == "*"_n || symbol == "++"_n || symbol == "--"_n || !is_arithmetic(r, type) ||
       (symbol == "~"_n && !is_integral(r, type)))
     no_such_operator(where);
   const type_id working = type == half_type ? float_type : promoted(r, type);
   expression_id made = not_literal(r, convert_scalar(r, value, working));
-  if (symbol != "+"_n) made = make_operation(r, symbol == "-"_n ? op::negate : op::complement, working, where, made);
+  const op kind = symbol == "-"_n ? op::negate : op::complement;
+  if (symbol != "+"_n)
+    made = r.types[working].kind == type_kind::wide_integer ? wide_operation(r, kind, made, {}, where)
+                                                            : make_operation(r, kind, working, where, made);
   return type == half_type ? unrounded_half(r, made) : made;
 }
 
 constexpr expression_id built_in_subscript(reader& r, expression_id left, expression_id right, position where) {
+  if (const type& facts = r.types[r.nodes[left].type]; facts.kind == type_kind::vector) {
+    // An array has the same layout.
+    const type_id lanes = with_const(r.types.array_of(facts.target, facts.length), is_const(r.nodes[left].type));
+    require_usable(r, lanes, where);
+    left = materialize(r, left);
+    left = recast(r, left, lanes, r.nodes[left].category);
+  }
   if (r.types[r.nodes[left].type].kind == type_kind::array)
     return make_element(r, left, integral_operand(r, right), where);
   return make_dereference(

@@ -25,10 +25,20 @@ constexpr expression_id matched(reader& r, expression_id arm, type_id type) {
   return recast(r, to_base(r, arm, r.types[type].target), r.types[type].target, r.nodes[arm].category);
 }
 
+constexpr bool is_error(const reader& r, expression_id which) {
+  return r.nodes[which].kind == op::check && r.nodes[which].index == static_cast<int>(check_kind::error_path);
+}
+
 constexpr expression_id make_conditional(reader& r, expression_id test, expression_id first, expression_id second,
                                          position where) {
   if (!r.nodes[first].type) first = value_of(r, first);
   if (!r.nodes[second].type) second = value_of(r, second);
+  // After an error the other arm may as well run.
+  if (is_error(r, first) != is_error(r, second)) {
+    const expression_id nothing = make_void(r, where);
+    return is_error(r, first) ? make_sequence(r, make_choice(r, test, first, nothing, where), second)
+                              : make_sequence(r, make_choice(r, test, nothing, second, where), first);
+  }
   if (type_and_category(r, first) != type_and_category(r, second)) {
     const type_id for_first = matching_type(r, first, second);
     const type_id for_second = matching_type(r, second, first);

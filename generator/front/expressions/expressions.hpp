@@ -2,11 +2,15 @@
 #pragma once
 
 #include <sheen/generator/front/built_ins/c_idioms.hpp>
+#include <sheen/generator/front/built_ins/error_paths.hpp>
 #include <sheen/generator/front/built_ins/memory_functions.hpp>
 #include <sheen/generator/front/built_ins/printing.hpp>
 #include <sheen/generator/front/calls/defaulted.hpp>
+#include <sheen/generator/front/calls/view_adaptors.hpp>
 #include <sheen/generator/front/expressions/conditional.hpp>
-#include <sheen/generator/front/lookup/members.hpp>
+#include <sheen/generator/front/expressions/member_pointers.hpp>
+#include <sheen/generator/front/expressions/vectors.hpp>
+#include <sheen/generator/front/expressions/wide_integers.hpp>
 #include <sheen/generator/front/types/sizes.hpp>
 
 namespace sheen::generator {
@@ -17,6 +21,8 @@ constexpr int precedence_of(name symbol) {
     case ";"_n:
     case ")"_n:
     case ","_n: return 0;
+    case ".*"_n:
+    case "->*"_n: return 12;
     case "*"_n:
     case "/"_n:
     case "%"_n: return 11;
@@ -174,7 +180,7 @@ constexpr expression_id read_size(reader& r) {
   type = r.types.referred(type);
   const auto& facts = r.types[type];
   if (facts.kind == type_kind::unsupported) require_usable(r, type, where);
-  if (!type || facts.kind > type_kind::array) ill_formed(where, "this has no size");
+  if (!type || facts.kind > type_kind::volatile_scalar) ill_formed(where, "this has no size");
   const host_layout layout = layout_on_host(r, type);
   if (!layout.size)
     refuse(where, "Sheen cannot tell the size that this lambda has on the host",
@@ -198,6 +204,28 @@ constexpr expression_id read_named_primary(reader& r) {
   return is_type ? read_functional_cast(r, type_named(r, named), where) : expression_of(r, named, {});
 }
 
+[[noreturn]] constexpr void refuse_heap(position where) {
+  refuse(where, "a device has no heap to allocate from", "use a local variable, a std::array or a std::inplace_vector");
+}
+
+// new: "new" "(" pointer ")" type [initializer]
+constexpr expression_id read_new(reader& r) {
+  const position where = here(r);
+  advance(r);
+  operands place;
+  if (accept(r, "("_n)) read_operands(r, ")"_n, place);
+  if (place.size() != 1 || r.types[decayed(r, r.nodes[place[0]].type)].kind != type_kind::pointer) refuse_heap(where);
+  const type_id type = plain(read_pointer_operators(r, read_specifiers(r).type));
+  initializer given;
+  given.where = where;
+  if (r.word == "("_n || r.word == "{"_n) read_initializer(r, given);
+  require_usable(r, type, where);
+  const expression_id object = make_dereference(r, reinterpret(r, r.types.pointer_to(type), place[0], where), where);
+  const expression_id made = make_store(r, op::initialize, object, initialize_with(r, type, given), where);
+  r.body.stores = r.known.stores.add({object, r.body.stores});
+  return make_address(r, op::address, made, type, where);
+}
+
 constexpr expression_id read_keyword_primary(reader& r) {
   const position where = here(r);
   const name word = r.word;
@@ -212,18 +240,15 @@ constexpr expression_id read_keyword_primary(reader& r) {
       return make_address(r, op::address, object, r.nodes[object].type, where);
     }
     case "const_cast"_n:
+    case "reinterpret_cast"_n:
     case "static_cast"_n: return read_named_cast(r);
     case "requires"_n: return read_requires_expression(r);
     case "operator"_n:
     case "decltype"_n:
     case "typename"_n: return read_named_primary(r);
-    case "reinterpret_cast"_n: refuse_reinterpretation(where);
-    case "throw"_n:
-      refuse(where, "a device cannot throw exceptions",
-             "return a value that says what went wrong, such as a std::optional");
-    case "new"_n:
-    case "delete"_n:
-      refuse(where, "a device has no heap to allocate from", "use a local variable, or a std::array of a fixed size");
+    case "throw"_n: return read_throw(r);
+    case "new"_n: return read_new(r);
+    case "delete"_n: refuse_heap(where);
     case "dynamic_cast"_n:
     case "typeid"_n:
       refuse(where, "a device has no run-time type information", "use a template, or a switch on an enumeration");
@@ -237,14 +262,19 @@ constexpr expression_id read_keyword_primary(reader& r) {
 
 constexpr expression_id read_call(reader& r, expression_id target) {
   const position where = here(r);
+  const expression& node = r.nodes[target];
+  if (node.kind == overload_set && !r.body.unevaluated && reports_error(r, r.known.meanings[node.index], r.at)) {
+    skip_group(r);
+    return make_error(r, node.where);
+  }
   advance(r);
   operands arguments;
   read_operands(r, ")"_n, arguments);
-  const expression& node = r.nodes[target];
   if (node.kind == overload_set && is_memory_function(r, r.known.meanings[node.index], arguments))
     return call_memory_function(r, r.known.meanings[node.index].word, arguments, node.where);
   if (node.kind == overload_set && is_print(r, r.known.meanings[node.index]))
     return call_print(r, arguments, node.where);
+  if (node.kind != overload_set) prepare_for_view(r, target, arguments, where);
   return call_value(r, target, arguments, where);
 }
 
@@ -256,6 +286,7 @@ constexpr expression_id read_postfixes(reader& r, expression_id value) {
       case "->"_n: value = read_member_access(r, value); break;
       case "("_n: value = read_call(r, value); break;
       case "["_n: {
+        if (peek(r) == "["_n) return value;
         const position where = here(r);
         operands all = operands_of(value);
         advance(r);
@@ -280,17 +311,20 @@ constexpr expression_id read_punctuated(reader& r) {
   switch (symbol) {
     case "("_n:
       if (const type_id type = read_type_in_parentheses(r)) {
-        if (r.word != "{"_n) return explicit_cast(r, type, read_cast(r), where);
+        if (r.word != "{"_n) return explicit_cast(r, type, read_cast(r), false, where);
         return read_postfixes(r, read_functional_cast(r, type, where));
       }
       return read_postfixes(r, read_parenthesized(r));
     case "["_n: return read_postfixes(r, read_lambda(r));
     case "::"_n:
-      return read_postfixes(r, read_named_primary(r));
+      if (peek(r) != "new"_n && peek(r) != "delete"_n) return read_postfixes(r, read_named_primary(r));
+      advance(r);
+      return read_keyword_primary(r);
       // clang-format off
     case "-"_n: case "+"_n: case "!"_n: case "~"_n: case "*"_n: case "&"_n: case "++"_n: case "--"_n:
       // clang-format on
       advance(r);
+      if (const expression_id pointer = symbol == "&"_n ? read_member_pointer(r) : expression_id{}) return pointer;
       return apply_unary(r, symbol, read_cast(r), false, where);
     default: refuse_token(r);
   }
@@ -321,7 +355,16 @@ constexpr expression_id read_binary(reader& r, int weakest) {
     const position where = here(r);
     count_link(links, where);
     advance(r);
-    left = apply_binary(r, symbol, left, read_binary(r, precedence + 1), where);
+    if (symbol == "|"_n) {
+      const scoped_value piped(r.body.piped, left);
+      const scoped_value after(r.body.after_pipe, r.at);
+      left = apply_binary(r, symbol, left, read_binary(r, precedence + 1), where);
+    } else if (precedence < 12) {
+      left = apply_binary(r, symbol, left, read_binary(r, precedence + 1), where);
+    } else {
+      if (symbol == "->*"_n) left = built_in_unary(r, "*"_n, left, false, where);
+      left = apply_member_pointer(r, left, read_cast(r), where);
+    }
   }
 }
 
@@ -333,6 +376,8 @@ constexpr expression_id read_arms(reader& r, expression_id test) {
   const expression_id first = read_expression(r);
   r.in_angles = in_angles;
   expect(r, ":"_n);
+  if (r.types[r.nodes[test].type].kind == type_kind::vector)
+    return select_lanes(r, test, first, read_assignment(r), where);
   return make_conditional(r, make_condition(r, test), first, read_assignment(r), where);
 }
 

@@ -14,26 +14,26 @@ constexpr type_id type_of_literal(literal_type type) {
 }
 
 constexpr expression_id make_literal(reader& r, literal value, position where) {
-  if (value.type == literal_type::extended)
-    return make_constant(r, unsupported_type(r, "long double"), value.bits, where);
+  if (value.type >= literal_type::extended)
+    return make_constant(r, value.type == literal_type::extended ? long_double_type : float128_type,
+                         r.types.extended.add(value.extended), where);
   const type_id type = type_of_literal(value.type);
   if (type != half_type)
     return make_constant(r, type, type < half_type ? wrapped(value.bits, r.types[type]) : value.bits, where);
   return unrounded_half(r, make_constant(r, float_type, value.bits, where));
 }
 
-/// The argument for a literal operator, as a constant for the host. A `long double` is its digits and a power of ten.
+/// The argument for a literal operator, as a constant for the host.
 constexpr type_id literal_argument(reader& r, spelling number, type_id parameter) {
   const literal value = read_number(number);
   if (value.type >= literal_type::signed_int && value.type < literal_type::half)
     return parameter == unsigned_long_long_type ? r.types.derived(type_kind::constant, parameter, value.bits) : no_type;
-  if (value.type != literal_type::double_precision || r.types[parameter].kind != type_kind::unsupported ||
-      (number.bytes[1] | 32) == 'x')
-    return no_type;
-  // Within these bounds both factors are exact, so their product or quotient is rounded as the literal is.
-  const float_parts parts = split_float(number, 10);
-  if (parts.digits >> 53 || parts.scale < -22 || parts.scale > 22) return no_type;
-  return r.types.derived(type_kind::constant, parameter, (parts.digits << 8) | static_cast<std::uint8_t>(parts.scale));
+  if (value.type != literal_type::double_precision || parameter != long_double_type) return no_type;
+  list<unsigned char> suffixed;
+  for (int i = 0; i <= number.size; ++i) suffixed.push(i < number.size ? number.bytes[i] : 'L');
+  const literal exact = read_number({suffixed.begin(), suffixed.size()});
+  if (exact.type != literal_type::extended) return no_type;
+  return r.types.derived(type_kind::constant, parameter, r.types.extended.add(exact.extended));
 }
 
 /// The host compiler calls the operator, so it has to be `constexpr`.

@@ -36,7 +36,8 @@ class sequencing_check {
   [[nodiscard]] constexpr bool has_negated_term(expression_id which) const {
     const expression& node = r_.nodes[which];
     if (node.kind == op::constant)
-      return r_.types[node.type].is_signed && (node.bits >> ((8 * r_.types[node.type].size) - 1) & 1);
+      return r_.types[node.type].is_signed && r_.types[node.type].size <= 8 &&
+             (node.bits >> ((8 * r_.types[node.type].size) - 1) & 1);
     if (node.kind == op::negate || node.kind == op::complement ||
         (node.kind == op::subtract && r_.nodes[node.b].has_effects && node.type < half_type))
       return true;

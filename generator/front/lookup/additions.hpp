@@ -20,7 +20,7 @@ constexpr void check_additions(reader& r, entity_id space, name word, position w
 }
 
 constexpr bool has_met_type(const reader& r, name word) {
-  for (int i = 1; i < r.host.entities.size(); ++i) {
+  for (int i = 1; i < r.host.entity_pool.size(); ++i) {
     const entity& facts = r.host.entities[i];
     if (facts.word == word && facts.home == origin::user && facts.kind <= entity_kind::class_template) return true;
   }

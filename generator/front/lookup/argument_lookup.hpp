@@ -8,21 +8,23 @@ namespace sheen::generator {
 struct associates {
   list<type_id> classes;
   list<entity_id> namespaces;
+  list<type_id> instances;  ///< Those whose template arguments have been added.
 };
 
 constexpr void associate_namespace(reader& r, entity_id space, associates& found) {
   while (space && r.host.entities[space].kind != entity_kind::name_space) space = r.host.entities[space].parent;
-  if (space == standard_namespace) space = library_namespace;
-  if (!space || r.host.entities[space].home == origin::standard || found.namespaces.contains(space)) return;
+  if (!space || found.namespaces.contains(space)) return;
   found.namespaces.push(space);
-  if (r.host.entities[space].home == origin::user && r.texts.find(topic::is_inline, space_key(r, space)).count)
+  if (r.host.entities[space].home != origin::sheen && r.texts.find(topic::is_inline, space_key(r, space)).count)
     associate_namespace(r, r.host.entities[space].parent, found);
 }
 
 constexpr void associate_class(reader& r, type_id id, associates& found, bool with_bases = true) {
   id = plain(id);
-  if (!found.classes.contains(id)) found.classes.push(id);
-  associate_namespace(r, entity_id(r.types[id].entity), found);
+  if (!found.classes.contains(id)) {
+    found.classes.push(id);
+    associate_namespace(r, entity_id(r.types[id].entity), found);
+  }
   if (!is_record(r, id) || !with_bases) return;
   const run parts = facts_of(r, id).parts;
   for (int i = 0; i < parts.count && is_base(r, id, r.known.parts[parts.first + i]); ++i)
@@ -48,13 +50,15 @@ constexpr void associate(reader& r, type_id id, associates& found) {
   const entity& about = r.host.entities[facts.entity];
   if (r.host.entities[about.parent].kind == entity_kind::type)
     associate_class(r, r.host.type_of(about.parent), found, false);
+  if (!about.pattern || found.instances.contains(plain(id))) return;
+  found.instances.push(plain(id));
   list<type_id> arguments;
-  if (about.pattern) r.host.template_arguments_of(entity_id(facts.entity), arguments);
+  r.host.template_arguments_of(entity_id(facts.entity), arguments);
   for (const type_id argument : arguments) associate(r, argument, found);
 }
 
 constexpr void search_friends(reader& r, search& s, type_id record) {
-  if (r.host.entities[r.types[record].entity].home == origin::standard) return;
+  if (facts_of(r, record).is_foreign) return;
   const int body = entry_of_class(r, record);
   if (!body) return;
   const run named = r.texts.find(topic::friends, body, s.word);
@@ -94,6 +98,17 @@ constexpr bool befriends(reader& r, type_id record, callee& function, position w
   return false;
 }
 
+constexpr void search_standard_operators(reader& r, search& s, const list<type_id>& classes) {
+  for (const type_id type : classes) {
+    const entity& facts = r.host.entities[r.types[type].entity];
+    const run found = facts.home == origin::standard ? r.texts.find(topic::std_operators, facts.word, s.word) : run{};
+    for (int i = 0; i < found.count; ++i) {
+      const position name_at{r.texts.entry(r.texts.value(found, i)).name_token};
+      add_function(s, callee_in_text(r, name_at, scope_of(r, standard_namespace), no_type), false);
+    }
+  }
+}
+
 /// Adds to a search what the types of a call's arguments bring. Gives a class among them whose text was not found.
 constexpr type_id search_arguments(reader& r, search& s, const operands& arguments) {
   associates found;
@@ -118,7 +133,7 @@ constexpr type_id search_arguments(reader& r, search& s, const operands& argumen
     if (!declared && !r.host.entities[what].label.empty()) unseen = record;
     // A call on a class that a template's text cannot know is looked up where the template is used.
     s.ignores_order |=
-        r.names->in_template && (!declared || declared > s.where || r.texts.origin_at(s.where) == origin::sheen);
+        r.names->in_template && (!declared || declared > s.where || r.texts.origin_at(s.where) != origin::user);
   }
   for (const entity_id space : found.namespaces) {
     // Sheen's own functions there are all for the host.
@@ -126,17 +141,23 @@ constexpr type_id search_arguments(reader& r, search& s, const operands& argumen
       check_additions(r, space, s.word, s.where);
       continue;
     }
+    if (space == standard_namespace && !s.sketch) {
+      search_standard_operators(r, s, found.classes);
+      continue;
+    }
     search own{s.word, s.sketch, s.where, s.ignores_order};
     search_members(r, own, space);
-    for (const overload& function : own.functions) add_function(s, function.function, function.is_unsure);
-    if (!r.names->in_template || s.ignores_order) continue;
+    add_functions(r, s, own.functions.begin(), own.functions.size());
+    if (!r.names->in_template || s.ignores_order || r.host.entities[space].home != origin::user) continue;
     search later{s.word, s.sketch, s.where, true};
     search_members(r, later, space);
-    for (const overload& function : later.functions) add_function(s, function.function, true);
+    if (later.functions.size() == own.functions.size()) continue;
+    for (overload& function : later.functions) function.is_unsure = true;
+    add_functions(r, s, later.functions.begin(), later.functions.size());
   }
   for (overload& next : s.functions)
-    for (const type_id record : found.classes)
-      next.is_unsure = next.is_unsure && !(is_record(r, record) && befriends(r, record, *next.function, s.where));
+    for (int i = 0; next.is_unsure && i < found.classes.size(); ++i)
+      next.is_unsure = !(is_record(r, found.classes[i]) && befriends(r, found.classes[i], *next.function, s.where));
   return unseen;
 }
 

@@ -37,12 +37,6 @@ constexpr bool declares_constant_or_alias(const token* tokens, int start, int en
   return false;
 }
 
-constexpr bool is_one_of(name word, std::initializer_list<name> words) {
-  for (const name next : words)
-    if (next == word) return true;
-  return false;
-}
-
 /// The token after this one, or after the brackets that it opens.
 constexpr int next_at_level(const token* tokens, int at) {
   return (opens_bracket(tokens[at].word) && tokens[at].partner ? tokens[at].partner : at) + 1;

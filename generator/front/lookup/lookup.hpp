@@ -16,6 +16,7 @@ struct search {
 
   meaning result{};
   list<overload> functions{};
+  bool skips_mirrors = false;
   bool is_unsure = false;  ///< Of `result`, or of every one of the functions.
 
   [[nodiscard]] constexpr bool found() const { return result.kind != meaning_kind::nothing || !functions.empty(); }
@@ -34,6 +35,26 @@ constexpr void add_function(search& s, callee* function, bool is_unsure) {
   }
   s.is_unsure = is_unsure && (s.is_unsure || !s.found());
   s.functions.push({function, is_unsure});
+}
+
+/// As `add_function` for each, in linear time.
+constexpr void add_functions(reader& r, search& s, const overload* added, int count) {
+  if (count == 0) return;
+  const int merge = ++r.known.merges;
+  for (int i = 0, known = s.functions.size(); i < known; ++i) {
+    callee& function = *s.functions[i].function;
+    function.merge = merge;
+    function.merged_at = i;
+  }
+  bool is_unsure = s.is_unsure || !s.found();
+  for (const overload* next = added; next != added + count; ++next) {
+    if (next->function->merge == merge) {
+      if (!next->is_unsure) s.functions[next->function->merged_at].is_unsure = false;
+      continue;
+    }
+    s.is_unsure = is_unsure = is_unsure && next->is_unsure;
+    s.functions.push(*next);
+  }
 }
 
 constexpr meaning meaning_of_entity(reader& r, entity_id what) {
@@ -93,19 +114,21 @@ constexpr meaning finish(reader& r, search& s) {
 }
 
 constexpr void add_meaning(reader& r, search& s, const meaning& named) {
-  for (int i = 0; i < named.overloads.count; ++i)
-    add_function(s, r.known.overloads[named.overloads.first + i].function,
-                 r.known.overloads[named.overloads.first + i].is_unsure);
+  add_functions(r, s, &r.known.overloads[named.overloads.first], named.overloads.count);
   if (named.kind == meaning_kind::functions) return;
   named.entity ? add_entity(r, s, named.entity, false) : void(s.result = named);
 }
 
 constexpr void add_found(reader& r, search& s, const search& other) {
-  for (const overload& next : other.functions) add_function(s, next.function, next.is_unsure);
+  add_functions(r, s, other.functions.begin(), other.functions.size());
   if (other.result.kind != meaning_kind::nothing) add_meaning(r, s, other.result);
 }
 
 constexpr void search_enumeration(reader& r, search& s, type_id enumeration) {
+  if (const expression_id local = r.known.local_enumerators[s.word, plain(enumeration)]) {
+    s.result = {meaning_kind::value, plain(enumeration), local, {}, {}, {}, s.word, s.where, false};
+    return;
+  }
   list<entity_id> found;
   r.host.find(entity_id(r.types[enumeration].entity), s.word, s.sketch, found);
   if (!found.empty()) add_entity(r, s, found[0], false);
@@ -113,13 +136,19 @@ constexpr void search_enumeration(reader& r, search& s, type_id enumeration) {
 
 /// Adds what the using-declaration or `using enum` of an outline entry brings in under this name.
 constexpr void search_using(reader& r, search& s, const outline_entry& entry, const scope* context) {
+  name& only = r.known.used_words[entry.first];
+  if (only && only != s.word) return;
   const token_array& tokens = r.tokens;
+  const scoped_value open(r.known.open_usings, r.known.open_usings + 1);
   const excursion trip(r, position(entry.name_token + 1), context);
   if (accept(r, "enum"_n)) return search_enumeration(r, s, read_name(r).type);
   for (int end = r.at; r.at < entry.last; move_to(r, end + 1)) {
     end = end_of_element(r);
     int last = end - 1;
     if (tokens[last].word == "..."_n) --last;
+    if (r.at == entry.name_token + 1 && end == entry.last && tokens[last].kind == token_kind::identifier &&
+        !mentions(tokens, r.at, end, "operator"_n))
+      only = tokens[last].word;
     const bool is_wanted =
         s.sketch ? tokens[last].word == s.word : spells(tokens, last - 1, s.word) || spells(tokens, last - 2, s.word);
     if (!is_wanted) continue;
@@ -169,14 +198,31 @@ constexpr void gather_directives(reader& r, entity_id space, position use, list<
 /// Adds what reflection lists in a namespace. Gives whether that is the device library's version.
 constexpr bool search_own_members(reader& r, search& s, entity_id space) {
   list<entity_id> found;
-  r.host.find(space, s.word, s.sketch, found);
+  r.host.find(s.skips_mirrors && space == standard_namespace ? unmirrored_namespace : space, s.word, s.sketch, found);
   if (found.empty()) return false;
   const bool is_mirrored = r.host.entities[found[0]].home == origin::sheen;
   if (is_mirrored) check_additions(r, space, s.word, s.where);
-  for (const entity_id what : found) {
-    const visibility seen = s.ignores_order ? visibility::yes : visibility_of(r, what, space, s.where);
-    if (seen != visibility::no) add_entity(r, s, what, seen == visibility::unsure);
+  const bool sees_all = s.ignores_order || is_declared_in_full(r, space, s.word, s.where);
+  if (found.size() == 1) {
+    const visibility seen = sees_all ? visibility::yes : visibility_of(r, found[0], space, s.where);
+    if (seen != visibility::no) add_entity(r, s, found[0], seen == visibility::unsure);
+    return is_mirrored;
   }
+  const std::uint64_t question = r.known.questions(found[0], sees_all ? 0 : declaration_around(r, s.where));
+  run& functions = r.known.visible[question, (2 * space) + s.skips_mirrors];
+  list<overload> seen_functions;
+  for (const entity_id what : found) {
+    const entity_kind kind = r.host.entities[what].kind;
+    const bool is_function = kind == entity_kind::function || kind == entity_kind::function_template;
+    if (is_function && (functions.first || s.wants_scope)) continue;
+    const visibility seen = sees_all ? visibility::yes : visibility_of(r, what, space, s.where);
+    if (seen == visibility::no) continue;
+    is_function ? seen_functions.push({callee_of(r, what), seen == visibility::unsure})
+                : add_entity(r, s, what, seen == visibility::unsure);
+  }
+  if (s.wants_scope) return is_mirrored;
+  if (!functions.first) functions = add_all(r.known.overloads, seen_functions);
+  add_functions(r, s, &r.known.overloads[functions.first], functions.count);
   return is_mirrored;
 }
 
@@ -188,6 +234,7 @@ constexpr void search_members(reader& r, search& s, entity_id space) {
   if (suppliers.count && r.host.entities[space].home == origin::standard) {
     // The device library's version stands for all that have the name.
     search own{s.word, s.sketch, s.where, true, s.wants_scope};
+    own.skips_mirrors = s.skips_mirrors;
     if (search_own_members(r, own, space) || own.result.kind != meaning_kind::nothing) return add_found(r, s, own);
     add_found(r, s, own);
   } else if ((suppliers.count && r.texts.value(suppliers, 0) == 0) || r.texts.field(index_field::has_imports)) {
@@ -246,7 +293,40 @@ constexpr bool is_dependent_base(reader& r, type_id record, int index) {
   return false;
 }
 
-constexpr void search_class(reader& r, search& s, type_id record, bool skips_dependent_bases = false) {
+constexpr meaning meaning_of_local(reader& r, const scope& named, position where);
+
+/// The functions of a class that is declared in device code.
+constexpr void find_local_functions(reader& r, type_id record, name word, list<overload>& functions) {
+  const class_facts& facts = facts_of(r, record);
+  const outline_entry& whole = r.texts.entry(facts.entry);
+  for (int i = facts.entry + 1; i < r.texts.field(index_field::entry_count) && r.texts.entry(i).first < whole.last;
+       ++i) {
+    const outline_entry& entry = r.texts.entry(i);
+    if (entry.parent == facts.entry && entry.kind == outline_kind::function &&
+        (entry.word == whole.word ? constructor_name : entry.word) == word)
+      functions.push({callee_in_text(r, position(entry.name_token), facts.names, plain(record)), false});
+  }
+}
+
+constexpr void own_functions(reader& r, type_id record, name word, list<overload>& functions);
+
+constexpr void search_local_class(reader& r, search& s, type_id record) {
+  const class_facts& facts = facts_of(r, record);
+  for (int i = 0; i < facts.parts.count && s.sketch; ++i) {
+    const part& next = r.known.parts[facts.parts.first + i];
+    if (r.host.entities[next.member].word == s.word) add_entity(r, s, next.member, false);
+    if (is_anonymous(r, next)) search_local_class(r, s, next.type);
+  }
+  list<overload> functions;
+  own_functions(r, record, s.word, functions);
+  for (const overload& next : functions) add_function(s, next.function, false);
+  for (const scope* names = facts.names; names != facts.names_around && !s.found(); names = names->outer)
+    if (names->word == s.word) s.result = meaning_of_local(r, *names, s.where);
+}
+
+constexpr void search_class(reader& r, search& s, type_id record, bool skips_dependent_bases = false);
+
+constexpr void search_class_anew(reader& r, search& s, type_id record, bool skips_dependent_bases) {
   class_facts& facts = facts_of(r, record);
   const entity_id what{r.types[record].entity};
   if (!what) {
@@ -254,11 +334,12 @@ constexpr void search_class(reader& r, search& s, type_id record, bool skips_dep
     return;
   }
   if (s.word == r.host.entities[what].word) return add_entity(r, s, what, false);
+  if (facts.is_local) return search_local_class(r, s, record);
   list<entity_id> found;
   r.host.find(what, s.word, s.sketch, found);
   for (const entity_id member : found) add_entity(r, s, member, false);
   const bool has_bases = facts.parts.count > 0 && is_base(r, record, r.known.parts[facts.parts.first]);
-  if (r.host.entities[what].home == origin::user && (has_bases || !s.found())) {
+  if (has_bases ? is_read_in_full(r, record) : !s.found() && r.host.entities[what].home == origin::user) {
     const scope* names = scope_of_class(r, record);
     // A using-declaration could add overloads.
     if (!facts.entry && has_bases && !s.functions.empty()) require_position(r, what, "the definition of", s.where);
@@ -275,6 +356,23 @@ constexpr void search_class(reader& r, search& s, type_id record, bool skips_dep
     if (is_base(r, record, base) && !(skips_dependent_bases && is_dependent_base(r, record, i)))
       search_class(r, s, base.type);
   }
+}
+
+/// What a class has under the name of a search.
+constexpr const meaning& member_named(reader& r, const search& s, type_id record, bool skips_dependent_bases) {
+  const int how = (4 * r.body.unevaluated) + (2 * s.wants_scope) + skips_dependent_bases;
+  int& known = r.known.found_members[s.word, (8 * plain(record)) + how];
+  if (known) return r.known.meanings[known];
+  search own{s.word, s.sketch, s.where, false, s.wants_scope};
+  search_class_anew(r, own, record, skips_dependent_bases);
+  const int made = r.known.meanings.add(finish(r, own));
+  if (!r.known.open_usings) known = made;
+  return r.known.meanings[made];
+}
+
+constexpr void search_class(reader& r, search& s, type_id record, bool skips_dependent_bases) {
+  if (const meaning& found = member_named(r, s, record, skips_dependent_bases); found.kind != meaning_kind::nothing)
+    add_meaning(r, s, found);
 }
 
 constexpr bool encloses(const reader& r, entity_id outer, entity_id inner) {
@@ -301,7 +399,16 @@ constexpr void search_scope(reader& r, search& s, const scope& names, list<entit
     if (encloses(r, names.entity, target)) search_members(r, s, target);
 }
 
-constexpr meaning meaning_of_local(reader& r, const scope& named, position where);
+/// Equal for two searches from which the same declarations are in view.
+constexpr std::uint64_t context_of(reader& r, const scope* names, position where) {
+  const std::uint64_t link = names ? names - &r.known.scopes[0] : 0;
+  return (((link << 32) | declaration_around(r, where)) << 1) | r.body.unevaluated;
+}
+
+constexpr meaning located(meaning named, position where) {
+  named.where = where;
+  return named;
+}
 
 /// An operator's search skips classes, as the search for a function that is no member does.
 constexpr meaning lookup(reader& r, name word, position where, int sketch, bool wants_scope) {
@@ -309,8 +416,12 @@ constexpr meaning lookup(reader& r, name word, position where, int sketch, bool 
   if (names && names->word && names->kind < scope_kind::entity && !(wants_scope && names->kind == scope_kind::value))
     return meaning_of_local(r, *names, where);
 
+  int& known = r.known.found_names[word, (2 * context_of(r, names, where)) + wants_scope];
+  if (known) return located(r.known.meanings[known], where);
+
   search s{word, sketch, where, false, wants_scope};
   list<entity_id> directives;
+  bool is_lasting = !r.known.open_usings;
   bool searches_arguments = true;
   for (; names; names = next_to_search(names->outer, word)) {
     if (names->word && names->kind == scope_kind::value && wants_scope) continue;
@@ -325,6 +436,7 @@ constexpr meaning lookup(reader& r, name word, position where, int sketch, bool 
       if (other && other->kind == scope_kind::entity && other->last == names->last) continue;
       break;
     }
+    is_lasting = is_lasting && names->kind != scope_kind::enclosing_function;
     const bool was_unsure = s.found();
     const int functions_before = s.functions.size();
     search_scope(r, s, *names, directives);
@@ -335,13 +447,12 @@ constexpr meaning lookup(reader& r, name word, position where, int sketch, bool 
   }
   meaning result = finish(r, s);
   result.searches_arguments = searches_arguments;
+  if (is_lasting) known = r.known.meanings.add(result);
   return result;
 }
 
 constexpr meaning lookup_member(reader& r, type_id record, name word, int sketch, position where) {
-  search s{word, sketch, where};
-  search_class(r, s, record);
-  return finish(r, s);
+  return located(member_named(r, {word, sketch, where}, record, false), where);
 }
 
 }  // namespace sheen::generator

@@ -46,8 +46,7 @@ constexpr expression_id holder_of(reader& r, expression_id object, type_id holde
 constexpr expression_id access_field(reader& r, expression_id object, const meaning& named) {
   if (object) object = holder_of(r, object, named.type, named.where);
   if (!object) {
-    if (!r.body.unevaluated)
-      refuse(named.where, "a device has no pointers to members", "use a lambda that reads the member");
+    if (!r.body.unevaluated) ill_formed(named.where, "this member needs an object");
     object = make_unevaluated(r, reference_to(r, named.type, true), named.where);
   }
 
@@ -55,7 +54,8 @@ constexpr expression_id access_field(reader& r, expression_id object, const mean
   int index = 0;
   while (index < parts.count && r.known.parts[parts.first + index].member != named.entity) ++index;
   if (index == parts.count)
-    refuse(named.where, text_at(r, named.where) + " is not available on a device", "see the docs for what is");
+    refuse(named.where, text_at(r, named.where) + " is not available on a device",
+           "Sheen's page on the standard library lists what a stage may use");
   return make_member(r, object, index, named.where);
 }
 
@@ -99,7 +99,19 @@ constexpr meaning conversion_named(reader& r, type_id record, const name_part& p
   return finish(r, s);
 }
 
-// member-access: ("." | "->") ["template"] [class "::"] name
+// destructor-call: "~" type "(" ")"
+constexpr expression_id read_destructor_call(reader& r, expression_id object) {
+  const position where = here(r);
+  while (r.word && (r.word != "("_n || peek(r) != ")"_n)) move_to(r, after_nested(r, r.at));
+  skip_group(r);
+  require_usable(r, r.nodes[object].type, where);
+  if (!r.types[r.nodes[object].type].has_destructor) return make_sequence(r, object, make_void(r, where));
+  const expression_id made = make(r, op::destroy, void_type, where, materialize(r, object));
+  r.nodes[made].has_effects = true;
+  return made;
+}
+
+// member-access: ("." | "->") (["template"] [class "::"] name | destructor-call)
 constexpr expression_id read_member_access(reader& r, expression_id object) {
   const position where = here(r);
   if (r.word == "->"_n) {
@@ -107,6 +119,7 @@ constexpr expression_id read_member_access(reader& r, expression_id object) {
     object = built_in_unary(r, "*"_n, object, false, where);
   }
   advance(r);
+  if (r.word == "~"_n) return read_destructor_call(r, object);
   const type_id record = r.nodes[object].type;
   if (!is_record(r, record)) ill_formed(where, "this is not an object of a class");
   if (!r.body.unevaluated) require_usable(r, record, where);
@@ -126,13 +139,9 @@ constexpr expression_id read_member_access(reader& r, expression_id object) {
     read_optional_arguments(r, named, names_template);
   }
   if (named.kind != meaning_kind::nothing) return expression_of(r, named, object);
-  const bool is_mirror = r.host.entities[r.types[record].entity].parent == library_namespace;
-  if (is_mirror && (part.word == "at"_n || part.word == "value"_n))
-    refuse(part.where, text_at(r, part.where) + " may throw, and a device cannot throw exceptions",
-           part.word == "at"_n ? "use [] in its place" : "use * or value_or in its place");
-  if (r.host.entities[r.types[record].entity].home != origin::user && !r.body.unevaluated)
+  if (!is_read_in_full(r, record) && !r.body.unevaluated)
     refuse(part.where, quoted(type_text(r, plain(record))) + " has no " + text_at(r, part.where) + " on a device",
-           "see the docs for what it has");
+           "Sheen's page on the standard library lists what a stage may use");
   ill_formed(part.where, "Sheen cannot find the member " + text_at(r, part.where));
 }
 

@@ -21,9 +21,12 @@ constexpr meaning meaning_of_argument(reader& r, type_id argument, bool is_const
     made.entity = entity_id(facts.bits);
   } else if (facts.kind == type_kind::constant) {
     const bool is_number = r.types[facts.target].kind <= type_kind::floating;
-    made = meaning_of_value(
-        is_number ? make_constant(r, facts.target, facts.bits, where) : named_constant(r, entity_id(facts.bits), where),
-        facts.target, where);
+    const entity_kind named = is_number ? entity_kind::other : r.host.entities[static_cast<int>(facts.bits)].kind;
+    const bool is_member = r.types[facts.target].kind == type_kind::member_pointer && named != entity_kind::variable;
+    made = meaning_of_value(is_number   ? make_constant(r, facts.target, facts.bits, where)
+                            : is_member ? member_constant(r, entity_id(facts.bits), where)
+                                        : named_constant(r, entity_id(facts.bits), where),
+                            facts.target, where);
   } else if (is_constant && facts.mentions) {
     made.kind = meaning_kind::dependent;
   }
@@ -76,10 +79,17 @@ constexpr bool has_plain_signature(reader& r, const callee& lambda) {
          !(open && mentions(r.tokens, open, r.tokens[open].partner, "="_n));
 }
 
-/// A closure's stand-in can only have a plain call operator, so the host's answers about calling others would be wrong.
+/// A closure's stand-in can only have a plain call operator, and that of a local class has no function at all. So the
+/// host's answers about the others would be wrong.
 constexpr bool holds_generic_closure(reader& r, type_id id) {
   const type& facts = r.types[id];
-  if (facts.kind == type_kind::record) return !facts.entity && !has_plain_signature(r, *facts_of(r, id).call_operator);
+  if (facts.kind == type_kind::record) {
+    const class_facts* known = r.known.class_of_type[plain(id)];
+    return facts.entity ? known && known->has_own_code
+                        : !known->known_calls && !has_plain_signature(r, *known->call_operator);
+  }
+  for (int i = 0; facts.kind == type_kind::function && i < facts.arguments.count; ++i)
+    if (holds_generic_closure(r, argument_at(r, id, i))) return true;
   return facts.kind >= type_kind::pointer && facts.kind <= type_kind::rvalue_reference && facts.target &&
          holds_generic_closure(r, facts.target);
 }
@@ -100,26 +110,45 @@ constexpr bool has_specializations(reader& r, entity_id pattern) {
   return facts.home == origin::user && r.texts.find(topic::user_types, 0, facts.word).count != 1;
 }
 
+/// Whether a template cannot care what functions its arguments have.
+constexpr bool ignores_calls(const entity& pattern) {
+  if (pattern.home != origin::standard) return pattern.kind == entity_kind::class_template;
+  for (const std::string_view start :
+       {"decay",      "remove_",        "add_",           "conditional",  "is_same",       "same_as",
+        "is_pointer", "is_class",       "is_const_v",     "is_reference", "is_lvalue_",    "is_rvalue_",
+        "is_array",   "is_void",        "is_integral",    "is_floating",  "is_arithmetic", "iterator_traits",
+        "iter_value", "iter_reference", "__remove_cvref", "__conditional"})
+    if (pattern.label.starts_with(start)) return true;
+  return false;
+}
+
+[[noreturn]] constexpr void refuse_stand_in(reader& r, entity_id pattern, type_id argument, position where) {
+  while (!is_record(r, argument)) argument = r.types[argument].target;
+  if (r.types[argument].entity)
+    refuse(
+        where,
+        "Sheen cannot apply " + entity_text(r, pattern) + " to a class with functions that is declared in a function",
+        "move the class to namespace scope");
+  refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to this lambda",
+         "write the types of the lambda's parameters, and do without defaults and 'mutable'");
+}
+
 constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>& arguments, position where) {
   const entity& facts = r.host.entities[pattern];
-  const name word = facts.word;
-  const bool ignores_calls = facts.kind == entity_kind::class_template
-                                 ? facts.home != origin::standard
-                                 : word == "decay_t"_n || word == "remove_reference_t"_n ||
-                                       word == "remove_cvref_t"_n || word == "remove_cv_t"_n || word == "is_same_v"_n;
   bool holds_generic = false;
   for (const type_id argument : arguments) {
-    if (r.types[argument].kind == type_kind::unsupported && !r.types[argument].entity)
+    if (r.types[argument].kind == type_kind::unsupported && !r.types[argument].entity && !r.types[argument].target)
       require_usable(r, argument, where);
-    if (!ignores_calls && holds_generic_closure(r, argument))
-      refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to this lambda",
-             "write the types of the lambda's parameters, and do without defaults and 'mutable'");
+    const bool is_generic = holds_generic_closure(r, argument);
+    if (is_generic && !ignores_calls(facts)) refuse_stand_in(r, pattern, argument, where);
     const bool is_closure = is_record(r, r.types.referred(argument)) && !r.types[r.types.referred(argument)].entity;
-    for (const char* topic : {"empty", "default", "assignable", "nothrow", "aggregate", "trivial"})
-      if (is_closure && facts.home == origin::standard && facts.label.contains(topic))
-        refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to a lambda",
-               "use a class with a call operator");
-    holds_generic |= holds_generic_closure(r, argument);
+    if (is_closure && facts.home == origin::standard && r.texts.origin_at(where) != origin::standard) {
+      for (const char* topic : {"empty", "default", "assignable", "nothrow", "aggregate", "trivial"})
+        if (facts.label.contains(topic))
+          refuse(where, "Sheen cannot apply " + entity_text(r, pattern) + " to a lambda",
+                 "use a class with a call operator");
+    }
+    holds_generic |= is_generic;
     introduce_closures(r, argument);
   }
   const entity_id instance = unless_measured(r, pattern, where, [&] { return r.host.substitute(pattern, arguments); });
@@ -133,16 +162,7 @@ constexpr entity_id substitute(reader& r, entity_id pattern, const list<type_id>
 /// An alias is transparent to deduction, so its text is read with the patterns put in.
 constexpr type_id alias_pattern(reader& r, entity_id alias, const list<type_id>& arguments, position where) {
   const entity& facts = r.host.entities[alias];
-  if (facts.word == "index_sequence"_n && facts.home != origin::user) {
-    list<entity_id> found;
-    r.host.find(standard_namespace, "integer_sequence"_n, sketch_of('i', 16), found);
-    list<type_id> whole;
-    whole.push(unsigned_long_type);
-    for (const type_id argument : arguments) whole.push(argument);
-    return r.types.compound(type_kind::specialization, r.types.derived(type_kind::template_name, no_type, found[0]),
-                            whole);
-  }
-  if (facts.home == origin::standard) return non_deduced_type;
+  if (facts.home == origin::standard && facts.label.ends_with("_t")) return non_deduced_type;
   const position name_at = require_position(r, alias, "the definition of", where);
   const scope* outer = scope_of(r, facts.parent);
   const excursion trip(r, position(entry_at(r, name_at).first + 1), outer);
@@ -195,11 +215,12 @@ constexpr meaning apply_template(reader& r, const meaning& named, const list<typ
   }
   type_id& known = r.known.substitutions[named.entity, pack];
   if (known) return meaning_of_type(known, named.where);
-  const entity_id instance = substitute(r, named.entity, arguments, named.where);
+  entity_id instance = substitute(r, named.entity, arguments, named.where);
+  list<entity_id> on_host;
+  if (const entity& facts = r.host.entities[named.entity]; !instance && facts.parent == library_namespace)
+    r.host.find(unmirrored_namespace, facts.word, sketch_of(facts.label[0], facts.label.size()), on_host);
+  if (on_host.size() == 1) instance = substitute(r, on_host[0], arguments, named.where);
   if (!instance) {
-    if (r.host.entities[named.entity].parent == library_namespace)
-      refuse(named.where, "a device has no " + entity_text(r, named.entity) + " with these arguments",
-             "see the docs for the forms that it has");
     ill_formed(named.where, "these arguments do not suit " + entity_text(r, named.entity));
   }
   made = meaning_of_entity(r, instance);
@@ -263,10 +284,17 @@ constexpr meaning lookup_in(reader& r, const meaning& outer, const name_part& pa
   const type_kind kind = outer.kind == meaning_kind::type ? r.types[outer.type].kind : type_kind::none;
   if (outer.kind == meaning_kind::name_space) {
     if (outer.entity == global_namespace && part.word == "std"_n) return meaning_of_entity(r, standard_namespace);
+    const position view =
+        r.host.entities[outer.entity].home == origin::user ? declaration_around(r, part.where) : position{};
+    int& known =
+        r.known.qualified_names[part.word, (((std::uint64_t(outer.entity) << 32) | view) << 1) | s.wants_scope];
+    if (known) return located(r.known.meanings[known], part.where);
     list<entity_id> visited;
     search_namespace(r, s, outer.entity, visited);
+    if (s.found()) return r.known.meanings[known = r.known.meanings.add(finish(r, s))];
   } else if (kind == type_kind::record) {
-    search_class(r, s, outer.type);
+    const meaning& found = member_named(r, s, outer.type, false);
+    if (found.kind != meaning_kind::nothing) return located(found, part.where);
   } else if (kind == type_kind::enumeration) {
     search_enumeration(r, s, outer.type);
   }
@@ -274,7 +302,7 @@ constexpr meaning lookup_in(reader& r, const meaning& outer, const name_part& pa
       outer.entity == standard_namespace || r.host.entities[r.types[outer.type].entity].parent == library_namespace;
   if (!s.found() && is_standard)
     refuse(part.where, "the standard library's " + text_at(r, part.where) + " is not available on a device",
-           "see the docs for what is");
+           "include its header; Sheen's page on the standard library lists what a stage may use");
   if (!s.found()) ill_formed(part.where, "Sheen cannot find " + text_at(r, part.where) + " here");
   return finish(r, s);
 }
@@ -299,8 +327,35 @@ constexpr meaning read_first_name(reader& r) {
   return named;
 }
 
-// name: ["::"] part {"::" ["template"] part}; part: (identifier | operator-name) [template-arguments]
+constexpr meaning read_name_anew(reader& r);
+
+/// Macros repeat long names, and a name is often read twice to see whether it is a type. So the last few are kept.
 constexpr meaning read_name(reader& r) {
+  const token_array& tokens = r.tokens;
+  const int first = r.at;
+  const name next = r.word ? tokens[first + 1].word : 0;
+  if ((next != "::"_n && next != "<"_n) || r.pack_index >= 0 ||
+      (tokens[first + 3].word != "::"_n && tokens[first + 3].word != "<"_n && next != "<"_n))
+    return read_name_anew(r);
+  const std::uint64_t start =
+      r.word + (3 * tokens[first + 2].word) + (5 * tokens[first + 4].word) + (7 * tokens[first + 6].word);
+  long_name& known = r.known.long_names[start, context_of(r, r.names, here(r))];
+  int same = 0;
+  while (same < known.length && tokens[first + same].spelling == tokens[known.first + same].spelling) ++same;
+  if (same == known.length && same > 0) {
+    r.at += same - 1;
+    r.word = known.last_word;
+    return located(known.named, position(known.named.where ? known.named.where - known.first + first : 0));
+  }
+  const int lambdas = r.known.lambdas;
+  const meaning named = read_name_anew(r);
+  if (!named.value && r.known.lambdas == lambdas && !r.known.open_usings)
+    known = {first, r.at + 1 - first, r.word, named};
+  return named;
+}
+
+// name: ["::"] part {"::" ["template"] part}; part: (identifier | operator-name) [template-arguments]
+constexpr meaning read_name_anew(reader& r) {
   const bool is_type = accept(r, "typename"_n);
   meaning named = read_first_name(r);
   if (r.word == "<"_n) read_optional_arguments(r, named, false);

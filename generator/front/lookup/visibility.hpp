@@ -72,10 +72,16 @@ constexpr visibility earlier_mention(reader& r, run names, position use) {
 /// Whether a definition and a declaration are written alike but for their parameters. Templates can differ in any part.
 constexpr bool are_written_alike(reader& r, position first, position second) {
   const token_array& tokens = r.tokens;
-  const int length = first - entry_at(r, first).first;
-  if (length != second - entry_at(r, second).first) return false;
-  for (int i = 1; i <= length; ++i)
-    if (tokens[first - i].word != tokens[second - i].word) return false;
+  // These may stand on one of them alone.
+  const auto next = [&](int at) {
+    while (is_one_of(tokens[at].word, {"inline"_n, "static"_n, "extern"_n, "constexpr"_n, "__attribute__"_n}) ||
+           (tokens[at].word == "["_n && tokens[at + 1].word == "["_n))
+      at = after_group(tokens, at + (tokens[at].word == "__attribute__"_n));
+    return at;
+  };
+  for (int i = next(entry_at(r, first).first), k = next(entry_at(r, second).first); i < first || k < second;
+       i = next(i + 1), k = next(k + 1))
+    if (i >= first || k >= second || tokens[i].word != tokens[k].word) return false;
   int a = after_group(tokens, first + 1);
   int b = after_group(tokens, second + 1);
   for (; tokens[b].word && tokens[b].word != ";"_n && !starts_contract(tokens, b); ++a, ++b)
@@ -89,12 +95,24 @@ constexpr bool has_odd_declaration(reader& r, entity_id space, name word, positi
   return odd.count && r.texts.value(odd, 0) < before;
 }
 
+/// The same token for all of a function's definition, within which nothing is added to a namespace.
+constexpr position declaration_around(reader& r, position use) {
+  if (use > r.body.start && r.body.start && use < r.tokens[r.body.start].partner) return r.body.start;
+  return use;
+}
+
+/// Whether no declaration of a name in a namespace comes after a use.
+constexpr bool is_declared_in_full(reader& r, entity_id space, name word, position use) {
+  if (r.host.entities[space].home != origin::user) return true;
+  const run names = r.texts.find(topic::names, space_key(r, space), word);
+  return names.count == 0 || r.texts.value(names, names.count - 1) <= use;
+}
+
 /// `what` has been found in `space`.
 constexpr visibility visibility_of(reader& r, entity_id what, entity_id space, position use) {
   const entity& facts = r.host.entities[what];
   if (facts.home != origin::user) return visibility::yes;
   const run names = r.texts.find(topic::names, space_key(r, space), facts.word);
-  if (names.count == 0 || r.texts.value(names, names.count - 1) <= use) return visibility::yes;
   if (r.texts.value(names, 0) > use && !r.texts.field(index_field::has_imports)) return visibility::no;
   const position declared = position_of_entity(r, what);
   if (!declared) return visibility::unsure;

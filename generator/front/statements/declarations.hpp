@@ -1,7 +1,7 @@
 // Declarations in a block.
 #pragma once
 
-#include <sheen/generator/front/lookup/enclosing_function.hpp>
+#include <sheen/generator/front/statements/local_types.hpp>
 #include <sheen/generator/front/templates/requirements.hpp>
 
 namespace sheen::generator {
@@ -72,7 +72,7 @@ constexpr expression_id read_bindings(reader& r, type_id type, initializer& give
 
 /// A `const` variable whose value is known is replaced by that value.
 constexpr expression_id fold_variable(reader& r, const specifiers& declared, type_id type, expression_id initial) {
-  if (!is_const(type) || r.types[type].holds_pointers) return {};
+  if (!is_const(type) || r.types[type].holds_pointers || r.types[type].has_mutable) return {};
   const expression& node = r.nodes[initial];
   bool is_table = node.kind == op::aggregate;
   for (const expression* inner = &node; is_table && inner->kind != op::constant;) {
@@ -99,6 +99,12 @@ constexpr bool reads_variables(reader& r, expression_id which, int first_own) {
     if (reads_variables(r, operand_at(r, which, i), first_own)) return true;
   return reads_variables(r, node.a, first_own) || reads_variables(r, node.b, first_own) ||
          reads_variables(r, node.c, first_own);
+}
+
+[[noreturn]] constexpr void refuse_static(reader& r, position name_at) {
+  refuse(name_at,
+         text_at(r, name_at) + " is a static variable, and a device keeps nothing from one element to the next",
+         "make it constexpr, or a plain local variable");
 }
 
 /// Declares one variable. `given` is its initialiser if that is not in the text, as in a range-for.
@@ -133,19 +139,24 @@ constexpr expression_id read_variable(reader& r, const specifiers& declared, ini
     bind_value(r, named.word, is_record(r, type) ? located(r, constant, named.name_at) : constant, type);
     return constant;
   }
-  if (declared.is_static && (!is_const(r.types.referred(type)) || reads_variables(r, initial, which)))
-    refuse(named.name_at,
-           text_at(r, named.name_at) + " is a static variable, and a device keeps nothing from one element to the next",
-           "make it constexpr, or a plain local variable");
-  if (declared.is_constexpr || declared.is_static ||
+  const bool lacks_const = declared.is_static && !is_const(r.types.referred(type));
+  if (declared.is_static && (reads_variables(r, initial, which) || r.types[type].has_mutable ||
+                             r.types[type].has_destructor || (lacks_const && r.types.is_reference(type))))
+    refuse_static(r, named.name_at);
+  if (declared.is_constexpr || (declared.is_static && !lacks_const) ||
       (is_const(type) && is_integral(r, type) && !r.nodes[initial].has_effects))
     r.known.initializers[which] = initial;
-  emit(r, statement_kind::declare, named.name_at, initial).variable = which;
+  // A static object starts as zero.
+  const bool starts_as_zero = declared.is_static && r.nodes[initial].kind == op::undefined;
+  statement& made =
+      emit_declaration(r, which, named.name_at, starts_as_zero ? default_value(r, type, true, named.name_at) : initial);
+  if (lacks_const) {
+    r.known.static_locals[which] = &made;
+    r.known.unsettled_statics.push(which);
+  }
   if (is_deduced || is_unbounded) bind_value(r, named.word, place_of(r, which, named.name_at), type);
   return r.names->word == named.word ? r.names->value : place_of(r, which, named.name_at);
 }
-
-constexpr void bind_alias(reader& r, name word, type_id type) { push_scope(r, word, scope_kind::argument).type = type; }
 
 // using: "using" ("namespace" name | "enum" name | name "=" type | name {"," name}) ";"
 constexpr void read_using(reader& r) {
@@ -175,37 +186,32 @@ constexpr void read_using(reader& r) {
   }
 }
 
-// enumerators: "enum" "{" name ["=" conditional] {"," ...} "}"
-/// Those of an unnamed enumeration promote to `int` wherever they are used, so they are taken for such constants.
-constexpr void read_enumerators(reader& r) {
-  move_to(r, r.at + 2);
-  for (std::int64_t next = 0; !accept(r, "}"_n); accept(r, ","_n)) {
-    const position where = here(r);
-    const name word = r.word;
-    at_identifier(r) ? advance(r) : refuse_token(r);
-    const without_calls quiet(r, false);
-    if (accept(r, "="_n))
-      next =
-          r.nodes[evaluate_constant(r, initialize(r, long_type, read_conditional(r), initialization::copy), true)].bits;
-    if (next != static_cast<int>(next))
-      refuse(where, "an enumerator inside a function has to fit in an int", "make it a constexpr variable");
-    bind_value(r, word, make_constant(r, int_type, next++, where), int_type);
+/// The members of a union that has no name and declares nothing become names in the block.
+constexpr void bind_members(reader& r, expression_id object, position where) {
+  const type_id type = r.nodes[object].type;
+  for (int i = 0; i < part_count(r, type); ++i) {
+    const part& member = part_of(r, type, i);
+    const expression_id place = make_field(r, object, i, where);
+    is_anonymous(r, member) ? bind_members(r, place, where)
+                            : bind_value(r, r.host.entities[member.member].word, place, member.type);
   }
 }
 
-// declaration: using | enumerators | "namespace" name "=" name ";" | specifiers declarator [initializer] {"," ...} ";"
+// declaration: using | "namespace" name "=" name ";" | specifiers [declarator [initializer] {"," ...}] ";"
 constexpr void read_declaration(reader& r, type_id known) {
   if (!known && r.word == "using"_n) {
     read_using(r);
-  } else if (!known && r.word == "enum"_n && peek(r) == "{"_n) {
-    read_enumerators(r);
   } else if (!known && accept(r, "namespace"_n)) {
     const name word = r.word;
     advance(r);
     expect(r, "="_n);
     bind_meaning(r, word, read_name(r), r.body.block);
   } else {
+    const position where = here(r);
     const specifiers declared = read_specifiers(r, known);
+    if (r.word == ";"_n && r.tokens[where].word == "union"_n && r.tokens[where + 1].word == "{"_n)
+      bind_members(r, emit_variable(r, declared.type, {}, default_value(r, declared.type, false, where)), where);
+    if (accept(r, ";"_n)) return;
     do {
       if (declared.is_typedef) {
         const declarator named = read_declarator(r, declared.type, true);
@@ -226,7 +232,7 @@ constexpr bool starts_declaration(reader& r, type_id& known) {
   if (first.kind == token_kind::keyword) {
     for (const name word :
          {"constexpr"_n, "static"_n, "using"_n, "typedef"_n, "namespace"_n, "thread_local"_n, "extern"_n, "constinit"_n,
-          "register"_n, "enum"_n, "struct"_n, "class"_n, "union"_n, "__typeof__"_n})
+          "register"_n, "enum"_n, "struct"_n, "class"_n, "union"_n, "__typeof__"_n, "volatile"_n})
       if (first.word == word) return true;
   } else if (second.kind == token_kind::punctuator && first.word != "::"_n) {
     const name next = second.word;
@@ -240,7 +246,8 @@ constexpr bool starts_declaration(reader& r, type_id& known) {
   bool is_declaration = rest->word != "{"_n && rest->word != "("_n;
   if (rest->word == "("_n && first.word != "decltype"_n) {
     const name after = r.tokens[after_group(r.tokens, after_type)].word;
-    is_declaration = (rest[1].word == "*"_n || rest[1].word == "&"_n) && (after == "("_n || after == "["_n);
+    is_declaration = (rest[1].word == "*"_n || rest[1].word == "&"_n || starts_member_pointer(r, after_type + 1)) &&
+                     (after == "("_n || after == "["_n);
     const bool may_declare = after == ";"_n || after == "="_n || after == "["_n || after == ","_n || after == "{"_n;
     if (rest->partner == after_type + 2 && rest[1].kind == token_kind::identifier && may_declare &&
         first.word != "void"_n)

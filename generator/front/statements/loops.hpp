@@ -11,9 +11,43 @@ template <class Read> constexpr statement_id read_list(reader& r, Read read) {
   const scoped_value tail(r.body.tail, &first);
   const scoped_value labels(r.body.takes_labels, false);
   const scoped_value names(r.names);
+  const scoped_value start(r.body.block_start, &first);
+  const scoped_value jumps(r.body.first_jump, r.known.jumps.size());
+  const scoped_value destructibles(r.body.destructibles);
   read();
   return first;
 }
+
+/// Moves the statements from `start` on into the body of a new one.
+constexpr statement& enclose(reader& r, statement_id* start, statement_kind kind, position where) {
+  for (statement_id at = *start; at; at = r.tree.statements[at].next)
+    if (r.tree.statements[at].kind == statement_kind::label)
+      refuse(where, "a device cannot have this directly among the cases of a switch", "put braces around each case");
+  const statement_id body = std::exchange(*start, {});
+  r.body.tail = start;
+  statement& made = emit(r, kind, where);
+  made.body = body;
+  return made;
+}
+
+/// A scope's statements join the list around it, unless its end has objects to destroy.
+class open_scope {
+ public:
+  constexpr explicit open_scope(reader& r)
+      : r_(r), names_(r.names), start_(r.body.tail), destructibles_(r.body.destructibles), where_(here(r)) {}
+
+  constexpr void close() {
+    if (std::exchange(r_.body.destructibles, destructibles_) != destructibles_)
+      enclose(r_, start_, statement_kind::block, where_);
+  }
+
+ private:
+  reader& r_;
+  scoped_value<const scope*> names_;
+  statement_id* start_;
+  int destructibles_;
+  position where_;
+};
 
 constexpr statement_id read_substatement(reader& r) {
   return read_list(r, [&] { read_statement(r); });
@@ -92,10 +126,11 @@ constexpr iteration iterate(reader& r, expression_id range, position where) {
 constexpr void require_no_exit(reader& r, statement_id first, bool catches_break) {
   for (statement_id at = first; at; at = r.tree.statements[at].next) {
     const statement& it = r.tree.statements[at];
-    if (it.kind == statement_kind::return_ || (it.kind == statement_kind::break_ && !catches_break))
+    if (it.kind == statement_kind::return_ || (it.kind == statement_kind::goto_ && !it.label) ||
+        (it.kind == statement_kind::break_ && !catches_break))
       refuse(it.where, text_at(r, it.where) + " cannot leave a loop over threads or subgroups, which all run at once",
              "use 'continue' to end this one's turn");
-    const bool is_plain = it.kind == statement_kind::block || it.kind == statement_kind::branch;
+    const bool is_plain = it.kind <= statement_kind::branch;
     require_no_exit(r, it.body, catches_break || !is_plain);
     require_no_exit(r, it.other, catches_break);
   }
@@ -118,7 +153,14 @@ constexpr void read_range_for(reader& r, int colon, position where) {
   initializer range;
   range.style = initialization::copy;
   range.where = here(r);
+  const int first_temporary = r.tree.variables.size();
   range.values.push(read_initializer_clause(r));
+  for (int i = first_temporary; r.tree.has_destructors && i < r.tree.variables.size(); ++i) {
+    variable& next = r.tree.variables[i];
+    if (next.owner != r.body.function || next.lasts != lifetime::usual || !r.types[next.type].has_destructor) continue;
+    next.lasts = lifetime::extended;
+    ++r.body.destructibles;
+  }
   const type_id type = deduce_from(r, reference_to(r, placeholder_type(r), false), range);
   require_usable(r, type, range.where);
   expect(r, ")"_n);
@@ -146,24 +188,34 @@ constexpr void read_range_for(reader& r, int colon, position where) {
 // for: "for" "(" init-statement [condition] ";" [expression] ")" statement | range-for
 constexpr void read_for(reader& r) {
   const position where = here(r);
-  const scoped_value names(r.names);
+  open_scope names(r);
   advance(r);
   const int close = r.tokens[r.at].partner;
   expect(r, "("_n);
   if (find_in_header(r, close, ";"_n)) read_statement(r);
-  if (find_in_header(r, close, ";"_n)) return read_loop(r, where, ";"_n);
-  const int colon = find_in_header(r, close, ":"_n);
-  colon ? read_range_for(r, colon, where) : refuse_token(r);
+  if (find_in_header(r, close, ";"_n)) {
+    read_loop(r, where, ";"_n);
+  } else {
+    const int colon = find_in_header(r, close, ":"_n);
+    colon ? read_range_for(r, colon, where) : refuse_token(r);
+  }
+  names.close();
 }
 
 // do: "do" statement "while" "(" expression ")" ";"
 constexpr void read_do(reader& r) {
   const position where = here(r);
   advance(r);
+  const int breaks = r.body.breaks;
   const statement_id body = read_substatement(r);
   expect(r, "while"_n);
   if (r.word != "("_n) refuse_token(r);
-  emit(r, statement_kind::do_loop, where, make_condition(r, read_parenthesized(r))).body = body;
+  const expression_id test = make_condition(r, read_parenthesized(r));
+  // As macros write a block.
+  const bool runs_once = r.nodes[test].kind == op::constant && !r.nodes[test].bits && r.body.breaks == breaks;
+  if (!runs_once || body)
+    emit(r, runs_once ? statement_kind::block : statement_kind::do_loop, where, runs_once ? expression_id{} : test)
+        .body = body;
   expect(r, ";"_n);
 }
 

@@ -12,9 +12,13 @@ constexpr void skip_statement(reader& r) {
   skip_attributes(r);
   const name word = r.word;
   if (word == "{"_n) return skip_group(r);
-  if (word == "case"_n || word == "default"_n) {
+  if (word == "case"_n || word == "default"_n || (at_identifier(r) && peek(r) == ":"_n)) {
     while (r.word && !accept(r, ":"_n)) skip_group(r);
     return skip_statement(r);
+  }
+  if (accept(r, "try"_n)) {
+    for (skip_group(r); accept(r, "catch"_n); skip_group(r)) skip_group(r);
+    return;
   }
   if (word == "if"_n || word == "for"_n || word == "while"_n || word == "switch"_n) {
     while (r.word && r.word != "("_n && r.word != "{"_n) advance(r);
@@ -47,14 +51,24 @@ constexpr expression_id read_header(reader& r) {
 }
 
 constexpr void read_scoped_statement(reader& r) {
-  const scoped_value names(r.names);
+  open_scope names(r);
   read_statement(r);
+  names.close();
+}
+
+/// Whether the branches of the `if` whose header has been read hold a label of the switch around it.
+constexpr bool has_case(reader& r) {
+  const excursion trip(r);
+  const int first = r.at;
+  skip_statement(r);
+  if (accept(r, "else"_n)) skip_statement(r);
+  return mentions(r.tokens, first, r.at, "case"_n) || mentions(r.tokens, first, r.at, "default"_n);
 }
 
 // if: "if" ["constexpr"] header statement ["else" statement]
 constexpr void read_if(reader& r) {
   const position where = here(r);
-  const scoped_value names(r.names);
+  open_scope names(r);
   advance(r);
   const bool is_negated = accept(r, "!"_n);
   const bool is_consteval = accept(r, "consteval"_n);
@@ -63,32 +77,36 @@ constexpr void read_if(reader& r) {
   const statement_id* start = r.body.tail;
   expression_id test = is_consteval ? make_is_constant_evaluated(r, where) : make_condition(r, read_header(r));
   if (is_negated) test = built_in_unary(r, "!"_n, test, false, where);
-  if (is_constant || (r.nodes[test].kind == op::constant && !r.body.selector_type &&
+  if (is_constant || (r.nodes[test].kind == op::constant && !(r.body.selector_type && has_case(r)) &&
                       !is_pattern(r, r.tree.functions[r.body.function].result))) {
     const bool holds = r.nodes[evaluate_constant(r, test, true)].bits != 0;
     if (start == r.body.tail) r.body.needs = needs;
     holds ? read_scoped_statement(r) : skip_branch(r, is_constant);
     if (accept(r, "else"_n)) holds ? skip_branch(r, is_constant) : read_scoped_statement(r);
-    return;
+    return names.close();
   }
   statement& branch = emit(r, statement_kind::branch, where, test);
   branch.body = read_substatement(r);
   if (accept(r, "else"_n)) branch.other = read_substatement(r);
+  names.close();
 }
 
 // switch: "switch" header statement
 constexpr void read_switch(reader& r) {
   const position where = here(r);
-  const scoped_value names(r.names);
+  open_scope names(r);
   advance(r);
   const expression_id value = built_in_operand(r, read_header(r));
   const type_id type = promoted(r, r.nodes[value].type);
+  if (r.types[type].size > 8)
+    refuse(where, "a device has no switch on a 128-bit integer", "use if, or a narrower type");
   statement& select = emit(r, statement_kind::switch_, where, convert_scalar(r, value, type));
   const scoped_value selector(r.body.selector_type, type);
   select.body = read_list(r, [&] {
     r.body.takes_labels = true;
     read_statement(r);
   });
+  names.close();
 }
 
 // label: ("case" conditional | "default") ":"
@@ -103,6 +121,7 @@ constexpr void read_label(reader& r) {
     value =
         evaluate_constant(r, convert_scalar(r, built_in_operand(r, read_conditional(r)), r.body.selector_type), true);
   }
+  if (r.word == "..."_n) refuse(where, "Sheen cannot read a range of cases", "write each case, or use if");
   expect(r, ":"_n);
   emit(r, statement_kind::label, where, value);
 }
@@ -155,19 +174,107 @@ constexpr void read_return(reader& r) {
 }
 
 // block: "{" {statement} "}"
+/// What can only lead to an error at its end is not read.
 constexpr void read_block(reader& r) {
-  const scoped_value names(r.names);
+  open_scope names(r);
   const scoped_value block(r.body.block, here(r));
-  for (advance(r); r.word != "}"_n;) read_statement(r);
+  const scoped_value start(r.body.block_start, r.body.tail);
+  const scoped_value jumps(r.body.first_jump, r.known.jumps.size());
+  const int close = r.tokens[r.at].partner;
+  const run error = r.texts.find(topic::error_path, r.at);
+  int way_out = error.count ? r.texts.value(error, 0) : close;
+  for (advance(r); r.word != "}"_n;) {
+    if (r.at > way_out) {
+      way_out = close;
+      if (const position where = error_in_statement(r, r.texts.value(error, 1))) {
+        emit(r, statement_kind::evaluate, where, make_error(r, where));
+        move_to(r, close);
+        break;
+      }
+    }
+    read_statement(r);
+  }
   advance(r);
+  names.close();
+}
+
+[[noreturn]] constexpr void refuse_jump(position where) {
+  refuse(where, "on a device, goto can only go forward, to a label in a block around it",
+         "use a loop with break and continue");
+}
+
+// goto: "goto" name ";"
+constexpr void read_goto(reader& r) {
+  statement& made = emit(r, statement_kind::goto_, here(r));
+  advance(r);
+  if (!at_identifier(r)) refuse_jump(made.where);
+  r.known.jumps.push({&made, r.word});
+  advance(r);
+  expect(r, ";"_n);
+}
+
+// labelled: name ":" [statement]
+/// Its block so far becomes the statement that the jumps leave.
+constexpr void read_labelled(reader& r) {
+  const position where = here(r);
+  list<pending_jump>& jumps = r.known.jumps;
+  int kept = r.body.first_jump;
+  for (int i = kept; i < jumps.size(); ++i) {
+    if (jumps[i].label == r.word) jumps[i].jump->label = where;
+    if (jumps[i].label != r.word) jumps[kept++] = jumps[i];
+  }
+  if (kept < jumps.size()) enclose(r, r.body.block_start, statement_kind::labelled, where).label = where;
+  jumps.truncate(kept);
+  move_to(r, r.at + 2);
+  if (r.word != "}"_n) read_statement(r);
+}
+
+// try: "try" block {"catch" "(" ... ")" block}
+/// A device stops at a `throw`, as the host does if every handler ends in one.
+constexpr void read_try(reader& r) {
+  const position where = here(r);
+  advance(r);
+  if (r.word != "{"_n) refuse_token(r);
+  read_block(r);
+  for (; accept(r, "catch"_n); skip_group(r)) {
+    skip_group(r);
+    const run error = r.texts.find(topic::error_path, r.at);
+    if (!error.count || r.texts.value(error, 0) != r.at || !error_in_statement(r, r.texts.value(error, 1)))
+      refuse_handler(where);
+  }
+}
+
+// asm: "asm" {qualifier} "(" strings {":" operands} ")" ";"
+/// One without instructions only holds the optimiser back.
+constexpr void read_assembly(reader& r) {
+  const position where = here(r);
+  while (r.word && r.word != "("_n) advance(r);
+  std::string text;
+  for (int at = r.at + 1; r.tokens[at].kind == token_kind::string; ++at) {
+    const spelling piece = r.texts.spell(at);
+    text += to_string({piece.bytes + 1, piece.size - 2});
+  }
+  bool is_idle = text.empty() || (text[0] == '#' && !text.contains('\\'));
+  for (int at = r.at + 1; at < r.tokens[r.at].partner; ++at) {
+    // An output takes its value from a register, and any operand but a name could have effects.
+    if (r.tokens[at].kind == token_kind::string) is_idle &= r.texts.spell(at).bytes[1] != '=';
+    if (r.tokens[at].word == "("_n) is_idle &= r.tokens[at].partner == at + 2;
+  }
+  if (!is_idle)
+    refuse(where, "a device cannot run assembly code", "switch the library's assembly off, or write this in C++");
+  skip_group(r);
+  expect(r, ";"_n);
 }
 
 constexpr void read_simple_statement(reader& r) {
+  const position where = here(r);
+  if (at_identifier(r) && peek(r) == ":"_n) return read_labelled(r);
+  if ((r.word == "std"_n || peek(r) == "<<"_n) && writes_to_error_stream(r)) {
+    emit(r, statement_kind::evaluate, where, make_error(r, position(last_part(r.tokens, r.at))));
+    return skip_statement(r);
+  }
   type_id known{};
   if (starts_declaration(r, known)) return read_declaration(r, known);
-  const position where = here(r);
-  if (at_identifier(r) && peek(r) == ":"_n)
-    refuse(where, "a device has no goto, and so no labels", "use a loop with break, or a function with return");
   const expression_id value = read_expression(r);
   expect(r, ";"_n);
   if (r.nodes[value].type) emit(r, statement_kind::evaluate, where, value);
@@ -195,6 +302,7 @@ constexpr void read_statement(reader& r) {
       return r.word == "}"_n ? void() : read_statement(r);
     case "break"_n:
     case "continue"_n:
+      ++r.body.breaks;
       emit(r, r.word == "break"_n ? statement_kind::break_ : statement_kind::continue_, where);
       advance(r);
       return expect(r, ";"_n);
@@ -203,8 +311,9 @@ constexpr void read_statement(reader& r) {
       if (!checks_assertions_here(r)) return skip_statement(r);
       emit(r, statement_kind::evaluate, where, read_contract(r, check_kind::assertion));
       return expect(r, ";"_n);
-    case "goto"_n: refuse(where, "a device has no goto", "use a loop with break, or a function with return");
-    case "try"_n: refuse(where, "a device cannot catch exceptions", "return a value that says what went wrong");
+    case "goto"_n: return read_goto(r);
+    case "try"_n: return read_try(r);
+    case "asm"_n: return read_assembly(r);
     default: return read_simple_statement(r);
   }
 }

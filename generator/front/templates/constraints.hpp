@@ -178,10 +178,7 @@ class formulas {
       const int end = enter_concept(r_, name_at, arguments);
       return of_text(r_.at, end);
     }
-    const int atom = terms_.add({facts.word, pack, facts.parent});
-    const bool is_integral = facts.parent == standard_namespace &&
-                             (facts.word == "signed_integral"_n || facts.word == "unsigned_integral"_n);
-    return is_integral ? join("&&"_n, terms_.add({"integral"_n, pack, facts.parent}), atom) : atom;
+    return terms_.add({facts.word, pack, facts.parent});
   }
 
   constexpr int of_text(int first, int end) {
@@ -193,7 +190,12 @@ class formulas {
     move_to(r_, first);
     const name last = r_.tokens[end - 1].word;
     if ((at_identifier(r_) || r_.word == "::"_n) && (last == ">"_n || last == ">>"_n)) {
-      const meaning named = read_name(r_);
+      meaning named{};
+      try {
+        named = read_name(r_);
+      } catch (const refusal& failure) {
+        if (!failure.ill_formed) throw;
+      }
       list<type_id> arguments;
       if (named.template_arguments) flatten_arguments(r_, named.template_arguments, arguments);
       if (r_.at == end && named.kind == meaning_kind::template_name) return of_concept(named.entity, arguments);

@@ -82,6 +82,16 @@ constexpr bool deduce_list(reader& r, type_id patterns, const list<type_id>& act
   return true;
 }
 
+constexpr bool is_library_template(const reader& r, entity_id pattern, name word) {
+  return r.host.entities[pattern].word == word && r.host.entities[pattern].parent == library_namespace;
+}
+
+constexpr bool is_library_class(const reader& r, type_id type, name word) {
+  const auto& facts = r.types[type];
+  return is_library_template(
+      r, entity_id(facts.kind == type_kind::specialization ? r.types[facts.target].bits : facts.entity), word);
+}
+
 constexpr bool deduce_specialization(reader& r, type_id pattern, type_id actual, deduction& found, bool tries_bases) {
   const type& given = r.types[actual];
   list<type_id> arguments;
@@ -89,6 +99,10 @@ constexpr bool deduce_specialization(reader& r, type_id pattern, type_id actual,
   if (source) flatten_arguments(r, actual, arguments);
   if (given.kind == type_kind::record && r.host.entities[given.entity].pattern)
     source = r.types.derived(type_kind::template_name, no_type, r.host.entities[given.entity].pattern);
+  // The standard's own class stands in where its mirror does not take the arguments.
+  if (source && r.host.entities[given.entity].parent == standard_namespace &&
+      is_library_class(r, pattern, r.host.entities[given.entity].word))
+    source = r.types[pattern].target;
   const deduction before = found;
   if (source && deduce(r, r.types[pattern].target, source, found)) {
     if (given.kind == type_kind::record) r.host.template_arguments_of(entity_id(given.entity), arguments);
@@ -123,11 +137,13 @@ constexpr bool deduce(reader& r, type_id pattern, type_id actual, deduction& fou
   }
   if (is_const(actual) && !is_const(pattern)) return false;
   if (wanted.kind == type_kind::specialization) return deduce_specialization(r, pattern, actual, found, leniency > 0);
+  if (wanted.kind == type_kind::volatile_scalar && given.kind != wanted.kind && leniency > 0)
+    return deduce(r, wanted.target, plain(actual), found);
   if (wanted.kind != given.kind ||
       !deduce(r, wanted.target, given.target, found,
               wanted.kind == type_kind::pointer ? leniency - !(leniency == 1 && is_const(pattern)) : 0))
     return false;
-  if (wanted.kind != type_kind::function) return true;
+  if (wanted.kind != type_kind::function && wanted.kind != type_kind::member_pointer) return true;
   list<type_id> parameters;
   flatten_arguments(r, actual, parameters);
   return deduce_list(r, pattern, parameters, found);
@@ -139,16 +155,6 @@ constexpr bool deduce_arguments(reader& r, type_id patterns, const list<type_id>
   if (!deduce_list(r, patterns, arguments, found)) return false;
   for (int i = 0; i < parameters.count && found.values[i]; ++i) values.push(found.values[i]);
   return values.size() == parameters.count;
-}
-
-constexpr bool is_library_template(const reader& r, entity_id pattern, name word) {
-  return r.host.entities[pattern].word == word && r.host.entities[pattern].parent == library_namespace;
-}
-
-constexpr bool is_library_class(const reader& r, type_id type, name word) {
-  const auto& facts = r.types[type];
-  return is_library_template(
-      r, entity_id(facts.kind == type_kind::specialization ? r.types[facts.target].bits : facts.entity), word);
 }
 
 constexpr expression_id function_named(reader& r, expression_id overloads, type_id wanted);
@@ -189,6 +195,7 @@ constexpr type_id replace_placeholder(reader& r, type_id pattern, type_id value)
   if (facts.kind == type_kind::parameter)
     return r.types.is_reference(value) ? value : with_const(value, is_const(pattern));
   const type_id inner = replace_placeholder(r, facts.target, value);
+  if (facts.kind == type_kind::volatile_scalar) return with_const(with_volatile(r, inner), is_const(pattern));
   if (facts.kind == type_kind::pointer) return with_const(r.types.pointer_to(inner), is_const(pattern));
   if (facts.kind == type_kind::array) return with_const(r.types.array_of(inner, facts.length), is_const(pattern));
   if (!r.types.is_reference(pattern)) refuse(here(r), "Sheen cannot deduce this type", "write the type out");

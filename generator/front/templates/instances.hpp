@@ -30,7 +30,7 @@ constexpr bool fit_argument(reader& r, const template_parameter& parameter, bool
   if (r.types[wanted].kind == type_kind::enumeration ||
       (from == type_kind::enumeration && !r.types[facts.target].length))
     return false;
-  const std::uint64_t bits = fold_conversion(facts.bits, r.types[facts.target], r.types[wanted]).bits;
+  const std::uint64_t bits = fold_conversion(r.types, facts.bits, r.types[facts.target], r.types[wanted]).bits;
   value = r.types.derived(type_kind::constant, wanted, bits);
   if (from == type_kind::floating || r.types[wanted].kind == type_kind::floating) return from == r.types[wanted].kind;
   return bits == facts.bits && (r.types[wanted].is_signed == r.types[facts.target].is_signed || !(bits >> 63));
@@ -51,7 +51,7 @@ constexpr type_id complete_arguments(reader& r, const callee& function, const de
       value = read_template_argument(r);
     }
     if (const callee* earlier =
-            !value && function.entity && r.host.entities[function.entity].home == origin::user
+            !value && function.entity && r.host.entities[function.entity].home != origin::sheen
                 ? earlier_declaration(r, *callee_of(r, function.entity), function.head.name_at, topic::with_defaults)
                 : nullptr)
       return earlier->template_parameters.count == function.template_parameters.count
@@ -223,9 +223,13 @@ constexpr int order_templates(reader& r, const routine& first, const routine& se
   return constraints.implies(left, right) - constraints.implies(right, left);
 }
 
+/// Or a local class: the host has only stand-ins for these.
 constexpr bool holds_closure(reader& r, type_id id) {
   const type& facts = r.types[id];
   if (facts.kind == type_kind::record && !facts.entity) return true;
+  if (const class_facts* known = facts.kind == type_kind::record ? r.known.class_of_type[plain(id)] : nullptr;
+      known && known->is_local)
+    return true;
   list<type_id> inner;
   if (facts.kind == type_kind::record && r.host.entities[facts.entity].pattern)
     r.host.template_arguments_of(entity_id(facts.entity), inner);
@@ -245,7 +249,10 @@ constexpr void confirm(reader& r, routine& target, position where) {
   const token_array& tokens = r.tokens;
   const bool is_annotated =
       tokens[function.head.specifiers].word == "["_n && tokens[function.head.specifiers + 2].word == "="_n;
-  bool can_be_named = function.entity && (r.host.entities[function.entity].home == origin::user || is_annotated);
+  const origin home = r.host.entities[function.entity].home;
+  const bool may_be_specialized =
+      function.entity && home != origin::sheen && r.texts.find(topic::specializations, 0, function.word).count;
+  bool can_be_named = function.entity && (home == origin::user || is_annotated || may_be_specialized);
   for (int i = 0; i + 1 < parameters.count; ++i)
     can_be_named &= !r.known.template_parameters[parameters.first + i].is_pack;
   if (can_be_named && !holds_closure(r, target.template_arguments) && !holds_closure(r, function.owner)) {
@@ -259,8 +266,9 @@ constexpr void confirm(reader& r, routine& target, position where) {
       refuse(where, "Sheen and the compiler disagree about the arguments of " + entity_text(r, function.entity),
              "write the template arguments out, or simplify the overloads");
   }
-  if (!target.entity && function.entity && r.host.entities[function.entity].home == origin::user &&
-      r.texts.find(topic::specializations, 0, function.word).count)
+  // Nothing outside a function can name its local types.
+  if (!target.entity && may_be_specialized && home == origin::user && !holds_closure(r, target.template_arguments) &&
+      !holds_closure(r, function.owner))
     refuse(where, "Sheen cannot tell whether a specialisation of " + entity_text(r, function.entity) + " applies here",
            "use an overload in its place");
   target.is_confirmed = true;

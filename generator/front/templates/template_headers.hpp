@@ -114,6 +114,17 @@ constexpr void bind_template_arguments(reader& r, run parameters, const type_id*
 
 constexpr void read_template_arguments(reader& r, list<type_id>& arguments);
 
+/// Reads the template headers at the cursor.
+constexpr void read_headers(reader& r, function_head& head) {
+  while (r.word == "template"_n && peek(r) == "<"_n && head.header_count < function_head::header_limit) {
+    head.headers[head.header_count++] = position(here(r) + 1);
+    move_to(r, after_header(r, r.at + 1));
+    if (r.word == "requires"_n) move_to(r, after_requires_clause(r.tokens, r.at));
+  }
+}
+
+constexpr void enter_class_from_outside(reader& r, entity_id what, const function_head& head, int& headers_used);
+
 /// Binds the parameters of the template, or of the partial specialisation, that an instance's text at `name_at` has.
 /// Gives their values.
 constexpr type_id bind_instance(reader& r, entity_id instance, position name_at) {
@@ -124,8 +135,9 @@ constexpr type_id bind_instance(reader& r, entity_id instance, position name_at)
   r.host.template_arguments_of(instance, flat);
   {
     const excursion trip(r, position(entry_at(r, name_at).first), outer);
-    int header = 0;
-    for (; r.word == "template"_n; move_to(r, after_header(r, header))) header = r.at + 1;
+    function_head head{};
+    read_headers(r, head);
+    const int header = head.header_count ? head.headers[head.header_count - 1] : 0;
     if (header) move_to(r, header);
     if (header) parameters = read_template_header(r);
     move_to(r, name_at + 1);
@@ -163,7 +175,21 @@ constexpr const scope* scope_of_class(reader& r, type_id record) {
   if (facts.names) return facts.names;
   const entity_id what{r.types[record].entity};
   const scoped_value restore(r.names, scope_of(r, r.host.entities[what].parent));
-  entry_of_class(r, record);
+  if (entry_of_class(r, record) && r.names && r.names->in_template &&
+      r.texts.entry(r.texts.entry(facts.entry).parent).kind != outline_kind::class_body) {
+    // It may have its own names for the parameters of the templates around it.
+    const scope* around = nullptr;
+    {
+      const excursion trip(r, position(r.texts.entry(facts.entry).first), nullptr);
+      function_head head{};
+      head.name_at = facts.declared_at;
+      int headers_used = 0;
+      read_headers(r, head);
+      enter_class_from_outside(r, r.host.entities[what].parent, head, headers_used);
+      around = r.names;
+    }
+    r.names = around;
+  }
   if (facts.declared_at && r.host.entities[what].pattern)
     facts.template_arguments = bind_instance(r, what, facts.declared_at);
   push_scope(r, 0, scope_kind::members).type = plain(record);

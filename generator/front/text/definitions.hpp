@@ -68,6 +68,10 @@ constexpr const callee* definition_outside_class(reader& r, const callee& functi
 
 /// The host may call another definition of such a function, as it does for some of the C library's.
 constexpr bool is_only_for_inlining(const reader& r, const function_head& head) {
+  // GCC's SIMD intrinsics have no other.
+  if (mentions(r.tokens, head.specifiers, head.name_at, "__always_inline__"_n) &&
+      r.texts.spell(head.name_at).bytes[1] == 'm')
+    return false;
   return head.specifiers && r.tokens[head.specifiers].word == "extern"_n &&
          (mentions(r.tokens, head.specifiers, head.name_at, "__gnu_inline__"_n) ||
           mentions(r.tokens, head.specifiers, head.name_at, "gnu_inline"_n));
@@ -78,7 +82,7 @@ constexpr const callee& definition_of(reader& r, const routine& target, position
   if (function->entity) {
     // An instance that cannot be found is its template's text, unless it may be a specialisation.
     const bool needs_instance =
-        !function->is_template || (r.host.entities[function->entity].home == origin::user &&
+        !function->is_template || (r.host.entities[function->entity].home != origin::sheen &&
                                    r.texts.find(topic::specializations, 0, function->word).count);
     const entity_id instance =
         target.entity && (needs_instance || position_of_entity(r, target.entity)) ? target.entity : function->entity;
@@ -86,12 +90,16 @@ constexpr const callee& definition_of(reader& r, const routine& target, position
     if (!function->head.name_at) attach_text(r, *function, name_at);
     if (function->head.name_at != name_at) function = &declaration_at(r, *function, name_at);
   }
+  if (function->head.body && r.tokens[function->head.body + 1].word == unreadable_word &&
+      r.host.entities[function->entity].home == origin::standard)
+    refuse_host_function(r, function->entity, used_at);
   if (function->head.body && !is_only_for_inlining(r, function->head)) return *function;
   if (const callee* outside = function->entity && function->owner ? definition_outside_class(r, *function) : nullptr)
     return *outside;
+  if (r.host.entities[function->entity].home == origin::standard) refuse_host_function(r, function->entity, used_at);
   refuse(used_at ? used_at : function->head.name_at,
          entity_text(r, function->entity) + " has no body in this translation unit",
-         "use a function that the docs list, or define it in this file or inline in a header");
+         "define it in this file or inline in a header, or call it on the host");
 }
 
 /// Takes the types from the compiler, and only the names and their `const` from the text. False if that is not simple.

@@ -5,6 +5,11 @@
 
 namespace sheen::generator {
 
+[[noreturn]] constexpr void refuse_handler(position where) {
+  refuse(where, "a device cannot catch exceptions",
+         "return a value that says what went wrong, such as a std::expected");
+}
+
 /// Reads from the end of the parameters to the body.
 constexpr void read_head_tail(reader& r, function_head& head, function_traits& traits) {
   for (bool in_type = false; r.word && r.word != ";"_n && !closes_bracket(r.word);) {
@@ -17,7 +22,7 @@ constexpr void read_head_tail(reader& r, function_head& head, function_traits& t
       case "&&"_n: traits.rvalues_only |= !in_type; break;
       case "default"_n: traits.is_defaulted = true; break;
       case "delete"_n: traits.is_deleted = true; break;
-      case "try"_n: refuse(here(r), "a device cannot catch exceptions", "return a value that says what went wrong");
+      case "try"_n: refuse_handler(here(r));
       case "->"_n:
         if (!in_type) head.trailing_result = position(here(r) + 1);
         in_type = true;
@@ -66,11 +71,7 @@ constexpr function_head read_head(reader& r, position name_at, function_traits& 
   }
   head.name_at = name_at;
   move_to(r, entry_at(r, name_at).first);
-  while (r.word == "template"_n && peek(r) == "<"_n && head.header_count < function_head::header_limit) {
-    head.headers[head.header_count++] = position(here(r) + 1);
-    move_to(r, after_header(r, r.at + 1));
-    if (r.word == "requires"_n) move_to(r, after_requires_clause(r.tokens, r.at));
-  }
+  read_headers(r, head);
   head.specifiers = here(r);
   for (; r.word && r.at < name_at; skip_group(r)) {
     if (r.word == "static"_n || r.word == "friend"_n) traits.has_object = false;
@@ -111,6 +112,7 @@ struct parameter_list {
 constexpr type_id decayed(reader& r, type_id type) {
   const type_kind kind = r.types[type].kind;
   if (kind == type_kind::array || kind == type_kind::sized_array) return r.types.pointer_to(r.types.element_of(type));
+  if (kind == type_kind::volatile_scalar) return r.types.stable(type);
   return kind == type_kind::function ? r.types.pointer_to(plain(type)) : type;
 }
 

@@ -11,6 +11,7 @@ constexpr const outline_entry& entry_at(reader& r, position where) { return r.te
 /// What the index knows a namespace by.
 constexpr name space_key(reader& r, entity_id space) {
   if (space == global_namespace) return 0;
+  if (space == unmirrored_namespace) space = standard_namespace;
   name& known = r.known.space_keys[space];
   if (known) return known;
   name parent = space_key(r, r.host.entities[space].parent);
@@ -35,19 +36,24 @@ constexpr std::string entity_text(reader& r, entity_id what) {
          "move it to a namespace of your own");
 }
 
-/// Where an entity's name is. Nowhere for the standard library's, whose text is not read.
+/// Where an entity's name is. Nowhere for a member of a class that the scanner has left out.
 constexpr position position_of_entity(reader& r, entity_id what) {
   position& known = r.known.positions[what];
   if (known) return known < 0 ? position{} : known;
   known = position(-1);
   const origin home = r.host.entities[what].home;
-  const position found = home == origin::standard ? position{} : token_named(r, what, r.host.locate(what));
+  const position found = token_named(r, what, r.host.locate(what));
   if (!found) return {};
   if (home == origin::sheen && r.texts.field(index_field::adds_to_sheen) && r.texts.origin_at(found) == origin::user) {
     known = {};
     refuse_addition_to_sheen(found);
   }
   return known = found;
+}
+
+[[noreturn]] constexpr void refuse_host_function(reader& r, entity_id what, position used_at) {
+  refuse(used_at, entity_text(r, what) + " has no body that a device can run",
+         "do that on the host, and pass the result as an argument of the step");
 }
 
 /// The same, where the text is needed. `need` says what for, as in "the body of".
@@ -61,13 +67,7 @@ constexpr position require_position(reader& r, entity_id what, const char* need,
   }
   if (const position found = position_of_entity(r, what)) return found;
   const location where = r.host.locate(what);
-  const entity& owner = r.host.entities[r.host.entities[what].parent];
-  if (owner.home == origin::standard && r.texts.find(topic::additions, "std"_n, owner.word).count)
-    refuse(used_at, "a device does not see what the program adds to " + entity_text(r, r.host.entities[what].parent),
-           "give that version a name in a namespace of your own, and use it here");
-  if (r.host.entities[what].home != origin::user || where.line == 0)
-    refuse(used_at, entity_text(r, what) + " has no body that a device can run",
-           "use a function that the docs list, or write your own");
+  if (r.host.entities[what].home != origin::user || where.line == 0) refuse_host_function(r, what, used_at);
   refuse(used_at,
          "Sheen cannot find " + std::string(need) + " " + entity_text(r, what) + " at " +
              std::string(file_name_of(where.path)) + ":" + decimal(where.line),

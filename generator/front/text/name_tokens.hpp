@@ -86,6 +86,13 @@ constexpr int choose_token(reader& r, entity_id what, const location& where, lis
                                                   : !is_function && (is_own_name || !entry.body);
     });
   }
+  if (r.host.entities[facts.parent].kind == entity_kind::type)
+    prefer(found, [&](int at) { return !r.texts.open(at).is_friend; });
+  if (facts.kind == entity_kind::class_template ||
+      (facts.kind == entity_kind::type && r.host.entities[facts.pattern].kind == entity_kind::class_template))
+    prefer(found, [&](int at) {
+      return r.texts.open(at).kind == outline_kind::class_body && r.texts.open(at).name_token == at;
+    });
   if (found.size() > 1) prefer(found, [&](int at) { return shares_scope(r, position(at), what); });
   if (found.size() == 1) return found[0];
   prefer(found, [&](int at) { return may_declare(r, position(at), what); });

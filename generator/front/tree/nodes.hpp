@@ -36,6 +36,8 @@ constexpr expression_id make_constant(reader& r, type_id type, std::uint64_t bit
 
 /// False on the device. `index` marks it for the interpreter, and the conversion keeps it from being folded.
 constexpr expression_id make_is_constant_evaluated(reader& r, position where) {
+  // The standard library gives one result either way.
+  if (r.texts.origin_at(where) == origin::standard) return make_constant(r, bool_type, 0, where);
   const expression_id made = make(r, op::convert, bool_type, where, make_constant(r, int_type, 0, where));
   r.nodes[made].index = 1;
   r.known.askers.push(r.body.function);
@@ -72,7 +74,24 @@ constexpr bool is_place(const reader& r, expression_id which) {
   return r.nodes[which].category != value_category::value;
 }
 constexpr bool is_scalar(const reader& r, type_id type) {
-  return r.types[type].kind <= type_kind::null_pointer && type != no_type;
+  const type_kind kind = r.types[type].kind;
+  return (kind <= type_kind::null_pointer && kind != type_kind::wide_integer && type != no_type) ||
+         kind == type_kind::volatile_scalar;
+}
+
+/// Of the bit-field that an expression names or has read, or else 0.
+constexpr int bit_width_of(const reader& r, expression_id which) {
+  const expression& node = r.nodes[which];
+  switch (node.kind) {
+    case op::member: return r.types.fields[r.types[r.nodes[node.a].type].fields.first + node.index].width;
+    case op::load:
+    case op::assign:
+    case op::update:
+    case op::post_update: return bit_width_of(r, node.a);
+    case op::sequence: return bit_width_of(r, node.b);
+    case op::choose: return bit_width_of(r, node.b) ? bit_width_of(r, node.b) : bit_width_of(r, node.c);
+    default: return 0;
+  }
 }
 
 constexpr variable_id new_variable(reader& r, type_id type, position named_at) {
@@ -98,6 +117,7 @@ constexpr void mark_modified(reader& r, expression_id place) {
       }
       case op::member:
       case op::element:
+      case op::at_member:
       case op::enclosing: place = node.a; break;
       case op::choose: mark_modified(r, node.c); [[fallthrough]];
       case op::sequence: place = node.b; break;
@@ -116,6 +136,13 @@ constexpr expression_id make_temporary(reader& r, type_id type, expression_id in
 
 constexpr expression_id materialize(reader& r, expression_id from) {
   return is_place(r, from) ? from : make_temporary(r, r.nodes[from].type, from);
+}
+
+/// A temporary in which a value is put together, and that is then loaded as that value.
+constexpr expression_id make_scratch(reader& r, type_id type, op start, position where) {
+  const expression_id made = make_temporary(r, type, make(r, start, type, where));
+  r.tree.variables[r.nodes[made].index].lasts = lifetime::moved;
+  return made;
 }
 
 /// The variable of a temporary, for uses after its declaration.
@@ -139,6 +166,7 @@ constexpr expression_id make_static(reader& r, type_id type, int first_word, pos
 
 constexpr std::uint64_t read_data(const reader& r, int byte, const type& of) {
   const std::uint32_t* words = &r.tree.data[byte / 4];
+  if (of.size > 8) return r.types.extended.from_words(words);
   std::uint64_t bits = 0;
   for (int i = 0, start = byte % 4; i < of.size; ++i)
     bits |= std::uint64_t{(words[(start + i) / 4] >> ((start + i) % 4 * 8)) & 255} << (8 * i);
@@ -148,9 +176,13 @@ constexpr std::uint64_t read_data(const reader& r, int byte, const type& of) {
 /// A constant scalar that has an address. Its value is kept in the node too, marked by `in_order`.
 constexpr expression_id make_static_scalar(reader& r, type_id type, std::uint64_t bits, position where) {
   const int size = r.types[type].size;
-  const expression_id made = make_static(
-      r, type, r.tree.data.add(static_cast<std::uint32_t>(size < 4 ? bits & ((1U << (8 * size)) - 1) : bits)), where);
-  if (size == 8) r.tree.data.add(static_cast<std::uint32_t>(bits >> 32));
+  const expression_id made = make_static(r, type, r.tree.data.size(), where);
+  if (size > 8) {
+    for (const std::uint32_t word : words_of_long_double(r.types.extended[bits]).items) r.tree.data.add(word);
+  } else {
+    r.tree.data.add(static_cast<std::uint32_t>(size < 4 ? bits & ((1U << (8 * size)) - 1) : bits));
+    if (size == 8) r.tree.data.add(static_cast<std::uint32_t>(bits >> 32));
+  }
   r.nodes[made].bits = bits;
   r.nodes[made].in_order = 1;
   return made;
@@ -164,7 +196,10 @@ constexpr int static_offset(reader& r, expression_id place) {
   const int start = static_offset(r, node.a);
   if (start < 0) return -1;
   const type& whole = r.types[r.nodes[node.a].type];
-  if (node.kind == op::member) return start + r.types.fields[whole.fields.first + node.index].offset;
+  if (node.kind == op::member) {
+    const field& member = r.types.fields[whole.fields.first + node.index];
+    return member.width ? -1 : start + member.offset;
+  }
   const std::uint64_t index = r.nodes[node.b].bits;
   return index < std::uint64_t(whole.length) ? start + (static_cast<int>(index) * size_of(r, node.type)) : -1;
 }
@@ -180,6 +215,8 @@ constexpr expression_id make_choice(reader& r, expression_id test, expression_id
 
 constexpr expression_id make_load(reader& r, expression_id place) {
   const expression& node = r.nodes[place];
+  if (r.types[node.type].kind == type_kind::volatile_scalar)
+    return make(r, op::load, r.types[node.type].target, node.where, place);
   if (node.kind == op::variable) return make(r, op::load, plain(node.type), node.where, place);
   if (node.kind == op::choose) return make_choice(r, node.a, make_load(r, node.b), make_load(r, node.c), node.where);
   if (node.kind == op::static_data && node.in_order) return make_constant(r, plain(node.type), node.bits, node.where);
@@ -212,8 +249,9 @@ constexpr expression_id make_field(reader& r, expression_id object, int index, p
   const expression& whole = r.nodes[object];
   require_usable(r, whole.type, where);
   const type_id stored = r.types.fields[r.types[whole.type].fields.first + index].type;
+  const bool is_mutable = r.types[whole.type].has_mutable && part_of(r, whole.type, index).is_mutable;
   const expression_id made =
-      make(r, op::member, with_const(stored, is_const(whole.type)), where, object, {}, whole.category);
+      make(r, op::member, with_const(stored, is_const(whole.type) && !is_mutable), where, object, {}, whole.category);
   r.nodes[made].index = index;
   return made;
 }
@@ -250,7 +288,7 @@ constexpr expression_id to_base(reader& r, expression_id object, type_id base) {
 
 constexpr expression_id make_store(reader& r, op kind, expression_id place, expression_id value, position where) {
   mark_modified(r, place);
-  const expression_id made = make_place(r, kind, r.nodes[place].type, where, place, value);
+  const expression_id made = make_place(r, kind, r.types.stable(r.nodes[place].type), where, place, value);
   r.nodes[made].has_effects = true;
   if (kind != op::initialize) r.body.stores = r.known.stores.add({place, r.body.stores});
   return made;
@@ -261,7 +299,7 @@ constexpr expression_id make_operation(reader& r, op kind, type_id type, positio
                                        expression_id b = {}) {
   const expression& left = r.nodes[a];
   if (left.kind == op::constant && (!b || r.nodes[b].kind == op::constant)) {
-    if (const folded result = fold(kind, left.bits, r.nodes[b].bits, r.types[left.type]); result.known)
+    if (const folded result = fold(r.types, kind, left.bits, r.nodes[b].bits, r.types[left.type]); result.known)
       return make_constant(r, type, result.bits, where);
   }
   return make(r, kind, type, where, a, b);
@@ -273,10 +311,45 @@ constexpr statement& emit(reader& r, statement_kind kind, position where, expres
   return made;
 }
 
+/// Lets the temporaries that an initialiser binds references to last as long as its variable.
+constexpr void extend_temporaries(reader& r, expression_id which) {
+  const expression& node = r.nodes[which];
+  switch (node.kind) {
+    case op::temporary:
+      if (r.tree.variables[node.index].lasts == lifetime::usual)
+        r.tree.variables[node.index].lasts = lifetime::extended;
+      r.body.destructibles += r.types[node.type].has_destructor;
+      r.body.has_destructibles |= r.types[node.type].has_destructor;
+      [[fallthrough]];
+    case op::member:
+    case op::element:
+    case op::address:
+    case op::decay: return extend_temporaries(r, node.a);
+    case op::aggregate:
+      for (int i = 0; i < node.arguments.count && r.types[node.type].holds_pointers; ++i)
+        extend_temporaries(r, operand_at(r, which, i));
+      return;
+    case op::choose: extend_temporaries(r, node.c); [[fallthrough]];
+    case op::sequence: return extend_temporaries(r, node.b);
+    default: return;
+  }
+}
+
+constexpr statement& emit_declaration(reader& r, variable_id which, position where, expression_id initial) {
+  statement& made = emit(r, statement_kind::declare, where, initial);
+  made.variable = which;
+  if (!r.tree.has_destructors) return made;
+  const type_id type = r.tree.variables[which].type;
+  r.body.destructibles += r.types[type].has_destructor;
+  r.body.has_destructibles |= r.types[type].has_destructor;
+  if (r.types[type].kind != type_kind::pointer) extend_temporaries(r, initial);
+  return made;
+}
+
 /// Gives the variable's place.
 constexpr expression_id emit_variable(reader& r, type_id type, position named_at, expression_id initial) {
-  const variable_id made = emit(r, statement_kind::declare, r.nodes[initial].where, initial).variable =
-      new_variable(r, type, named_at);
+  const variable_id made = new_variable(r, type, named_at);
+  emit_declaration(r, made, r.nodes[initial].where, initial);
   return place_of(r, made, named_at ? named_at : r.nodes[initial].where);
 }
 

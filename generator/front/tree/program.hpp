@@ -28,6 +28,7 @@ enum class op : std::uint8_t {
   member,       ///< Field `index` of the place a.
   enclosing,    ///< The record of which the place a is field `index`: a cast from base to derived.
   element,      ///< Element b, of any integer type, of the array place a.
+  at_member,    ///< The member of the place a that the value b points to.
   dereference,  ///< What the pointer a points to.
   assign,       ///< Evaluates the value b, then the place a, and copies. Any type, arrays too.
   initialize,   ///< The same, where a has held nothing yet and b may construct in place. a comes first.
@@ -45,6 +46,10 @@ enum class op : std::uint8_t {
   aggregate,         ///< `arguments` are the fields or elements, in order. An array's remaining ones are each a.
   construct,         ///< Calls function `index` with a new object, which starts as a, and then `arguments`.
   difference,        ///< Of two pointers, as a `long`.
+  member_offset,     ///< A pointer to the data member at byte `bits`.
+  opaque,            ///< A pointer that may be passed on, but leads to nothing that a device has.
+  reinterpret,       ///< The pointer a, as one to another type.
+  address_bits,      ///< Those of the pointer a that the mask `bits` has, as a number.
   convert,  ///< Among bool, integers, enumerations and floats; a pointer to bool, or to one that differs in const.
 
   // Both operands have the result's type, which is at least 32 bits wide, except that a shift's count is any integer,
@@ -80,8 +85,9 @@ enum class op : std::uint8_t {
   call_pointer,  ///< Of the function that the value a points to.
 
   // Void.
-  check,  ///< That the bool a holds. `index` is a `check_kind`, and `bits` the position for `predicate_text`.
-  print,  ///< Of `arguments`: scalars and the places of strings. a is the place of the format.
+  check,    ///< That the bool a holds. `index` is a `check_kind`, and `bits` the position for `predicate_text`.
+  destroy,  ///< Runs the destructor of the place a.
+  print,    ///< Of `arguments`: scalars and the places of strings. a is the place of the format.
 };
 
 static_assert(static_cast<int>(op::greater_equal) == static_cast<int>(operation::greater_equal));
@@ -106,7 +112,9 @@ struct expression {
 enum class statement_kind : std::uint8_t {
   evaluate,  ///< `value`
   declare,   ///< `variable`, initialised with `value`, which is a place if the variable is a reference.
-  block,     ///< `body`
+  block,     ///< `body`. The objects of a list are destroyed at its end.
+  labelled,  ///< `body`, which ends at `label`. Its objects are those of the list around it.
+  goto_,     ///< To the end of the statement around it that has this `label`.
   branch,    ///< If `value`, `body`, else `other`.
   loop,      ///< While `value` (none: always), `body` and then `step`. `continue` goes to `step`.
   do_loop,   ///< `body`, and again while `value`.
@@ -114,7 +122,7 @@ enum class statement_kind : std::uint8_t {
   label,     ///< The constant `value`, or none for the default.
   break_,
   continue_,
-  return_,  ///< With `value` if any: a place if the function returns a reference.
+  return_,  ///< With `value` if any: a place if the function returns a reference. `variable` becomes the result.
 
   // `body`, for all of these at once. Nothing leaves it but `continue`.
   group_threads,
@@ -129,6 +137,15 @@ struct statement {
   expression_id value, step;
   variable_id variable;
   statement_id body, other, next;
+  position label{};
+};
+
+/// When an object that has a destructor is destroyed.
+enum class lifetime : std::uint8_t {
+  usual,
+  extended,  ///< A temporary that lasts as a variable does.
+  result,    ///< A variable that is built in the place of the result, and that a `return` may leave there.
+  moved,     ///< Never: its bytes become another object.
 };
 
 struct variable {
@@ -136,6 +153,7 @@ struct variable {
   position where;    ///< Of its name, or zero if it has none.
   bool is_modified;  ///< It may change after its initialisation, directly or through a pointer or reference.
   function_id owner;
+  lifetime lasts = lifetime::usual;
 };
 
 struct function {
@@ -161,6 +179,18 @@ struct function {
   /// Its preconditions and postconditions. In the latter, the reference `returned` is bound to its result.
   expression_id before{}, after{};
   variable_id returned{};
+  bool is_always_inlined = false;
+  bool is_recursive = false;  ///< Each circle of calls has such a function.
+  bool leads_to_recursion = false;
+  bool is_deferred = false;  ///< Its body is still to be read.
+  int obstacle = 0;          ///< In `program::obstacles`, in place of a body.
+};
+
+/// Why a function cannot run on a device. That matters only if a call of it is left once constants have been folded.
+struct obstacle {
+  function_id inside;
+  position where;
+  run cause, help;  ///< In `program::letters`.
 };
 
 /// Which checks are part of a program.
@@ -173,6 +203,19 @@ struct check_options {
 /// Thrown when a program that is not being read in the checked mode turns out to ask for it.
 struct needs_checked_mode {};
 
+inline constexpr int default_recursion_depth = 64;
+
+/// Reads the functions of a large program as lowering comes to them, since constants often leave most of it unused.
+class function_source {
+ public:
+  constexpr virtual ~function_source() = default;
+  /// `frames` counts the calls under way, of which the compiler's evaluator allows only so many.
+  constexpr virtual void read_deferred(function_id which, int frames) = 0;
+};
+
+/// Thrown from there when a function changes what is known of the whole kernel.
+struct needs_new_lowering {};
+
 struct program {
   type_table types;
   pool<expression, expression_id> expressions;
@@ -182,11 +225,17 @@ struct program {
   pool<expression_id> arguments;
   pool<std::uint32_t> data;  ///< Little-endian, with zeros for padding.
 
+  pool<obstacle> obstacles;
+  pool<char> letters;
   check_options options;
+  bool has_destructors = false;
 
   // Of the functions that the current kernel reaches.
   position first_subgroup_loop{};
   bool has_checks = false, has_prints = false;
+  bool hides_effects = false;  ///< It casts `const` away, so any call may have effects.
+  int recursion_depth = 0;
+  function_source* rest = nullptr;  ///< If some are deferred.
 
   /// The function being read or lowered. An exception leaves it alone, so that a refusal can list the calls.
   function_id current{};

@@ -6,6 +6,7 @@
 
 #include <sheen/generator/marks.hpp>
 #include <sheen/generator/support/list.hpp>
+#include <sheen/generator/support/long_doubles.hpp>
 
 namespace sheen::generator {
 
@@ -20,13 +21,17 @@ enum class type_kind : std::uint8_t {
   none,
   boolean,
   integer,
-  enumeration,  ///< Has the size and sign of `target`, its underlying type.
-  floating,
-  half,  ///< `std::float16_t`. The tree only copies it, and casts its bits: arithmetic is in library functions.
+  enumeration,   ///< Has the size and sign of `target`, its underlying type.
+  floating,      ///< The bits of a `long double` are a handle in `type_table::extended`.
+  wide_integer,  ///< Of 128 bits. Its halves are its fields, and its arithmetic is in library functions.
+  half,          ///< `std::float16_t`. The tree only copies it, and casts its bits: arithmetic is in library functions.
   pointer,
+  member_pointer,  ///< To a `target` of the class `arguments[0]`, which is `const` if the member function is.
   null_pointer,
   record,
+  vector,  ///< One of GCC's. Its fields are `length` lanes of type `target`.
   array,
+  volatile_scalar,  ///< It is a `target` to a device, where nothing else can see it.
   lvalue_reference,
   rvalue_reference,
   function,  ///< `target` is the result, and `arguments` are the parameters.
@@ -49,6 +54,7 @@ struct field {
   type_id type;
   int offset;
   std::string_view label;
+  int first_bit = 0, width = 0;  ///< Of a bit-field, which starts in the byte at `offset`.
 };
 
 struct type {
@@ -64,6 +70,11 @@ struct type {
   std::string_view label;
   record_role role;
   bool holds_pointers;  ///< Or windows, at any depth. Also set for arrays and pointers.
+  bool is_overlaid;     ///< A union whose members differ in type, and so view the same bytes in several ways.
+  bool is_union;
+  bool has_mutable;     ///< At any depth.
+  bool has_destructor;  ///< It, or one of its parts, has one that does something.
+  int destructor;       ///< Its own, as a `function_id`.
   window_shape window;
 
   int entity;  ///< The oracle's handle.
@@ -75,8 +86,8 @@ struct type {
 inline constexpr type_id no_type{0}, void_type{2}, bool_type{4}, char_type{6}, signed_char_type{8},
     unsigned_char_type{10}, char8_type{12}, char16_type{14}, char32_type{16}, wide_char_type{18}, short_type{20},
     unsigned_short_type{22}, int_type{24}, unsigned_type{26}, long_type{28}, unsigned_long_type{30}, long_long_type{32},
-    unsigned_long_long_type{34}, half_type{36}, float_type{38}, double_type{40}, null_pointer_type{42},
-    non_deduced_type{44};
+    unsigned_long_long_type{34}, int128_type{36}, unsigned_int128_type{38}, half_type{40}, float_type{42},
+    double_type{44}, long_double_type{46}, float128_type{48}, null_pointer_type{50}, non_deduced_type{52};
 
 class type_table {
  public:
@@ -85,9 +96,16 @@ class type_table {
     add_scalar(type_kind::boolean, 1, false);
     add_integers<char, signed char, unsigned char, char8_t, char16_t, char32_t, wchar_t, short, unsigned short, int,
                  unsigned, long, unsigned long, long long, unsigned long long>();
+    for (const bool is_signed : {true, false}) {
+      add_scalar(type_kind::wide_integer, 16, is_signed);
+      types_[size() - 1].fields = {fields.add({unsigned_long_type, 0, "low"}), 2};
+      fields.add({unsigned_long_type, 8, "high"});
+    }
     add_scalar(type_kind::half, 2, false);
     add_scalar(type_kind::floating, 4, true);
     add_scalar(type_kind::floating, 8, true);
+    add_scalar(type_kind::floating, sizeof(long double), true);
+    add_scalar(type_kind::floating, 16, true);
     add_scalar(type_kind::null_pointer, 8, false);
     add_scalar(type_kind::non_deduced, 0, false);
     (*this)[non_deduced_type].mentions = 1U << 31;
@@ -112,7 +130,7 @@ class type_table {
     made.bits = number;
     made.length = static_cast<int>(number);
     made.size = made.alignment = sizeof(void*);
-    made.holds_pointers = kind == type_kind::pointer;
+    made.holds_pointers = kind == type_kind::pointer || kind == type_kind::member_pointer;
     made.mentions = kind == type_kind::parameter ? 1U << number : (*this)[target].mentions;
     return known;
   }
@@ -128,6 +146,45 @@ class type_table {
   }
 
   constexpr type_id pointer_to(type_id target) { return derived(type_kind::pointer, target); }
+
+  constexpr type_id member_pointer_to(type_id member, type_id owner) {
+    list<type_id> only;
+    only.push(owner);
+    const type_id made = compound(type_kind::member_pointer, member, only);
+    if ((*this)[member].kind == type_kind::function) (*this)[made].size = 2 * sizeof(void*);
+    return made;
+  }
+
+  constexpr type_id vector_of(type_id lane, int length) {
+    const type_id made = derived(type_kind::vector, lane, length);
+    type& facts = (*this)[made];
+    if (facts.fields.count) return made;
+    facts.size = facts.alignment = length * (*this)[lane].size;
+    facts.fields = {fields.size(), length};
+    for (int i = 0; i < length; ++i) fields.add({lane, i * (*this)[lane].size, ""});
+    return made;
+  }
+
+  /// That of a class is only for the host's templates.
+  constexpr type_id volatile_of(type_id scalar) {
+    if (const type_kind kind = (*this)[scalar].kind;
+        kind == type_kind::record || kind == type_kind::vector || kind == type_kind::wide_integer) {
+      const type_id made = derived(type_kind::unsupported, plain(scalar));
+      (*this)[made].label = "volatile object of a class";
+      return with_const(made, is_const(scalar));
+    }
+    const type_id made = derived(type_kind::volatile_scalar, plain(scalar));
+    (*this)[made].size = (*this)[scalar].size;
+    (*this)[made].alignment = (*this)[scalar].alignment;
+    (*this)[made].holds_pointers = (*this)[scalar].holds_pointers;
+    return with_const(made, is_const(scalar));
+  }
+
+  /// Without its `volatile`.
+  [[nodiscard]] constexpr type_id stable(type_id id) const {
+    const type& facts = types_.items[id >> 1];
+    return facts.kind == type_kind::volatile_scalar ? with_const(facts.target, is_const(id)) : id;
+  }
 
   constexpr type_id array_of(type_id element, int length) {
     return with_const(derived(type_kind::array, plain(element), length), is_const(element));
@@ -149,6 +206,7 @@ class type_table {
 
   pool<field> fields;
   pool<type_id> arguments;
+  long_doubles extended;
 
  private:
   constexpr void add_scalar(type_kind kind, int size, bool is_signed) {

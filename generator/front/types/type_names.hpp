@@ -18,7 +18,8 @@ constexpr bool is_type_keyword(name word) {
     case "int"_n: case "float"_n: case "double"_n: case "bool"_n: case "unsigned"_n: case "auto"_n: case "const"_n:
     case "long"_n: case "short"_n: case "char"_n: case "signed"_n: case "void"_n: case "char8_t"_n: case "char16_t"_n:
     case "char32_t"_n: case "wchar_t"_n: case "volatile"_n: case "typename"_n: case "struct"_n: case "class"_n:
-    case "enum"_n: case "union"_n: case "__typeof__"_n: return true;
+    case "enum"_n: case "union"_n: case "__typeof__"_n: case "__int128"_n: case "__int128_t"_n:
+    case "__uint128_t"_n: return true;
       // clang-format on
     default: return false;
   }
@@ -106,6 +107,8 @@ struct type_keywords {
 
   [[nodiscard]] constexpr type_id whole() const {
     if (base == char_type) return is_unsigned ? unsigned_char_type : is_signed ? signed_char_type : char_type;
+    if (base == int128_type && is_unsigned) return unsigned_int128_type;
+    if (base == double_type && longs) return long_double_type;
     if (base && base != int_type) return base;
     const type_id with_sign = is_short ? short_type : longs == 1 ? long_type : longs == 2 ? long_long_type : int_type;
     return is_unsigned ? type_id(with_sign + 2) : with_sign;
@@ -123,6 +126,9 @@ struct type_keywords {
       case "char16_t"_n: return (base = char16_type);
       case "char32_t"_n: return (base = char32_type);
       case "wchar_t"_n: return (base = wide_char_type);
+      case "__int128"_n:
+      case "__int128_t"_n: return (base = int128_type);
+      case "__uint128_t"_n: return (base = unsigned_int128_type);
       case "unsigned"_n: return (is_unsigned = true);
       case "signed"_n: return (is_signed = true);
       case "short"_n: return (is_short = true);
@@ -132,15 +138,14 @@ struct type_keywords {
   }
 };
 
-constexpr type_id unsupported_type(reader& r, std::string_view label) {
-  const type_id made = r.types.derived(type_kind::unsupported, no_type, name_of(label));
-  r.types[made].label = label;
-  return made;
+constexpr type_id with_volatile(reader& r, type_id type) {
+  const auto& facts = r.types[type];
+  if (facts.kind == type_kind::volatile_scalar || r.types.is_reference(type)) return type;
+  if (facts.kind == type_kind::array) return r.types.array_of(with_volatile(r, r.types.element_of(type)), facts.length);
+  return facts.kind == type_kind::unsupported ? type : r.types.volatile_of(type);
 }
 
 [[noreturn]] constexpr void refuse_unknown_name(reader& r, position where) {
-  if (text_at(r, where).contains("int128"))
-    refuse(where, "a device has no 128-bit integers", "use two halves of 64 bits");
   refuse(where, "Sheen cannot find a declaration of " + text_at(r, where),
          "a device has none of the names that the compiler itself provides, but for the built-in functions that the "
          "docs list");
@@ -156,12 +161,16 @@ constexpr type_id type_named(reader& r, const meaning& named) {
              : r.types.derived(type_kind::template_name, no_type, named.entity);
 }
 
-constexpr void read_class_key(reader& r) {
-  const position where = here(r);
+/// Gives the type if this defines one. Otherwise its name follows.
+constexpr type_id read_class_key(reader& r) {
+  const name after =
+      peek(r) == "class"_n || peek(r) == "struct"_n || peek(r) == "{"_n || peek(r) == ":"_n ? "{"_n : peek(r, 2);
+  if (after == "{"_n || after == ":"_n || after == "final"_n || peek(r) == "alignas"_n || peek(r) == "__attribute__"_n)
+    return read_local_type(r);
+  if (after == ";"_n)
+    refuse(here(r), "Sheen cannot follow a class that a function declares before it defines it", "define it here");
   advance(r);
-  const name after = r.word == "class"_n || r.word == "{"_n ? "{"_n : peek(r);
-  if (after == "{"_n || after == ":"_n || after == ";"_n || after == "final"_n)
-    refuse(where, "Sheen cannot see into a type that is declared inside a function", "move it to namespace scope");
+  return no_type;
 }
 
 /// Reads a specifier that is a keyword other than those of arithmetic types. False if none is at the cursor.
@@ -178,6 +187,7 @@ constexpr bool read_keyword_specifier(reader& r, specifiers& made) {
     case "typedef"_n: made.is_typedef = true; break;
     case "volatile"_n: made.is_volatile = true; break;
     case "inline"_n:
+    case "virtual"_n:
     case "friend"_n:
     case "consteval"_n:
     case "constinit"_n:
@@ -198,7 +208,7 @@ constexpr bool read_keyword_specifier(reader& r, specifiers& made) {
     case "struct"_n:
     case "class"_n:
     case "union"_n:
-    case "enum"_n: read_class_key(r); return true;
+    case "enum"_n: made.type = read_class_key(r); return true;
     case "__typeof__"_n: made.type = r.types.referred(read_decltype(r)); return true;
     case "decltype"_n:
       if (peek(r) == "("_n && r.tokens[r.at + 2].word == "auto"_n) {
@@ -233,12 +243,26 @@ constexpr specifiers read_specifiers(reader& r, type_id known = no_type) {
       break;
     }
   }
-  if (keywords.any())
-    made.type = keywords.base == double_type && keywords.longs ? unsupported_type(r, "long double") : keywords.whole();
+  if (keywords.any()) made.type = keywords.whole();
   if (!made.type) refuse_token(r);
-  if (made.is_volatile) made.type = unsupported_type(r, "volatile");
+  if (made.is_volatile) made.type = with_volatile(r, made.type);
   if (made.is_const && !r.types.is_reference(made.type)) made.type = with_const(made.type);
   return made;
+}
+
+constexpr bool starts_member_pointer(const reader& r, int at) {
+  const name next = r.tokens[at + 1].word;
+  return r.tokens[at].kind == token_kind::identifier && (next == "::"_n || next == "<"_n) &&
+         r.tokens[last_part(r.tokens, at)].word == "*"_n;
+}
+
+/// The `const` of a member function's type goes to its class.
+constexpr type_id read_member_pointer_operator(reader& r, type_id member) {
+  const type_id owner = plain(type_named(r, read_name(r)));
+  expect(r, "::"_n);
+  const bool is_function = r.types[member].kind == type_kind::function;
+  return r.types.member_pointer_to(is_function ? plain(member) : member,
+                                   with_const(owner, is_function && is_const(member)));
 }
 
 constexpr type_id read_pointer_operators(reader& r, type_id type) {
@@ -250,6 +274,13 @@ constexpr type_id read_pointer_operators(reader& r, type_id type) {
       type = r.types.pointer_to(type);
     } else if (r.word == "const"_n) {
       type = with_const(type);
+    } else if (r.word == "volatile"_n) {
+      type = with_volatile(r, type);
+    } else if (r.word == "__attribute__"_n) {
+      skip_attributes(r);
+      move_to(r, r.at - 1);
+    } else if (starts_member_pointer(r, r.at)) {
+      type = read_member_pointer_operator(r, type);
     } else if (r.word != "__restrict"_n && r.word != "__restrict__"_n) {
       return type;
     }
@@ -273,6 +304,7 @@ constexpr int read_constant_index(reader& r) {
 constexpr type_id read_declarator_suffixes(reader& r, type_id type, bool takes_parameters) {
   if (r.word == "("_n && takes_parameters) {
     type = read_parameter_types(r, type);
+    if (accept(r, "const"_n)) type = with_const(type);
     if (r.word == "noexcept"_n && is_pattern(r, type))
       refuse(here(r), "Sheen cannot deduce from 'noexcept'", "take the function as a plain template parameter");
     if (accept(r, "noexcept"_n) && r.word == "("_n) skip_group(r);
@@ -298,10 +330,10 @@ struct declarator {
 
 // declarator: {"*" | "&" | "&&"} ["..."] ("(" declarator ")" | [name]) {"[" [bound] "]"}
 constexpr declarator read_declarator(reader& r, type_id type, bool may_be_named) {
-  if (!at_identifier(r)) type = read_pointer_operators(r, type);
+  if (!at_identifier(r) || peek(r) == "::"_n || peek(r) == "<"_n) type = read_pointer_operators(r, type);
   if (may_be_named) accept(r, "..."_n);
   const name inner = r.word == "("_n ? peek(r) : 0;
-  if (inner == "*"_n || inner == "&"_n || inner == "&&"_n) {
+  if (inner == "*"_n || inner == "&"_n || inner == "&&"_n || (inner && starts_member_pointer(r, r.at + 1))) {
     const nesting level(r);
     const int open = r.at;
     skip_group(r);
@@ -317,7 +349,6 @@ constexpr declarator read_declarator(reader& r, type_id type, bool may_be_named)
     made.name_at = here(r);
     made.word = r.word;
     advance(r);
-    if (r.word == "::"_n) refuse(here(r), "a device has no pointers to members", "use a lambda that reads the member");
   }
   if (r.word != "["_n && r.word != "__attribute__"_n) return made;
   skip_attributes(r);
@@ -333,7 +364,7 @@ constexpr bool starts_type(reader& r, type_id& known) {
   if (!at_identifier(r) && r.word != "::"_n && r.word != "decltype"_n) return is_type_keyword(r.word);
   if (r.word == "decltype"_n && r.tokens[r.at + 2].word == "auto"_n) return true;
   const name next = r.tokens[r.at + 1].word;
-  if (next == "."_n || next == "->"_n) return false;
+  if (next == "."_n || next == "->"_n || next == "new"_n || next == "delete"_n) return false;
   const scope* local = find_local(r.names, r.word);
   if (local && local->kind == scope_kind::value && next != "::"_n) return false;
   const cursor start = r;
@@ -368,7 +399,9 @@ constexpr type_id read_type_before(reader& r, name closer, name other_closer) {
   type_id type = read_specifiers(r, known).type;
   const name inner = r.word == "("_n ? peek(r) : 0;
   const name after = r.tokens[after_group(r.tokens, r.at)].word;
-  const bool is_enclosed = (inner == "*"_n || inner == "&"_n || inner == "&&"_n) && (after == "("_n || after == "["_n);
+  const bool is_enclosed =
+      (inner == "*"_n || inner == "&"_n || inner == "&&"_n || (inner && starts_member_pointer(r, r.at + 1))) &&
+      (after == "("_n || after == "["_n);
   if (r.word != "("_n || is_enclosed) type = read_declarator(r, type, false).type;
   if (r.word == "("_n && closer == ">"_n && holds_parameters(r)) type = read_declarator_suffixes(r, type, true);
   if (r.word == closer || r.word == other_closer || (closer == ">"_n && (at_closing_angle(r) || r.word == "..."_n)))

@@ -35,7 +35,7 @@ class fused_reads final : fused_stages, public block_source {
     put_next(into, form);
     if (count > 1 && (code_.cost - cost_before > cheap_cost || code_.loops != loops_before)) {
       const value first = compute_.times(number, count);
-      memory_.control.count(1, count, [&](value element) {
+      memory_.control.count(1, memory_.code.number(count), [&](value element) {
         begin_block(compute_.add(first, element), 1);
         put_next(places_.advance(into, element, form.size), form);
       });

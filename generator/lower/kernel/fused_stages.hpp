@@ -2,13 +2,17 @@
 // open.
 #pragma once
 
+#include <sheen/generator/lower/aliases.hpp>
 #include <sheen/generator/lower/built_ins.hpp>
+#include <sheen/generator/lower/byte_moves.hpp>
 #include <sheen/generator/lower/calls.hpp>
 #include <sheen/generator/lower/checks.hpp>
 #include <sheen/generator/lower/cooperation.hpp>
+#include <sheen/generator/lower/destructors.hpp>
 #include <sheen/generator/lower/expressions.hpp>
 #include <sheen/generator/lower/kernel/parameters.hpp>
 #include <sheen/generator/lower/loops.hpp>
+#include <sheen/generator/lower/recursion.hpp>
 #include <sheen/generator/lower/statements.hpp>
 
 namespace sheen::generator::lower {

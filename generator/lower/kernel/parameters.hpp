@@ -19,6 +19,8 @@ class parameter_binder {
       refuse(where, std::string(what) + " holds a pointer, which cannot pass between the host and a device",
              "use an index, or make an array a std::span<const T> parameter of its own");
     }
+    if (form.is_extended)
+      refuse(where, std::string(what) + " holds a 'long double', which a device does not have", "use double");
     return form;
   }
 

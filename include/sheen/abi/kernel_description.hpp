@@ -124,13 +124,16 @@ enum class check_kind : std::uint8_t {
   bounds,
   alignment,  ///< Of `load_aligned` and `store_aligned`.
   division,   ///< Of integers: by zero, or of the lowest value by -1.
+  // Those that are always there.
+  error_path,  ///< A `throw`, or a call that ends the program or reports an error. The predicate is its first word.
+  recursion,   ///< It goes deeper than its limit, which is the predicate.
 };
 
 struct check_site {
   check_kind kind;
   std::uint32_t line;
   std::string_view file;       ///< Without its folder.
-  std::string_view predicate;  ///< Empty for `bounds` and the kinds after it.
+  std::string_view predicate;  ///< Empty where the source has none.
 };
 
 /// A call of `sheen::print`.
@@ -192,6 +195,12 @@ struct report_description {
   std::uint32_t offset = 0;  ///< Of the report's address in the argument block. With a null one, nothing is reported.
   std::uint32_t records_offset = 0;  ///< In the report.
   bool exceeds_host = false;         ///< The host's build of the same functions may lack some of the checks.
+
+  [[nodiscard]] constexpr bool has(check_kind kind) const {
+    for (const check_site& each : checks)
+      if (each.kind == kind) return true;
+    return false;
+  }
 
   /// In bytes. Zero if the kernel has no use for a report.
   [[nodiscard]] constexpr std::size_t size() const {
