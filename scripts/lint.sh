@@ -36,7 +36,7 @@ clang_flags=("--gcc-install-dir=$gcc_library" ${sysroot:+"--sysroot=$sysroot"} -
 
 # GCC's commands, less the flags that Clang does not know.
 write_clang_commands() {
-  local unknown='f(reflection|contract[^ ]*|constexpr-(ops|loop)-limit=[0-9]+|openmp)|-param=[^ ]*'
+  local unknown='f(reflection|ext-numeric-literals|contract[^ ]*|constexpr-(ops|loop)-limit=[0-9]+|openmp)|-param=[^ ]*'
   mkdir -p "$build/lint"
   sed -E "s/ -($unknown)//g; s| -std=| ${clang_flags[*]}&|" "$build/compile_commands.json" >"$build/lint/compile_commands.json"
 }
