@@ -9,6 +9,7 @@
 
 #include "checked/checked_backend.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "host/host_backend.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/device_choice.hpp"
 #include "runtime/diagnostics/trace.hpp"
@@ -31,10 +32,11 @@ std::string detail::to_string(std::span<const device_info> devices) {
 namespace {
 
 std::shared_ptr<detail::backend> open_backend(std::string_view id, const std::string& origin) {
-  std::string cause = R"(the name must be "cpu", "vulkan", "vulkan:N", "checked" or "checked:N")";
+  std::string cause = R"(the name must be "cpu", "host", "vulkan", "vulkan:N", "checked" or "checked:N")";
   try {
     detail::trace::follow_environment();
     if (id == "cpu") return detail::cpu::open();
+    if (id == "host") return detail::host::open();
     if (id == "vulkan" || id.starts_with("vulkan:")) return detail::vulkan::open(id);
     if (id == "checked" || id.starts_with("checked:")) return detail::checked::open(id, detail::cpu::open());
   } catch (const error& failure) {
@@ -53,7 +55,7 @@ std::shared_ptr<detail::backend> open_default_backend() {
 }  // namespace
 
 device::device(std::shared_ptr<detail::backend> backend) : data_(std::move(backend)) {
-  data_->verifies = detail::verification_requested() && info().kind != device_kind::cpu;
+  data_->verifies = detail::verification_requested() && (info().kind != device_kind::cpu || info().id == "cpu");
   data_->uploads.add_handle();
 }
 

@@ -34,13 +34,13 @@ endforeach()
 
 # As a user would compile them: Sheen picks the processor's vector instructions at run time.
 add_library(sheen_bench_stages OBJECT
-  sheen/elements.cpp sheen/latbol.cpp sheen/sobel.cpp sheen/pipelines.cpp sheen/algorithms.cpp)
+  sheen/elements.cpp sheen/latbol.cpp sheen/sobel.cpp sheen/pipelines.cpp sheen/algorithms.cpp sheen/everyday.cpp)
 target_link_libraries(sheen_bench_stages PUBLIC sheen_bench_common sheen::sheen)
-target_compile_options(sheen_bench_stages PRIVATE -O3)
+target_compile_options(sheen_bench_stages PRIVATE -O2)
 sheen_precompile(sheen_bench_stages)
 
 # The baselines that run on the processor are compiled for it. opencl/ and cuda/ are projects of their own.
-set(host_baselines openmp/openmp.cpp openmp/tuned.cpp openmp/pipelines.cpp standard/standard.cpp)
+set(host_baselines openmp/openmp.cpp openmp/tuned.cpp openmp/pipelines.cpp standard/standard.cpp standard/triple_loop.cpp)
 # GCC's default, which linking Sheen would take from them.
 set_source_files_properties(${host_baselines} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 function(sheen_add_benchmark name architecture)
@@ -53,6 +53,21 @@ endfunction()
 add_subdirectory(build_cost)
 sheen_add_benchmark(sheen_bench native)
 target_link_libraries(sheen_bench PRIVATE sheen_bench_build_cost)
+
+set(SHEEN_ISPC_PREFIX "" CACHE PATH "Where the compiler for the ispc baseline is installed, if it is wanted")
+if(SHEEN_ISPC_PREFIX)
+  add_custom_command(OUTPUT ispc_stages.o DEPENDS ispc/stages.ispc
+    COMMAND "${SHEEN_ISPC_PREFIX}/bin/ispc" -O2 --pic --wno-perf "${CMAKE_CURRENT_SOURCE_DIR}/ispc/stages.ispc" -o ispc_stages.o)
+  target_sources(sheen_bench PRIVATE ispc/ispc.cpp ispc_stages.o)
+endif()
+
+set(SHEEN_OPENBLAS_PREFIX "" CACHE PATH "Where the library for the openblas baseline is installed, if it is wanted")
+if(SHEEN_OPENBLAS_PREFIX)
+  target_sources(sheen_bench PRIVATE standard/openblas.cpp)
+  target_include_directories(sheen_bench SYSTEM PRIVATE "${SHEEN_OPENBLAS_PREFIX}/include")
+  target_link_libraries(sheen_bench PRIVATE "${SHEEN_OPENBLAS_PREFIX}/lib/libopenblas.so")
+endif()
+
 # The stages follow Sheen's API, and are always compiled. The rest takes minutes, and waits for ./dev bench.
 if(NOT SHEEN_SLOW_TESTS)
   set_target_properties(sheen_bench sheen_bench_shared sheen_bench_build_cost PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -26,7 +26,7 @@ set(SHEEN_LINK_FLAGS -fcontracts)
 # The CPU back end runs the host's build of a stage and of all that it calls, which must round as a device does.
 set(SHEEN_ROUNDING_FLAGS -ffp-contract=off)
 
-# A stage that may set errno or trap cannot be vectorised, and on a device it does neither. No result changes.
+# A kernel neither sets errno nor traps, and its scalar parts are faster if the compiler knows. No result changes.
 set(SHEEN_VECTORISING_FLAGS -fno-math-errno -fno-trapping-math)
 
 if(NOT SHEEN_COMPILER_IS_SUITABLE)

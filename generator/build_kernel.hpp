@@ -1,4 +1,5 @@
-// The generator after its front end: from a typed tree and a plan, through the IR, to a module and its description.
+// The generator after its front end: from a typed tree and a plan, through the IR, to a module, a vector program and
+// their description.
 #pragma once
 
 #include <cstdint>
@@ -22,8 +23,8 @@ struct build_options {
       512;  ///< So much of the constants may lie in the module, if they are subscripted at run time.
   bool has_table_buffer = false;
   bool keeps_ir = false;
-  bool exceeds_host = false;  ///< As in `report_description`.
-  int cheap_cost = 0;         ///< A pure function of one array gets no module if it has at most so many instructions.
+  bool has_module = true, has_vectors = true;
+  int cheap_cost = 0;  ///< A pure function of one array gets no module if it has at most so many instructions.
   passes::observer* watcher = nullptr;
 };
 
@@ -33,9 +34,8 @@ struct built_kernel {
   int module_size = 0;  ///< The record starts with its words.
   int parameter_count = 0, feature_count = 0, check_count = 0, print_count = 0;
 
-  bool exceeds_host = false;
-  bool is_cheap = false;  ///< So there is no record.
-  simd::program vectors;  ///< Empty unless the kernel has planar arrays, and can be put in that form.
+  bool is_cheap = false;  ///< So it has no module.
+  simd::listing vectors;
 };
 
 class kernel_builder final : ir::source_map {
@@ -58,12 +58,11 @@ class kernel_builder final : ir::source_map {
     const ir::function& element = code_.functions.back();
     const bool is_pure =
         !fused.element.has_loops && !fused.element.stores_results && !element.has_checks && !element.has_prints;
-    // The library's functions would round differently from the host's.
-    if (is_pure && wanted.has_planes() && wanted.outputs.size() == 1 && !out_.compute.has_library_floats)
-      simd::emitter(code_).write(fused.element, made_.vectors);
+    if (options_.has_vectors) simd::emitter(out_, *this, made_.vectors).write_stages(fused.element, wanted.rank);
     keep_ir();
 
     const position whole = tree_.functions[wanted.nodes.back().function].where;
+    if (!options_.has_module) return finish(whole);
     if (!schedule::hoist_taps(out_, fused))
       refuse(whole, "this window's producer cannot be computed again for each neighbour", "store it");
     watcher_.after("hoist_taps", code_);
@@ -72,7 +71,7 @@ class kernel_builder final : ir::source_map {
     if (is_pure && !fused.inputs.reads_arrays && !fused.inputs.loads_neighbours && !knows_place &&
         code_.windows.size() == 1)
       made_.is_cheap = options_.cheap_cost > 0 && fused.element.cost + fused.inputs.taps.size() <= options_.cheap_cost;
-    if (made_.is_cheap) return;
+    if (made_.is_cheap) return finish(whole);
     schedule::entry_point entry(out_, fused);
     entry.build();
     watcher_.after("entry_point", code_);
@@ -92,6 +91,7 @@ class kernel_builder final : ir::source_map {
     const writers written_by = lowered.output_writers();
     watcher_.after("lowering", code_);
     passes::run_passes(out_, true, watcher_);
+    if (options_.has_vectors) simd::emitter(out_, *this, made_.vectors).write_workgroup();
     keep_ir();
 
     const position whole = tree_.functions[wanted.call.function].where;
@@ -183,18 +183,11 @@ class kernel_builder final : ir::source_map {
     kernel_.promise = out_.compute.has_fast_floats  ? accuracy::fast_math
                       : out_.compute.is_approximate ? accuracy::within_ulps
                                                     : accuracy::exact;
-    bool exceeds_host = options_.exceeds_host;
-    // The host can recover from a `throw`, and from the standard library's errors, but not from `abort` or `exit`.
-    for (const check_site& each : checks)
-      exceeds_host |=
-          each.kind == check_kind::error_path && !each.predicate.empty() && !each.predicate.contains("throw");
     kernel_.report = {{checks.begin(), checks.end()},
                       {prints.begin(), prints.end()},
                       out_.block.report_offset,
-                      out_.block.report_offset != 0 ? out_.records_offset() : 0,
-                      exceeds_host};
+                      out_.block.report_offset != 0 ? out_.records_offset() : 0};
     made_.record.finish(kernel_);
-    made_.exceeds_host = exceeds_host;
     made_.module_size = static_cast<int>(kernel_.words.size());
     made_.parameter_count = parameters.size();
     made_.feature_count = features_.size();
@@ -218,7 +211,7 @@ class kernel_builder final : ir::source_map {
 /// Throws `refusal`, leaving the tree's `current` at the function to blame, or `pool_exhausted`.
 template <class Plan> constexpr void build_kernel(program& tree, source_index& texts, const Plan& wanted,
                                                   build_options options, built_kernel& made) {
-  for (;; made.record.text_size = made.vectors.steps.size = made.vectors.inputs.size = made.vectors.outputs.size = 0) {
+  for (;; made.record.text_size = made.vectors.tables.size = made.vectors.remarks.size = 0) {
     try {
       return kernel_builder(tree, texts, options, made).build(wanted);
     } catch (const record_writer::overflow&) {

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # ./dev sets $root, $tools and $jobs.
-# Builds the benchmark's baselines that are programs of their own, each into build/NAME.
+# shellcheck disable=SC2154 # ./dev sets $root, $build, $tools and $jobs.
+# Gets the benchmark's optional baselines. Those that are programs of their own are built into build/NAME.
 
 # These do not solve together with lavapipe, which needs another LLVM.
 opencl_packages=('pocl-cpu=7' 'ocl-icd>=2.3' 'opencl-headers>=2024' 'clhpp>=2')
@@ -32,12 +32,22 @@ build_cuda_baseline() {
   CUDAHOSTCXX=${CUDAHOSTCXX:-$system_compiler} build_baseline cuda
 }
 
+# link_baseline NAME PACKAGE: makes it a part of sheen_bench.
+link_baseline() {
+  install_packages "$tools/$1" "$2"
+  local setting="SHEEN_${1^^}_PREFIX:PATH=$tools/$1"
+  grep -qxF "$setting" "$build/CMakeCache.txt" || cmake "$build" --log-level=WARNING "-D$setting" >&2
+}
+
+build_ispc_baseline() { link_baseline ispc 'ispc>=1.17'; }
+build_openblas_baseline() { link_baseline openblas 'openblas>=0.3.28'; }
+
 # build_baselines NAME...: sets $baselines to the programs of those that SHEEN_BASELINES names.
 build_baselines() {
   baselines=()
   local name
-  for name in ${SHEEN_BASELINES-opencl cuda}; do
-    [[ $name == opencl || $name == cuda ]] || fail "SHEEN_BASELINES takes opencl, cuda, both or nothing, not '$name'"
+  for name in ${SHEEN_BASELINES-opencl cuda ispc openblas}; do
+    [[ $name =~ ^(opencl|cuda|ispc|openblas)$ ]] || fail "SHEEN_BASELINES takes any of opencl, cuda, ispc and openblas, not '$name'"
     [[ " $* " != *" $name "* ]] || "build_${name}_baseline"
   done
 }

@@ -22,7 +22,7 @@ sources=() scripts=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || { echo "lint: there is no file $file" >&2 && exit 1; }
   case $file in
-    *.cpp | *.hpp | *.cu | *.cuh) sources+=("$file") ;;
+    *.cpp | *.hpp | */simd/*.inc | *.cu | *.cuh) sources+=("$file") ;;
     *.sh | "$root/dev" | "$root/.ci/run") scripts+=("$file") ;;
   esac
 done

@@ -22,7 +22,7 @@ lint_packages=('clang-tools=22' 'clang-22' 'shellcheck>=0.10')
 install_packages() {
   local folder=$1 installer action=create
   shift
-  if grep -sqxF "$*" "$folder/sheen-lists"; then return 0; fi
+  if grep -sqxF -- "$*" "$folder/sheen-lists"; then return 0; fi
 
   installer=$(type -P micromamba mamba conda | head -n 1) || true
   [[ -n $installer ]] || fail "some tools are missing, and installing them takes micromamba, mamba or conda.

@@ -54,6 +54,14 @@ function(sheen_test_lanes target filter)
   endforeach()
 endfunction()
 
+# sheen_test_vectors(TARGET): runs it again with each narrower instruction set.
+function(sheen_test_vectors target)
+  foreach(bits 128 256)
+    add_test(NAME ${target}_${bits}_bits COMMAND ${target})
+    set_tests_properties(${target}_${bits}_bits PROPERTIES ENVIRONMENT SHEEN_VECTOR_BITS=${bits})
+  endforeach()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
 foreach(suite IN LISTS suites)

@@ -1,76 +1,41 @@
 #include "cpu/cpu_backend.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "cpu/band.hpp"
+#include "cpu/groups.hpp"
+#include "cpu/sweep.hpp"
 #include "cpu/tiling.hpp"
 #include "runtime/cores.hpp"
 #include "runtime/diagnostics/trace.hpp"
 #include "runtime/diagnostics/verdict.hpp"
-#include "runtime/host/stages.hpp"
-#include "runtime/host/workgroups.hpp"
-#include "runtime/interpreter/interpreter.hpp"
-#include "runtime/memory/host_memory.hpp"
+#include "runtime/host/processor_backend.hpp"
 #include "runtime/memory/planes.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
 
-// Fresh memory costs a page fault for every 4 KiB, which is more than most stages do.
-constexpr std::size_t idle_memory_limit = std::size_t{1} << 30;
-
-std::optional<contract_violation> interpret(launch work) {
-  const std::vector<launch_argument> planned = planned_arguments_of(work);
-  work.arguments = planned;
-  return interpreter::find_violation(work);
+/// A lane's index has 32 bits, where the host's has 64.
+bool is_within_reach(const launch& work) {
+  std::size_t largest = 0;
+  for (const launch_output& each : work.outputs) largest = std::max(largest, each.size());
+  for (const launch_argument& each : work.arguments)
+    largest = std::max(largest, each.extents.count() * each.element_size);
+  return largest >> 31 == 0 || std::cmp_less(largest >> 31, work.kernel->vectors().needs.smallest_scale);
 }
 
-std::optional<contract_violation> run_host_code(const launch& work) {
-  const kernel_abi::kernel_description& kernel = work.kernel->describe();
-  // The host's build has no checks of bounds, and may end the process, so it runs only once the module has passed.
-  if (kernel.report.exceeds_host && !kernel.report.checks.empty()) {
-    if (auto violation = interpret(work)) return violation;
-  }
-  const std::vector<launch_argument> packed = packed_arguments(work);
-  launch on_host = work;
-  on_host.arguments = packed;
-  host::message_buffer messages;
-  std::optional<contract_violation> violation;
-  try {
-    violation = (work.kernel->host_group != nullptr ? host::run_groups : host::run_stages)(on_host, &messages);
-  } catch (...) {
-    // Only the module knows the line of a `throw`.
-    if (kernel.report.has(check_kind::error_path)) violation = interpret(work);
-    if (!violation) throw;
-  }
-  if (!messages.empty()) messages.write(kernel.name);
-  return violation;
-}
-
-class cpu_backend final : public backend {
+class cpu_backend final : public host::processor_backend {
  public:
-  cpu_backend() : backend(processor_info()) {}
+  cpu_backend() : processor_backend(processor_info()) {}
 
-  std::shared_ptr<buffer> allocate(std::size_t size) override { return make_host_buffer(size, memory_); }
-  std::shared_ptr<buffer> allocate_host(std::size_t size) override { return allocate(size); }
-  [[nodiscard]] bool can_read(const buffer& candidate) const override { return candidate.host_visible(); }
-  std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override { return from.download(size); }
+  [[nodiscard]] bool takes_planes(const launch& work) const override { return is_within_reach(work); }
 
-  void dispatch(const launch& work) override {
-    if (inherits_violation(work)) return;
-    const trace::span running("kernel", work.kernel->describe().name, work.extents.count());
-    // Bands do not say where a check failed, so the plain loop then runs too.
-    if ((vector_kernel_for(work) != nullptr || gains_by_a_band(work)) && run_in_bands({&work, 1})) return;
-    if (std::optional<contract_violation> violation = run_host_code(work))
-      set_origin(work, verdict::of(*std::move(violation)));
+  [[nodiscard]] bool can_tile(std::span<const launch> chain) const override {
+    return gains_by_bands(chain) && std::ranges::all_of(chain, is_within_reach);
   }
-
-  [[nodiscard]] bool takes_planes(const launch& work) const override { return vector_kernel_for(work) != nullptr; }
-  [[nodiscard]] bool can_tile(std::span<const launch> chain) const override { return gains_by_bands(chain); }
 
   bool dispatch_tiled(std::span<const launch> chain) override {
     std::string names;
@@ -84,12 +49,17 @@ class cpu_backend final : public backend {
     return std::ranges::none_of(chain, reads_violation) && run_in_bands(chain);
   }
 
-  void free_idle_memory() noexcept override { memory_->clear(); }
-  void submit() override {}
-  void finish() override {}
-
  private:
-  std::shared_ptr<host_pool> memory_ = std::make_shared<host_pool>(idle_memory_limit);
+  std::optional<contract_violation> compute(const launch& work) override {
+    if (!is_within_reach(work)) return processor_backend::compute(work);
+    if (work.kernel->host_group != nullptr) return run_groups(work);
+    // Bands do not say where a check failed, so a sweep then runs too.
+    if (gains_by_a_band(work) && run_in_bands({&work, 1})) return std::nullopt;
+    const std::vector<launch_argument> planned = planned_arguments_of(work);
+    launch laid_out = work;
+    laid_out.arguments = planned;
+    return run_sweeps(laid_out);
+  }
 };
 
 }  // namespace

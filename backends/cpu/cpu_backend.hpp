@@ -1,4 +1,4 @@
-// Runs the host compiler's build of each stage, on oneTBB's threads. Work is done by the time it has been enqueued.
+// Runs each kernel's vector program, on oneTBB's threads.
 #pragma once
 
 #include <memory>

@@ -1,20 +1,18 @@
 #include "cpu/slabs.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <numeric>
 #include <type_traits>
 #include <utility>
 
+#include <sheen/abi/vector_program.hpp>
 #include <sheen/detail/runtime/untyped_array.hpp>
-#include <sheen/detail/runtime/vector_kernel.hpp>
 
 #include "runtime/memory/borders.hpp"
 
 namespace sheen::detail::cpu {
 namespace {
-
-// When the memory is full, the slabs that stay in view are moved to its start. This makes them a quarter of the others.
-constexpr int slabs_for_each_of_radius = 10;
 
 std::ptrdiff_t rounded_up(std::ptrdiff_t count, std::ptrdiff_t step) { return (count + step - 1) / step * step; }
 
@@ -29,18 +27,20 @@ host_position by_slabs(const int* lengths, int rank, int missing) {
   return {.z = lengths[0], .y = rank > 2 ? lengths[1] : missing, .x = lengths[rank - 1]};
 }
 
-slab_layout::slab_layout(const launch_argument& input, std::size_t plane_unit)
+// The end of one row and the start of the next share the gap between them.
+slab_layout::slab_layout(const launch_argument& input)
     : extents(by_slabs(input.extents.extents, input.extents.rank, 1)),
       radius(by_slabs(input.read.window.radius, input.extents.rank, 0)),
       edge(input.read.window.edge),
       element_size(input.element_size),
-      unit(plane_unit != 0 ? plane_unit : element_size),
+      unit(input.read.plane_unit != 0 ? input.read.plane_unit : element_size),
       margin(rounded_up(radius.x, line_length(unit))),
-      pitch(rounded_up(margin + rounded_up(extents.x, lane_count) + radius.x, line_length(unit))),
-      plane_length(pitch * (extents.y + (2 * std::ptrdiff_t{radius.y}))),
-      is_ring(plane_unit != 0 || radius.z == 0),
-      capacity(is_ring ? (2 * radius.z) + 1 : slabs_for_each_of_radius * radius.z) {
-  if (plane_unit != 0) plane_length = static_cast<std::ptrdiff_t>(kernel_abi::plane_length(plane_length));
+      pitch(rounded_up(
+          std::max<std::ptrdiff_t>(rounded_up(extents.x, vector_abi::lane_limit), extents.x + (2 * radius.x)),
+          line_length(unit))),
+      plane_length((pitch * (extents.y + (2 * std::ptrdiff_t{radius.y}))) + (2 * margin)),
+      capacity((2 * radius.z) + 1) {
+  if (unit != element_size) plane_length = static_cast<std::ptrdiff_t>(kernel_abi::plane_length(plane_length));
 }
 
 std::ptrdiff_t slab_layout::offset_of(int y, int x, std::size_t field) const {
@@ -50,19 +50,16 @@ std::ptrdiff_t slab_layout::offset_of(int y, int x, std::size_t field) const {
 
 // The lanes past the end of a row compute too, and would be slow on subnormal leftovers.
 slabs::slabs(const slab_layout& form) : form_(form), memory_(form.size()) {
-  if (form.extents.x % lane_count != 0) std::memset(memory_.data(), 0, memory_.capacity());
+  if (form.extents.x % vector_abi::lane_limit != 0) std::memset(memory_.data(), 0, memory_.capacity());
+  for (int slab = 0; slab < 2 * form.capacity; ++slab)
+    offsets_.push_back(static_cast<int>(slab % form.capacity * slab_size() / form.unit));
 }
 
 int slabs::centre_on(int slab) {
   const int first = slab - form_.radius.z;
   const int last = slab + form_.radius.z + 1;
   if (first < first_ || first >= last_) lowest_ = last_ = first;
-  if (form_.is_ring) {
-    if (first - lowest_ >= form_.capacity) lowest_ += form_.capacity;
-  } else if (last - lowest_ > form_.capacity) {
-    std::memmove(memory_.data(), start_of(first), (last_ - first) * slab_size());
-    lowest_ = first;
-  }
+  if (first - lowest_ >= form_.capacity) lowest_ += form_.capacity;
   first_ = first;
   return std::exchange(last_, last);
 }

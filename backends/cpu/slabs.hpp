@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "runtime/launch.hpp"
 #include "runtime/memory/host_memory.hpp"
@@ -14,8 +15,8 @@ namespace sheen::detail::cpu {
 host_position by_slabs(const int* lengths, int rank, int missing);
 
 struct slab_layout {
-  /// With a unit it serves a vector loop, and otherwise a host loop.
-  slab_layout(const launch_argument& input, std::size_t plane_unit);
+  /// As the kernel reads that input.
+  explicit slab_layout(const launch_argument& input);
 
   [[nodiscard]] std::size_t size() const { return capacity * plane_length * element_size; }
 
@@ -27,9 +28,7 @@ struct slab_layout {
   std::size_t element_size, unit;
   std::ptrdiff_t margin, pitch, plane_length;  ///< In elements: before a row, of a row, and of a slab.
 
-  /// A vector loop has a pointer for each neighbour. A host loop has strides, so its slabs must stay in order.
-  bool is_ring;
-  int capacity;
+  int capacity;  ///< In slabs, which form a ring.
 };
 
 /// Slabs are numbered on past either end of the array.
@@ -47,8 +46,14 @@ class slabs {
     return memory_.data() + ((slot < form_.capacity ? slot : slot - form_.capacity) * slab_size());
   }
 
-  /// It may be written up to the next multiple of `lane_count`, until the slab's borders are filled.
+  /// It may be written up to the next multiple of `lane_limit`, until the slab's borders are filled.
   [[nodiscard]] target_run row(int slab, int y) const { return row_at(start_of(slab), y); }
+
+  /// For a kernel: the first neighbour of a row's first element in the first slab, and the offsets of those in view.
+  [[nodiscard]] source_run corner() const {
+    return (row_at(memory_.data(), -form_.radius.y) + -form_.radius.x).readable();
+  }
+  [[nodiscard]] const int* offsets() const { return &offsets_[first_ - lowest_]; }
 
   /// Of a slab whose rows are filled.
   void fill_borders(int slab) const;
@@ -66,6 +71,7 @@ class slabs {
 
   slab_layout form_;
   host_block memory_;
+  std::vector<int> offsets_;  ///< In units, twice round the ring.
   int first_ = 0, last_ = 0;  ///< In view.
   int lowest_ = 0;            ///< The slab that is, or last was, at the start of the memory.
 };

@@ -20,7 +20,8 @@ struct comparison {
 constexpr comparison comparisons[] = {{"sheen_vulkan", "glsl"},      {"sheen_vulkan", "glsl_tuned"},
                                       {"sheen_vulkan", "cuda"},      {"sheen_cpu", "openmp"},
                                       {"sheen_cpu", "openmp_tuned"}, {"sheen_cpu", "opencl"},
-                                      {"sheen_cpu", "parallel_std"}};
+                                      {"sheen_cpu", "parallel_std"}, {"sheen_cpu", "ispc"},
+                                      {"sheen_cpu", "openblas"},     {"sheen_cpu", "triple_loop"}};
 
 void draw_text(std::ostream& out, int x, int y, std::string_view anchor, std::string_view text) {
   out << std::format(R"(<text x="{}" y="{}" text-anchor="{}">)", x, y, anchor);

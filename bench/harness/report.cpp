@@ -100,7 +100,16 @@ std::vector<goal> goals(bool on_gpu) {
   each({"sheen_vulkan", "glsl_tuned", {"sobel", "sobel_stream", "latbol", "chain", "black_scholes"}, 1.05});
   all.push_back({"sheen_vulkan", "glsl", {"sobel", "sobel_stream", "latbol", "chain"}, 0.5});
   all.push_back({"sheen_vulkan", "glsl", {"launch"}, 1.1});
-  each({"sheen_cpu", "openmp_tuned", {"sobel", "latbol", "chain"}, 1.15});
+  const std::vector<std::string> everyday{"mandelbrot", "haversine", "n_body",       "bilinear",
+                                          "ray_march",  "hashing",   "black_scholes"};
+  all.push_back({"sheen_cpu", "ispc", everyday, 1.0});
+  each({"sheen_cpu", "ispc", everyday, 1.5});
+  all.push_back({"sheen_cpu", "openmp_tuned", {"sobel", "latbol", "chain", "blur", "heat"}, 1.3});
+  all.push_back({"sheen_cpu_fast", "openmp_tuned", {"sobel", "latbol", "chain", "blur", "heat"}, 1.1});
+  all.push_back({"sheen_cpu", "opencl", {"black_scholes"}, 0.7});
+  each({"sheen_cpu", "parallel_std", {"reduce", "scan", "filter", "sort"}, 1.1});
+  all.push_back({"sheen_cpu", "openblas", {"product_square"}, 2.0});
+  each({"sheen_cpu", "triple_loop", {"product_narrow", "product_tall", "product_deep"}, 1.0});
   all.push_back({"sheen_cpu", "opencl", {"sobel", "latbol", "chain"}, 0.5});
   if (on_gpu) each({"sheen_vulkan", "copy", {"chain", "latbol", "reduce", "transpose"}, 1.1});
   all.push_back({"sheen_vulkan",
@@ -189,8 +198,8 @@ std::vector<row> reach_costs(const std::vector<measurement>& all) {
 }  // namespace
 
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
-  std::vector<std::string> baselines{"glsl",   "glsl_tuned",   "copy",   "cuda",
-                                     "openmp", "openmp_tuned", "opencl", "parallel_std"};
+  std::vector<std::string> baselines{"glsl",   "glsl_tuned",   "copy", "cuda",     "openmp",     "openmp_tuned",
+                                     "opencl", "parallel_std", "ispc", "openblas", "triple_loop"};
   std::erase_if(baselines, [&](const auto& each) {
     return !std::ranges::contains(measurements, each, &measurement::implementation);
   });

@@ -39,12 +39,13 @@ template <class Workload, class Exact, class Fast> struct entries {
   entry<Workload, Fast> vulkan{"sheen_vulkan", true};
   entry<Workload, Exact> vulkan_exact{"sheen_vulkan_exact", true};
   entry<Workload, Exact> cpu{"sheen_cpu", false};
+  entry<Workload, Fast> cpu_fast{"sheen_cpu_fast", false};
 };
 
 template <class Workload, auto MakeExact, auto MakeFast> using resident_entries =
     entries<Workload, resident<Workload, MakeExact>, resident<Workload, MakeFast>>;
 
-/// The same job with contracts that hold, to be compared with `sheen_vulkan` and `sheen_cpu`.
+/// The same job with contracts that hold, to be compared with `sheen_vulkan` and `sheen_cpu_fast`.
 template <class Workload, auto Make> struct contract_entries {
   explicit contract_entries(const std::string& suffix)
       : vulkan("sheen_vulkan_" + suffix, true), cpu("sheen_cpu_" + suffix, false) {}

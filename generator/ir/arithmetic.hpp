@@ -28,7 +28,7 @@ class arithmetic {
     const type of = at_[a].of;
     const bool compares = code >= opcode::equal;
     const bool has_floats = of == float32 || of == float64;
-    if (has_floats && in_library && !compares) is_approximate = has_library_floats = true;
+    if (has_floats && in_library && !compares) is_approximate = true;
     if (at_[a].is_constant && at_[b].is_constant) {
       const number_format format = format_of(of, is_signed);
       const folded result = fold(operation(code), bits_of(a, format), bits_of(b, format), format);
@@ -159,7 +159,7 @@ class arithmetic {
 
   // Of the whole kernel: whether it computes with floats outside `fast_math` and under it, and whether a result may
   // differ from the host's in its last digits. That is assumed of all the library's arithmetic.
-  bool has_exact_floats = false, has_fast_floats = false, is_approximate = false, has_library_floats = false;
+  bool has_exact_floats = false, has_fast_floats = false, is_approximate = false;
 
  private:
   /// As `fold` takes them.

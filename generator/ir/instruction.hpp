@@ -147,8 +147,8 @@ enum class built_in : std::uint8_t {
   strip_length,
 };
 
-/// The last three are those of a `message_header`.
-enum class global : std::uint8_t { failure, place, phase, thread };
+/// The middle three are those of a `message_header`, and the last is what `work_on` has named.
+enum class global : std::uint8_t { failure, place, phase, thread, element };
 
 /// Who runs some code as one.
 enum class level : std::uint8_t { group, subgroup, thread };

@@ -26,7 +26,10 @@ struct function {
   bool has_loads = false, has_accesses = false;
 
   int cost = 0, loops = 0;  ///< As the kernel counts them.
+  int calls = 0;            ///< Of it.
   bool has_recursion = false;
+  bool is_cold = false;  ///< `[[gnu::cold]]`
+  int cold_cost = 0;     ///< The part of `cost` that is in such functions.
 };
 
 enum class space : std::uint8_t {
@@ -322,10 +325,12 @@ class kernel {
   [[nodiscard]] constexpr function& function_of(value self) const { return functions[static_cast<int>(at[self].bits)]; }
 
   constexpr value call(value callee, const list<value>& arguments) {
-    const function& called = function_of(callee);
+    function& called = function_of(callee);
+    ++called.calls;
     const value made = emit_with(opcode::call, at[callee].of, arguments, callee);
     at[made].has_effects = called.has_checks || called.has_prints;
     cost += called.cost;
+    current.cold_cost += called.is_cold ? called.cost : called.cold_cost;
     loops += called.loops;
     ++hazards;
     current.has_checks = current.has_checks || called.has_checks;
@@ -342,7 +347,7 @@ class kernel {
  private:
   pool<value> operands_;
   table<value> constants_;
-  value globals_[4]{};
+  value globals_[5]{};
 
  public:
   /// Subscripting these costs less than a call.

@@ -40,7 +40,7 @@ inline constexpr const char* update_spellings[] = {
 
 inline constexpr const char* space_spellings[] = {"array",  "neighbour", "arguments", "table",
                                                   "tables", "shared",    "report"};
-inline constexpr const char* global_spellings[] = {"failure", "place", "phase", "thread"};
+inline constexpr const char* global_spellings[] = {"failure", "place", "phase", "thread", "element"};
 inline constexpr const char* level_spellings[] = {"group", "subgroup", "thread"};
 inline constexpr const char* phase_spellings[] = {"threads", "subgroups", "leader"};
 

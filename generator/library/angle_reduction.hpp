@@ -47,7 +47,7 @@ template <class T> bits_of<T> digits_at(int bit) {
 }
 
 /// Multiplies in integers by three words of 2 / pi. Earlier digits add whole turns, and later ones too little.
-template <class T> angle<T> reduce_large(T x) {
+template <class T> [[gnu::cold]] angle<T> reduce_large(T x) {
   using word = bits_of<T>;
   int width = is_single<T> ? 32 : 64, bit = exponent_field(x) - fraction_bits<T> + width - 2;
   word factor = (to_bits(x) & (hidden_bit<T> - 1)) | hidden_bit<T>, middle = digits_at<T>(bit + width);
@@ -73,6 +73,14 @@ template <class T> inline constexpr T quarter_1 = is_single<T> ? 0x1.922p+0f : 0
 template <class T> inline constexpr T quarter_2 = is_single<T> ? -0x1.2cp-18f : 0x1.0b462p-34;
 template <class T> inline constexpr T quarter_3 = is_single<T> ? 0x1.11p-26f : -0x1.cb3b399ep-55;
 template <class T> inline constexpr T quarter_4 = is_single<T> ? 0x1.68c234p-39f : 0x1.1701b839a252p-88;
+
+/// Of an angle that is not negative, without the rest's low word.
+inline angle<float> reduce_roughly(float x) {
+  if (x >= moderate_angle<float> && x < infinity<float>) return reduce_large(x);
+  float shifted = x * quarters_per_radian<float> + rounder<float>, n = shifted - rounder<float>;
+  return {int(to_bits(shifted)),
+          {x - n * quarter_1<float> - n * quarter_2<float> - n * quarter_3<float> - n * quarter_4<float>, 0}};
+}
 
 template <class T> angle<T> reduce_angle(T x) {
   if (fabs(x) >= moderate_angle<T> && is_finite(x)) return reduce_large(x);

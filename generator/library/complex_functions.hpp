@@ -19,7 +19,7 @@ template <class T> T keeping_zero(T a, T b) {
 
 /// (a cos y, b sin y). Whatever y is, an infinite a stays infinite.
 template <class T> parts<T> ellipse_point(T a, T b, T y) {
-  return {fabs(a) == infinity<T> && !is_finite(y) ? a : keeping_zero(a, cos(y)), keeping_zero(b, sin(y))};
+  return {fabs(a) == infinity<T> && !is_finite(y) ? a : keeping_zero(a, cosine(y)), keeping_zero(b, sine(y))};
 }
 
 template <class T> parts<T> complex_exponential(parts<T> z) {

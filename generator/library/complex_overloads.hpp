@@ -19,7 +19,7 @@ template <class T> inline constexpr T log10_e = is_single<T> ? 0x1.bcb7b2p-2f : 
 template <class T> T abs(const complex<T>& z) { return hypot(z.x, z.y); }
 template <class T> T arg(const complex<T>& z) { return atan2(z.y, z.x); }
 template <class T> complex<T> polar(const T& size, const T& angle = T()) {
-  return complex<T>(size * cos(angle), size * sin(angle));
+  return complex<T>(size * detail::cosine(angle), size * detail::sine(angle));
 }
 template <class T> complex<T> proj(const complex<T>& z) {
   return detail::is_infinite<T>({z.x, z.y}) ? complex<T>(detail::infinity<T>, detail::with_sign(T(0), z.y)) : z;

@@ -28,7 +28,10 @@ template <class T> bool has_exponent(T x) { return to_bits(x) << 1 != 0 && is_fi
 template <class T> bool is_negative(T x) { return to_bits(x) >= sign_bit<T>; }
 template <class T> T with_sign(T x, T sign) { return from_bits(to_bits(fabs(x)) | (to_bits(sign) & sign_bit<T>)); }
 /// Keeps a NaN.
-template <class T> T limit(T x, T bound) { return fabs(x) > bound ? with_sign(bound, x) : x; }
+template <class T> T limit(T x, T bound) {
+  T least = -bound, below = bound < x ? bound : x;
+  return least > below ? least : below;
+}
 
 /// For a normal result.
 template <class T> T power_of_two(int n) { return from_bits(bits_of<T>(n + bias<T>) << fraction_bits<T>); }

@@ -20,9 +20,12 @@ inline double log_series(double x) {
 
 /// f and n.
 template <class T> scaled<T> near_one(T x) {
-  scaled<T> parts = decompose(x);
-  bool halve = parts.value > root_two<T>;
-  return {(halve ? parts.value * 0.5f : parts.value) - 1, parts.exponent + (halve ? 1 : 0)};
+  // A subnormal is normalised as in `decompose`.
+  bits_of<T> size = to_bits(fabs(x)), least = to_bits(root_two<T>) + 1 - hidden_bit<T>;
+  bool subnormal = size < hidden_bit<T>;
+  bits_of<T> moved = (subnormal ? to_bits(from_bits(size | bits_of_one<T>) - 1) : size) + (bits_of_one<T> - least);
+  return {from_bits((moved & (hidden_bit<T> - 1)) + least) - 1,
+          int(moved >> fraction_bits<T>) - (subnormal ? 2 * bias<T> - 1 : bias<T>)};
 }
 
 /// log(1 + f) - f, arranged so that the quotient enters only in the third order.

@@ -34,6 +34,7 @@ template <class T> T power(T x, T y) {
   if (y == 2) return x * x;
   // The limit changes no result, and keeps the product finite.
   T result = wide_exponential(multiply(wide_logarithm(x), wide<T>{limit(y, T(0x1p70f)), 0}));
+  if (x > 0 && x < infinity<T> && y == y) return result;
   if (x == 0 || !is_finite(x)) result = (x == 0) == (y < 0) ? infinity<T> : T(0);
   bool whole = trunc(y) == y, odd = whole && trunc(y * 0.5f) != y * 0.5f;
   if (x != x || y != y || (x < 0 && is_finite(x) && !whole)) result = not_a_number<T>;

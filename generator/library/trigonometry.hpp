@@ -32,6 +32,15 @@ template <class T> wide<T> wide_sine(angle<T> a, int turn) {
   return ordered_sum(sign * (odd ? parabola.high : r), sign * (odd ? cosine_tail : sine_tail));
 }
 
+/// The same in one word, at half the cost. `sign` is a sign bit for the result.
+inline float narrow_sine(float x, int turn, std::uint32_t sign) {
+  angle<float> a = reduce_roughly(fabs(x));
+  std::uint32_t quarters = std::uint32_t(a.quarters) + turn;
+  float r = a.rest.high, square = r * r;
+  float even = r + r * square * sine_series(square), odd = 1 + square * (square * cosine_series(square) - 0.5f);
+  return from_bits(to_bits(int(quarters << 31) < 0 ? odd : even) ^ (((quarters << 30) ^ sign) & sign_bit<float>));
+}
+
 template <class T> T sine(T x) { return fabs(x) < tiny<T> ? x : wide_sine(reduce_angle(x), 0).high; }
 template <class T> T cosine(T x) { return wide_sine(reduce_angle(x), 1).high; }
 template <class T> T tangent(T x) {
@@ -41,9 +50,11 @@ template <class T> T tangent(T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{math_function::sin}]] inline float sin(float x) { return detail::sine(x); }
+[[= fast_instruction{math_function::sin}]] inline float sin(float x) {
+  return detail::narrow_sine(x, 0, detail::to_bits(x));
+}
 inline double sin(double x) { return detail::sine(x); }
-[[= fast_instruction{math_function::cos}]] inline float cos(float x) { return detail::cosine(x); }
+[[= fast_instruction{math_function::cos}]] inline float cos(float x) { return detail::narrow_sine(x, 1, 0); }
 inline double cos(double x) { return detail::cosine(x); }
 [[= fast_instruction{math_function::tan}]] inline float tan(float x) { return detail::tangent(x); }
 inline double tan(double x) { return detail::tangent(x); }

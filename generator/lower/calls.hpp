@@ -265,6 +265,7 @@ constexpr void lowering::compile(function_id which) {
   const ir::kernel::suspended outer_code = code_.begin_function();
   const locals::outer_function outer_locals = memory_.local.begin_function();
   at_[code_.current.self].named = callee.where;
+  code_.current.is_cold = callee.is_cold;
 
   list<value> taken;
   for (int i = 0; i < callee.parameters.count; ++i) {

@@ -67,6 +67,7 @@ class windows {
                         it.shape.rank > 2 ? distances[2] : value{}, which);
     };
     code_.cost += border_cost * it.shape.rank;
+    ++code_.hazards;
     const value index = ask(opcode::neighbour_index, ir::int32);
     const value place = places_.advance(elements(it.array, *elements_[which]), index, it.element_size);
     if (it.shape.edge != border::zero) return place;

@@ -157,7 +157,7 @@ class failure_sharing {
   const items_of<ir::instruction>& at_ = code_.at;
   const ir::workgroup& threads_ = code_.threads;
   report_writer report_{out_};
-  value phase_ = code_.variable(ir::int32), element_ = code_.variable(ir::int32);
+  value phase_ = code_.variable(ir::int32), element_ = code_.global(ir::global::element);
   value stop_{};
   list<open_phase> open_;
   level level_ = level::group;

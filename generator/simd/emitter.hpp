@@ -1,308 +1,297 @@
-// Turns an element function into steps with no branches. Every region runs, under a mask of the elements that reach it,
-// and a `yield` becomes a selection. What has no step gives an unknown value, which matters only if a result needs it.
+// The second emitter: from the IR to a vector program. inliner.hpp makes a graph, shapes.hpp analyses it, and this
+// walks it.
 #pragma once
 
-#include <cstdint>
+#include <string>
+#include <string_view>
 
-#include <sheen/generator/ir/builder.hpp>
-#include <sheen/generator/simd/program.hpp>
+#include <sheen/generator/simd/accesses.hpp>
+#include <sheen/generator/simd/hoisting.hpp>
+#include <sheen/generator/simd/inliner.hpp>
+#include <sheen/generator/simd/operations.hpp>
+#include <sheen/generator/simd/shapes.hpp>
+#include <sheen/generator/support/name.hpp>
 
 namespace sheen::generator::simd {
 
-/// A step's number is its place in `steps_`, where the first is unknown.
 class emitter {
  public:
-  constexpr explicit emitter(const ir::kernel& kernel) : kernel_(kernel) {}
+  constexpr emitter(const ir::builder& from, ir::source_map& sources, listing& made)
+      : from_(from.code),
+        sources_(sources),
+        made_(made),
+        memory_(from, code_, tables_, needs_),
+        copier_(from, code_, memory_) {}
 
-  /// It leaves `made` without outputs if the function has no such form.
-  constexpr void write(const ir::element_function& element, program& made) {
-    if (element.has_loops || element.stores_results || element.outputs.size() != 1) return;
-    const run results = call(element.code, {});
-    list<output> outputs;
-    for (int i = 0; i < results.count; ++i) {
-      if (ir::size_of(element.parts[i].of) < 4) return;
-      outputs.push({results_[results.first + i], element.parts[i].offset, ir::size_of(element.parts[i].of)});
-    }
-    keep_needed(outputs, made);
+  constexpr void write_stages(const ir::element_function& element, int rank) {
+    copier_.copy_stages(element, rank);
+    if (analyse(from_.function_of(element.code))) hoisting(code_, memory_.row, memory_.row_marker).run();
+    write();
+  }
+
+  constexpr void write_workgroup() {
+    const ir::workgroup& threads = from_.threads;
+    threads_ = threads.size();
+    copier_.copy_workgroup();
+    // A vector that stays within a row of threads has plain loads.
+    const int whole_rows = threads.extents[0] & -threads.extents[0];
+    if (threads.lane)
+      needs_.fewest_lanes = needs_.most_lanes = threads_ <= 8 ? 8 : threads_ <= 16 ? 16 : subgroup_size;
+    else if (whole_rows >= (threads.extents[0] == threads_ && whole_rows < threads_ ? 16 : 4) &&
+             whole_rows < needs_.most_lanes)
+      needs_.most_lanes = whole_rows;
+    analyse(from_.functions.back());
+    write();
   }
 
  private:
-  using value = ir::value;
-  using opcode = ir::opcode;
+  // In vector instructions. Two registers for each value hide the latency of one, but double the code.
+  static constexpr int doubled_limit = 800, quadrupled_limit = 120;
 
-  /// Of an `if_` or a block.
-  struct open_region {
-    int outer_mask;
-    int condition;
-    int exits_before;
-    int reaching = 0;  ///< The mask of those that have come to its end.
-  };
+  /// Gives whether there is work that all lanes share.
+  constexpr bool analyse(const ir::function& whole) {
+    shapes found(code_, needs_.most_lanes, threads_ > 0);
+    found.find();
+    if (needs_.fewest_lanes > 1) return found.has_uniform_work;
+    if (whole.has_prints)
+      add_remark("since it prints, and its messages keep their order");
+    else if (threads_ > 0 && threads_ < 4)
+      add_remark("since its groups are so small");
+    else if (threads_ > 0 && found.by_lanes > found.arithmetic)
+      add_remark("since it would mostly gather and scatter");
+    else
+      return found.has_uniform_work;
+    needs_.most_lanes = 1;
+    found.find_for_one_lane();
+    return false;
+  }
 
-  /// Gives its results, in `results_`.
-  constexpr run call(value function, const list<int>& arguments) {
-    const ir::function& called = kernel_.function_of(function);
-    const scoped_value outer_mask(mask_, always_);
-    const scoped_value outer_call(call_, ++calls_);
-    for (int i = 0; i < arguments.size(); ++i) values_[kernel_.operands[called.parameters + i], call_] = arguments[i];
-    for (value each = at_[function].next; each != called.last; each = at_[each].next) {
-      const ir::instruction& it = at_[each];
-      if (it.code >= opcode::if_) {
-        follow(each);
-      } else if (it.code == opcode::yield) {
-        int& held = values_[it.a, call_];
-        if (mask_) held = held ? select(own_mask(at_[it.a].region), step_of(it.b), held) : step_of(it.b);
-      } else if (it.of != ir::none && it.code != opcode::result) {
-        values_[each, call_] = compute(each);
+  constexpr void write() {
+    values_.lane_area(vector_abi::noted_size);
+    accesses_.spare_area = values_.lane_area(8);
+    for (graph_function& each : code_.functions) {
+      int count = 0;
+      while (code_.parts[at_[each.last].parts + count]) ++count;
+      each.area = values_.lane_area(8 * (1 + (count > each.parameters ? count : each.parameters)));
+    }
+    list<int> starts;
+    for (const graph_function& each : code_.functions) {
+      starts.push(out_.control(op::block, vector_abi::always, 0));
+      write_function(each, starts.size() > 1);
+      out_.control(op::end, vector_abi::always, 0, starts.back());
+    }
+    for (const int each : calls_) out_.at[each].to = starts[out_.at[each].to];
+    values_.finish();
+    const bool is_narrow = accesses_.narrow_count > 0 && values_.narrow_count > 0;
+    needs_.registers = out_.cost > doubled_limit || 4 * values_.wide_count > out_.cost ? 1
+                       : is_narrow && out_.cost <= quadrupled_limit && !has_own_loops_ ? 4
+                                                                                       : 2;
+    made_.needs = needs_;
+    out_.finish(made_);
+    for (const run each : tables_) {
+      for (int i = 0; i < each.count; ++i) made_.tables.add(from_.data[each.first + i]);
+    }
+    describe_slow_parts();
+  }
+
+  constexpr void write_function(const graph_function& whole, bool is_called) {
+    values_.begin_function();
+    area_ = whole.area;
+    masks_.begin_with(is_called && needs_.most_lanes > 1 ? values_.load(varying_u32, values_.lane_memory, area_) : 0);
+    for (int each = at_[whole.first].next; each != whole.last; each = at_[each].next) {
+      node& it = at_[each];
+      if (it.code == opcode::marker || (threads_ > 0 && !is_called && !arrange_threads(each))) continue;
+      it.made = it.code < opcode::load && it.code != opcode::parameter ? values_.compute(it) : write_other(each);
+      if (it.is_own) {
+        it.thread_loop = values_.thread_loop;
+        it.is_in_place = out_.after(it.made) == 0;
       }
+      if (it.of == ir::int64 && (it.code == opcode::divide || it.code == opcode::remainder) && it.stride != 0)
+        accesses_.remarks.push({slow_part::division, it.where});
     }
-    return add_all(results_, operands_of(at_[called.last]));
+    end_thread_loop();
+    pass_values(at_[whole.last].parts, area_);
   }
 
-  /// What tells the elements at this exit from those at the region's earlier ones.
-  constexpr int own_mask(value opener) {
-    const open_region& region = regions_[opener, call_];
-    return at_[opener].code == opcode::if_ ? negation(region.condition) : mask_;
-  }
-
-  constexpr void follow(value each) {
-    const ir::instruction& it = at_[each];
-    open_region& region = regions_[it.code < opcode::else_ ? each : it.region, call_];
-    if (it.code < opcode::else_) {
-      region = {mask_, it.a ? step_of(it.a) : 0, exits_};
-      if (it.a) mask_ = both(mask_, region.condition);
-      return;
-    }
-    region.reaching = either(region.reaching, mask_);
-    mask_ = 0;
-    if (it.code == opcode::break_) return void(++exits_);
-    const int skipping = at_[it.region].code == opcode::if_ && region.outer_mask
-                             ? both(region.outer_mask, negation(region.condition))
-                             : 0;
-    if (it.code == opcode::else_) {
-      mask_ = skipping;
-      has_else_[it.region] = true;
-    } else {
-      mask_ = exits_ == region.exits_before ? region.outer_mask
-                                            : either(region.reaching, has_else_[it.region] ? 0 : skipping);
-    }
-  }
-
-  // A mask of zero is that of no element.
-  constexpr int either(int a, int b) { return a && b ? make(code::bit_or, 4, a, b) : a + b; }
-  constexpr int both(int mask, int condition) {
-    return mask == 0 ? 0 : mask == always_ ? condition : make(code::bit_and, 4, mask, condition);
-  }
-  constexpr int negation(int condition) { return make(code::bit_xor, 4, condition, always_); }
-  constexpr int unknown() { return steps_.add({}); }
-
-  constexpr int select(int condition, int a, int b) {
-    const step& test = steps_[condition];
-    if (test.what == code::bit_xor && test.b == always_) return select(test.a, b, a);
-    return steps_.add({code::select, steps_[a].size, 4, condition, a, b});
-  }
-
-  constexpr int constant(std::uint64_t bits, int size) {
-    int& known = constants_[bits, size];
-    return known ? known : known = steps_.add({code::constant, static_cast<std::uint8_t>(size), 4, 0, 0, 0, bits});
-  }
-
-  constexpr int make(code what, int size, int a, int b = -1) {
-    return steps_.add({what, static_cast<std::uint8_t>(size), steps_[a].size, a, b < 0 ? a : b, a});
-  }
-
-  static constexpr int size_of(ir::type of) { return of >= ir::int64 ? 8 : 4; }
-
-  constexpr int step_of(value each) {
-    const ir::instruction& it = at_[each];
-    if (it.is_constant) return it.of == ir::boolean && it.bits ? always_ : constant(it.bits, size_of(it.of));
-    int& known = values_[each, call_];
-    if (known) return known;
-    if (it.code == opcode::argument) return known = steps_.add({code::argument, 4, 4, 0, 0, 0, it.bits});
-    const bool is_coordinate = it.code == opcode::built_in && ir::built_in(it.bits) == ir::built_in::coordinate;
-    return known = is_coordinate ? add_input({0, it.scale}) : unknown();
-  }
-
-  constexpr int add_input(const input& made) {
-    inputs_.push(made);
-    return steps_.add(
-        {code::input, static_cast<std::uint8_t>(made.size), 4, 0, 0, 0, std::uint64_t(inputs_.size() - 1)});
-  }
-
-  constexpr list<int> operands_of(const ir::instruction& it) {
-    list<int> found;
-    for (int i = it.operands; kernel_.operands[i]; ++i) found.push(step_of(kernel_.operands[i]));
-    return found;
-  }
-
-  constexpr int compute(value each) {
-    const ir::instruction& it = at_[each];
-    if (it.code == opcode::read) return read(it);
-    if (it.code == opcode::call || it.code == opcode::construct) {
-      const run parts = it.code == opcode::call ? call(it.a, operands_of(it)) : add_all(results_, operands_of(it));
-      if (it.code == opcode::call && it.of != ir::results) return results_[parts.first];
-      const int whole = unknown();
-      parts_[whole] = parts.first;
-      return whole;
-    }
-    if (it.code > opcode::extract) return unknown();
-    const int size = size_of(it.of);
-    const int a = step_of(it.a);
-    const int b = it.b ? step_of(it.b) : a;
+  constexpr int write_other(int each) {
+    node& it = at_[each];
     switch (it.code) {
-      case opcode::select: return select(a, b, step_of(it.c));
-      case opcode::copy: return a;
-      case opcode::extract: return parts_[a] ? results_[parts_[a] + static_cast<int>(it.bits)] : unknown();
-      case opcode::bit_cast: return bit_cast(it, a);
-      case opcode::convert: return convert(it, a);
-      case opcode::math: return math(math_function(it.bits), size, a);
-      case opcode::guard: return unknown();
-      default:
-        return it.code >= opcode::equal ? compare(it, a, b)
-               : ir::is_float(it.of)    ? of_floats(it.code, size, a, b)
-                                        : of_integers(it, a, b);
+      case opcode::parameter:
+        return values_.load(form_of(it), values_.lane_memory, area_ + (8 * (1 + static_cast<int>(it.bits))));
+      case opcode::read: return accesses_.read(it);
+      case opcode::write: accesses_.write(it); break;
+      case opcode::atomic: return accesses_.atomic(it);
+      case opcode::load:
+      case opcode::store: return accesses_.use_variable(it);
+      case opcode::result:
+      case opcode::carried: return out_.copy(masks_.variable_of(it));
+      case opcode::yield: masks_.yield(it); break;
+      case opcode::call: return call(it);
+      case opcode::check: check(it); break;
+      case opcode::work_on:
+        values_.store(values_.lane_memory, static_cast<int>(it.bits), values_.as(it.a, passed(ir::int32)));
+        break;
+      case opcode::ballot:
+        return out_.put(op::lane_bits, u32, varying_u32, masks_.both(masks_.mask, values_.lanes(it.a)));
+      case opcode::shuffle: return shuffle(it);
+      case opcode::else_: masks_.begin_else(); break;
+      case opcode::end: accesses_.condition ? void(accesses_.condition = 0) : masks_.close(); break;
+      case opcode::break_:
+      case opcode::break_unless:
+        has_own_loops_ = has_own_loops_ || it.is_divergent;
+        masks_.leave(it);
+        break;
+      default: guards_one_store(it) ? void(accesses_.condition = values_.scalar(it.a)) : masks_.open(each);
+    }
+    return it.made;
+  }
+
+  /// With one lane, such a branch becomes a choice of address, which cannot be mispredicted.
+  [[nodiscard]] constexpr bool guards_one_store(const node& it) const {
+    if (it.code != opcode::if_ || needs_.most_lanes > 1 || phases_ == 0 || &it == &at_[phase_]) return false;
+    int each = it.next;
+    for (int left = 4; left > 0 && at_[each].code < opcode::load; --left) each = at_[each].next;
+    if (at_[each].code != opcode::write || at_[at_[each].c].code == opcode::construct) return false;
+    do each = at_[each].next;
+    while (at_[each].code == opcode::marker);
+    return each == it.region && at_[at_[each].next].code != opcode::result;
+  }
+
+  [[nodiscard]] constexpr form passed(ir::type of) const { return form_of(of, needs_.most_lanes > 1); }
+
+  constexpr void pass_values(int parts, int area) {
+    for (int i = 0; const int each = code_.parts[parts + i]; ++i)
+      values_.store(values_.lane_memory, area + (8 * (1 + i)), values_.as(each, passed(at_[each].of)));
+  }
+
+  /// Its results are consecutive. With uniform arguments all lanes make it, so that the first has them.
+  constexpr int call(const node& it) {
+    const int number = code_.function_numbers[it.bits];
+    const graph_function& callee = code_.functions[number];
+    pass_values(it.parts, callee.area);
+    if (needs_.most_lanes > 1)
+      values_.store(values_.lane_memory, callee.area,
+                    it.stride != 0 ? masks_.active() : out_.constant(varying_u32, -1));
+    calls_.push(out_.control(op::call, vector_abi::always, 0, number));
+    out_.at[calls_.back()].bits = it.is_cold ? 1 : 0;
+    ++out_.hazards;
+    const int first = out_.size;
+    for (int i = 0; const int each = code_.parts[at_[callee.last].parts + i]; ++i)
+      values_.load(form_of(at_[each].of, it.stride != 0), values_.lane_memory, callee.area + (8 * (1 + i)));
+    return first;
+  }
+
+  constexpr void check(const node& it) {
+    const bool is_uniform = at_[it.a].stride == 0;
+    const int opener = is_uniform ? out_.control(op::block, vector_abi::if_none, values_.held(it.a)) : 0;
+    const int all = masks_.mask ? masks_.mask : out_.constant(passed(ir::int32), -1);
+    const int failing = is_uniform ? all : out_.compute(op::and_not, all, values_.lanes(it.a));
+    out_.at[out_.control(op::fail, vector_abi::if_any, failing)].bits = static_cast<std::int64_t>(it.bits);
+    if (is_uniform) out_.control(op::end, vector_abi::always, 0, opener);
+  }
+
+  constexpr int shuffle(const node& it) {
+    if (at_[it.a].stride == 0) return values_.scalar(it.a);
+    const int given = values_.lanes(it.a);
+    return out_.put(op::shuffle, form_of(it), varying_u32, given, values_.as(it.b, form_of(it)));
+  }
+
+  // A workgroup kernel's own code runs once. A phase is a loop over vectors of threads, and so is any run of code
+  // outside the phases that has each thread's own values.
+
+  /// False if that is all there is to the node.
+  constexpr bool arrange_threads(int each) {
+    node& it = at_[each];
+    const bool is_phase = it.code == opcode::phase || (it.code == opcode::if_ && phases_ == 0 && it.is_own);
+    if (is_phase && phases_++ == 0) begin_phase(each);
+    if (it.code == opcode::end_phase || (it.code == opcode::end && it.region == phase_)) {
+      if (it.code == opcode::end) masks_.close();
+      if (--phases_ == 0 && is_leaders_) end_thread_loop();
+      return false;
+    }
+    if (phases_ > 0) return it.code != opcode::phase;
+    if (it.code == opcode::result || it.code == opcode::carried) {
+      if (!it.is_own || at_[it.region].is_own) return true;
+      values_.area_of(it);
+      return false;
+    }
+    if (it.code == opcode::yield ? at_[it.a].is_own : it.is_own) return arrange_own(it);
+    if (it.code > opcode::read ? it.code != opcode::yield : it.is_writable || it.code == opcode::load)
+      end_thread_loop();
+    return true;
+  }
+
+  constexpr bool arrange_own(node& it) {
+    const auto is_at_hand = [&](int operand) { return !at_[operand].is_own || at_[operand].is_recomputed; };
+    it.is_recomputed =
+        it.code < opcode::extract && it.stride != irregular && is_at_hand(it.a) && is_at_hand(it.b) && is_at_hand(it.c);
+    if (it.is_recomputed) return values_.thread_loop != 0;  // Its operands may be in this loop.
+    if (it.is_writable) end_thread_loop();
+    begin_thread_loop();
+    if (it.code != opcode::yield) return true;
+    node& target = at_[it.a];
+    values_.store(values_.thread_memory, values_.area_of(target), values_.as(it.b, form_of(target)));
+    return false;
+  }
+
+  constexpr void begin_phase(int each) {
+    const bool is_leaders = at_[each].code == opcode::phase && ir::phase(at_[each].bits) == ir::phase::leader;
+    if (has_phase_ || is_leaders) end_thread_loop();
+    is_leaders_ = is_leaders;
+    begin_thread_loop();
+    has_phase_ = true;
+    phase_ = each;
+  }
+
+  constexpr void begin_thread_loop() {
+    if (!values_.thread_loop) masks_.begin_with(values_.begin_thread_loop(threads_, is_leaders_));
+  }
+
+  constexpr void end_thread_loop() {
+    if (!values_.thread_loop) return;
+    values_.end_thread_loop();
+    masks_.begin_with(0);
+    has_phase_ = is_leaders_ = false;
+  }
+
+  constexpr void add_remark(std::string_view line) {
+    for (const char each : line) made_.remarks.add(each);
+    made_.remarks.add('\n');
+  }
+
+  constexpr void describe_slow_parts() {
+    constexpr const char* names[] = {"gathers", "scatters", "updates atomically, a lane at a time,",
+                                     "divides 64-bit integers, a lane at a time,"};
+    constexpr int room = 2048;
+    table<bool> is_told;
+    for (const remark& each : accesses_.remarks) {
+      if (!each.where || std::exchange(is_told[each.where, static_cast<int>(each.what)], true)) continue;
+      const ir::source_map::place at = sources_.locate(each.where);
+      if (std::exchange(is_told[at.line, (4 * (at.file + 1)) + static_cast<int>(each.what)], true)) continue;
+      if (made_.remarks.size > room) return add_remark("and more");
+      add_remark(std::string(names[static_cast<int>(each.what)]) + " at " + sources_.file_name(at.file) + ":" +
+                 decimal(at.line));
     }
   }
 
-  /// Each scalar that is read must fill one of the planes of its array.
-  constexpr int read(const ir::instruction& it) {
-    const ir::memory_object& object = kernel_.object_of(it.a);
-    if (object.kind != ir::space::neighbour || it.b) return unknown();
-    const ir::window& window = kernel_.windows[object.number];
-    const int size = ir::size_of(it.of);
-    if (window.is_produced || size < 4 || size != window.scalar_size || it.bits >= std::uint64_t(window.element_size))
-      return unknown();
-    int& known = reads_[it.bits, it.a];
-    if (known) return known;
-    input made{window.array, static_cast<int>(it.bits), size};
-    for (int axis = 0; axis < window.shape.rank; ++axis)
-      made.distance[3 - window.shape.rank + axis] = object.distance[axis];
-    return known = add_input(made);
-  }
-
-  constexpr int compare(const ir::instruction& it, int a, int b) {
-    const bool has_floats = ir::is_float(at_[it.a].of);
-    const code less = has_floats ? code::float_less : it.is_signed ? code::signed_less : code::unsigned_less;
-    const code equal = has_floats ? code::float_equal : code::equal;
-    switch (it.code) {
-      case opcode::equal: return make(equal, 4, a, b);
-      case opcode::not_equal: return negation(make(equal, 4, a, b));
-      case opcode::less: return make(less, 4, a, b);
-      case opcode::greater: return make(less, 4, b, a);
-      case opcode::less_equal:
-        return has_floats ? make(code::float_less_equal, 4, a, b) : negation(make(less, 4, b, a));
-      default: return has_floats ? make(code::float_less_equal, 4, b, a) : negation(make(less, 4, a, b));
-    }
-  }
-
-  constexpr int of_floats(opcode what, int size, int a, int b) {
-    using enum code;
-    return make(what == opcode::negate     ? float_negate
-                : what == opcode::add      ? float_add
-                : what == opcode::subtract ? float_subtract
-                : what == opcode::multiply ? float_multiply
-                                           : float_divide,
-                size, a, b);
-  }
-
-  constexpr int of_integers(const ir::instruction& it, int a, int b) {
-    const int size = size_of(it.of);
-    switch (it.code) {
-      case opcode::negate: return make(code::subtract, size, constant(0, size), a);
-      case opcode::complement: return make(code::bit_xor, size, a, constant(size == 8 ? ~std::uint64_t{0} : ~0U, size));
-      case opcode::logical_not: return negation(a);
-      case opcode::add: return make(code::add, size, a, b);
-      case opcode::subtract: return make(code::subtract, size, a, b);
-      case opcode::multiply: return make(code::multiply, size, a, b);
-      case opcode::shift_left: return make(code::shift_left, size, a, b);
-      case opcode::shift_right:
-        return make(it.is_signed ? code::signed_shift_right : code::unsigned_shift_right, size, a, b);
-      case opcode::bit_and: return make(code::bit_and, size, a, b);
-      case opcode::bit_or: return make(code::bit_or, size, a, b);
-      case opcode::bit_xor: return make(code::bit_xor, size, a, b);
-      default: break;
-    }
-    // Any other divisor could trap for an element that does not take this branch.
-    if (!at_[it.b].is_constant || !at_[it.b].is_natural || at_[it.b].bits == 0) return unknown();
-    const int quotient = make(it.is_signed ? code::signed_divide : code::unsigned_divide, size, a, b);
-    return it.code == opcode::divide ? quotient
-                                     : make(code::subtract, size, a, make(code::multiply, size, quotient, b));
-  }
-
-  constexpr int math(math_function which, int size, int a) {
-    switch (which) {
-      case math_function::fabs: return make(code::float_absolute, size, a);
-      case math_function::sqrt: return make(code::float_root, size, a);
-      case math_function::trunc: return make(code::float_truncate, size, a);
-      case math_function::floor: return make(code::float_floor, size, a);
-      case math_function::ceil: return make(code::float_ceiling, size, a);
-      default: return unknown();
-    }
-  }
-
-  /// A narrow integer is held in a word, extended by its own sign.
-  constexpr int convert(const ir::instruction& it, int a) {
-    const ir::type from = at_[it.a].of;
-    const int size = size_of(it.of);
-    const bool is_signed = it.is_signed || ir::is_narrow(it.of);
-    if (ir::is_float(it.of))
-      return make(ir::is_float(from) ? code::float_resize
-                  : is_signed        ? code::signed_to_float
-                                     : code::unsigned_to_float,
-                  size, a);
-    if (ir::is_float(from))
-      a = make(is_signed ? code::float_to_signed : code::float_to_unsigned, size, a);
-    else if (size != size_of(from))
-      a = make(it.is_signed ? code::signed_resize : code::unsigned_resize, size, a);
-    if (!ir::is_narrow(it.of)) return a;
-    const int spare = constant(32 - (8 * ir::size_of(it.of)), 4);
-    const bool extends_sign = it.of == ir::int8 || it.of == ir::int16;
-    return make(extends_sign ? code::signed_shift_right : code::unsigned_shift_right, 4,
-                make(code::shift_left, 4, a, spare), spare);
-  }
-
-  constexpr int bit_cast(const ir::instruction& it, int a) {
-    if (at_[it.a].of == ir::int32x2)
-      return parts_[a] ? make(code::join, 8, results_[parts_[a]], results_[parts_[a] + 1]) : unknown();
-    if (it.of != ir::int32x2) return a;
-    const int whole = unknown();
-    parts_[whole] = results_.add(make(code::unsigned_resize, 4, a));
-    results_.add(make(code::unsigned_resize, 4, make(code::unsigned_shift_right, 8, a, constant(32, 4))));
-    return whole;
-  }
-
-  /// Copies the steps that `outputs` need, with their inputs, unless one is unknown or they are too many.
-  constexpr void keep_needed(const list<output>& outputs, program& kept) {
-    list<int> numbers;  // Zero for a step that is not needed.
-    for (int i = 0; i < steps_.size(); ++i) numbers.push(0);
-    for (const output& each : outputs) numbers[each.step] = 1;
-    for (int i = steps_.size() - 1; i >= 0; --i) {
-      const step& it = steps_[i];
-      if (numbers[i] && it.what == code::unknown) return;
-      if (numbers[i] && it.what > code::input) numbers[it.a] = numbers[it.b] = numbers[it.c] = 1;
-    }
-    for (int i = 1; i < steps_.size(); ++i) {
-      if (!numbers[i]) continue;
-      if (kept.steps.size == step_limit || kept.inputs.size == input_limit) return;
-      const step& it = steps_[i];
-      const std::uint64_t bits = it.what == code::input ? kept.inputs.add(inputs_[static_cast<int>(it.bits)]) : it.bits;
-      numbers[i] =
-          kept.steps.add({it.what, it.size, it.operand_size, numbers[it.a], numbers[it.b], numbers[it.c], bits});
-    }
-    for (const output& each : outputs) kept.outputs.add({numbers[each.step], each.offset, each.size});
-  }
-
-  const ir::kernel& kernel_;
-  const items_of<ir::instruction>& at_ = kernel_.at;
-  pool<step> steps_;
-  pool<int> results_;
-  list<input> inputs_;
-  table<int> values_;           ///< For each call.
-  table<open_region> regions_;  ///< Likewise.
-  table<int> constants_, reads_, parts_;
-  table<bool> has_else_;
-  int always_ = constant(~0U, 4);
-  int mask_ = 0;
-  int call_ = 0, calls_ = 0, exits_ = 0;
+  const ir::kernel& from_;
+  ir::source_map& sources_;
+  listing& made_;
+  vector_abi::requirements needs_;
+  list<run> tables_;
+  graph code_;
+  items_of<node>& at_ = code_.at;
+  arrays memory_;
+  inliner copier_;
+  assembler out_;
+  operations values_{code_, out_, needs_};
+  masks masks_{code_, out_, values_};
+  accesses accesses_{code_, out_, values_, masks_, needs_};
+  list<int> calls_;
+  int area_ = 0;  ///< Of the function under way: its mask, and then its parameters or its results.
+  int threads_ = 0, phases_ = 0, phase_ = 0;
+  bool has_phase_ = false, is_leaders_ = false;  ///< Of the loop over the threads.
+  bool has_own_loops_ = false;
 };
 
 }  // namespace sheen::generator::simd

@@ -44,15 +44,16 @@ struct device_counters {
 /// as a copy or an array that it made lives.
 class device {
  public:
-  /// Opens "cpu", "vulkan" (the best Vulkan device, software included), "vulkan:N", or "checked" or "checked:N" (which
-  /// finds the faults of workgroup kernels). Throws an `error` that names the cause and lists what is available.
+  /// Opens "cpu", "vulkan" (the best Vulkan device, software included), "vulkan:N", "host" (your compiler's build of
+  /// the functions, for a debugger), or "checked" or "checked:N" (which finds the faults of workgroup kernels). Throws
+  /// an `error` that names the cause and lists what is available.
   [[nodiscard]] static device open(std::string_view id);
 
   /// The device that `run()` uses: the one that `SHEEN_DEVICE` names, else a discrete GPU, an integrated GPU or the CPU
   /// back end. It is chosen once, and opened again if it has failed.
   [[nodiscard]] static device open();
 
-  /// Every device that can be opened but the checked one, ending with the CPU back end.
+  /// Every device that can be opened but "host" and "checked", ending with the CPU back end.
   [[nodiscard]] static std::vector<device_info> list();
 
   // No move operations, so that a device is never empty.

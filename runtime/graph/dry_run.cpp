@@ -36,7 +36,9 @@ class dry_device final : public backend {
  public:
   explicit dry_device(const backend& real)
       : backend(real.info()),
-        notes{.device = real.info().id + " (" + real.info().name + ")", .is_cpu = real.info().kind == device_kind::cpu},
+        notes{.device = real.info().id + " (" + real.info().name + ")",
+              .is_cpu = real.info().kind == device_kind::cpu,
+              .has_vectors = real.info().id == "cpu"},
         real_(&real) {}
 
   [[nodiscard]] bool computes() const override { return false; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 #include <string_view>
 #include <utility>
 
@@ -49,6 +50,24 @@ std::string heading_of(const explained_node& it) {
   return text;
 }
 
+/// With one lane, a program's first remark says why.
+void add_vector_remarks(const vector_abi::program& code, std::vector<std::string>& lines) {
+  const bool is_scalar = code.needs.most_lanes == 1;
+  std::string first = is_scalar ? "not vectorised, " : "vectorised with " + counted(code.lanes(), "lane");
+  if (code.entry != nullptr && !is_scalar) first += std::format(" in {}-bit registers", 8 * code.vector_size);
+  const std::size_t start = lines.size();
+  lines.push_back(first);
+  for (bool goes_on = is_scalar; const auto remark : std::views::split(std::string_view(code.remarks), '\n')) {
+    if (std::exchange(goes_on, false))
+      lines[start].append_range(remark);
+    else if (!remark.empty())
+      lines.emplace_back(std::from_range, remark);
+  }
+  if (code.entry == nullptr)
+    lines[start] += std::format(", and its {} are interpreted: the file is not optimised, or they are too many",
+                                counted(code.code.size(), "instruction"));
+}
+
 std::vector<std::string> remarks_on(const explained_run& run, const explained_node& it) {
   if (it.kernel == nullptr) return {};
   std::vector<std::string> lines;
@@ -66,6 +85,7 @@ std::vector<std::string> remarks_on(const explained_run& run, const explained_no
   } else {
     lines.push_back(std::format("stored{}, because {}", it.has_planes ? " field by field" : "", why_stored(run, it)));
   }
+  if (run.has_vectors && it.kernel->vectors != nullptr) add_vector_remarks(it.kernel->vectors(), lines);
   return lines;
 }
 

@@ -32,6 +32,7 @@ struct explained_node {
 struct explained_run {
   std::string device;
   bool is_cpu = false;
+  bool has_vectors = false;  ///< It runs vector programs.
   std::vector<explained_node> nodes = {};
   std::set<std::string> assumptions = {};
 };

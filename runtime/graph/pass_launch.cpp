@@ -16,6 +16,12 @@ namespace sheen::detail {
 
 bool passes::is_gpu() const { return device_->is_gpu(); }
 
+bool passes::is_native() const { return device_->info().id == "cpu" || device_->info().id == "host"; }
+
+bool passes::is_serial(const kernel_entry& kernel) const {
+  return is_native() && core_count() == 1 && kernel.vectors().lanes() == 1;
+}
+
 int passes::busy_groups() { return 4 * core_count(); }
 
 int passes::run_length(int count) const {

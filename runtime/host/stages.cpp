@@ -10,13 +10,10 @@
 #include "runtime/cores.hpp"
 #include "runtime/diagnostics/report.hpp"
 #include "runtime/host/sweep.hpp"
+#include "runtime/memory/rows.hpp"
 
 namespace sheen::detail::host {
 namespace {
-
-// A stage's cost is unknown, so even a small array is shared out; but a task need never be smaller than this.
-constexpr std::size_t largest_grain = 16384;
-constexpr std::size_t tasks_for_each_thread = 4;
 
 /// Elements of which the first to fail does so at this check.
 struct failed_range {
@@ -37,7 +34,6 @@ std::size_t first_to_fail(const launch& work, const sweep& elements, failed_rang
 }  // namespace
 
 std::optional<contract_violation> run_stages(const launch& work, message_buffer* messages) {
-  const std::size_t threads = core_count();
   const sweep elements(work);
   const std::size_t count = work.extents.count();
   std::vector<std::byte*> outputs;
@@ -59,8 +55,7 @@ std::optional<contract_violation> run_stages(const launch& work, message_buffer*
   if (count == 1) {
     compute(0, 1);
   } else {
-    const std::size_t grain = std::clamp<std::size_t>(count / (tasks_for_each_thread * threads), 1, largest_grain);
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain),
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain_for(count, core_count(), 1)),
                       [&](const auto& part) { compute(part.begin(), part.end()); });
   }
   if (lowest_start == count) return std::nullopt;

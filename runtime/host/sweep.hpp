@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "runtime/backend.hpp"
-#include "runtime/host/neighbourhood.hpp"
 #include "runtime/host/watch.hpp"
+#include "runtime/memory/neighbourhood.hpp"
 
 namespace sheen::detail::host {
 
@@ -17,8 +17,7 @@ host_argument whole_argument(const launch_argument& given);
 /// Where each output has an element.
 std::vector<void*> places_of(const launch& work, std::span<std::byte* const> outputs, std::size_t element);
 
-/// Computes parts of a launch's output, by cutting them into the runs that the kernel's host loop takes. A row is cut
-/// just inside the reach of its borders, so that only its ends need a padded copy.
+/// Computes parts of a launch's output, by cutting them into the runs that the kernel's host loop takes.
 class sweep {
  public:
   explicit sweep(const launch& work);
@@ -32,21 +31,11 @@ class sweep {
   struct positional_input {
     std::size_t argument;
     neighbourhood source;
-    std::size_t element_size;
   };
-
-  void align_interior(std::size_t smallest_element);
-  void compute_runs(std::size_t first, std::size_t last, std::span<void*> destinations,
-                    std::span<host_argument> arguments, std::span<std::optional<host_block>> scratch) const;
-  void compute_past_cache(std::size_t first, std::size_t last, void*& destination,
-                          std::span<host_argument> arguments) const;
 
   const kernel_entry* kernel_;
   host_position extents_;
   host_position origin_;
-  int interior_first_ = 0;  // The columns where no window passes either end of its row.
-  int interior_last_ = 0;
-  std::size_t piece_length_ = 0;  // Zero unless the output is written past the cache.
   std::vector<host_argument> arguments_;
   std::vector<positional_input> inputs_;
 };

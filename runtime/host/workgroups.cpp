@@ -7,12 +7,9 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <ranges>
 #include <vector>
 
 #include "runtime/diagnostics/report.hpp"
-#include "runtime/interpreter/interpreter.hpp"
-#include "runtime/memory/host_memory.hpp"
 
 namespace sheen::detail::host {
 namespace {
@@ -25,31 +22,14 @@ host_argument whole_array(const void* data, const shape& extents) {
   return argument;
 }
 
-// The host's loops do not say which thread or element they had come to, so the module runs those groups again.
-contract_violation locate(const launch& work, const std::map<int, kernel_abi::check_site>& failed) {
-  const kernel_abi::kernel_description& kernel = work.kernel->describe();
-  try {
-    const auto groups = std::views::keys(failed) | std::ranges::to<std::vector>();
-    if (auto found = kernel.report.checks.empty() ? std::nullopt : interpreter::find_violation(work, groups))
-      return *found;
-  } catch (const error&) {  // NOLINT(bugprone-empty-catch): the host's own account will do.
-  }
-  const auto& [group, site] = *failed.begin();
-  return violation_at(kernel, work.extents, as_described(site, kernel), {.element = {}, .group = group, .thread = {}});
-}
-
 }  // namespace
 
 std::optional<contract_violation> run_groups(const launch& work, message_buffer* messages) {
-  launch again = work;
   std::vector<host_argument> arguments;
-  for (launch_output& each : again.outputs) {
+  for (const launch_output& each : work.outputs) {
     std::byte* const output = each.array->write();
     arguments.push_back(whole_array(output, each.extents));
     if (each.start == output_start::zeros) std::fill_n(output, each.size(), std::byte{0});
-    if (each.start != output_start::kept || work.kernel->describe().report.checks.empty()) continue;
-    each.array = make_host_buffer(each.size());
-    std::copy_n(output, each.size(), each.array->write());
   }
   for (const launch_argument& given : work.arguments) {
     arguments.push_back(whole_array(given.array ? given.array->read() : given.value.data(), given.extents));
@@ -73,7 +53,9 @@ std::optional<contract_violation> run_groups(const launch& work, message_buffer*
     }
   });
   if (failed.empty()) return std::nullopt;
-  return locate(again, failed);
+  const kernel_abi::kernel_description& kernel = work.kernel->describe();
+  const auto& [group, site] = *failed.begin();
+  return violation_at(kernel, work.extents, as_described(site, kernel), {.element = {}, .group = group, .thread = {}});
 }
 
 }  // namespace sheen::detail::host

@@ -18,7 +18,6 @@ namespace sheen::detail::interpreter {
 namespace {
 
 /// As the host's build of a kernel has it.
-constexpr int host_subgroup_size = 32;
 
 /// What a shuffle gives for a lane that does not exist. A device gives anything, and zero might pass for right.
 constexpr std::uint64_t undefined_word = 0xDEADBEEF;
@@ -176,7 +175,7 @@ void interpret(const launch& work, int subgroup_size) {
                 " threads, which is more than the checked device can follow");
   }
   const findings words(kernel.name, code, work.groups);
-  memory store(kernel, code, work, words, true);
+  memory store(kernel, code, work, words);
   interpreter threads(code, store, words);
   try {
     for (int z = 0; z < work.groups.z; ++z) {
@@ -195,27 +194,6 @@ void interpret(const launch& work, int subgroup_size) {
     store.finish(work.outputs);
   }
   last_counts = store.counts;
-}
-
-std::optional<contract_violation> find_violation(const launch& work, std::span<const int> groups) {
-  const kernel_abi::kernel_description& kernel = work.kernel->describe();
-  const bool is_stage = !kernel.workgroup.is_workgroup_kernel;
-  const std::size_t each = std::size_t{kernel.group_size} * kernel.elements_per_invocation;
-  const host_position all =
-      is_stage ? host_position{1, 1, static_cast<int>((work.extents.count() + each - 1) / each)} : work.groups;
-  const program code = decode(kernel, host_subgroup_size);
-  const findings words(kernel.name, code, all);
-  memory store(kernel, code, work, words, false);
-  interpreter threads(code, store, words);
-  const int count = groups.empty() ? all.z * all.y * all.x : static_cast<int>(groups.size());
-  for (int at = 0; at < count; ++at) {
-    const int number = groups.empty() ? at : groups[at];
-    threads.run_group({number / all.x / all.y, number / all.x % all.y, number % all.x});
-    // Only a workgroup kernel that names its elements can have a lower one in a later group.
-    auto violation = violation_in(store.report(), kernel, work.extents);
-    if (violation && (is_stage || !violation->element())) return violation;
-  }
-  return violation_in(store.report(), kernel, work.extents);
 }
 
 }  // namespace sheen::detail::interpreter

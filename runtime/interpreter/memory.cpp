@@ -42,12 +42,11 @@ object_label label_of(object_kind kind, const kernel_abi::kernel_parameter& para
 }  // namespace
 
 memory::memory(const kernel_abi::kernel_description& kernel, const program& code, const launch& work,
-               const findings& words, bool finds_faults)
+               const findings& words)
     : program_(code),
       findings_(words),
       shared_(code.invocations, code.subgroup_size),
-      device_(code.invocations, code.subgroup_size),
-      finds_faults_(finds_faults) {
+      device_(code.invocations, code.subgroup_size) {
   objects_.resize(code.variables.size());
   first_output_ = objects_.size();
 
@@ -57,7 +56,7 @@ memory::memory(const kernel_abi::kernel_description& kernel, const program& code
     label.element = each.element.fields;
     addresses.push_back(add_object(label, each.start == output_start::kept ? std::span(each.array->read(), label.size)
                                                                            : std::span<const std::byte>()));
-    if (finds_faults) objects_.back().accesses = history(label.size, device_, false, each.start != output_start::unset);
+    objects_.back().accesses = history(label.size, device_, false, each.start != output_start::unset);
   }
   for (std::size_t at = 0; at < work.arguments.size() && addresses.size() < kernel.parameters.size(); ++at) {
     const launch_argument& argument = work.arguments[at];
@@ -163,7 +162,7 @@ void memory::fail(const std::string& message) const { throw error(unset_reads_ !
 std::byte* memory::touch(const instruction& it, int thread, address place, std::size_t size, access_kind kind) {
   object& whole = objects_.at(object_of(place));
   const std::int64_t offset = offset_of(place);
-  const bool is_watched = finds_faults_ && !has_failed_ && whole.label.kind != object_kind::report;
+  const bool is_watched = !has_failed_ && whole.label.kind != object_kind::report;
   // A stage may overwrite the spare bytes, and any load reads whole words.
   const bool is_inside =
       is_watched ? offset + size <= whole.label.size : offset + std::max<std::size_t>(size, 4) <= whole.bytes.size();
@@ -227,7 +226,7 @@ void memory::load(const instruction& it, std::uint64_t* frame, int thread) {
     touch(it, thread, place, size, access_kind::read);
   } else if (it.what == action::load) {
     // An input is read in words, of which the last may be partly spare.
-    touch(it, thread, place + (frame[it.c] & 3), finds_faults_ ? size - 3 : size, access_kind::read);
+    touch(it, thread, place + (frame[it.c] & 3), size - 3, access_kind::read);
   } else {
     touch(it, thread, place - 4, 1, access_kind::read);
   }

@@ -18,9 +18,7 @@ namespace sheen::detail::interpreter {
 
 class memory {
  public:
-  /// Unless it `finds_faults`, it only keeps accesses within their objects.
-  memory(const kernel_abi::kernel_description& kernel, const program& code, const launch& work, const findings& words,
-         bool finds_faults);
+  memory(const kernel_abi::kernel_description& kernel, const program& code, const launch& work, const findings& words);
   memory(const memory&) = delete;
   memory& operator=(const memory&) = delete;
 
@@ -71,7 +69,6 @@ class memory {
   ordering shared_, device_;
   std::vector<object> objects_;
   std::size_t first_output_ = 0, report_ = 0;
-  bool finds_faults_;
   bool has_failed_ = false;  ///< The thread that is running, whose accesses then mean nothing.
   std::size_t groups_begun_ = 0;
 

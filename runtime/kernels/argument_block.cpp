@@ -15,7 +15,7 @@ template <class T> std::span<const std::byte> bytes_of(const T& value) { return 
 
 argument_block::argument_block(const kernel_abi::kernel_description& kernel, const launch& work,
                                std::span<const std::uint64_t> addresses)
-    : bytes_((std::size_t{kernel.block_size} + 3) / 4 * 4) {
+    : size_((std::size_t{kernel.block_size} + 3) / 4 * 4), bytes_(size_ + kernel_abi::buffer_alignment) {
   const host_position& groups = work.groups;
   const kernel_abi::group_header launched{
       .first = {},
@@ -64,7 +64,7 @@ void argument_block::set_first_group(const std::array<std::uint32_t, 3>& group) 
 }
 
 bool argument_block::put(std::size_t offset, std::span<const std::byte> value) {
-  if (offset + value.size() > bytes_.size()) return false;
+  if (offset + value.size() > size_) return false;
   std::ranges::copy(value, bytes_.data() + offset);
   return true;
 }

@@ -27,13 +27,14 @@ class argument_block {
   void set_first_group(const std::array<std::uint32_t, 3>& group);
 
   /// A whole number of 32-bit words.
-  [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+  [[nodiscard]] std::span<const std::byte> bytes() const { return {bytes_.data(), size_}; }
 
  private:
   bool put(std::size_t offset, std::span<const std::byte> value);
   bool put_array(const kernel_abi::kernel_parameter& parameter, std::uint64_t address, shape extents);
 
-  std::vector<std::byte> bytes_;
+  std::size_t size_;
+  std::vector<std::byte> bytes_;  ///< With the spare ones of any buffer.
 };
 
 }  // namespace sheen::detail

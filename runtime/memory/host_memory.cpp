@@ -99,7 +99,9 @@ class lendable_buffer final : public buffer {
 }  // namespace
 
 host_block::host_block(std::size_t capacity, std::size_t alignment)
-    : data_(allocate_bytes(capacity, alignment)), capacity_(capacity), alignment_(alignment) {}
+    : data_(allocate_bytes(capacity + kernel_abi::buffer_alignment, alignment)),
+      capacity_(capacity),
+      alignment_(alignment) {}
 
 host_block::~host_block() { ::operator delete(data_, std::align_val_t{alignment_}); }
 

@@ -11,7 +11,7 @@
 
 namespace sheen::detail {
 
-/// Aligned bytes. Throws `error` if there is no memory for them.
+/// Aligned bytes, and a few more that a kernel may read. Throws `error` if there is no memory for them.
 class host_block {
  public:
   explicit host_block(std::size_t capacity, std::size_t alignment = host_alignment);

@@ -90,6 +90,8 @@ TEST(benchmark_harness, prints_ratios_within_each_workload) {
 const std::vector<measurement> some_goals{{"sobel", "sheen_cpu", 1, 0, 1, ""},
                                           {"sobel", "opencl", 8, 0, 1, ""},
                                           {"sobel", "openmp_tuned", 0.5, 0, 1, ""},
+                                          {"scan", "sheen_cpu", 2, 0, 1, ""},
+                                          {"scan", "parallel_std", 1, 0, 1, ""},
                                           {"latbol", "sheen_cpu", 1, 0, 1, ""},
                                           {"latbol", "opencl", 8, 0, 1, ""},
                                           {"chain", "sheen_cpu", 1, 0, 1, ""},
@@ -105,7 +107,7 @@ TEST(benchmark_harness, judges_only_the_goals_that_were_measured_in_full) {
   EXPECT_EQ(software.str(), R"(
 | Goal                     | On                                     | Ratio | At most | Met |
 |--------------------------|----------------------------------------|-------|---------|-----|
-| sheen_cpu / openmp_tuned | sobel                                  | 2.00  | 1.15    | no  |
+| sheen_cpu / parallel_std | scan                                   | 2.00  | 1.10    | no  |
 | sheen_cpu / opencl       | geometric mean of sobel, latbol, chain | 0.25  | 0.50    | yes |
 )");
   print_goals(gpu, some_goals, true);

@@ -43,6 +43,7 @@ inline constexpr unsigned line_of_span = __LINE__ + 7;
 }
 
 TEST_P(stages, check_bounds_and_divisions_in_the_checked_mode) {
+  if (on_host()) GTEST_SKIP() << "the host compiler knows no checked mode";
   const array<int> values(std::array{1, 2, 3, 4, 5});
   const auto run = [&](misdeed which, int x) {
     return (with(700, 2, {{600, x}, {650, x}}) | step<misbehave>(values, which)).run(target);

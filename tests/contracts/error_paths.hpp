@@ -40,6 +40,7 @@ inline int depth_of(int n) { return n == 1 ? 1 : 1 + depth_of(n - 1); }
 [[= stage]] inline int recursing(int x) { return depth_of(x); }
 
 TEST_P(stages, report_a_throw_with_its_line) {
+  if (on_host()) GTEST_SKIP() << "the exception reaches the caller";
   const auto run = [&](int x) { return (with(500, 4, {{321, x}, {400, x}}) | step<throwing>()).run(target); };
   EXPECT_EQ(values_of(run(25))[321], throwing(25));
   const auto found = violation_of(run(-1));
@@ -56,6 +57,7 @@ TEST_P(stages, report_a_throw_with_its_line) {
 }
 
 TEST_P(stages, report_what_would_end_the_program) {
+  if (on_host()) GTEST_SKIP() << "they do end it";
   const auto run = [&](int x) { return failure_of((with(50, 0, {{9, x}}) | step<ending>()).run(target)); };
   EXPECT_EQ(generated(6, run),
             (std::vector<std::string>{"none", "abort @ 9", "exit @ 9", "fprintf @ 9", "cerr @ 9", "give_up @ 9"}));

@@ -1,5 +1,5 @@
 # What a stage may contain. Each header holds the stages for one feature, whose assertions must give the same on Vulkan
-# as on the host.
+# and the CPU back end as on the host.
 file(GLOB headers CONFIGURE_DEPENDS *.hpp)
 
 # The stages do on purpose what these warn of. The host's build is only the oracle, so it need not be fast.

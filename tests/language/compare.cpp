@@ -58,23 +58,25 @@ std::ostream& operator<<(std::ostream& out, const probe& p) {
 }  // namespace
 
 std::string differences(std::string_view name, on_host host, on_device device) try {
-  static const sheen::device vulkan = sheen::device::open("vulkan");
+  static const sheen::device devices[] = {sheen::device::open("vulkan"), sheen::device::open("cpu")};
   std::vector<probe> probes;
   for (probe p : inputs()) {
     for (const int count = host(p).count; ++p.wanted < count;) probes.push_back(p);
   }
   if (probes.empty()) return std::string(name) + " asserts nothing\n";
 
-  const sheen::array<probe> results = device(sheen::array<probe>(probes), vulkan);
   std::ostringstream report;
   report.precision(17);
   std::set<int> reported;
-  for (const probe* got = results.host().data(); const probe& p : probes) {
-    if (const probe want = host(p); !agree(*got, want) && reported.insert(want.line).second) {
-      report << name << ": device " << *got << ", host " << want << ", for a=" << p.a << " b=" << p.b << " n=" << p.n
-             << " u=" << p.u << " x=" << p.x << " y=" << p.y << " w=" << p.w << "\n";
+  for (const sheen::device& tested : devices) {
+    const sheen::array<probe> results = device(sheen::array<probe>(probes), tested);
+    for (const probe* got = results.host().data(); const probe& p : probes) {
+      if (const probe want = host(p); !agree(*got, want) && reported.insert(want.line).second) {
+        report << name << ": " << tested.info().name << " " << *got << ", host " << want << ", for a=" << p.a
+               << " b=" << p.b << " n=" << p.n << " u=" << p.u << " x=" << p.x << " y=" << p.y << " w=" << p.w << "\n";
+      }
+      ++got;
     }
-    ++got;
   }
   return report.str();
 } catch (const std::exception& failure) {

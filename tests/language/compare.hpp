@@ -1,4 +1,5 @@
-// Runs test stages on Vulkan, and compares each assertion with the host compiler's build of the same function.
+// Runs test stages on Vulkan and the CPU back end, and compares each assertion with the host compiler's build of the
+// same function.
 #pragma once
 
 #include <sheen/sheen.hpp>

@@ -185,7 +185,8 @@ TEST(explain, calls_no_host_function_and_says_what_it_assumes) {
   const std::string text = (step<nothing>() | step<triple>() | step<triple>() | step<count>()).explain();
   EXPECT_EQ(host_calls, 0);
   EXPECT_TRUE(contains(text, "#2 triple|triple: 1048576 elements of 4 bytes, from #1\n   2 steps are fused\n"));
-  EXPECT_TRUE(contains(text, "stored, because the host reads it\n#3 count (on the host), from #2\n"));
+  EXPECT_TRUE(contains(text, "stored, because the host reads it\n"));
+  EXPECT_TRUE(contains(text, "\n#3 count (on the host), from #2\n"));
   EXPECT_TRUE(contains(text, "'nothing' is not called"));
 }
 

@@ -52,12 +52,16 @@ class comparison {
   template <auto Stage> void functions(const std::vector<int>& positions) {
     std::vector<std::string> causes(positions.size());
     try {
-      const auto output = (sheen::array<sample>(samples_) | sheen::step<Stage>()).run(device_);
+      const auto chain = sheen::array<sample>(samples_) | sheen::step<Stage>();
+      const std::pair<std::string, decltype(chain.run())> outputs[] = {{"the CPU", chain.run(cpu_)},
+                                                                       {"the device", chain.run(device_)}};
       for (std::size_t at = samples_.size(); at-- > 0;) {
         const auto expected = Stage(samples_[at]);
-        for (std::size_t i = 0; i < positions.size(); ++i)
-          if (output.host()[at].of[i] != expected.of[i])
-            causes[i] = "differs from the host at sample " + std::to_string(at);
+        for (const auto& [name, output] : outputs) {
+          for (std::size_t i = 0; i < positions.size(); ++i)
+            if (output.host()[at].of[i] != expected.of[i])
+              causes[i] = "differs on " + name + " at sample " + std::to_string(at);
+        }
       }
     } catch (const std::exception& error) {
       causes.assign(positions.size(), std::string("throws ") + error.what());
@@ -71,10 +75,12 @@ class comparison {
       for (std::size_t at = 0; at < samples_.size(); ++at) input.edit()[at] = (samples_[at].*member)[0];
       const sheen::array<u64> fused = (input | ... | steps).run(device_);
       const sheen::array<u64> unfused = one_by_one(device_, input, steps...);
-      const sheen::array<u64> expected = one_by_one(sheen::device::open("cpu"), input, steps...);
-      report(position, !std::ranges::equal(unfused.host(), expected.host()) ? "differs from the host"
-                       : !std::ranges::equal(fused.host(), unfused.host())  ? "differs when fused"
-                                                                            : "");
+      const sheen::array<u64> expected = one_by_one(sheen::device::open("host"), input, steps...);
+      const sheen::array<u64> on_cpu = (input | ... | steps).run(cpu_);
+      report(position, !std::ranges::equal(unfused.host(), expected.host())  ? "differs from the host"
+                       : !std::ranges::equal(fused.host(), unfused.host())   ? "differs when fused"
+                       : !std::ranges::equal(on_cpu.host(), expected.host()) ? "differs on the CPU"
+                                                                             : "");
     } catch (const std::exception& error) {
       report(position, std::string("throws ") + error.what());
     }
@@ -91,9 +97,8 @@ class comparison {
 
   /// The checked device comes first, since it names a fault that may crash another.
   void on_each_device(int position, std::string (*compare)(const sheen::device&)) {
-    const std::pair<std::string, sheen::device> devices[] = {{"the checked device", sheen::device::open("checked")},
-                                                             {"the CPU", sheen::device::open("cpu")},
-                                                             {"the device", device_}};
+    const std::pair<std::string, sheen::device> devices[] = {
+        {"the checked device", sheen::device::open("checked")}, {"the CPU", cpu_}, {"the device", device_}};
     for (const auto& [name, device] : devices) {
       try {
         if (const std::string where = compare(device); !where.empty())
@@ -132,6 +137,7 @@ class comparison {
   const char* only_;
   // Unlike a plain run(), this never falls back to comparing the host with itself.
   sheen::device device_ = std::getenv("SHEEN_DEVICE") ? sheen::device::open() : sheen::device::open("vulkan");
+  sheen::device cpu_ = sheen::device::open("cpu");
   std::vector<sample> samples_ = std::vector<sample>(251);
   std::optional<grid_devices> grid_devices_;
   sampler values_;

@@ -78,7 +78,8 @@ int sweep(const options& given) {
 
 int main(int argc, char** argv) try {
   using namespace random_programs;
-  CLI::App app("Compares random C++ programs on a Vulkan device, or on SHEEN_DEVICE, with the host compiler's build.");
+  CLI::App app(
+      "Compares random C++ programs on the CPU and on Vulkan, or SHEEN_DEVICE, with the host compiler's build.");
   options given;
   app.option_defaults()->always_capture_default();
   app.add_option("--seed", given.seed, "Of the first program; the others count up");
@@ -90,10 +91,10 @@ int main(int argc, char** argv) try {
   const auto add_kind = [&](const char* flag, program (*make)(std::uint64_t), const char* description) {
     kinds->add_flag_callback(flag, [&given, make] { given.make = make; }, description);
   };
-  add_kind("--grids", make_grid, "Chains with windows over images and volumes, optimised, on the CPU and in tiles too");
+  add_kind("--grids", make_grid, "Chains with windows over images and volumes, optimised, and in tiles too");
   add_kind("--loops", make_loops, "Loops whose counter, limit and step have mixed types");
-  add_kind("--workgroups", make_workgroup, "Kernels with computed subscripts, on the CPU and the checked device too");
-  add_kind("--algorithms", make_algorithm_chain, "Chains of algorithms, on the CPU and the checked device too");
+  add_kind("--workgroups", make_workgroup, "Kernels with computed subscripts, on the checked device too");
+  add_kind("--algorithms", make_algorithm_chain, "Chains of algorithms, on the checked device too");
   app.add_flag("--shrink", given.shrinks, "Make each failing program as small as possible");
   app.add_option("--write", given.source, "Only write the programs to this file");
   CLI11_PARSE(app, argc, argv);

@@ -67,13 +67,31 @@ std::string last_resort(const std::vector<std::string>& output) {
 }
 
 /// A crash takes the reports that follow with it. A program with kernels of its own can be run again by itself.
-void run_rest_alone(const workshop& place, std::span<const program> programs, verdicts& found) {
+void run_rest_alone(const workshop& place, const std::string& command, std::span<const program> programs,
+                    verdicts& found) {
   std::vector<std::string> output;
   for (std::size_t i = 0; i < programs.size(); ++i) {
     if (found[i] || programs[i].is_function()) continue;
-    run(place, "./batch " + std::to_string(i), output);
+    run(place, command + " " + std::to_string(i), output);
     read_reports(output, false, found);
     if (!found[i]) found[i] = last_resort(output);
+  }
+}
+
+/// A program passes if it does so with every instruction set. Unoptimised code has only one.
+void run_on_each_target(const workshop& place, std::span<const program> programs, bool shares_kernels, verdicts& found,
+                        std::vector<std::string>& output) {
+  found.assign(programs.size(), "");
+  for (const std::string bits : {"512", "256", "128"}) {
+    const std::string command = "env SHEEN_VECTOR_BITS=" + bits + " ./batch";
+    verdicts own(programs.size());
+    run(place, command, output);
+    read_reports(output, shares_kernels, own);
+    run_rest_alone(place, command, programs, own);
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+      if (found[i] == "") found[i] = own[i];
+    }
+    if (!place.flags.contains("-O")) return;
   }
 }
 
@@ -89,9 +107,10 @@ std::vector<std::string> try_programs(const workshop& place, std::span<const pro
       place,
       shell_word(SHEEN_COMPILER) + " " + source + " -o batch @" + shell_word(SHEEN_COMPILER_FLAGS) + " " + place.flags,
       output);
-  if (built) run(place, "./batch", output);
-  built ? read_reports(output, group_size > 1, found) : read_errors(compiled, output, found);
-  if (built) run_rest_alone(place, programs, found);
+  if (built)
+    run_on_each_target(place, programs, group_size > 1, found, output);
+  else
+    read_errors(compiled, output, found);
   if (programs.size() == 1 && group_size == 1) return {found[0].value_or(last_resort(output))};
 
   std::vector<program> open;

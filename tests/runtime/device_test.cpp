@@ -71,8 +71,9 @@ TEST(device, the_default_follows_the_environment) {
 
 TEST(device, a_bad_name_gets_the_list_of_good_ones) {
   const std::string listed = "available: " + detail::to_string(device::list());
-  EXPECT_TRUE(contains(refusal_to_open("cuda"),
-                       R"('cuda': the name must be "cpu", "vulkan", "vulkan:N", "checked" or "checked:N"; )" + listed));
+  EXPECT_TRUE(
+      contains(refusal_to_open("cuda"),
+               R"('cuda': the name must be "cpu", "host", "vulkan", "vulkan:N", "checked" or "checked:N"; )" + listed));
   for (const char* id : {"vulkan:99", "vulkan:", "vulkan:-1", "vulkan:0x"}) {
     EXPECT_TRUE(contains(refusal_to_open(id), "no such Vulkan device; " + listed));
   }

@@ -13,7 +13,7 @@ driver_options options_for(const std::string& setup) {
 /// A test's name cannot hold the colon of "checked:4".
 std::string device_for(std::string setup) {
   std::ranges::replace(setup, '_', ':');
-  return setup == "cpu" || setup.starts_with("checked") ? setup : "vulkan";
+  return setup == "cpu" || setup == "host" || setup.starts_with("checked") ? setup : "vulkan";
 }
 
 }  // namespace

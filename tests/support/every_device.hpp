@@ -18,13 +18,16 @@ class on_every_device : public testing::TestWithParam<std::string> {
 
   [[nodiscard]] bool on_cpu() const { return target.info().kind == device_kind::cpu; }
 
+  /// It lacks the checks that only Sheen makes, and cannot tell which thread of a group failed.
+  [[nodiscard]] bool on_host() const { return target.info().id == "host"; }
+
   simulated_driver driver;
   const device target;
 };
 
 /// "staged" also has queues for copies, and a limit of a few groups in a dispatch, so that all but the smallest are
 /// split. "non_coherent" runs modules that are not rewritten for lavapipe.
-inline auto every_setup() { return testing::Values("cpu", "vulkan", "non_coherent", "staged"); }
+inline auto every_setup() { return testing::Values("cpu", "host", "vulkan", "non_coherent", "staged"); }
 
 std::string setup_name(const testing::TestParamInfo<std::string>& setup);
 

@@ -62,7 +62,7 @@ std::string at(int line, std::string_view text) { return std::format("checked_te
 
 TEST(checked_device, names_both_lines_of_a_race_that_a_forward_loop_hides) {
   const auto chain = indices(8) | step<racing_scan>();
-  EXPECT_EQ(values_of(chain.run(device::open("cpu"))).back(), 28);
+  EXPECT_EQ(values_of(chain.run(device::open("host"))).back(), 28);
   const std::string message = finding(chain);
   EXPECT_TRUE(contains(message, "kernel 'racing_scan' has a data race on byte 4 of the shared 'sums'"));
   EXPECT_TRUE(contains(message, at(racing_line + 1, "thread 1 of group 0 writes it")));

@@ -76,7 +76,6 @@ void read_first_format(std::string_view bytes, owned_description& owned) {
                       head[11] | std::uint64_t{head[12]} << 32,
                       head[13] | std::uint64_t{head[14]} << 32};
   std::tie(kernel.report.offset, kernel.report.records_offset) = std::tie(head[15], head[16]);
-  kernel.report.exceeds_host = head[17] != 0;
 }
 
 found_kernel decode(std::string_view record, std::uint32_t format) {

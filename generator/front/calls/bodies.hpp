@@ -25,8 +25,11 @@ constexpr void read_definition(reader& r, const routine& target, const callee& t
   const nesting level(r);
   made.where = text.head.name_at;
   made.is_library |= r.texts.origin_at(made.where) == origin::standard;
-  for (int at = text.head.specifiers; at && at < made.where; ++at)
-    made.is_always_inlined |= r.tokens[at].word == "always_inline"_n || r.tokens[at].word == "__always_inline__"_n;
+  for (int at = text.head.specifiers; at && at < made.where; ++at) {
+    const name word = r.tokens[at].word;
+    made.is_always_inlined |= word == "always_inline"_n || word == "__always_inline__"_n;
+    made.is_cold |= word == "cold"_n;
+  }
   parameter_list parameters;
   if (text.head.parameters) move_to(r, text.head.parameters);
   if (!text.head.parameters || !source.entity || !read_parameter_names(r, target.signature, parameters)) {

@@ -179,7 +179,7 @@ struct function {
   /// Its preconditions and postconditions. In the latter, the reference `returned` is bound to its result.
   expression_id before{}, after{};
   variable_id returned{};
-  bool is_always_inlined = false;
+  bool is_always_inlined = false, is_cold = false;
   bool is_recursive = false;  ///< Each circle of calls has such a function.
   bool leads_to_recursion = false;
   bool is_deferred = false;  ///< Its body is still to be read.

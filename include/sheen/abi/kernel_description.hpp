@@ -194,7 +194,6 @@ struct report_description {
   std::span<const print_site> prints;
   std::uint32_t offset = 0;  ///< Of the report's address in the argument block. With a null one, nothing is reported.
   std::uint32_t records_offset = 0;  ///< In the report.
-  bool exceeds_host = false;         ///< The host's build of the same functions may lack some of the checks.
 
   [[nodiscard]] constexpr bool has(check_kind kind) const {
     for (const check_site& each : checks)

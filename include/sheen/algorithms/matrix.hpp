@@ -18,6 +18,11 @@ struct transposition {
 
   template <class T, class Input> untyped_array run(const passes& device, const Input& in) const {
     const auto [rows, columns, unused] = in.extents.extents;
+    if (device.is_native()) {
+      return launch_pass<^^kernels::transpose_pieces<T, typename Input::fused>>(
+          device, {shape_of(columns, rows)},
+          kernels::parts(rows, kernels::piece_rows) * kernels::parts(columns, kernels::piece_columns), in);
+    }
     constexpr int side = kernels::transpose_side<T>;
     return launch_pass<^^kernels::transpose_tiles<T, typename Input::fused>>(
         device, {shape_of(columns, rows)}, kernels::parts(rows, side) * kernels::parts(columns, side), in);
@@ -47,6 +52,10 @@ struct matrix_vector_product {
       const auto [rows, columns, unused] = matrix.extents.extents;
       if (columns != vector.count())
         throw_mismatch(name, "an element of the vector for each column", matrix.extents, vector.extents);
+      if (device.is_native() && columns >= kernels::long_row) {
+        return launch_pass<^^kernels::multiply_long_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
+            device, {flat(rows)}, rows, vector.array, matrix);
+      }
       const bool share_rows = device.is_gpu() && columns >= kernels::row_threads;
       return launch_pass<^^kernels::multiply_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
           device, {flat(rows)}, share_rows ? rows : kernels::parts(rows, kernels::row_threads), vector.array,
@@ -71,6 +80,12 @@ struct matrix_product {
     if (inner != right.extents.extents[0])
       throw_mismatch(name, "a row on the right for each column on the left", left.extents, right.extents);
     const shape extents = shape_of(rows, columns);
+    if (device.is_native()) {
+      return launch_pass<^^kernels::multiply_strips<Sum, typename Left::value_type, typename Right::value_type>>(
+          device, {extents},
+          kernels::parts(rows, kernels::strip_height) * kernels::parts(columns, kernels::strip_width), left.array,
+          right.array, rows, inner, columns);
+    }
     return launch_pass<^^kernels::multiply_tiles<Sum, typename Left::value_type, typename Right::value_type>>(
         device, {extents}, kernels::parts(rows, kernels::product_side) * kernels::parts(columns, kernels::product_side),
         left.array, right.array, rows, inner, columns);

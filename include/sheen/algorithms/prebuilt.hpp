@@ -32,8 +32,9 @@ template <class Visit> consteval void visit_prebuilt(const Visit& each) {
                               size, type, combine, in});
     each(^^fold_runs, {
                           type, plus, in});
-    each(^^scan_runs, {
-                          type, plus, in});
+    for (const bool is_exclusive : {false, true})
+      each(^^scan_runs, {
+                            std::meta::reflect_constant(is_exclusive), type, plus, in});
     each(^^count_digits, {
                              identity, in});
     each(^^place_digits, {
@@ -46,14 +47,20 @@ template <class Visit> consteval void visit_prebuilt(const Visit& each) {
                             type, reader(type)});
     each(^^copy_runs, {
                           type, reader(type)});
+    each(^^transpose_pieces, {
+                                 type, reader(type)});
     each(^^transpose_tiles, {
                                 type, reader(type)});
   }
   for (const std::meta::info type : {^^float, ^^double}) {
     each(^^multiply_rows, {
                               type, type, reader(type)});
+    each(^^multiply_long_rows, {
+                                   type, type, reader(type)});
     each(^^multiply_tiles, {
                                type, type, type});
+    each(^^multiply_strips, {
+                                type, type, type});
   }
   each(^^fold_groups, {
                           size, ^^bool, ^^std::logical_and<>, reader(^^bool)});
@@ -81,12 +88,26 @@ template <std::meta::info Kernel> using pass_element = parameter_value<Kernel, 1
 /// By so many calls do the algorithms differ in how deep they launch their kernels.
 inline constexpr int pass_depths = 2;
 
+/// A processor has its own forms of the kernels with tiles, so those need no vector code.
 template <std::meta::info Kernel> consteval const kernel_entry& generated_pass() {
-  return workgroup_kernel<workgroup_plan<Kernel, 0, 0>, pass_depths, pass_element<Kernel>>;
+  using plan = workgroup_plan<Kernel, 0, 0>;
+  constexpr bool has_tiles =
+      is_instance(Kernel, ^^kernels::multiply_tiles) || is_instance(Kernel, ^^kernels::transpose_tiles);
+  using built = std::conditional_t<has_tiles, only_module<plan>, plan>;
+  return workgroup_kernel<built, pass_depths, pass_element<Kernel>>;
 }
 
 /// The library defines it.
 template <std::meta::info Kernel> [[gnu::visibility("default")]] const kernel_entry& prebuilt_pass();
+
+template <const kernel_entry& Entry> const kernel_entry& entry_at() { return Entry; }
+
+template <std::meta::info Kernel> consteval auto pass_of() {
+  if constexpr (is_prebuilt(Kernel))
+    return &prebuilt_pass<Kernel>;
+  else
+    return &entry_at<generated_pass<Kernel>()>;
+}
 
 template <class Parameter, class Argument> pass_argument pass_as(const Argument& argument) {
   if constexpr (std::is_same_v<Argument, untyped_array>) {
@@ -102,13 +123,9 @@ template <class Parameter, class Argument> pass_argument pass_as(const Argument&
 /// `Kernel` takes its group, its result, and then these arguments: arrays for spans, and an input for a `fused`.
 template <std::meta::info Kernel, class... Arguments>
 untyped_array launch_pass(const passes& device, pass_result result, int groups, const Arguments&... arguments) {
-  const kernel_entry* entry = nullptr;
-  if constexpr (is_prebuilt(Kernel))
-    entry = &prebuilt_pass<Kernel>();
-  else
-    entry = &generated_pass<Kernel>();
+  const kernel_entry& entry = pass_of<Kernel>()();
   return [&]<std::size_t... Which>(std::index_sequence<Which...>) {
-    return device.launch(*entry, std::move(result), groups,
+    return device.launch(entry, std::move(result), groups,
                          {detail::pass_as<parameter_value<Kernel, Which + 2>>(arguments)...});
   }(std::index_sequence_for<Arguments...>());
 }

@@ -19,40 +19,40 @@ template <class Sum, class Combine> struct scanner {
         device, {flat(runs)}, groups_for(runs), combine, length, in);
   }
 
-  template <class Input> untyped_array scan(const Input& in, bool is_exclusive) {
-    const int length = device.run_length(in.count());
+  template <bool IsExclusive, class Input> untyped_array scan(const Input& in) {
+    constexpr std::meta::info kernel = ^^kernels::scan_runs<IsExclusive, Sum, Combine, typename Input::fused>;
+    // One run needs no totals, and so reads its input once.
+    const int length = device.is_serial(pass_of<kernel>()()) ? std::max(in.count(), 1) : device.run_length(in.count());
     const int runs = kernels::parts(in.count(), length);
     const untyped_array ends =
-        runs > 1 ? scan(detail::stored<Sum>(totals(in, length)), false) : untyped_array(flat(0), sizeof(Sum));
-    untyped_array sums = launch_pass<^^kernels::scan_runs<Sum, Combine, typename Input::fused>>(
-        device, {in.extents}, groups_for(runs), ends, combine, initial, is_exclusive, length, in);
+        runs > 1 ? scan<false>(detail::stored<Sum>(totals(in, length))) : untyped_array(flat(0), sizeof(Sum));
+    untyped_array sums =
+        launch_pass<kernel>(device, {in.extents}, groups_for(runs), ends, combine, initial, length, in);
     if (runs == 1) innermost = sums;
     return sums;
   }
 };
 
-template <class Initial, class Combine> struct scanning {
+template <bool IsExclusive, class Initial, class Combine> struct scanning {
   static constexpr const char* name = "a scan";
   static constexpr int operands = 1;
 
   Initial initial;
   Combine combine;
-  bool is_exclusive;
 
   static consteval checked_algorithm check(const item_types& inputs) {
     return {sum_type<Initial, Combine>(name, inputs[0].element), inputs[0].rank};
   }
 
   template <class Sum, class Input> untyped_array run(const passes& device, const Input& in) const {
-    return scanner<Sum, Combine>{device, combine, detail::initial_as<Sum>(initial)}.scan(in, is_exclusive);
+    return scanner<Sum, Combine>{device, combine, detail::initial_as<Sum>(initial)}.template scan<IsExclusive>(in);
   }
 };
 
-template <class Initial, class Combine>
-auto scan_step(const Initial& initial, const Combine& combine, bool is_exclusive) {
+template <bool IsExclusive, class Initial, class Combine>
+auto scan_step(const Initial& initial, const Combine& combine) {
   using callable = decltype(detail::vetted(combine));
-  return detail::algorithm_step<scanning<Initial, callable>, callable>(
-      {initial, detail::vetted(combine), is_exclusive});
+  return detail::algorithm_step<scanning<IsExclusive, Initial, callable>, callable>({initial, detail::vetted(combine)});
 }
 
 /// Its input is `flagged`.
@@ -68,7 +68,7 @@ struct compaction {
     if (in.count() == 0) return {flat(0), sizeof(T)};
     const int length = device.run_length(in.count());
     scanner<int, std::plus<>> counts{device, {}, {0, true}};
-    const untyped_array ends = counts.scan(detail::stored<int>(counts.totals(in, length)), false);
+    const untyped_array ends = counts.scan<false>(detail::stored<int>(counts.totals(in, length)));
     const int kept = device.last_count(counts.innermost, in.count());
     return launch_pass<^^kernels::compact_runs<T, typename Input::fused>>(
         device, {flat(kept)}, groups_for(static_cast<int>(ends.count())), ends, length, in);
@@ -86,10 +86,10 @@ namespace sheen::algorithms {
 
 /// Element `i` combines the initial value, if there is one, and the elements up to `i` in row-major order.
 template <detail::option Combine = std::plus<>> auto inclusive_scan(Combine combine = {}) {
-  return detail::scan_step(detail::from_first(), combine, false);
+  return detail::scan_step<false>(detail::from_first(), combine);
 }
 template <detail::option Initial, detail::option Combine> auto inclusive_scan(Initial initial, Combine combine) {
-  return detail::scan_step(initial, combine, false);
+  return detail::scan_step<false>(initial, combine);
 }
 template <detail::operand Input, class... Rest> auto inclusive_scan(Input input, Rest... rest) {
   return std::move(input) | algorithms::inclusive_scan(rest...);
@@ -101,7 +101,7 @@ template <auto Combine, class... Arguments> auto inclusive_scan(Arguments... arg
 /// The same without element `i` itself.
 template <detail::option Initial, detail::option Combine = std::plus<>>
 auto exclusive_scan(Initial initial, Combine combine = {}) {
-  return detail::scan_step(initial, combine, true);
+  return detail::scan_step<true>(initial, combine);
 }
 template <detail::operand Input, class... Rest> auto exclusive_scan(Input input, Rest... rest) {
   return std::move(input) | algorithms::exclusive_scan(rest...);

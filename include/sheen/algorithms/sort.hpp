@@ -57,7 +57,7 @@ template <class KeyOf, class Less> struct sorting {
       untyped_array counts = launch_pass<^^kernels::count_digits<KeyOf, fused>>(device, {flat(pass.runs << bits)},
                                                                                 groups, key_of, pass, in);
       const untyped_array starts =
-          scanner<int, std::plus<>>{device, {}, {0, true}}.scan(detail::stored<int>(std::move(counts)), true);
+          scanner<int, std::plus<>>{device, {}, {0, true}}.scan<true>(detail::stored<int>(std::move(counts)));
       in.array =
           launch_pass<^^kernels::place_digits<T, KeyOf, fused>>(device, {in.extents}, groups, starts, key_of, pass, in);
     }

@@ -29,15 +29,10 @@ void count_into(group<group_size> g, std::span<int> out, int length, const Input
       for (int j = 0; j < x.count; ++j) {
         const auto found = bin_of(x.at[j]);
         const int bin = static_cast<int>(found);
-        if (is_within(found, own_bins)) {
-          // The host runs a group's threads in turn.
-          if constexpr (primitives::on_device)
-            std::atomic_ref(counts[bin]).fetch_add(1, std::memory_order_relaxed);
-          else
-            ++counts[bin];
-        } else if (is_within(found, bins)) {
+        if (is_within(found, own_bins))
+          std::atomic_ref(counts[bin]).fetch_add(1, std::memory_order_relaxed);
+        else if (is_within(found, bins))
           std::atomic_ref(out[bin]).fetch_add(1, std::memory_order_relaxed);
-        }
       }
     });
   }

@@ -30,6 +30,22 @@ template <class T, class Input> void transpose_tiles(group<group_size> g, std::s
   }
 }
 
+inline constexpr int piece_rows = 64, piece_columns = 256;
+
+/// The same for a processor. It writes as many rows at a time as a set of the cache holds.
+template <class T, class Input> void transpose_pieces(group<piece_rows> g, std::span<T> out, Input in) {
+  const int top = g.x / parts(in.columns, piece_columns) * piece_rows;
+  const int left = g.x % parts(in.columns, piece_columns) * piece_columns,
+            width = least(piece_columns, in.columns - left);
+  for (int first = 0; first < width; first += 8) {
+    for (auto t : g.threads()) {
+      if (t.x >= in.rows - top) continue;
+      for (int x = left + first; x < left + least(first + 8, width); ++x)
+        out[(x * in.rows) + top + t.x] = in[((top + t.x) * in.columns) + x];
+    }
+  }
+}
+
 inline constexpr int row_threads = 32;
 
 /// Part `part` of `count` of one row's product with the vector.
@@ -66,6 +82,25 @@ void multiply_rows(group<row_threads> g, std::span<Sum> out, std::span<const T> 
   out[g.x] = total;
 }
 
+inline constexpr int long_row = 128;
+
+/// For a processor, whose vectors take consecutive elements. A group takes one row.
+template <class Sum, class T, class Input>
+void multiply_long_rows(group<row_threads> g, std::span<Sum> out, std::span<const T> vector, Input matrix) {
+  shared<Sum, row_threads> sums;
+  for (auto t : g.threads()) {
+    Sum sum = Sum();
+    for (int part = 0; part < parts(matrix.columns, row_threads); ++part) {
+      const int k = (part * row_threads) + t.x;
+      if (k < matrix.columns) sum = sum + (matrix[(g.x * matrix.columns) + k] * vector[k]);
+    }
+    sums[t.x] = sum;
+  }
+  Sum total = sums[0];
+  for (int k = 1; k < row_threads; ++k) total = total + sums[k];
+  out[g.x] = total;
+}
+
 /// A group makes a square of this side, and each of its threads 8 x 4 of that.
 inline constexpr int product_side = 64;
 
@@ -89,7 +124,7 @@ template <class Sum, class A, class B> void multiply_tiles(group<8, 16> g, std::
       }
     }
     for (auto t : g.threads()) {
-      block<Sum, 32> own = sums[t];  // The host could not tell that the tiles are elsewhere.
+      block<Sum, 32> own = sums[t];
       for (int k = 0; k < terms; ++k) {
         const block<B, 4> across{{right_tile[k, 4 * t.x], right_tile[k, (4 * t.x) + 1], right_tile[k, (4 * t.x) + 2],
                                   right_tile[k, (4 * t.x) + 3]}};
@@ -105,6 +140,39 @@ template <class Sum, class A, class B> void multiply_tiles(group<8, 16> g, std::
     for (int i = 0; i < 32; ++i) {
       const int y = top + (8 * t.y) + (i / 4), x = start + (4 * t.x) + (i % 4);
       if (y < rows && x < columns) out[(y * columns) + x] = sums[t].at[i];
+    }
+  }
+}
+
+inline constexpr int strip_width = 32, strip_height = 192;
+
+/// The same sums for a processor. A thread has one column of a strip, and keeps as many rows as fit in the registers.
+template <class Sum, class A, class B> void multiply_strips(group<strip_width> g, std::span<Sum> out,
+                                                            std::span<const A> left, std::span<const B> right, int rows,
+                                                            int inner, int columns) {
+  constexpr int depth = parts(512, static_cast<int>(sizeof(B))), height = 6;
+  const int top = g.x / parts(columns, strip_width) * strip_height, bottom = top + least(strip_height, rows - top);
+  const int start = g.x % parts(columns, strip_width) * strip_width, width = least(strip_width, columns - start);
+  shared<B, depth, strip_width> panel;
+
+  for (int front = 0; front < inner || front == 0; front += depth) {
+    const int terms = least(depth, inner - front);
+    for (auto t : g.threads()) {
+      if (t.x >= width) continue;
+      for (int k = 0; k < terms; ++k) panel[k, t.x] = right[((front + k) * columns) + start + t.x];
+      for (int y = top; y < bottom; y += height) {
+        block<Sum, height> sums = block<Sum, height>();
+        block<int, height> row;
+        for (int i = 0; i < height; ++i) row.at[i] = least(y + i, bottom - 1);
+        if (front > 0) {
+          for (int i = 0; i < height; ++i) sums.at[i] = out[(row.at[i] * columns) + start + t.x];
+        }
+        for (int k = 0; k < terms; ++k) {
+          const B factor = panel[k, t.x];
+          for (int i = 0; i < height; ++i) sums.at[i] = sums.at[i] + (left[(row.at[i] * inner) + front + k] * factor);
+        }
+        for (int i = 0; i < height; ++i) out[(row.at[i] * columns) + start + t.x] = sums.at[i];
+      }
     }
   }
 }

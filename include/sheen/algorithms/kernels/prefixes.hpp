@@ -10,9 +10,9 @@
 namespace sheen::algorithm_kernels {
 
 /// `ends` has the total up to the end of each run, with the initial value. An exclusive scan must have one.
-template <class Sum, class Combine, class Input>
+template <bool IsExclusive, class Sum, class Combine, class Input>
 void scan_runs(group<group_size> g, std::span<Sum> out, std::span<const Sum> ends, Combine combine,
-               initial_value<Sum> initial, bool is_exclusive, int length, Input in) {
+               initial_value<Sum> initial, int length, Input in) {
   for (auto t : g.threads()) {
     const int number = (g.x * group_size) + t.x;
     if (number >= parts(in.count, length)) continue;
@@ -23,7 +23,7 @@ void scan_runs(group<group_size> g, std::span<Sum> out, std::span<const Sum> end
       for (int j = 0; j < count; ++j) {
         Sum next = static_cast<Sum>(x.at[j]);
         if (j > 0 || i > 0 || initial.is_given) next = combine(total, next);
-        sums.at[j] = is_exclusive ? total : next;
+        sums.at[j] = IsExclusive ? total : next;
         total = next;
       }
       store(&out[i], sums);
@@ -48,9 +48,7 @@ void compact_runs(group<group_size> g, std::span<T> out, std::span<const int> en
     const int end = ends[number];
     in.for_run(number, length, [&](int /*i*/, const auto& x) {
       for (int j = 0; j < x.count; ++j) {
-        // The host would mispredict a branch, so it stores every element, and the next one replaces it.
-        const bool stores = x.at[j].is_kept || !primitives::on_device;
-        if (stores && next < end) out[next] = x.at[j].value;
+        if (x.at[j].is_kept && next < end) out[next] = x.at[j].value;
         next += static_cast<int>(x.at[j]);
       }
     });

@@ -11,13 +11,15 @@
 
 namespace sheen::detail {
 
-template <class Record> consteval Record record_of(const kernel_abi::record_writer& written) {
+template <class Record> consteval Record record_of(const generator::built_kernel& kernel) {
+  const kernel_abi::record_writer& written = kernel.record;
   Record made{{{.size = sizeof made, .size_complement = ~std::uint32_t{sizeof made}},
                std::uint32_t(written.word_count),
                std::uint32_t(written.text_size),
                std::uint32_t(written.first_member)},
               {},
               {}};
+  if (kernel.module_size == 0) made.header.mark.magic[0] = 0;  // No tool need find it.
   const std::uint32_t* words = written.words;
   const char* text = written.text;
   for (int i = 0, count = written.word_count; i < count; ++i) made.words[i] = words[i];
@@ -40,8 +42,7 @@ template <class Plan> struct [[gnu::visibility("hidden")]] compiled {
   static_assert(made.is_built || made.lacks_index, made);
 
   static constexpr auto record =
-      record_of<kernel_abi::kernel_record<made.kernel.record.word_count, made.kernel.record.text_size>>(
-          made.kernel.record);
+      record_of<kernel_abi::kernel_record<made.kernel.record.word_count, made.kernel.record.text_size>>(made.kernel);
 };
 
 /// An ordinary function, so that the generator runs at the end of the translation unit and sees all its declarations.

@@ -40,6 +40,10 @@ consteval void build_plan(generator::reflected_program& source, std::meta::info 
     options.cheap_cost = std::meta::extract<int>(arguments[1]);
     return build_plan(source, arguments[0], options, made);
   }
+  if (is_instance(plan, ^^without_module) || is_instance(plan, ^^only_module)) {
+    (is_instance(plan, ^^only_module) ? options.has_vectors : options.has_module) = false;
+    return build_plan(source, arguments[0], options, made);
+  }
   plan_reading reader(source);
   const auto build = [&](const auto& wanted) consteval {
     generator::build_kernel(source.tree(), source.texts(), wanted, options, made);
@@ -58,6 +62,7 @@ consteval void build_plan(generator::reflected_program& source, std::meta::info 
   }
   // Another engine dispatches such a module, and should rarely have to provide a buffer of tables.
   options.inline_table_words = 8192;
+  options.has_vectors = false;
   if (options_of(function).kind != role::kernel) return build(reader.read_alone(function));
   reader.read_workgroup(function, 0, read_only_views(function) > 0 ? 1 : 0, kernel);
   build(kernel);
@@ -78,13 +83,11 @@ class kernel_generator {
 
   /// False if the outcome could depend on the kernels before it, which it cannot for the first.
   consteval bool generate(std::meta::info plan, outcome& made, bool is_first) {
-    const bool exceeds_host = checks_.is_checked || (checks_.contracts && !generator::host_evaluates_contracts);
     ir_observer watcher;
     source_.front().begin_kernel();
     can_go_on_ = false;
     try {
-      build_plan(source_, plan, {.keeps_ir = keeps_ir_, .exceeds_host = exceeds_host, .watcher = &watcher},
-                 made.kernel);
+      build_plan(source_, plan, {.keeps_ir = keeps_ir_, .watcher = &watcher}, made.kernel);
       can_go_on_ = !source_.front().is_specialized();
       return made.is_built = true;
     } catch (const generator::refusal& what) {

@@ -5,9 +5,9 @@
 #include <meta>
 #include <type_traits>
 
+#include <sheen/detail/compile/vector_code.hpp>
 #include <sheen/detail/host/host_group.hpp>
 #include <sheen/detail/host/host_loop.hpp>
-#include <sheen/detail/host/vector_loop.hpp>
 #include <sheen/detail/steps/element_layout.hpp>
 
 namespace sheen::detail {
@@ -18,7 +18,7 @@ template <class... Elements> [[gnu::visibility("hidden")]] inline constexpr elem
 /// A window's producer and its reader as one kernel, `Whole`. `Producer` is `unless_cheap`. `Earlier` is the same for
 /// the producer's own window, or `void`.
 template <class Whole, class Producer, class Earlier> struct [[gnu::visibility("hidden")]] recomputation {
-  using whole = conditional_plan<Whole, Producer, true>;
+  using whole = conditional_plan<only_module<Whole>, Producer, true>;
   using producer = Producer;
   using earlier = Earlier;
 };
@@ -32,18 +32,16 @@ template <class Recomputation> consteval bool is_chosen() {
   } else if constexpr (!was_cheap<typename Recomputation::producer>) {
     return false;
   } else {
-    // The host runs the two apart, and would need a module for the checks that its own build lacks.
-    constexpr const outcome& whole = outcome_of<typename Recomputation::whole>;
-    return whole.is_built && !(whole.kernel.exceeds_host && whole.kernel.check_count > 0);
+    return outcome_of<typename Recomputation::whole>.is_built;
   }
 }
 
-/// The plan whose module holds the stages of `Plan`.
+/// The form in which `Plan` is built. It needs no module if its stages are in another's.
 template <class Plan, class AsReader, class AsProducer> consteval std::meta::info module_plan() {
   if constexpr (is_chosen<AsReader>()) {
-    return ^^typename AsReader::whole;
+    return ^^conditional_plan<without_module<Plan>, typename AsReader::producer, true>;
   } else if constexpr (is_chosen<AsProducer>()) {
-    return ^^typename AsProducer::whole;
+    return ^^typename AsProducer::producer;
   } else if constexpr (!std::is_void_v<AsProducer>) {
     return was_cheap<typename AsProducer::producer> ? ^^Plan : ^^typename AsProducer::producer;
   } else if constexpr (!std::is_void_v<AsReader>) {
@@ -61,6 +59,7 @@ template <class Plan, class AsReader, class AsProducer> consteval void request_m
   } else if constexpr (std::is_void_v<typename AsReader::earlier>) {
     static_assert(request_number<typename AsReader::producer> >= 0);
     static_assert(request_number<typename AsReader::whole> >= 0);
+    static_assert(request_number<conditional_plan<without_module<Plan>, typename AsReader::producer, true>> >= 0);
     if constexpr (std::is_void_v<AsProducer>)
       static_assert(request_number<conditional_plan<Plan, typename AsReader::producer, false>> >= 0);
   }
@@ -69,18 +68,10 @@ template <class Plan, class AsReader, class AsProducer> consteval void request_m
 /// Stages that lie on one side of a recomputation, or on both.
 template <class Plan, class AsReader, class AsProducer> struct [[gnu::visibility("hidden")]] stages_around {
   static const kernel_abi::kernel_description& describe() {
-    static constinit const kernel_abi::kernel_description *kept = nullptr, *kept_whole = nullptr;
-    using planned = [:module_plan<Plan, AsReader, AsProducer>():];
-    const kernel_abi::kernel_description& whole = intern(compiled<planned>::record.header, kept_whole);
-    return is_chosen<AsReader>() || is_chosen<AsProducer>()
-               ? describe_part(whole, host_code<Plan>::stage_count, is_chosen<AsReader>(), kept)
-               : whole;
+    return detail::describe<typename[:module_plan<Plan, AsReader, AsProducer>():]>();
   }
-
-  static consteval bool checks_without_printing() {
-    using planned = [:module_plan<Plan, AsReader, AsProducer>():];
-    return !is_chosen<AsProducer>() && outcome_of<planned>.kernel.check_count > 0 &&
-           outcome_of<planned>.kernel.print_count == 0;
+  static vector_abi::program vectors() {
+    return vector_program_of<typename[:module_plan<Plan, AsReader, AsProducer>():]>();
   }
 };
 
@@ -97,7 +88,6 @@ template <class AsReader, stored_for Reason, class... Outputs> const kernel_entr
 struct plan_context {
   stored_for stored = stored_for::nothing;
   std::size_t plane_unit = 0;  ///< Of its output.
-  bool has_planes = false;     ///< There, or in an input.
 };
 
 template <class Plan, plan_context Context, class AsReader, class AsProducer, class... Outputs>
@@ -106,10 +96,10 @@ consteval kernel_entry stage_entry() {
   using module = stages_around<Plan, AsReader, AsProducer>;
   kernel_entry made{.describe = &module::describe,
                     .outputs = element_types<Outputs...>,
-                    .host_loop = &host_loop<Plan, module>,
+                    .host_loop = &host_loop<Plan>,
                     .plane_unit = Context.plane_unit,
-                    .stored = Context.stored};
-  if constexpr (Context.has_planes) made.vectors = &vector_kernel_of<Plan>;
+                    .stored = Context.stored,
+                    .vectors = &module::vectors};
   if constexpr (!std::is_void_v<AsReader>) made.with_producer = &with_producer<AsReader, Context.stored, Outputs...>;
   return made;
 }
@@ -117,11 +107,15 @@ consteval kernel_entry stage_entry() {
 template <class Plan, plan_context Context, class AsReader, class AsProducer, class... Outputs>
 inline constexpr kernel_entry stage_kernel = stage_entry<Plan, Context, AsReader, AsProducer, Outputs...>();
 
+template <class Plan> struct host_group<only_module<Plan>> : host_group<Plan> {};
+
 // After one error, GCC would skip a `describe` that a variable's initialiser names directly, and so hide its refusal.
 template <class Plan, int Delay, class... Outputs> consteval kernel_entry workgroup_entry() {
   request_modules<Plan, void, void>();
-  return {
-      .describe = &describe<Plan, Delay>, .outputs = element_types<Outputs...>, .host_group = &host_group<Plan>::run};
+  return {.describe = &describe<Plan, Delay>,
+          .outputs = element_types<Outputs...>,
+          .host_group = &host_group<Plan>::run,
+          .vectors = &vector_program_of<Plan, Delay>};
 }
 
 template <class Plan, int Delay, class... Outputs> inline constexpr kernel_entry workgroup_kernel =

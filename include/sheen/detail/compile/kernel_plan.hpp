@@ -50,6 +50,12 @@ struct [[gnu::visibility("hidden")]] workgroup_plan {};
 /// A `stage_plan` that needs no module if it is a pure function of one array, with at most so many instructions.
 template <class Plan, int Cost> struct [[gnu::visibility("hidden")]] unless_cheap {};
 
+/// A `stage_plan` that only a processor runs.
+template <class Plan> struct [[gnu::visibility("hidden")]] without_module {};
+
+/// A plan that no processor runs.
+template <class Plan> struct [[gnu::visibility("hidden")]] only_module {};
+
 /// A plan that is built only if another, which is `unless_cheap`, turns out so or not.
 template <class Plan, class Producer, bool IfCheap> struct [[gnu::visibility("hidden")]] conditional_plan {};
 

@@ -87,15 +87,14 @@ class kernel_planner {
   }
 
   consteval const kernel_entry* stage_kernel_of(int last) {
-    plan_context context{all_[last].stored, all_[last].plane_unit, all_[last].plane_unit != 0};
+    const plan_context context{all_[last].stored, all_[last].plane_unit};
     const int reader = all_[all_.only_reader(last)].launched_by;
     const bool is_produced = reader != 0 && all_[reader].first_fused == last + 1;
-    type_list arguments{plan_of(last), {}, recomputation_of(last), is_produced ? recomputation_of(reader) : ^^void};
+    type_list arguments{plan_of(last), constant(context), recomputation_of(last),
+                        is_produced ? recomputation_of(reader) : ^^void};
     for (int at = all_[last].first_fused; at != 0; at = all_[at].next_fused) {
       if (!all_[at].is_fused()) arguments.push_back(typed(at).type.element);
-      context.has_planes = context.has_planes || all_.edge_of(at).read.plane_unit != 0;
     }
-    arguments[1] = constant(context);
     return &std::meta::extract<const kernel_entry&>(std::meta::substitute(^^stage_kernel, arguments));
   }
 

@@ -8,9 +8,10 @@
 
 #include <sheen/detail/steps/steps.hpp>
 #include <sheen/generator/schedule/graph.hpp>
-#include <sheen/generator/simd/program.hpp>
 
 namespace sheen::detail {
+
+inline constexpr int most_planes = 64;
 
 /// The size that all the scalars of a type have, if they fill it. Zero if they do not.
 consteval std::size_t common_scalar_size(std::meta::info type) {
@@ -33,7 +34,7 @@ consteval std::size_t common_scalar_size(std::meta::info type) {
 consteval std::size_t plane_unit_of(std::meta::info type) {
   const std::size_t unit = common_scalar_size(type);
   const std::size_t size = std::meta::size_of(type);
-  return (unit == 4 || unit == 8) && size > unit && size <= generator::simd::output_limit * unit ? unit : 0;
+  return (unit == 4 || unit == 8) && size > unit && size <= most_planes * unit ? unit : 0;
 }
 
 /// A node, and what it gives.

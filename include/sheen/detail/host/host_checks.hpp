@@ -1,4 +1,4 @@
-// The CPU back end runs the host's build of a stage, whose failed checks would end the program. This lets it see them
+// The device "host" runs the host's build of a stage, whose failed checks would end the program. This lets it see them
 // first. It defines neither the program's violation handler nor the C library's `__assert_fail`: both stay what they
 // are, and get every failure that is not inside a kernel.
 #pragma once
@@ -13,9 +13,7 @@
 
 namespace sheen::detail {
 
-/// The answer is the same throughout any function of the program, since the run time changes it only between its calls
-/// of them. A loop that starts by assuming it has failures that never return, and can then still be vectorised.
-[[gnu::const, gnu::noipa]] inline bool is_in_kernel() noexcept { return is_watched != nullptr && is_watched(); }
+inline bool is_in_kernel() noexcept { return is_watched != nullptr && is_watched(); }
 
 }  // namespace sheen::detail
 

@@ -1,4 +1,4 @@
-// A workgroup kernel's native form: a call for one group, whose thread loops are plain loops.
+// The host compiler's build of a workgroup kernel: a call for one group, whose thread loops are plain loops.
 #pragma once
 
 #include <array>
@@ -57,7 +57,7 @@ struct host_group<workgroup_plan<Function, Resident, Inputs, Owner>> {
     }
   }
 
-  [[gnu::flatten, gnu::optimize("fp-contract=off", "vect-cost-model=dynamic")]]
+  [[gnu::cold, gnu::optimize("fp-contract=off")]]
   static void run(const host_argument* arguments, host_position position, host_position groups) {
     using group_type = parameter<0>;
     const running_group running(group_type::size);

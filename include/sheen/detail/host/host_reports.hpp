@@ -12,7 +12,7 @@ namespace sheen::detail {
 // These two are weak, since a program that only generates kernels lacks the library. They are not inline variables,
 // of which a plugin that hides its symbols would have its own.
 
-/// Whether this thread is running a kernel for the CPU back end.
+/// Whether this thread is running a kernel for the device "host".
 [[gnu::weak, gnu::visibility("default")]] bool is_watched() noexcept;
 
 /// Ends that kernel.

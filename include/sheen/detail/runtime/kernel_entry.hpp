@@ -1,4 +1,5 @@
-// A kernel as the run time gets it: its module, and the host compiler's build of the same functions.
+// A kernel as the run time gets it: its module, its vector program, and the host compiler's build of the same
+// functions.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +8,7 @@
 
 #include <sheen/abi/graph.hpp>
 #include <sheen/abi/kernel_description.hpp>
+#include <sheen/abi/vector_program.hpp>
 #include <sheen/detail/runtime/element_type.hpp>
 #include <sheen/detail/runtime/shape.hpp>
 
@@ -43,11 +45,8 @@ host_position three_axes(const int* lengths, int rank, int missing);
 const kernel_abi::kernel_description& intern(const kernel_abi::record_header& record,
                                              const kernel_abi::kernel_description*& known);
 
-/// Describes the producer's or the reader's stages of a kernel that recomputes, for the host, which runs them apart.
-const kernel_abi::kernel_description& describe_part(const kernel_abi::kernel_description& whole, int stage_count,
-                                                    bool is_reader, const kernel_abi::kernel_description*& known);
-
-struct vector_kernel;
+/// Of this processor: 512, 256 for AVX2, or else 128. `SHEEN_VECTOR_BITS` can lower it.
+int vector_bits();
 
 /// Its functions take arguments in the order of `kernel_description::parameters`.
 struct kernel_entry {
@@ -64,9 +63,10 @@ struct kernel_entry {
   std::size_t plane_unit = 0;  ///< The size of its output's scalars, if the module lays them out field by field.
   stored_for stored = stored_for::nothing;
 
-  // Each may be null, or give null.
-  const vector_kernel* (*vectors)() = nullptr;
-  const kernel_entry* (*with_producer)() = nullptr;  ///< The kernel that also computes what the window reads.
+  vector_abi::program (*vectors)() = nullptr;  ///< Unless it recomputes a producer.
+
+  /// The kernel that also computes what the window reads. This may be null, or give null.
+  const kernel_entry* (*with_producer)() = nullptr;
 };
 
 /// What a workgroup kernel finds in an output.

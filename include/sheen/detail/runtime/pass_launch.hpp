@@ -44,6 +44,12 @@ class passes {
   /// Whether the device wants many threads with little work each. A processor wants the opposite, behind Vulkan too.
   [[nodiscard]] bool is_gpu() const;
 
+  /// Whether it is the CPU back end, or another that has no driver.
+  [[nodiscard]] bool is_native() const;
+
+  /// Whether the kernel's threads would all run one after another, so that dividing its work gains nothing.
+  [[nodiscard]] bool is_serial(const kernel_entry& kernel) const;
+
   /// How many groups keep a processor busy, although they take unequal times.
   [[nodiscard]] static int busy_groups();
 

@@ -10,7 +10,7 @@
 #include <cstring>
 #endif
 
-namespace sheen::detail::host {
+namespace sheen::detail::cpu {
 
 inline constexpr std::size_t cache_line = 64;
 
@@ -40,4 +40,4 @@ inline void finish_copies_past_cache() {}
 
 #endif
 
-}  // namespace sheen::detail::host
+}  // namespace sheen::detail::cpu

@@ -2,7 +2,7 @@
 #include <string>
 #include <string_view>
 
-#include <sheen/detail/host/vector_targets.hpp>
+#include <sheen/detail/runtime/kernel_entry.hpp>
 #include <sheen/error.hpp>
 
 #include "runtime/environment.hpp"
@@ -13,8 +13,8 @@ namespace {
 int supported_bits() {
 #ifdef __x86_64__
   // The processors that have AVX-512 without VBMI lower their clock for it.
-  if (__builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vl")) return 512;
-  if (__builtin_cpu_supports("avx2")) return 256;
+  if (__builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("x86-64-v4")) return 512;
+  if (__builtin_cpu_supports("x86-64-v3")) return 256;
 #endif
   return 128;
 }
