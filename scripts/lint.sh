@@ -52,7 +52,7 @@ tidy() {
       --extra-arg={-include-pch,"$header",-Xclang,-fno-validate-pch}
 }
 
-# Clang 22 cannot parse reflection or annotations, so this leaves out what includes any.
+# Clang 22 cannot parse reflection, annotations or expansion statements, so this leaves out what includes any.
 parsable_units() {
   local words unit file own wanted
   # shellcheck disable=SC2162 # Backslashes join lines and protect spaces here.
@@ -65,7 +65,7 @@ parsable_units() {
       if [[ $file == *.cpp && " ${sources[*]} " == *" $file "* ]]; then wanted=true; fi
     done
     $wanted || continue
-    grep -qE '^[^/"]*(\^\^|\[\[ ?=|#include <meta>)' "${own[@]}" || echo "$unit"
+    grep -qE '^[^/"]*(\^\^|\[\[ ?=|#include <meta>|template for \()' "${own[@]}" || echo "$unit"
   done | sort -u
 }
 

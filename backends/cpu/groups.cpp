@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "cpu/kernel_call.hpp"
 #include "runtime/memory/rows.hpp"
@@ -20,20 +21,25 @@ std::optional<contract_violation> run_groups(const launch& work) {
   const int count = work.groups.z * work.groups.y * work.groups.x;
   std::mutex mutex;
   std::optional<failure> failed;
-  std::atomic<int> lowest = count;
+  int failed_group = count;
+  std::atomic<int> last = count;
   tbb::parallel_for(tbb::blocked_range<int>(0, count), [&](const auto& part) {
     kernel_call kernel(shared);
-    for (int number = part.begin(); number < part.end() && number < lowest; ++number) {
+    for (int number = part.begin(); number < part.end() && number < last; ++number) {
       const host_position at = position_of(number, work.groups);
       kernel.move_to(at);
       if (kernel.run()) continue;
       const std::scoped_lock lock(mutex);
-      if (number > lowest) return;
-      lowest = number;
-      failed = kernel.first_failure();
+      const failure found = kernel.first_failure();
+      // Only where the kernel names its elements can a later group have an earlier failure.
+      const auto rank = [](const failure& it, int group) { return std::pair(it.element, group); };
+      if (failed && rank(*failed, failed_group) < rank(found, number)) continue;
+      failed = found;
+      failed_group = number;
+      if (found.element < 0) last = number;
     }
   });
-  return shared.finish(failed, lowest);
+  return shared.finish(failed, failed_group);
 }
 
 }  // namespace sheen::detail::cpu

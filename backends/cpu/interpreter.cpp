@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include <sheen/detail/simd/one_lane.hpp>
@@ -38,10 +39,8 @@ template <int Row, int From> constexpr lane_loop loop_for() {
     constexpr int number = Row - first_conversion;
     constexpr opcode code = number >= type_count ? opcode::signed_convert : opcode::convert;
     return &compute_lanes<code, type_of<number % type_count>, F>;
-  } else if constexpr (simd::is_comparison(opcode(Row))) {
-    return &compute_lanes<opcode(Row), simd::natural<F>, F>;
   } else {
-    return &compute_lanes<opcode(Row), F, F>;
+    return &compute_lanes<opcode(Row), std::conditional_t<simd::is_comparison(opcode(Row)), simd::natural<F>, F>, F>;
   }
 }
 

@@ -76,25 +76,26 @@ kernel_call::kernel_call(const prepared_launch& shared)
   if (entry_ == nullptr) stepwise_.emplace(*program_, lanes);
 }
 
-// A lower lane may fail a later check. But a kernel that reads its outputs cannot run again, nor a subgroup in one
-// lane.
-failure kernel_call::first_failure() {
-  int count = lanes;
-  if (lanes > 1 && program_->needs.fewest_lanes == 1 && !program_->needs.reads_outputs) {
-    if (const int again = interpreter(*program_, 1).run(work)) {
-      outcome_ = again;
-      count = 1;
-    }
-  }
-  const auto noted = [&](std::ptrdiff_t area) {
+failure kernel_call::noted(int outcome, int count) const {
+  const auto in = [&](std::ptrdiff_t area) {
     int found = 0;
-    std::memcpy(&found, work.lane_memory + (area * count) + (sizeof found * (outcome_ % vector_abi::lane_limit)),
+    std::memcpy(&found, work.lane_memory + (area * count) + (sizeof found * (outcome % vector_abi::lane_limit)),
                 sizeof found);
     return found;
   };
-  return {.check = outcome_ / vector_abi::lane_limit,
-          .element = noted(vector_abi::noted_element),
-          .thread = noted(vector_abi::noted_thread)};
+  return {.check = outcome / vector_abi::lane_limit,
+          .element = in(vector_abi::noted_element),
+          .thread = in(vector_abi::noted_thread)};
+}
+
+// A lower lane may fail a later check. But a subgroup cannot run in one lane, and a second run may go another way if it
+// reads its outputs. An element's check depends on the inputs alone.
+failure kernel_call::first_failure() {
+  const failure found = noted(outcome_, lanes);
+  const vector_abi::requirements& needs = program_->needs;
+  if (lanes == 1 || needs.fewest_lanes > 1 || (needs.reads_outputs && found.element < 0)) return found;
+  const int again = interpreter(*program_, 1).run(work);
+  return again != 0 ? noted(again, 1) : found;
 }
 
 }  // namespace sheen::detail::cpu

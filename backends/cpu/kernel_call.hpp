@@ -82,6 +82,8 @@ class kernel_call {
                       .plane_length = static_cast<int>(first.plane_length)};
   }
 
+  [[nodiscard]] failure noted(int outcome, int count) const;
+
   const vector_abi::program* program_;
   vector_abi::entry_point entry_;
   std::size_t outputs_;

@@ -26,7 +26,7 @@ constexpr int thickness_for_each_of_reach = 16;
 constexpr int most_bands_for_each_thread = 4;
 
 // In elements. A band calls its kernels for each slab.
-constexpr int least_slab = 64;
+constexpr int least_slab = 32;
 
 // In bytes. A sweep would pad a copy of much of such a row for each row that reads it.
 constexpr std::size_t short_row_size = 1024;

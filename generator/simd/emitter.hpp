@@ -160,8 +160,10 @@ class emitter {
   [[nodiscard]] constexpr form passed(ir::type of) const { return form_of(of, needs_.most_lanes > 1); }
 
   constexpr void pass_values(int parts, int area) {
-    for (int i = 0; const int each = code_.parts[parts + i]; ++i)
+    for (int i = 0; code_.parts[parts + i]; ++i) {
+      const int each = code_.parts[parts + i];
       values_.store(values_.lane_memory, area + (8 * (1 + i)), values_.as(each, passed(at_[each].of)));
+    }
   }
 
   /// Its results are consecutive. With uniform arguments all lanes make it, so that the first has them.
@@ -176,8 +178,9 @@ class emitter {
     out_.at[calls_.back()].bits = it.is_cold ? 1 : 0;
     ++out_.hazards;
     const int first = out_.size;
-    for (int i = 0; const int each = code_.parts[at_[callee.last].parts + i]; ++i)
-      values_.load(form_of(at_[each].of, it.stride != 0), values_.lane_memory, callee.area + (8 * (1 + i)));
+    const int* results = &code_.parts[at_[callee.last].parts];
+    for (int i = 0; results[i]; ++i)
+      values_.load(form_of(at_[results[i]].of, it.stride != 0), values_.lane_memory, callee.area + (8 * (1 + i)));
     return first;
   }
 

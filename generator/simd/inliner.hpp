@@ -21,7 +21,7 @@ class inliner {
   constexpr void copy_stages(const ir::element_function& element, int rank) {
     const ir::function& whole = kernel_.function_of(element.code);
     begin_function();
-    positions_.begin_loops(rank, kernel_.windows.size() > 0);
+    positions_.begin_loops(rank, !kernel_.windows.empty());
     if (whole.has_checks) note(vector_abi::noted_element, positions_.element_number());
     const int results = copy_body(whole);
     for (const ir::output& each : element.outputs) {
