@@ -14,8 +14,8 @@ add_library(sheen::sheen ALIAS sheen)
 target_include_directories(sheen PRIVATE . ..)
 target_link_libraries(sheen
   PUBLIC sheen_generator
-  PRIVATE $<BUILD_INTERFACE:sheen_warnings> Vulkan::Vulkan GPUOpen::VulkanMemoryAllocator SPIRV-Tools TBB::tbb
-          Threads::Threads nlohmann_json::nlohmann_json)
+  PRIVATE $<BUILD_INTERFACE:sheen_warnings> Vulkan::Vulkan GPUOpen::VulkanMemoryAllocator SPIRV-Tools SPIRV-Tools-opt
+          TBB::tbb Threads::Threads nlohmann_json::nlohmann_json)
 
 # Or no function of the library could be inlined into another.
 target_compile_options(sheen PRIVATE -fno-semantic-interposition)

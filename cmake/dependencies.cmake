@@ -8,7 +8,8 @@ if(NOT SHEEN_BUILD_RUNTIME)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(Vulkan 1.3 REQUIRED)
+find_package(Vulkan 1.4.329 REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 

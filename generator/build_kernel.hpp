@@ -9,12 +9,15 @@
 #include <sheen/generator/ir/printer.hpp>
 #include <sheen/generator/lower/kernel/element_function.hpp>
 #include <sheen/generator/lower/kernel/workgroup_function.hpp>
+#include <sheen/generator/passes/estimate_work.hpp>
 #include <sheen/generator/passes/passes.hpp>
+#include <sheen/generator/passes/reconvergence.hpp>
 #include <sheen/generator/schedule/kernel/entry_point.hpp>
 #include <sheen/generator/simd/emitter.hpp>
 #include <sheen/generator/source/diagnostics.hpp>
 #include <sheen/generator/spirv/emitter.hpp>
 #include <sheen/generator/spirv/word_accesses.hpp>
+#include <sheen/generator/spirv/wrapping_counters.hpp>
 
 namespace sheen::generator {
 
@@ -22,6 +25,7 @@ struct build_options {
   int inline_table_words =
       512;  ///< So much of the constants may lie in the module, if they are subscripted at run time.
   bool has_table_buffer = false;
+  bool is_in_chain = true;
   bool keeps_ir = false;
   bool has_module = true, has_vectors = true;
   int cheap_cost = 0;  ///< A pure function of one array gets no module if it has at most so many instructions.
@@ -43,7 +47,6 @@ class kernel_builder final : ir::source_map {
   constexpr kernel_builder(program& tree, source_index& texts, const build_options& options, built_kernel& made)
       : tree_(tree), texts_(texts), options_(options), made_(made) {
     tree.current = {};
-    out_.may_print = tree.has_prints;
     code_.data = &tree.data[0];
   }
 
@@ -53,7 +56,8 @@ class kernel_builder final : ir::source_map {
     fused.rank = wanted.rank;
     lower::element_lowering(store_, texts_, wanted, made_.record).lower(kernel_.name, fused.element, fused.producer);
     watcher_.after("lowering", code_);
-    passes::run_passes(out_, false, watcher_);
+    passes::run_passes(out_, {.may_have_alarm = options_.is_in_chain}, watcher_);
+    heeds_alarm_ = options_.is_in_chain && passes::heeds_alarm(out_);
 
     const ir::function& element = code_.functions.back();
     const bool is_pure =
@@ -63,6 +67,7 @@ class kernel_builder final : ir::source_map {
 
     const position whole = tree_.functions[wanted.nodes.back().function].where;
     if (!options_.has_module) return finish(whole);
+    estimate_work();
     if (!schedule::hoist_taps(out_, fused))
       refuse(whole, "this window's producer cannot be computed again for each neighbour", "store it");
     watcher_.after("hoist_taps", code_);
@@ -90,7 +95,10 @@ class kernel_builder final : ir::source_map {
     lowered.lower();
     const writers written_by = lowered.output_writers();
     watcher_.after("lowering", code_);
-    passes::run_passes(out_, true, watcher_);
+    const bool is_checked =
+        tree_.functions[wanted.call.function].checks == checking::inherited || tree_.options.is_checked;
+    passes::run_passes(out_, {true, is_checked, options_.is_in_chain}, watcher_);
+    heeds_alarm_ = options_.is_in_chain && passes::heeds_alarm(out_);
     if (options_.has_vectors) simd::emitter(out_, *this, made_.vectors).write_workgroup();
     keep_ir();
 
@@ -98,11 +106,14 @@ class kernel_builder final : ir::source_map {
     kernel_.group_size = code_.threads.size();
     kernel_.workgroup = {true, tree_.first_subgroup_loop != 0, lowered.group.uses_atomics,
                          lowered.tells_groups_apart() ? written_by : writers::threads};
+    const ir::value apart = code_.threads.lane ? passes::reconvergence_search(code_).run() : ir::value{};
+    estimate_work();
     write_module(whole);
     add_shared_sizes();
     // A loop in Sheen's own headers would not tell the user where to look.
     const bool is_own = tree_.first_subgroup_loop && texts_.origin_at(tree_.first_subgroup_loop) == origin::sheen;
     add_feature(device_feature::subgroups, is_own ? whole : tree_.first_subgroup_loop);
+    if (apart) add_feature(device_feature::reconvergence, code_.at[apart].where ? code_.at[apart].where : whole);
     add_feature(device_feature::int64_atomics, lowered.group.first_long_atomic);
     add_feature(device_feature::shared_int64_atomics, lowered.group.first_shared_long_atomic);
     finish(whole);
@@ -123,8 +134,12 @@ class kernel_builder final : ir::source_map {
 
   constexpr void begin(std::string_view name, std::uint32_t header_size) {
     kernel_.name = made_.record.add_text(name);
-    out_.block.begin(header_size, tree_.has_checks || tree_.options.is_checked || tree_.has_prints,
-                     options_.has_table_buffer);
+    out_.block.begin(header_size, options_.has_table_buffer);
+  }
+
+  constexpr void estimate_work() {
+    const passes::work_estimate estimate(code_, kernel_.workgroup.is_workgroup_kernel);
+    for (const std::uint32_t word : estimate.formula) work_.push(word);
   }
 
   constexpr void keep_ir() {
@@ -133,6 +148,9 @@ class kernel_builder final : ir::source_map {
 
   /// `whole` is blamed for a feature that no one line needs.
   constexpr void write_module(position whole) {
+    if (heeds_alarm_) passes::heed_alarm(out_);
+    spirv::stand_ins(out_).run();
+    spirv::wrapping_counters(code_).run();
     spirv::word_accesses accesses(out_, kernel_.workgroup.is_workgroup_kernel, options_.inline_table_words);
     accesses.run();
     watcher_.after("word_accesses", code_);
@@ -141,11 +159,14 @@ class kernel_builder final : ir::source_map {
     spirv::emitter writer(out_, *this, static_cast<int>(kernel_.group_size));
     kernel_.words =
         writer.write(!kernel_.workgroup.is_workgroup_kernel || kernel_.workgroup.uses_subgroups, made_.record);
-    if (writer.integers.is_declared)
-      add_feature(device_feature::int64, writer.integers.first ? writer.integers.first : whole);
     if (writer.floats.is_declared)
       add_feature(device_feature::float64, writer.floats.first ? writer.floats.first : whole);
-
+    // Second, because the functions of a `double` bring these in.
+    if (writer.integers.is_declared)
+      add_feature(device_feature::int64, writer.integers.first ? writer.integers.first : whole);
+    const std::span<std::uint32_t> work = made_.record.add_words(work_.size());
+    for (int i = 0; i < work_.size(); ++i) work[i] = work_[i];
+    kernel_.work = work;
     if (accesses.buffered_words == 0) return;
     const std::span<std::uint32_t> tables = made_.record.add_words(accesses.buffered_words);
     std::uint32_t* to = tables.data();
@@ -170,8 +191,9 @@ class kernel_builder final : ir::source_map {
   }
 
   constexpr void finish(position whole) {
-    const list<check_site> checks = store_.checks.describe_checks(texts_, whole, made_.record);
-    const list<print_site> prints = store_.checks.describe_prints(tree_, made_.record);
+    const list<check_site> checks = store_.checks.describe_checks(out_.check_sites, texts_, whole, made_.record);
+    const list<print_site> prints =
+        out_.may_print ? store_.checks.describe_prints(tree_, made_.record) : list<print_site>();
     const list<kernel_parameter>& parameters = out_.block.parameters;
     const bool has_several_outputs = parameters.size() > 1 && parameters[1].kind == parameter_kind::output;
     kernel_.convention =
@@ -186,7 +208,8 @@ class kernel_builder final : ir::source_map {
     kernel_.report = {{checks.begin(), checks.end()},
                       {prints.begin(), prints.end()},
                       out_.block.report_offset,
-                      out_.block.report_offset != 0 ? out_.records_offset() : 0};
+                      out_.report_size() != 0 ? out_.records_offset() : 0,
+                      out_.block.alarm_offset};
     made_.record.finish(kernel_);
     made_.module_size = static_cast<int>(kernel_.words.size());
     made_.parameter_count = parameters.size();
@@ -206,6 +229,8 @@ class kernel_builder final : ir::source_map {
   lower::memory store_{tree_, out_};
   kernel_description kernel_;
   list<feature_use> features_;
+  list<std::uint32_t> work_;
+  bool heeds_alarm_ = false;
 };
 
 /// Throws `refusal`, leaving the tree's `current` at the function to blame, or `pool_exhausted`.

@@ -21,6 +21,14 @@ struct fast_math_mark {};
 /// The type of `sheen::checked`.
 struct checked_mark {};
 
+/// On a function: whether its subscripts and its divisions of integers are checked, with those of all that it calls.
+enum class checking : std::uint8_t {
+  inherited,
+  on,
+  off,
+  trusted,  ///< Off in Sheen's own code, and on again in the user's functions and function objects.
+};
+
 /// On a stage, a kernel or a function that they call: so many calls of a recursive function can be under way at once.
 struct recursion_depth {
   int calls;
@@ -36,10 +44,16 @@ struct fast_instruction {
   math_function which;
 };
 
+/// On a function: a back end may put this one in its place, if the device gives the same bits.
+struct exact_instruction {
+  math_function which;
+};
+
 /// On a function: the generator emits it itself.
 enum class intrinsic : std::uint8_t {
   none,
   bit_cast,     ///< Between types of one size.
+  subscript,    ///< Checks an index against a size, and gives it as an `int`.
   window_read,  ///< A window's subscript: one `int` for each axis, giving `const T&`.
   load_block,   ///< Of 4, 8 or 16 bytes, from a pointer that is aligned to that.
   store_block,

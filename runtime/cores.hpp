@@ -15,7 +15,11 @@ inline int core_count() {
 }
 
 inline device_info processor_info() {
-  return {.id = "cpu", .name = "CPU, " + counted(core_count(), "thread"), .kind = device_kind::cpu};
+  return {.id = "cpu",
+          .name = "CPU, " + counted(core_count(), "thread"),
+          .kind = device_kind::cpu,
+          .keeps_float_subnormals = true,
+          .keeps_double_subnormals = true};
 }
 
 }  // namespace sheen::detail

@@ -31,14 +31,8 @@ class checked_backend final : public backend {
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override { return host_->upload(from, size); }
 
   void dispatch(const launch& work) override {
-    if (work.kernel->host_group == nullptr) {
-      host_->dispatch(work);
-    } else if (!inherits_violation(work)) {
-      interpreter::interpret(work, subgroup_size_);
-    }
+    if (!inherits_violation(work)) interpreter::interpret(work, subgroup_size_);
   }
-
-  [[nodiscard]] bool takes_planes(const launch& work) const override { return host_->takes_planes(work); }
   [[nodiscard]] bool is_gpu() const override { return true; }
   void submit() override {}
   void finish() override {}

@@ -36,8 +36,6 @@ std::optional<contract_violation> prepared_launch::finish(const std::optional<fa
   const kernel_abi::kernel_description& kernel = work->kernel->describe();
   print_messages(report_, kernel);
   if (!failed) return std::nullopt;
-  if (failed->check == vector_abi::window_check)
-    throw error("sheen: a window of kernel '" + std::string(kernel.name) + "' is read at an offset beyond its radius");
   contract_violation::place where;
   if (failed->element >= 0) {
     where.element = failed->element;
@@ -51,7 +49,6 @@ std::optional<contract_violation> prepared_launch::finish(const std::optional<fa
 kernel_call::kernel_call(const prepared_launch& shared)
     : lanes(shared.program.lanes()),
       program_(&shared.program),
-      entry_(program_->entry),
       outputs_(shared.work->outputs.size()),
       arrays_(shared.arrays_) {
   const vector_abi::requirements& needs = program_->needs;
@@ -73,7 +70,7 @@ kernel_call::kernel_call(const prepared_launch& shared)
           .row_length = 0,
           .ahead = std::bit_cast<std::uintptr_t>(start),
           .ahead_step = 0};
-  if (entry_ == nullptr) stepwise_.emplace(*program_, lanes);
+  if (program_->entry == nullptr) stepwise_.emplace(*program_, lanes);
 }
 
 failure kernel_call::noted(int outcome, int count) const {

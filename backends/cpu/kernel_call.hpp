@@ -1,6 +1,7 @@
 // Calls a launch's vector program.
 #pragma once
 
+#include <cfenv>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -44,13 +45,28 @@ class prepared_launch {
   mutable std::vector<std::byte> report_;  ///< Threads add to it atomically.
 };
 
+/// While it lives, the thread rounds to nearest and keeps subnormals, whatever its program has set.
+class standard_arithmetic {
+ public:
+  standard_arithmetic() {
+    std::fegetenv(&outer_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  standard_arithmetic(const standard_arithmetic&) = delete;
+  standard_arithmetic& operator=(const standard_arithmetic&) = delete;
+  ~standard_arithmetic() { std::fesetenv(&outer_); }
+
+ private:
+  std::fenv_t outer_{};
+};
+
 /// One thread's.
 class kernel_call {
  public:
   explicit kernel_call(const prepared_launch& shared);
 
   /// Whether every check held.
-  [[nodiscard]] bool run() { return (outcome_ = entry_ != nullptr ? entry_(work) : stepwise_->run(work)) == 0; }
+  [[nodiscard]] bool run() { return (outcome_ = !stepwise_ ? program_->entry(work) : stepwise_->run(work)) == 0; }
 
   /// After a run in which one did not: the failure that a plain loop would have come to first.
   [[nodiscard]] failure first_failure();
@@ -85,7 +101,7 @@ class kernel_call {
   [[nodiscard]] failure noted(int outcome, int count) const;
 
   const vector_abi::program* program_;
-  vector_abi::entry_point entry_;
+  standard_arithmetic arithmetic_;
   std::size_t outputs_;
   std::vector<vector_abi::array_view> arrays_;
   std::optional<host_block> memory_;

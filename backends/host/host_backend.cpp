@@ -9,7 +9,12 @@ namespace {
 
 class host_backend final : public processor_backend {
  public:
-  host_backend() : processor_backend({.id = "host", .name = "The host compiler's build", .kind = device_kind::cpu}) {}
+  host_backend()
+      : processor_backend({.id = "host",
+                           .name = "The host compiler's build",
+                           .kind = device_kind::cpu,
+                           .keeps_float_subnormals = true,
+                           .keeps_double_subnormals = true}) {}
 
   [[nodiscard]] bool takes_planes(const launch& /*work*/) const override { return false; }
 

@@ -104,16 +104,39 @@ void read_properties(adapter& found) {
       chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize, kernel_abi::buffer_size_limit);
 
   const auto& floats = chain.get<vk::PhysicalDeviceVulkan12Properties>();
-  found.floats = {
+  found.controls = {
       .preserves_specials = {floats.shaderSignedZeroInfNanPreserveFloat32 != 0,
                              floats.shaderSignedZeroInfNanPreserveFloat64 != 0},
       .rounds_to_even = {floats.shaderRoundingModeRTEFloat32 != 0, floats.shaderRoundingModeRTEFloat64 != 0},
+      .keeps_subnormals = {floats.shaderDenormPreserveFloat32 != 0, floats.shaderDenormPreserveFloat64 != 0},
       .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone,
-      .prefers_modes = found.is_lavapipe};
+      .prefers_modes = found.is_lavapipe,
+      .is_exact = found.is_lavapipe};
+  found.info.keeps_float_subnormals = found.controls.keeps_subnormals.float32;
+  found.info.keeps_double_subnormals = found.controls.keeps_subnormals.float64;
 }
 
 template <class Properties> Properties properties_of(const adapter& found) {
   return found.physical.getProperties2<vk::PhysicalDeviceProperties2, Properties>().template get<Properties>();
+}
+
+/// None is set if the extension is missing.
+template <class Features>
+Features features_of(const adapter& found, const extension_list& extensions, const char* name) {
+  if (!lists(extensions, name)) return {};
+  return found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().template get<Features>();
+}
+
+void read_promises(adapter& found, const extension_list& extensions) {
+  const auto fma =
+      features_of<vk::PhysicalDeviceShaderFmaFeaturesKHR>(found, extensions, VK_KHR_SHADER_FMA_EXTENSION_NAME);
+  found.controls.fuses = {.float32 = fma.shaderFmaFloat32 != 0, .float64 = fma.shaderFmaFloat64 != 0};
+  found.controls.uniform_subgroups = features_of<vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>(
+                                         found, extensions, VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME)
+                                         .shaderSubgroupUniformControlFlow != 0;
+  found.controls.maximal_reconvergence = features_of<vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR>(
+                                             found, extensions, VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME)
+                                             .shaderMaximalReconvergence != 0;
 }
 
 void read_extensions(adapter& found, const extension_list& extensions) {
@@ -133,11 +156,10 @@ void read_extensions(adapter& found, const extension_list& extensions) {
           properties_of<vk::PhysicalDeviceExternalMemoryHostPropertiesEXT>(found).minImportedHostPointerAlignment;
     }
   }
-  if (!lists(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) return;
-  using control = vk::PhysicalDeviceSubgroupSizeControlFeatures;
-  const auto features = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, control>();
+  const auto control = features_of<vk::PhysicalDeviceSubgroupSizeControlFeatures>(
+      found, extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
   const vk::SubgroupFeatureFlags needed = vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eShuffle;
-  if (features.get<control>().computeFullSubgroups != 0 && (found.subgroup_operations & needed) == needed) {
+  if (control.computeFullSubgroups != 0 && (found.subgroup_operations & needed) == needed) {
     found.subgroup_size = found.lanes;
   }
 }
@@ -174,6 +196,12 @@ void read_memory(adapter& found, const extension_list& extensions) {
   found.memory_budget = budget_of(found.physical, extensions, shared_heap.value_or(device_heap));
 }
 
+bool ends_loops_early(const vk::raii::PhysicalDevice& physical) {
+  const auto chain = physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan12Properties>();
+  return chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID == vk::DriverId::eMesaLlvmpipe &&
+         chain.get<vk::PhysicalDeviceProperties2>().properties.driverVersion < vk::makeApiVersion(0, 24, 1, 0);
+}
+
 adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
   const vk::PhysicalDeviceProperties properties = physical.getProperties();
   adapter found{.physical = std::move(physical),
@@ -183,7 +211,7 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
                 .lacks = {},
                 .queues = {},
                 .families = {},
-                .floats = {}};
+                .controls = {}};
   if (properties.apiVersion < api_version) {
     found.lacks = "Vulkan 1.2";
     return found;
@@ -196,11 +224,14 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
     found.lacks = "the feature bufferDeviceAddress";
   } else if (chain.get<vk::PhysicalDeviceVulkan12Features>().timelineSemaphore == 0) {
     found.lacks = "the feature timelineSemaphore";
+  } else if (ends_loops_early(found.physical)) {
+    found.lacks = "loops of more than 65535 trips, which it would end early without a word; use Mesa 24.1 or later";
   } else {
     found.queues = {*queue};
     found.families = {queue->family};
     found.int64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderInt64 != 0;
     found.float64 = chain.get<vk::PhysicalDeviceFeatures2>().features.shaderFloat64 != 0;
+    found.robust_access = chain.get<vk::PhysicalDeviceFeatures2>().features.robustBufferAccess != 0;
     found.int64_atomics = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderBufferInt64Atomics != 0;
     found.shared_int64_atomics = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderSharedInt64Atomics != 0;
     found.wide_subgroup_operations = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderSubgroupExtendedTypes != 0;
@@ -208,6 +239,7 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
     const extension_list extensions = found.physical.enumerateDeviceExtensionProperties();
     read_properties(found);
     read_extensions(found, extensions);
+    read_promises(found, extensions);
     read_memory(found, extensions);
     if (!found.shares_memory) add_copying_queues(found);
   }
@@ -223,6 +255,7 @@ bool adapter::has(kernel_abi::device_feature feature) const {
     case kernel_abi::device_feature::subgroups: return subgroup_size != 0;
     case kernel_abi::device_feature::int64_atomics: return int64_atomics;
     case kernel_abi::device_feature::shared_int64_atomics: return shared_int64_atomics;
+    case kernel_abi::device_feature::reconvergence: return controls.uniform_subgroups || controls.maximal_reconvergence;
   }
   return false;
 }
@@ -275,18 +308,33 @@ vk::raii::Device create_device(const adapter& chosen) {
   }
   std::vector<const char*> extensions;
   if (chosen.portability_subset) extensions.push_back(portability_subset);
-  if (chosen.subgroup_size != 0) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
   if (chosen.import_alignment != 0) extensions.push_back(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
+  const module_controls& controls = chosen.controls;
   vk::PhysicalDeviceSubgroupSizeControlFeatures subgroups{.computeFullSubgroups = vk::True};
+  vk::PhysicalDeviceShaderFmaFeaturesKHR fma{.shaderFmaFloat32 = controls.fuses.float32 ? vk::True : vk::False,
+                                             .shaderFmaFloat64 = controls.fuses.float64 ? vk::True : vk::False};
+  vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniform{.shaderSubgroupUniformControlFlow = vk::True};
+  vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR maximal{.shaderMaximalReconvergence = vk::True};
+  void* chain = nullptr;
+  const auto enable = [&](bool is_there, auto& features, const char* extension) {
+    if (!is_there) return;
+    features.pNext = std::exchange(chain, &features);
+    extensions.push_back(extension);
+  };
+  enable(chosen.subgroup_size != 0, subgroups, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+  enable(controls.fuses.float32 || controls.fuses.float64, fma, VK_KHR_SHADER_FMA_EXTENSION_NAME);
+  enable(controls.uniform_subgroups, uniform, VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME);
+  enable(controls.maximal_reconvergence, maximal, VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME);
   const vk::PhysicalDeviceVulkan12Features required{
-      .pNext = chosen.subgroup_size != 0 ? &subgroups : nullptr,
+      .pNext = chain,
       .shaderBufferInt64Atomics = chosen.int64_atomics ? vk::True : vk::False,
       .shaderSharedInt64Atomics = chosen.shared_int64_atomics ? vk::True : vk::False,
       .shaderSubgroupExtendedTypes = chosen.wide_subgroup_operations ? vk::True : vk::False,
       .hostQueryReset = chosen.host_query_reset ? vk::True : vk::False,
       .timelineSemaphore = vk::True,
       .bufferDeviceAddress = vk::True};
-  const vk::PhysicalDeviceFeatures optional{.shaderFloat64 = chosen.float64 ? vk::True : vk::False,
+  const vk::PhysicalDeviceFeatures optional{.robustBufferAccess = chosen.robust_access ? vk::True : vk::False,
+                                            .shaderFloat64 = chosen.float64 ? vk::True : vk::False,
                                             .shaderInt64 = chosen.int64 ? vk::True : vk::False};
   return {chosen.physical, vk::DeviceCreateInfo{.pNext = &required,
                                                 .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),

@@ -46,9 +46,10 @@ struct adapter {
   std::uint32_t lanes = 0;          ///< The same, whatever they can have.
   vk::SubgroupFeatureFlags subgroup_operations = {};
   bool wide_subgroup_operations = false;  ///< On 64-bit integers.
+  bool robust_access = false;
   bool host_query_reset = false;
   bool is_lavapipe = false;
-  float_controls floats;
+  module_controls controls;
   float timestamp_period = 0;
   std::string identity = {};  ///< Of the model and the driver's build, which what the driver compiles depends on.
 

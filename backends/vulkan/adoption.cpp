@@ -51,7 +51,14 @@ void keep_enabled_features(adapter& found, const VkDeviceCreateInfo& settings) {
   found.wide_subgroup_operations =
       (all.shaderSubgroupExtendedTypes |
        enabled_in<vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures>(settings).shaderSubgroupExtendedTypes) != 0;
+  found.robust_access = basic.robustBufferAccess != 0;
   found.host_query_reset = false;
+  const auto fma = enabled_in<vk::PhysicalDeviceShaderFmaFeaturesKHR>(settings);
+  found.controls.fuses = {.float32 = fma.shaderFmaFloat32 != 0, .float64 = fma.shaderFmaFloat64 != 0};
+  found.controls.uniform_subgroups = enabled_in<vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>(settings)
+                                         .shaderSubgroupUniformControlFlow != 0;
+  found.controls.maximal_reconvergence =
+      enabled_in<vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR>(settings).shaderMaximalReconvergence != 0;
   if ((enabled_in<vk::PhysicalDeviceVulkan13Features>(settings).computeFullSubgroups |
        enabled_in<vk::PhysicalDeviceSubgroupSizeControlFeatures>(settings).computeFullSubgroups) == 0) {
     found.subgroup_size = 0;

@@ -36,7 +36,7 @@ class clamped_reads : public module_rewriter {
     instruction address, load;
   };
 
-  /// A buffer, seen as an array that starts at item `first` of it, if there is one.
+  /// A buffer as an array, or its item `first`.
   struct view {
     std::uint32_t start = 0, size = 0, first = 0;
     bool is_block = false;  ///< It holds the arguments.
@@ -50,6 +50,7 @@ class clamped_reads : public module_rewriter {
         block_words_[it[2]] = {.number = constants_[it[5]], .address = it, .load = {}};
       if (const auto found = views_.find(it[3]); found != views_.end()) return subscript(it, found->second);
     }
+    if (opcode == OpPtrAccessChain && views_.contains(it[3])) return step(it, views_[it[3]]);
     words.append_range(it);
     note_declaration(it);
     if (opcode == OpLoad && block_words_.contains(it[3])) {
@@ -57,8 +58,7 @@ class clamped_reads : public module_rewriter {
     } else if (opcode == OpCompositeConstruct && it.size() == 5 && block_words_.contains(it[3])) {
       note_address(it[2], block_words_[it[3]]);
     } else if (opcode == OpBitcast && views_.contains(it[3]) && strides_.contains(it[1])) {
-      view& made = views_[it[2]] = views_[it[3]];
-      if (made.first == 0) made.start = it[2];
+      (views_[it[2]] = views_[it[3]]).start = it[2];
       strides_[it[2]] = strides_[it[1]];
     }
   }
@@ -115,19 +115,24 @@ class clamped_reads : public module_rewriter {
     return made;
   }
 
-  // The item after the last is safe too, because of a buffer's spare bytes.
   void subscript(instruction it, view whole) {
-    if (const auto known = constants_.find(it[5]); known != constants_.end() && whole.is_block && whole.first == 0)
+    if (const auto known = constants_.find(it[5]); known != constants_.end() && whole.is_block)
       block_words_[it[2]] = {.number = known->second, .address = it, .load = {}};
-    if (whole.first == 0) views_[it[2]] = {.start = whole.start, .size = whole.size, .first = it[5]};
-    if (!loaded_.contains(it[2]) || block_words_.contains(it[2])) return words.append_range(it);
+    views_[it[2]] = {.start = whole.start, .size = whole.size, .first = it[5]};
+    loaded_.contains(it[2]) && !block_words_.contains(it[2]) ? clamp(it, whole, it[5]) : words.append_range(it);
+  }
 
-    const std::uint32_t index = whole.first == 0 ? it[5] : compute(OpIAdd, whole.first, it[5]);
-    const std::uint32_t shift = constant(std::countr_zero(strides_.at(it[3])));
+  void step(instruction it, view from) {
+    loaded_.contains(it[2]) ? clamp(it, from, compute(OpIAdd, from.first, it[4])) : words.append_range(it);
+  }
+
+  // The item after the last is safe too, because of a buffer's spare bytes.
+  void clamp(instruction it, view whole, std::uint32_t index) {
+    const std::uint32_t shift = constant(std::countr_zero(strides_.at(whole.start)));
     const std::uint32_t count = compute(OpShiftRightLogical, whole.size, shift);
     const std::uint32_t clamped = new_id();
     emit(OpExtInst, {word_, clamped, extended_set_, GLSLstd450UMin, index, count});
-    emit(OpAccessChain, {it[1], it[2], whole.start, it[4], clamped});
+    emit(OpAccessChain, {it[1], it[2], whole.start, constant(0), clamped});
   }
 
   std::uint32_t constant(std::size_t value) {

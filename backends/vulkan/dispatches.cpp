@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include "vulkan/timeline.hpp"
-
 namespace sheen::detail::vulkan {
 
 std::vector<dispatch_part> split_launch(const kernel_abi::kernel_description& kernel, const launch& work,
-                                        std::uint32_t group_size, invocation_shape shape, const group_triple& limits) {
+                                        std::uint32_t group_size, invocation_shape shape, double instructions,
+                                        const adapter& device) {
+  // So many run at once, and fewer would end no sooner.
+  constexpr double fewest_groups = 32;
   const std::uint64_t each = std::uint64_t{group_size} * shape.elements();
   const group_triple all =
       kernel.workgroup.is_workgroup_kernel
@@ -16,10 +17,12 @@ std::vector<dispatch_part> split_launch(const kernel_abi::kernel_description& ke
           : group_triple{static_cast<std::uint32_t>((invocation_count(work, shape) + group_size - 1) / group_size), 1,
                          1};
   group_triple most{};
-  std::uint64_t room = timeline::elements_in_a_batch / each;
+  const double load = static_cast<double>(each) *
+                      std::max(1.0 / elements_in_a_batch, instructions / instructions_in_a_batch(device.info.kind));
+  auto room = static_cast<std::uint64_t>(std::max(1 / load, fewest_groups));
   for (std::size_t axis = 0; axis < most.size(); ++axis) {
     most[axis] = static_cast<std::uint32_t>(
-        std::clamp<std::uint64_t>(std::min<std::uint64_t>(room, all[axis]), 1, limits[axis]));
+        std::clamp<std::uint64_t>(std::min<std::uint64_t>(room, all[axis]), 1, device.max_group_count[axis]));
     room /= most[axis];
   }
   std::vector<dispatch_part> parts;
@@ -28,7 +31,12 @@ std::vector<dispatch_part> split_launch(const kernel_abi::kernel_description& ke
       for (std::uint32_t x = 0; x < all[0]; x += most[0]) {
         const group_triple count{std::min(most[0], all[0] - x), std::min(most[1], all[1] - y),
                                  std::min(most[2], all[2] - z)};
-        parts.push_back({.first = {x, y, z}, .count = count, .elements = each * count[0] * count[1] * count[2]});
+        const std::uint64_t groups = std::uint64_t{count[0]} * count[1] * count[2];
+        // A part that leaves no room for another group ends its batch.
+        parts.push_back({.first = {x, y, z},
+                         .count = count,
+                         .elements = each * groups,
+                         .load = load * (static_cast<double>(groups) + 0.999)});
       }
     }
   }

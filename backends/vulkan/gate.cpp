@@ -9,17 +9,19 @@
 namespace sheen::detail::vulkan {
 namespace {
 
-// `%status` is a `launch_status` and the first word of the report after it.
+static_assert(kernel_abi::alarm_words == 16 && offsetof(gate_ticket, groups) == 68);
+
+// `%bits` is an alarm or a ticket.
 constexpr const char* gate_text = R"(
   OpCapability Shader
   OpCapability PhysicalStorageBufferAddresses
   OpMemoryModel PhysicalStorageBuffer64 GLSL450
   OpEntryPoint GLCompute %main "main" %arguments
   OpExecutionMode %main LocalSize 1 1 1
-  OpDecorate %status Block
-  OpMemberDecorate %status 0 Offset 0
-  OpMemberDecorate %status 1 Offset 12
-  OpMemberDecorate %status 2 Offset 16
+  OpDecorate %words ArrayStride 4
+  OpDecorate %bits Block
+  OpMemberDecorate %bits 0 Offset 4
+  OpMemberDecorate %bits 1 Offset 68
   OpDecorate %block Block
   OpMemberDecorate %block 0 Offset 0
   OpMemberDecorate %block 1 Offset 8
@@ -29,42 +31,51 @@ constexpr const char* gate_text = R"(
   %procedure = OpTypeFunction %void
   %bool = OpTypeBool
   %word = OpTypeInt 32 0
+  %zero = OpConstant %word 0
+  %one = OpConstant %word 1
+  %length = OpConstant %word 16
   %address = OpTypeVector %word 2
   %counts = OpTypeVector %word 3
-  %status = OpTypeStruct %counts %word %word
+  %words = OpTypeArray %word %length
+  %bits = OpTypeStruct %words %counts
   %block = OpTypeStruct %address %address %counts
   %to_block = OpTypePointer PushConstant %block
-  %to_status = OpTypePointer PhysicalStorageBuffer %status
+  %to_bits = OpTypePointer PhysicalStorageBuffer %bits
   %to_counts = OpTypePointer PhysicalStorageBuffer %counts
   %to_word = OpTypePointer PhysicalStorageBuffer %word
-  %groups_member = OpConstant %word 0
-  %skipped_member = OpConstant %word 1
-  %failed_member = OpConstant %word 2
-  %zero = OpConstantNull %word
   %no_groups = OpConstantNull %counts
   %arguments = OpVariable %to_block PushConstant
 
   %main = OpFunction %void None %procedure
   %start = OpLabel
   %given = OpLoad %block %arguments
-  %earlier_address = OpCompositeExtract %address %given 0
-  %own_address = OpCompositeExtract %address %given 1
+  %alarm_address = OpCompositeExtract %address %given 0
+  %ticket_address = OpCompositeExtract %address %given 1
   %wanted = OpCompositeExtract %counts %given 2
-  %earlier = OpBitcast %to_status %earlier_address
-  %own = OpBitcast %to_status %own_address
-  %to_failed = OpAccessChain %to_word %earlier %failed_member
-  %to_skipped = OpAccessChain %to_word %earlier %skipped_member
-  %to_own_skipped = OpAccessChain %to_word %own %skipped_member
-  %to_groups = OpAccessChain %to_counts %own %groups_member
+  %alarm = OpBitcast %to_bits %alarm_address
+  %ticket = OpBitcast %to_bits %ticket_address
+  OpBranch %loop
+
+  %loop = OpLabel
+  %at = OpPhi %word %zero %start %next %loop
+  %earlier = OpPhi %word %zero %start %stops %loop
+  %to_failed = OpAccessChain %to_word %alarm %zero %at
+  %to_unrelated = OpAccessChain %to_word %ticket %zero %at
   %failed = OpLoad %word %to_failed Aligned 4
-  %skipped = OpLoad %word %to_skipped Aligned 4
-  %own_skipped = OpLoad %word %to_own_skipped Aligned 4
-  %either = OpBitwiseOr %word %failed %skipped
-  %any = OpBitwiseOr %word %either %own_skipped
-  %runs = OpIEqual %bool %any %zero
+  %unrelated = OpLoad %word %to_unrelated Aligned 4
+  %related = OpNot %word %unrelated
+  %both = OpBitwiseAnd %word %failed %related
+  %stops = OpBitwiseOr %word %earlier %both
+  %next = OpIAdd %word %at %one
+  %goes_on = OpULessThan %bool %next %length
+  OpLoopMerge %end %loop None
+  OpBranchConditional %goes_on %loop %end
+
+  %end = OpLabel
+  %runs = OpIEqual %bool %stops %zero
   %groups = OpSelect %counts %runs %wanted %no_groups
-  OpStore %to_own_skipped %any Aligned 4
-  OpStore %to_groups %groups Aligned 16
+  %to_groups = OpAccessChain %to_counts %ticket %one
+  OpStore %to_groups %groups Aligned 4
   OpReturn
   OpFunctionEnd
 )";

@@ -44,11 +44,15 @@ class command_target : public shader_backend {
   virtual void run(prepared_launch& prepared, const launch& work) = 0;
 };
 
-/// Both are as gate.hpp says.
+/// Where a launch reports, and learns of the failures before it.
 struct launch_guard {
-  block* status = nullptr;           ///< Null if the launch has nothing to report, and nothing in doubt.
-  std::vector<block*> doubted = {};  ///< The statuses of the launches whose failure must stop it.
+  block* reports = nullptr;  ///< Null if it needs neither.
+  std::size_t offset = 0;    ///< Of its report there, which its ticket follows.
+  block* alarm = nullptr;
 };
+
+/// The room for a launch's report and its ticket.
+std::size_t slot_size(const kernel_abi::kernel_description& kernel);
 
 /// A launch that the device can run. Its constructors throw `error` for any other.
 class prepared_launch {
@@ -59,12 +63,16 @@ class prepared_launch {
   /// Times it on the device with each size of group, if that is wanted and the launch lends itself to it.
   void tune();
 
+  /// Whether it must be stopped by something other than itself, if what it reads may be a failure's.
+  [[nodiscard]] bool needs_gate() const { return needs_gate_; }
+
   void enqueue(const launch_guard& guard);
 
  private:
   void find_blocks();
-  void add(dispatch_command dispatch, std::uint64_t elements, const launch_guard& guard);
-  void add_kernel(dispatch_command dispatch, std::uint64_t elements, const launch_guard& guard);
+  void add_shader(const launch_guard& guard);
+  void add_kernel(dispatch_command dispatch, std::uint64_t elements, double load);
+  void set_guard(const launch_guard& guard);
   [[nodiscard]] dispatch_command dispatch_of(const kernel_pipeline& pipeline, const group_triple& groups) const;
   double time_of(const kernel_pipeline& pipeline, std::uint32_t invocations);
 
@@ -79,6 +87,7 @@ class prepared_launch {
   std::optional<argument_block> arguments_;
 
   std::optional<dispatch_command> shader_;
+  bool needs_gate_ = false;
 };
 
 }  // namespace sheen::detail::vulkan

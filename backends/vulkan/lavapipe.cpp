@@ -110,7 +110,8 @@ class lavapipe_adaptation : public module_rewriter {
       emit(opcode, {long_word_, 64, 0});
       emit(spv::Op::OpTypeVector, {long_pair_ = new_id(), long_word_, 2});
     }
-    if (opcode == spv::Op::OpAccessChain && held_as_.contains(it[1])) addresses_[it[2]] = held_as_[it[1]];
+    if ((opcode == spv::Op::OpAccessChain || opcode == spv::Op::OpPtrAccessChain) && held_as_.contains(it[1]))
+      addresses_[it[2]] = held_as_[it[1]];
 
     if (opcode == spv::Op::OpTypeRuntimeArray && widths_.contains(it[2])) {
       emit(opcode, {it[1], widened(it[2])});

@@ -60,11 +60,12 @@ block::block(VmaAllocator allocator, const vk::raii::Device& device, queues& wor
       .queueFamilyIndexCount = static_cast<std::uint32_t>(families.size()),
       .pQueueFamilyIndices = families.data()};
   VmaAllocationCreateInfo request{};
-  request.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE;
-  if (where == placement::host) {
-    request.usage = VMA_MEMORY_USAGE_UNKNOWN;
+  // A mere preference would let the allocator fall back on the host's memory.
+  request.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  if (where != placement::device) {
     request.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
     request.requiredFlags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    if (where == placement::coherent) request.requiredFlags |= VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     request.preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
   }
   VmaAllocationInfo granted{};
@@ -142,8 +143,9 @@ memory::lease memory::take(placement where, std::size_t size, std::optional<lane
                 std::to_string(limit - kernel_abi::buffer_alignment) + " on device '" + adapter_->info.name + "'");
   }
   const std::size_t capacity = std::min<std::uint64_t>(pooled_capacity(size + kernel_abi::buffer_alignment), limit);
-  lease taken =
-      idle(where).take(capacity, [&](const block& each) { return writer ? each.free_for(*writer) : !each.busy(); });
+  lease taken = idle(where).take(capacity, [&](const block& each) {
+    return each.where() == where && (writer ? each.free_for(*writer) : !each.busy());
+  });
   for (bool reclaimed = false; taken.empty(); reclaimed = true) {
     if (reclaimed) {
       queues_->finish();

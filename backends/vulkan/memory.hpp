@@ -20,8 +20,9 @@
 namespace sheen::detail::vulkan {
 
 enum class placement : std::uint8_t {
-  device,  ///< The fastest for kernels.
-  host,    ///< Mapped, and cached where there is a choice.
+  device,    ///< The fastest for kernels.
+  host,      ///< Mapped, and cached where there is a choice.
+  coherent,  ///< Mapped, and with no need of flushes.
 };
 
 /// A buffer with its memory, and the batches that last used it.
@@ -49,6 +50,9 @@ class block {
   usage& as_input();
   usage& as_output();
   [[nodiscard]] usage& last_use() { return usage_; }
+
+  /// Of a coherent block, whose parts the host and the device may use at once.
+  [[nodiscard]] std::byte* mapped() const { return mapped_; }
 
   /// Each waits for the commands that conflict with it.
   const std::byte* read();

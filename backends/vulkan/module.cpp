@@ -1,5 +1,7 @@
 #include "vulkan/module.hpp"
 
+#include <algorithm>
+
 #include <spirv/unified1/spirv.hpp11>
 
 #include <cstddef>
@@ -10,6 +12,7 @@
 #include <sheen/error.hpp>
 
 #include "runtime/kernels/spirv_module.hpp"
+#include "vulkan/stand_ins.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -32,7 +35,7 @@ struct outline {
   std::size_t after_capabilities = header_size;
   std::size_t after_entry_point = 0;
   std::uint32_t entry_point = 0;
-  float_controls::by_width declares;
+  module_controls::by_width declares;
   bool specializes_group_size = false;
 };
 
@@ -59,10 +62,20 @@ outline outline_of(std::span<const std::uint32_t> module) {
 }
 
 struct additions {
-  words preamble;  // Capabilities, then extensions.
-  words modes;
+  words capabilities, extensions, modes;
 
-  void add(const outline& module, float_controls::by_width supported, spv::Capability capability,
+  void add_capability(spv::Capability capability) {
+    capabilities.insert(capabilities.end(),
+                        {first_word(spv::Op::OpCapability, 2), static_cast<std::uint32_t>(capability)});
+  }
+
+  void add_mode(const outline& module, spv::ExecutionMode mode, std::string_view extension) {
+    modes.insert(modes.end(),
+                 {first_word(spv::Op::OpExecutionMode, 3), module.entry_point, static_cast<std::uint32_t>(mode)});
+    add_extension(extension);
+  }
+
+  void add(const outline& module, module_controls::by_width supported, spv::Capability capability,
            spv::ExecutionMode mode) {
     const std::size_t before = modes.size();
     const auto add_width = [&](std::uint32_t width) {
@@ -71,44 +84,57 @@ struct additions {
     };
     if (module.declares.float32 && supported.float32) add_width(32);
     if (module.declares.float64 && supported.float64) add_width(64);
-    if (modes.size() == before) return;
-    preamble.insert(preamble.end(), {first_word(spv::Op::OpCapability, 2), static_cast<std::uint32_t>(capability)});
+    if (modes.size() != before) add_capability(capability);
   }
 
   void add_extension(std::string_view name) {
-    const std::size_t first = preamble.size() + 1;
+    const std::size_t first = extensions.size() + 1;
     const std::size_t size = (name.size() / 4) + 1;
-    preamble.push_back(first_word(spv::Op::OpExtension, 1 + size));
-    preamble.resize(first + size);
+    extensions.push_back(first_word(spv::Op::OpExtension, 1 + size));
+    extensions.resize(first + size);
     for (std::size_t at = 0; at < name.size(); ++at) {
-      preamble[first + (at / 4)] |= static_cast<std::uint32_t>(name[at]) << (8 * (at % 4));
+      extensions[first + (at / 4)] |= static_cast<std::uint32_t>(name[at]) << (8 * (at % 4));
     }
   }
 };
 
-}  // namespace
-
-words load_module(const kernel_abi::kernel_description& kernel, const float_controls& device) {
-  validate(kernel.words, kernel.name);
-  words module(kernel.words.begin(), kernel.words.end());
-  const bool gains_by_modes = device.prefers_modes && kernel.promise == kernel_abi::accuracy::fast_math;
-  if (!kernel.exact_floats && !gains_by_modes) return module;
-
-  const outline found = outline_of(module);
+void add_float_modes(additions& added, const outline& found, const module_controls& device) {
   const bool rounds_every_width = (!found.declares.float32 || device.rounds_to_even.float32) &&
                                   (!found.declares.float64 || device.rounds_to_even.float64);
-  additions added;
   added.add(found, device.preserves_specials, spv::Capability::SignedZeroInfNanPreserve,
             spv::ExecutionMode::SignedZeroInfNanPreserve);
+  added.add(found, device.keeps_subnormals, spv::Capability::DenormPreserve, spv::ExecutionMode::DenormPreserve);
   if (rounds_every_width || !device.widths_round_alike) {
     added.add(found, device.rounds_to_even, spv::Capability::RoundingModeRTE, spv::ExecutionMode::RoundingModeRTE);
   }
-  if (added.modes.empty()) return module;
+}
 
-  if (module[1] < first_version_with_float_controls) added.add_extension("SPV_KHR_float_controls");
+}  // namespace
+
+words load_module(const kernel_abi::kernel_description& kernel, const module_controls& device) {
+  validate(kernel.words, kernel.name);
+  auto [module, fuses] = without_stand_ins(kernel.words, device);
+  const outline found = outline_of(module);
+  additions added;
+  if (kernel.exact_floats || (device.prefers_modes && kernel.promise == kernel_abi::accuracy::fast_math))
+    add_float_modes(added, found, device);
+  if (!added.modes.empty() && module[1] < first_version_with_float_controls)
+    added.add_extension("SPV_KHR_float_controls");
+  if (fuses) {
+    added.add_capability(spv::Capability::FMAKHR);
+    added.add_extension("SPV_KHR_fma");
+  }
+  if (std::ranges::contains(kernel.features, kernel_abi::device_feature::reconvergence,
+                            &kernel_abi::feature_use::feature)) {
+    device.uniform_subgroups
+        ? added.add_mode(found, spv::ExecutionMode::SubgroupUniformControlFlowKHR,
+                         "SPV_KHR_subgroup_uniform_control_flow")
+        : added.add_mode(found, spv::ExecutionMode::MaximallyReconvergesKHR, "SPV_KHR_maximal_reconvergence");
+  }
+  added.capabilities.append_range(added.extensions);
   module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_entry_point), added.modes);
-  module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_capabilities), added.preamble);
-  return module;
+  module.insert_range(module.begin() + static_cast<std::ptrdiff_t>(found.after_capabilities), added.capabilities);
+  return std::move(module);
 }
 
 bool has_free_group_size(const kernel_abi::kernel_description& kernel) {

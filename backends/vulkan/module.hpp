@@ -9,21 +9,29 @@
 
 namespace sheen::detail::vulkan {
 
-/// The execution modes that a device has for `float` and for `double`.
-struct float_controls {
+/// What a device can promise of a module.
+struct module_controls {
   struct by_width {
     bool float32 = false;
     bool float64 = false;
   };
-  by_width preserves_specials;  ///< Signed zeros, infinities and NaNs.
-  by_width rounds_to_even;
+
+  // Execution modes.
+  by_width preserves_specials = {};  ///< Signed zeros, infinities and NaNs.
+  by_width rounds_to_even = {};
+  by_width keeps_subnormals = {};
   bool widths_round_alike = false;  ///< A module must then give every width the same rounding mode.
   bool prefers_modes = false;       ///< Its code is faster with them, even under `fast_math`.
+  bool uniform_subgroups = false, maximal_reconvergence = false;
+
+  by_width fuses = {};    ///< It has `OpFmaKHR`.
+  bool is_exact = false;  ///< Its other instructions need no stand-ins.
 };
 
-/// The kernel's module, with the execution modes that it asks for and the device has. Throws `error` unless the module
-/// passes SPIRV-Tools' validator, since a driver may crash on an invalid module.
-std::vector<std::uint32_t> load_module(const kernel_abi::kernel_description& kernel, const float_controls& device);
+/// The kernel's module, with the execution modes that it asks for and the device has, and with instructions in place of
+/// the stand-ins that the device does not need. Throws `error` unless the module passes SPIRV-Tools' validator, since a
+/// driver may crash on an invalid module.
+std::vector<std::uint32_t> load_module(const kernel_abi::kernel_description& kernel, const module_controls& device);
 
 /// Whether the loader may choose the size of the groups of a valid kernel.
 bool has_free_group_size(const kernel_abi::kernel_description& kernel);

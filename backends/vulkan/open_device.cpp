@@ -176,12 +176,7 @@ void open_device::add(command next, std::span<block* const> outputs, std::span<b
 
 void open_device::run(prepared_launch& prepared, const launch& work) {
   prepared.tune();
-  std::optional<reports::ticket> report = reports_.begin(work);
-  if (!report) return;
-  launch_guard guard{.status = report->own ? &report->own->on_device.front() : nullptr};
-  for (const auto& each : report->doubted) guard.doubted.push_back(&each->on_device.front());
-  prepared.enqueue(guard);
-  reports_.end(*std::move(report), work);
+  reports_.enqueue(prepared, work);
 }
 
 }  // namespace sheen::detail::vulkan

@@ -34,6 +34,8 @@ const char* name_of(kernel_abi::device_feature feature) {
     case kernel_abi::device_feature::int64_atomics: return "64-bit atomics (shaderBufferInt64Atomics)";
     case kernel_abi::device_feature::shared_int64_atomics:
       return "64-bit atomics in shared memory (shaderSharedInt64Atomics)";
+    case kernel_abi::device_feature::reconvergence:
+      return "subgroups that go their own ways (shaderSubgroupUniformControlFlow or shaderMaximalReconvergence)";
   }
   return "an unknown feature";
 }
@@ -159,10 +161,11 @@ void pipelines::check_support(const kernel_abi::kernel_description& kernel) cons
 
 std::vector<std::uint32_t> pipelines::words_of(const kernel_abi::kernel_description& kernel,
                                                invocation_shape shape) const {
-  std::vector<std::uint32_t> words = load_module(kernel, adapter_->floats);
+  std::vector<std::uint32_t> words = load_module(kernel, adapter_->controls);
   // As defaults, so that each shape has its own entry in the cache.
   set_default(words, kernel_abi::segment_length_constant, shape.segment);
   set_default(words, kernel_abi::strip_length_constant, shape.strip);
+  set_default(words, kernel_abi::alarm_constant, 1);
   if (!adapter_->is_lavapipe) return words;
   // With 16 lanes, its compiler overruns its own stack on 64-bit words.
   return adapt_to_lavapipe(with_clamped_reads(words, kernel), adapter_->int64 && adapter_->lanes < 16);

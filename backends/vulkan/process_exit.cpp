@@ -43,8 +43,8 @@ struct main_thread_guard {
   main_thread_guard& operator=(const main_thread_guard&) = delete;
   ~main_thread_guard() {
     drain();
-    // Another thread may have loaded the library, and then its end is not the program's.
-    if (gettid() == getpid()) registry().exiting = true;
+    // Another thread may have loaded the library, and then its end is not the program's. If it is, this runs next.
+    static_cast<void>(std::atexit([] { registry().exiting = true; }));
   }
 };
 

@@ -13,7 +13,6 @@
 
 #include "runtime/diagnostics/report.hpp"
 #include "runtime/diagnostics/verdict.hpp"
-#include "vulkan/gate.hpp"
 #include "vulkan/interop.hpp"
 
 namespace sheen::detail::vulkan {
@@ -124,20 +123,18 @@ class recorder final : public command_target {
       *copies++ = {each.extents, each.element_size,
                    each.size() == 0 ? nullptr : device_->duplicate(stored, each.size())};
     }
-    std::vector<std::shared_ptr<buffer>> statuses;
-    statuses.reserve(guarded_.size());
-    for (const guarded_launch& each : guarded_) statuses.push_back(each.status->download(status_size(*each.kernel)));
-
+    std::vector<std::shared_ptr<buffer>> copies_of_pages;
+    copies_of_pages.reserve(pages_.size());
+    for (const report_page& each : pages_) copies_of_pages.push_back(each.contents->download(each.used));
     if (*has_run_->download(4)->read() == std::byte{0})
       throw error(
           "sheen: this recording has no result, because its command buffer has not been submitted to the adopted "
           "queue");
-    for (std::size_t at = 0; at < guarded_.size(); ++at) {
-      const kernel_abi::kernel_description& kernel = *guarded_[at].kernel;
-      const auto report = std::span(statuses[at]->read(), status_size(kernel)).subspan(sizeof(launch_status));
+    for (const guarded_launch& each : guarded_) {
+      const kernel_abi::kernel_description& kernel = *each.kernel;
+      const std::span report(copies_of_pages[each.page]->read() + each.offset, kernel.report.size());
       print_messages(report, kernel);
-      if (const auto violation = violation_in(report, kernel, guarded_[at].extents))
-        throw contract_violation(*violation);
+      if (const auto violation = violation_in(report, kernel, each.extents)) throw contract_violation(*violation);
     }
   }
 
@@ -151,16 +148,40 @@ class recorder final : public command_target {
   };
 
   struct guarded_launch {
-    std::shared_ptr<buffer> status;
+    std::size_t page, offset;
     const kernel_abi::kernel_description* kernel;
     shape extents;
+  };
+
+  /// The reports of some launches, which one command clears.
+  struct report_page {
+    std::shared_ptr<buffer> contents;
+    std::size_t size, used;
   };
 
   static bool is_scratch(const buffer& candidate) { return dynamic_cast<const scratch_buffer*>(&candidate) != nullptr; }
 
   std::shared_ptr<buffer> keep(std::shared_ptr<buffer> input) { return *inputs_.insert(std::move(input)).first; }
 
-  /// From the first launch that has checks, each is stopped by the one before it, and so by any failure.
+  std::shared_ptr<buffer> make_zeroed(std::size_t size) {
+    std::shared_ptr<buffer> made = device_->allocate(size);
+    add(fill_command{.to = block_of(*made).place(), .size = size}, std::array{&block_of(*made)}, {}, {});
+    return made;
+  }
+
+  launch_guard guard_for(const launch& work) {
+    constexpr std::size_t usual_page_size = 1 << 16;
+    const kernel_abi::kernel_description& kernel = work.kernel->describe();
+    const std::size_t size = slot_size(kernel), page_size = std::max(size, usual_page_size);
+    if (!alarm_) alarm_ = make_zeroed(sizeof(kernel_abi::alarm));
+    if (pages_.empty() || pages_.back().used + size > pages_.back().size)
+      pages_.emplace_back(make_zeroed(page_size), page_size, 0);
+    const std::size_t offset = std::exchange(pages_.back().used, pages_.back().used + size);
+    guarded_.emplace_back(pages_.size() - 1, offset, &kernel, work.extents);
+    return {.reports = &block_of(*pages_.back().contents), .offset = offset, .alarm = &block_of(*alarm_)};
+  }
+
+  /// A ticket of zeros makes any failure stop the launches after it.
   void run(prepared_launch& prepared, const launch& work) override {
     for (const launch_output& output : work.outputs) raise_violation(*output.array);
     for (const launch_argument& argument : work.arguments) {
@@ -169,15 +190,9 @@ class recorder final : public command_target {
       if (!is_scratch(*argument.array)) keep(argument.array);
     }
     const kernel_abi::kernel_description& kernel = work.kernel->describe();
-    launch_guard guard;
-    if (may_have_failed_) guard.doubted = {&block_of(*guarded_.back().status)};
-    if (may_have_failed_ || kernel.report.size() != 0) {
-      guard.status =
-          &block_of(*guarded_.emplace_back(device_->allocate(status_size(kernel)), &kernel, work.extents).status);
-      add(fill_command{.to = guard.status->place(), .size = status_size(kernel)}, std::array{guard.status}, {}, {});
-    }
+    const bool is_guarded = kernel.report.offset != 0 || (may_have_failed_ && prepared.needs_gate());
     may_have_failed_ = may_have_failed_ || !kernel.report.checks.empty();
-    prepared.enqueue(guard);
+    prepared.enqueue(is_guarded ? guard_for(work) : launch_guard{});
   }
 
   std::shared_ptr<open_device> device_;
@@ -186,6 +201,8 @@ class recorder final : public command_target {
   std::set<std::shared_ptr<buffer>> inputs_;
   std::vector<std::shared_ptr<buffer>> scratch_;
   std::vector<guarded_launch> guarded_;
+  std::vector<report_page> pages_;
+  std::shared_ptr<buffer> alarm_;
   bool may_have_failed_ = false;
   std::shared_ptr<std::vector<command>> commands_ = std::make_shared<std::vector<command>>();
   std::vector<usage*> used_;

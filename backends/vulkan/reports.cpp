@@ -2,89 +2,145 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <ranges>
+#include <span>
 #include <utility>
 
 #include "runtime/diagnostics/report.hpp"
-#include "vulkan/gate.hpp"
 
 namespace sheen::detail::vulkan {
+namespace {
+
+constexpr std::size_t smallest_ring = std::size_t{1} << 17;
+
+/// Before this lies the ticket of all launches that have nothing to report, and nothing in doubt.
+constexpr std::size_t first_slot = 128;
+
+}  // namespace
 
 // Until it is known, only buffers of its own device hold it, and they keep that open.
 class reports::awaited_verdict final : public verdict {
  public:
-  awaited_verdict(reports& all, const std::shared_ptr<pending>& own) : owner(&all), launch(own) {}
+  awaited_verdict(reports& all, std::size_t own_number) : owner(&all), number(own_number) {}
 
   reports* owner;
-  std::weak_ptr<pending> launch;
+  std::size_t number;
+  ancestry ancestors = 1;
+  batches done = {};
 
  private:
   // The wait holds no lock, since another thread may have the next item to enqueue.
   void settle() override {
-    if (const auto waited = launch.lock()) waited->on_host.front().read();
+    owner->queues_->wait(done);
     owner->collect();
   }
 };
 
-reports::pending::pending(memory& pool, placement working, std::size_t bytes)
-    : owner(&pool),
-      size(bytes),
-      on_device(pool.take(working, bytes, lane::compute)),
-      on_host(pool.take(placement::host, bytes, lane::compute)) {}
-
-reports::pending::~pending() {
-  owner->give_back(on_device);
-  owner->give_back(on_host);
+const reports::awaited_verdict* reports::own(const verdict& each) const {
+  const auto* awaited = dynamic_cast<const awaited_verdict*>(&each);
+  return awaited != nullptr && awaited->owner == this ? awaited : nullptr;
 }
 
-std::optional<reports::ticket> reports::begin(const launch& work) {
+void reports::enqueue(prepared_launch& prepared, const launch& work) {
   const kernel_abi::kernel_description& kernel = work.kernel->describe();
+  const bool has_report = kernel.report.size() != 0, has_alarm = kernel.report.alarm_offset != 0;
   std::vector<std::shared_ptr<verdict>> origins = origins_of(work);
-  ticket made;
-  if (origins.empty() && kernel.report.size() == 0) return made;
-
-  const auto own_verdict = [this](verdict& each) {
-    const auto* awaited = dynamic_cast<const awaited_verdict*>(&each);
-    return awaited != nullptr && awaited->owner == this ? awaited : nullptr;
-  };
+  if (origins.empty() && !has_report && !has_alarm) return prepared.enqueue({});
   for (const auto& origin : origins) {
-    if (own_verdict(*origin) == nullptr) origin->await();
+    if (own(*origin) == nullptr) origin->await();
   }
-  made.lock = std::unique_lock(mutex_);
+
+  const std::scoped_lock lock(mutex_);
   collect_locked();
-  for (const auto& origin : origins) {
-    if (!origin->is_known()) {
-      made.doubted.push_back(own_verdict(*origin)->launch.lock());
-    } else if (origin->await() != nullptr) {
-      set_origin(work, origin);
-      return std::nullopt;
-    }
-  }
-  if (made.doubted.empty() && kernel.report.size() == 0) {
-    set_origin(work, nullptr);
-    return ticket{};
+  make_room(slot_size(kernel));
+  const auto failed =
+      std::ranges::find_if(origins, [](const auto& each) { return each->is_known() && each->await() != nullptr; });
+  if (failed != origins.end()) return set_origin(work, *failed);
+  std::erase_if(origins, [](const auto& each) { return each->is_known(); });
+
+  const bool is_stopped = !origins.empty() && (has_alarm || prepared.needs_gate());
+  launch_guard guard{.reports = has_report || has_alarm || is_stopped ? &ring_.front() : nullptr,
+                     .alarm = &alarm_.front()};
+  if (!has_report && !is_stopped && origins.size() <= 1) {
+    set_origin(work, origins.empty() ? nullptr : origins.front());
+    return prepared.enqueue(guard);
   }
 
-  const std::size_t size = status_size(kernel);
-  made.own = std::make_shared<pending>(*memory_, working_, size);
-  made.own->kernel = &kernel;
-  made.own->extents = work.extents;
-  made.own->origins = std::move(origins);
-  block& status = made.own->on_device.front();
-  queues_->record(lane::compute, std::array{&status.as_output()}, {}, fill_command{.to = status.place(), .size = size},
-                  {.category = "report", .name = "clear the report", .bytes = size});
-  return made;
+  const pending& added = add(work, std::move(origins));
+  guard.offset = added.offset;
+  const auto note_batch = [&] { added.outcome->done[0] = ring_.front().last_use().uses[0].load(); };
+  try {
+    prepared.enqueue(guard);
+  } catch (...) {
+    note_batch();  // Some of its dispatches may have been recorded.
+    throw;
+  }
+  note_batch();
+  set_origin(work, added.outcome);
 }
 
-void reports::end(ticket used, const launch& work) {
-  if (!used.own) return;
-  block& from = used.own->on_device.front();
-  block& to = used.own->on_host.front();
-  queues_->record(lane::compute, std::array{&to.as_output()}, std::array{&from.as_input()},
-                  copy_command{.from = from.place(), .to = to.place(), .size = used.own->size},
-                  {.category = "report", .name = "copy the report", .bytes = used.own->size});
-  used.own->outcome = std::make_shared<awaited_verdict>(*this, used.own);
-  set_origin(work, used.own->outcome);
-  waiting_.push_back(std::move(used.own));
+// All that are under way end first, since they may need the alarm as it is.
+void reports::prepare_memory(std::size_t size) {
+  const bool is_too_small = ring_.empty() || ring_.front().capacity() < first_slot + (2 * size);
+  if (is_alarm_clear_ && !is_too_small) return;
+  if (!waiting_.empty()) wait_for(waiting_.back());
+  if (is_too_small) {
+    memory::lease larger = memory_->take(placement::coherent, std::max(smallest_ring, 4 * size), std::nullopt);
+    if (!ring_.empty()) memory_->give_back(ring_);
+    ring_.swap(larger);
+    write_ticket(0, {});
+  }
+  if (alarm_.empty()) alarm_ = memory_->take(working_, sizeof(kernel_abi::alarm), lane::compute);
+  queues_->record(lane::compute, std::array{&alarm_.front().as_output()}, {},
+                  fill_command{.to = alarm_.front().place(), .size = sizeof(kernel_abi::alarm)},
+                  {.category = "report", .name = "clear the alarm"});
+  is_alarm_clear_ = true;
+}
+
+// The numbers and the places start again whenever they can, so that a batch recurs with its command buffer.
+void reports::make_room(std::size_t size) {
+  prepare_memory(size);
+  if (waiting_.empty()) next_number_ = 0;
+  if (next_number_ % most_waiting == 0 || next_offset_ + size > ring_.front().capacity()) next_offset_ = first_slot;
+  const auto newest_first = waiting_ | std::views::reverse;
+  const auto in_the_way = std::ranges::find_if(newest_first, [&](const pending& each) {
+    return each.outcome->number + most_waiting == next_number_ ||
+           (each.offset < next_offset_ + size && next_offset_ < each.offset + each.size);
+  });
+  if (in_the_way == newest_first.end()) return;
+  wait_for(*in_the_way);
+  prepare_memory(size);
+}
+
+reports::pending& reports::add(const launch& work, std::vector<std::shared_ptr<verdict>> origins) {
+  const kernel_abi::kernel_description& kernel = work.kernel->describe();
+  const auto outcome = std::make_shared<awaited_verdict>(*this, next_number_);
+  ancestry earlier;
+  for (const auto& each : origins) earlier |= own(*each)->ancestors << (next_number_ - own(*each)->number);
+  outcome->ancestors |= earlier;
+  std::memset(ring_.front().mapped() + next_offset_, 0, kernel.report.size());
+  write_ticket(next_offset_ + kernel.report.size(), earlier);
+  pending& added =
+      waiting_.emplace_back(&kernel, work.extents, next_offset_, slot_size(kernel), std::move(origins), outcome);
+  next_offset_ += added.size;
+  ++next_number_;
+  return added;
+}
+
+void reports::write_ticket(std::size_t offset, const ancestry& earlier) {
+  kernel_abi::launch_ticket ticket{.number = static_cast<std::uint32_t>(next_number_ % most_waiting), .unrelated = {}};
+  std::ranges::fill(ticket.unrelated, UINT32_MAX);
+  for (std::size_t distance = 1; distance <= waiting_.size(); ++distance) {
+    const std::size_t number = (next_number_ - distance) % most_waiting;
+    if (earlier[distance]) ticket.unrelated[number / 32] &= ~(1U << (number % 32));
+  }
+  std::memcpy(ring_.front().mapped() + offset, &ticket, sizeof ticket);
+}
+
+void reports::wait_for(const pending& launched) {
+  queues_->wait(launched.outcome->done);
+  collect_locked();
 }
 
 void reports::collect() {
@@ -93,15 +149,16 @@ void reports::collect() {
 }
 
 void reports::collect_locked() {
-  for (; !waiting_.empty() && waiting_.front()->on_host.front().is_written(); waiting_.pop_front()) {
-    pending& next = *waiting_.front();
-    const auto report = std::span(next.on_host.front().read(), next.size).subspan(sizeof(launch_status));
+  for (; !waiting_.empty() && queues_->released(waiting_.front().outcome->done); waiting_.pop_front()) {
+    pending& next = waiting_.front();
+    const std::span<const std::byte> report(ring_.front().mapped() + next.offset, next.kernel->report.size());
     std::optional<contract_violation> violation;
     for (const auto& origin : next.origins) {
       if (const contract_violation* inherited = origin->await(); inherited != nullptr && !violation)
         violation = *inherited;
     }
     if (!violation) violation = violation_in(report, *next.kernel, next.extents);
+    if (violation) is_alarm_clear_ = false;
     print_messages(report, *next.kernel);
     next.outcome->pronounce(std::move(violation));
   }

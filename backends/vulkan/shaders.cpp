@@ -1,5 +1,7 @@
 #include "vulkan/shaders.hpp"
 
+#include <spirv-tools/optimizer.hpp>
+
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,6 +11,21 @@
 #include "runtime/diagnostics/trace.hpp"
 
 namespace sheen::detail::vulkan {
+
+namespace {
+
+/// For a device without `robustBufferAccess`.
+std::vector<std::uint32_t> with_clamped_subscripts(const shader_module& module) {
+  spvtools::Optimizer tool(SPV_ENV_VULKAN_1_2);
+  tool.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
+  tool.RegisterPass(spvtools::CreateGraphicsRobustAccessPass());
+  std::vector<std::uint32_t> words;
+  if (!tool.Run(module.words.data(), module.words.size(), &words))
+    throw error("sheen: shader '" + module.name + "' needs robustBufferAccess, which the device was made without");
+  return words;
+}
+
+}  // namespace
 
 struct shaders::compiled {
   vk::raii::DescriptorSetLayout bindings = nullptr;
@@ -87,9 +104,10 @@ std::shared_ptr<const shaders::compiled> shaders::compile(const shader_module& m
                                                 .pSetLayouts = &*made->bindings,
                                                 .pushConstantRangeCount = 1,
                                                 .pPushConstantRanges = &range});
-  const cached_kernel cached = compiler_->cache().load(module.words).value_or(cached_kernel{});
+  const std::vector<std::uint32_t> words = adapter_->robust_access ? module.words : with_clamped_subscripts(module);
+  const cached_kernel cached = compiler_->cache().load(words).value_or(cached_kernel{});
   made->pipeline = compiler_->compile(
-      module.words, {.stage = {.pName = module.interface.entry_point.c_str()}, .layout = *made->layout}, &cached);
+      words, {.stage = {.pName = module.interface.entry_point.c_str()}, .layout = *made->layout}, &cached);
   return made;
 }
 

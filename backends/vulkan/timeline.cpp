@@ -44,8 +44,8 @@ timeline::timeline(const vk::raii::Device& device, const adapter& chosen, std::s
 void timeline::add(command next, const command_note& note) {
   open_.push_back(std::move(next));
   if (track_) open_labels_.push_back({note.category, std::string(note.name), note.elements, note.bytes});
-  open_elements_ += note.elements;
-  if (open_.size() >= commands_in_a_batch || open_elements_ >= elements_in_a_batch) submit();
+  open_load_ += note.load;
+  if (open_.size() >= commands_in_a_batch || open_load_ >= 1) submit();
 }
 
 void timeline::await(const timeline& other, std::uint64_t batch) {
@@ -127,7 +127,7 @@ void timeline::submit() {
                                  .pSignalSemaphores = &*semaphore_});
     submitted_ = batch;
     open_.clear();
-    open_elements_ = 0;
+    open_load_ = 0;
     awaited_semaphores_.clear();
     awaited_batches_.clear();
   });

@@ -24,16 +24,13 @@ namespace sheen::detail::vulkan {
 struct command_note {
   const char* category;
   std::string_view name;
-  std::uint64_t elements = 0;  ///< Or threads: a measure of a dispatch's work.
+  std::uint64_t elements = 0;  ///< Or threads.
   std::uint64_t bytes = 0;
+  double load = 0;  ///< The part of a batch that a dispatch fills.
 };
 
 class timeline {
  public:
-  /// A batch is submitted when it has computed this many elements, since a desktop resets a device that is busy with
-  /// one submission for about two seconds.
-  static constexpr std::uint64_t elements_in_a_batch = std::uint64_t{1} << 24;
-
   /// Of the adapter's queue with this number. The first runs kernels, and the others only copy.
   timeline(const vk::raii::Device& device, const adapter& chosen, std::size_t number, health& state,
            device_clock& clock);
@@ -100,7 +97,7 @@ class timeline {
   std::deque<held> held_;
   std::vector<command> open_;
   std::vector<trace::label> open_labels_;
-  std::uint64_t open_elements_ = 0;
+  double open_load_ = 0;
   std::vector<vk::Semaphore> awaited_semaphores_;
   std::vector<std::uint64_t> awaited_batches_;
 

@@ -23,7 +23,7 @@ class front_end final : function_source {
   constexpr void begin_kernel() {
     ++kernel_;
     r_.tree.first_subgroup_loop = {};
-    r_.tree.has_checks = r_.tree.has_prints = r_.tree.hides_effects = false;
+    r_.tree.has_prints = r_.tree.hides_effects = false;
     r_.tree.recursion_depth = 0;
     r_.tree.rest = nullptr;
     for (int i = 1; i < r_.tree.functions.size(); ++i) {
@@ -110,7 +110,6 @@ class front_end final : function_source {
       read_reached(next, roots_.contains(next));
       r_.tree.hides_effects |= state.casts_const;
       if (state.recursion_depth > r_.tree.recursion_depth) r_.tree.recursion_depth = state.recursion_depth;
-      r_.tree.has_checks |= state.has_checks;
       r_.tree.has_prints |= state.has_prints;
       if (!r_.tree.first_subgroup_loop) r_.tree.first_subgroup_loop = state.subgroup_loop;
       cooperates_ |= it.cooperates;
@@ -151,8 +150,7 @@ class front_end final : function_source {
     const program& tree = r_.tree;
     const function_id lowered = tree.current;
     const auto assumptions = [&] {
-      return std::array<int, 5>{tree.has_checks, tree.has_prints, tree.hides_effects, tree.recursion_depth,
-                                recursive_functions_};
+      return std::array<int, 4>{tree.has_prints, tree.hides_effects, tree.recursion_depth, recursive_functions_};
     };
     const auto before = assumptions();
     reach(which);
@@ -217,7 +215,7 @@ class front_end final : function_source {
     if (state.visited_by == searches_) {
       if (state.left_by == searches_) return it.leads_to_recursion;
       recursive_functions_ += !it.is_recursive;
-      r_.tree.has_checks = it.is_recursive = it.leads_to_recursion = true;
+      it.is_recursive = it.leads_to_recursion = true;
       return it.leads_to_recursion;
     }
     state.visited_by = searches_;

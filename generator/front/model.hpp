@@ -157,7 +157,7 @@ struct function_state {
   int stores;      ///< A list of `store`s.
   position stage;  ///< The name of the stage that first needed it.
   int reached_by;  ///< The last kernel that can call it on the device.
-  bool has_checks, has_prints;
+  bool has_prints;
   position subgroup_loop;  ///< Its first.
   bool casts_const = false;
   bool has_unread_text = false;  ///< A lambda, a class or an error path stands in it.

@@ -68,10 +68,11 @@ struct function_traits {
 };
 
 struct function_marks {
-  math_function instruction, fast_instruction;
+  math_function instruction, fast_instruction, exact_instruction;
   intrinsic built_in;
   bool fast_math;
   bool checked;
+  checking checks;
   int recursion_depth;
 };
 

@@ -14,9 +14,8 @@ class argument_block {
   constexpr argument_block(kernel& code, arithmetic& compute) : code_(code), compute_(compute) {}
 
   /// Before any parameter is added.
-  constexpr void begin(std::uint32_t header_size, bool has_report, bool has_tables) {
+  constexpr void begin(std::uint32_t header_size, bool has_tables) {
     size = header_size;
-    if (has_report) report_offset = (size += 8) - 8;
     if (has_tables) tables_offset = (size += 8) - 8;
   }
 
@@ -32,14 +31,29 @@ class argument_block {
   }
 
   /// Ends the block with the word that is added to an index along its slowest axis.
-  constexpr void add_origin() { size += 4; }
-  constexpr value origin() { return word(static_cast<int>(size / 4) - 1); }
+  constexpr void add_origin() {
+    origin = code_.declare(opcode::argument, int32, size / 4);
+    size += 4;
+  }
+
+  /// Once it is known which checks are left. The origin stays last.
+  constexpr void add_report(bool with_alarm) {
+    const std::uint32_t rest = origin ? 4 : 0;
+    report_offset = (size - rest + 7) / 8 * 8;
+    alarm_offset = with_alarm ? report_offset + 8 : 0;
+    size = report_offset + (with_alarm ? 16 : 8) + rest;
+    if (origin) code_.at[origin].bits = (size / 4) - 1;
+  }
 
   constexpr value first_invocation() { return word(0); }
   constexpr value element_count() { return compute_.natural(word(1)); }
   constexpr value first_group(int axis) { return word(axis); }
   constexpr value group_count(int axis) { return compute_.natural(word(3 + axis)); }
-  constexpr value extent(int array, int axis) { return compute_.natural(word(first_word(array) + 2 + axis)); }
+  constexpr value extent(int array, int axis) {
+    const value found = word(first_word(array) + 2 + axis);
+    code_.at[found].scale = static_cast<int>(kernel_abi::element_count_limit);
+    return compute_.natural(found);
+  }
 
   constexpr value word(int index) {
     value& known = words_[index];
@@ -54,11 +68,18 @@ class argument_block {
 
   /// The elements of an array, times a factor.
   constexpr value times_count(int array, int factor) {
+    value& known = counts_[(std::uint64_t(factor) << 32) | unsigned(array), code_.current.self];
+    if (known) return known;
     const insertion first(code_, code_.current.prologue);
-    value product = code_.number(factor);
+    if (factor > 1) {
+      known = compute_.times(times_count(array, 1), factor);
+      // No back end takes an array of 2^31 words.
+      return 4 * factor <= static_cast<int>(parameters[array].size) ? compute_.natural(known) : known;
+    }
+    known = code_.number(1);
     for (int axis = 0; axis < static_cast<int>(parameters[array].rank); ++axis)
-      product = compute_.multiply(product, extent(array, axis));
-    return product;
+      known = compute_.natural(compute_.multiply(known, extent(array, axis)));
+    return known;
   }
 
   /// As `kernel_abi::plane_length` gives it.
@@ -75,13 +96,14 @@ class argument_block {
   }
 
   list<kernel_abi::kernel_parameter> parameters;
-  std::uint32_t size = 0, report_offset = 0, tables_offset = 0;
+  std::uint32_t size = 0, report_offset = 0, alarm_offset = 0, tables_offset = 0;
+  value origin{};
 
  private:
   kernel& code_;
   arithmetic& compute_;
   list<value> arrays_;
-  table<value> words_, plane_lengths_;
+  table<value> words_, counts_, plane_lengths_;
 };
 
 }  // namespace sheen::generator::ir

@@ -105,7 +105,9 @@ class arithmetic {
       if (const folded result = fold_math(which, at_[a].bits, at_[b].bits); result.known)
         return constant(result.bits, of);
     }
-    return code_.emit(opcode::math, of, a, b, c, static_cast<int>(which));
+    const value made = code_.emit(opcode::math, of, a, b, c, static_cast<int>(which));
+    if (is_float(of) && !fast_math) at_[made].is_exact = true;
+    return made;
   }
 
   /// Records that a word is below 2^31 wherever it is defined.
@@ -180,8 +182,7 @@ class arithmetic {
   constexpr value floating(opcode code, type of, value a, value b = {}) {
     const value made = code_.emit(code, of, a, b);
     (fast_math ? has_fast_floats : has_exact_floats) = true;
-    if (code == opcode::divide) is_approximate = true;
-    if (of != boolean && (!fast_math || in_library)) at_[made].is_exact = true;
+    if (of != boolean && (!fast_math || (in_library && code != opcode::divide))) at_[made].is_exact = true;
     return made;
   }
 

@@ -15,10 +15,16 @@ struct builder {
   arithmetic compute{code};
   packing packed{code, compute};
   argument_block block{code, compute};
-  bool may_print = false;  ///< The report has room for messages.
+  bool may_print = false;     ///< The report has room for messages.
+  bool skips_checks = false;  ///< Some access or division is unchecked.
+  list<int> check_sites;      ///< For each check that is left, the number that lowering gave it.
 
   [[nodiscard]] constexpr std::uint32_t records_offset() const {
     return sizeof(kernel_abi::report_header) + (may_print ? 4 * kernel_abi::message_words : 0);
+  }
+  [[nodiscard]] constexpr std::uint32_t report_size() const {
+    const std::size_t records = check_sites.size() * sizeof(kernel_abi::check_record);
+    return records == 0 && !may_print ? 0 : records_offset() + static_cast<std::uint32_t>(records);
   }
 };
 

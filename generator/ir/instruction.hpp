@@ -51,7 +51,7 @@ enum class opcode : std::uint8_t {
   function,   ///< Number `bits`. Its `next` is the first instruction.
   constant,   ///< `bits`. An integer of up to 32 bits is extended to 32 by its own sign.
   parameter,  ///< Of a function.
-  argument,   ///< Word `bits` of the kernel's argument block.
+  argument,   ///< Word `bits` of the kernel's argument block. It is at most `scale`, unless that is zero.
   built_in,   ///< `bits` is a `built_in`, and `scale` its axis or its default.
   memory,     ///< Memory object number `bits`.
   variable,   ///< A scalar, or an array of `bits` scalars. It dies with any loop trip that starts before value `scale`.
@@ -80,7 +80,7 @@ enum class opcode : std::uint8_t {
   greater,
   greater_equal,
   select,   ///< a ? b : c
-  guard,    ///< The same, where `a` says that no check has failed, so that analyses may take it for `b`.
+  guard,    ///< The same, where `a` holds unless a check has failed, so that analyses may take it for `b`.
   copy,     ///< Of `a`.
   convert,  ///< As in C++, between two numbers. `is_signed` is of the source if that is an integer, else of the result.
   bit_cast,         ///< Between types of one size.
@@ -145,6 +145,7 @@ enum class built_in : std::uint8_t {
   subgroup_count,
   segment_length,
   strip_length,
+  has_alarm,
 };
 
 /// The middle three are those of a `message_header`, and the last is what `work_on` has named.
@@ -175,12 +176,13 @@ struct instruction {
   bool is_constant;
   bool is_signed;
   bool is_exact;     ///< The driver must not contract or reorder it.
-  bool is_natural;   ///< An integer that is known to be below 2^31.
+  bool is_natural;   ///< An integer that is known to be below 2^31, and not by wrapping. A loop that has few trips.
   bool has_effects;  ///< Of a variable: something loads it.
 
   atomic_operation update;
   bool acquires, releases;
-  bool is_plain;  ///< An atomic operation that stands for an access to part of a word.
+  bool is_plain;  ///< An atomic operation that stands for an access to part of a word. A check that the source does not
+                  ///< have.
 
   int used_in;  ///< The last run of `remove_dead_code` that found a use.
   int scratch;  ///< For the pass under way. That of a declaration is zero between passes.

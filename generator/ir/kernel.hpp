@@ -28,8 +28,9 @@ struct function {
   int cost = 0, loops = 0;  ///< As the kernel counts them.
   int calls = 0;            ///< Of it.
   bool has_recursion = false;
-  bool is_cold = false;  ///< `[[gnu::cold]]`
-  int cold_cost = 0;     ///< The part of `cost` that is in such functions.
+  math_function stands_for{};  ///< It gives the exact result of this instruction.
+  bool is_cold = false;        ///< `[[gnu::cold]]`
+  int cold_cost = 0;           ///< The part of `cost` that is in such functions.
 };
 
 enum class space : std::uint8_t {
@@ -40,6 +41,7 @@ enum class space : std::uint8_t {
   tables,     ///< The buffer of large tables.
   shared,
   report,
+  alarm,
 };
 
 struct memory_object {
@@ -73,7 +75,8 @@ struct window {
 struct workgroup {
   int extents[3] = {1, 1, 1};  ///< Of x, y and z.
   value index{}, coordinates[3]{};
-  value lane{}, subgroup{};     ///< None unless the kernel uses subgroups.
+  value lane{}, subgroup{};  ///< None unless the kernel uses subgroups.
+  value subgroup_size{}, subgroup_count{};
   value group_index{};          ///< For the report.
   bool shares_outputs = false;  ///< Threads pass values to each other through them.
 

@@ -52,14 +52,16 @@ class narrowing {
   constexpr value low_word(value given) {
     const instruction& it = at_[given];
     if (it.of == int32) return given;
-    if (it.of == int64)
-      return has_narrow_roots(given, 4) ? recompute(given) : code_.emit(opcode::convert, int32, given);
+    if (it.of == int64) return is_from_words(given) ? recompute(given) : code_.emit(opcode::convert, int32, given);
     if (it.is_constant) return code_.constant(int32, it.bits);
     const value made = code_.emit(opcode::convert, int32, given);
     --code_.cost;
     at_[made].is_natural = it.of == uint8 || it.of == uint16;
     return made;
   }
+
+  /// Whether `low_word` gives that without any 64-bit integer.
+  [[nodiscard]] constexpr bool is_from_words(value given) const { return has_narrow_roots(given, 4); }
 
   /// A `double` rounded to `float`, if that can be had without it. It has more than twice a float's digits, so one
   /// operation on floats rounds alike in either.

@@ -25,21 +25,22 @@ inline constexpr const char* opcode_spellings[] = {
     "if", "block", "loop", "else", "step", "end", "break", "break_unless", "continue", "return"};
 
 inline constexpr const char* math_spellings[] = {
-    "none", "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "ceil", "cos", "cosh", "exp", "exp2", "fabs",
+    "none", "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "ceil", "cos", "cosh", "divide",
+    "exp", "exp2", "fabs",
     "floor", "fma", "fmax", "fmin", "ldexp", "lerp", "log", "log2", "pow", "rint", "sin", "sinh", "sqrt", "tan", "tanh",
     "trunc", "highest_bit", "lowest_bit", "bit_count", "multiply_high", "bit_field", "abs", "signed_min",
     "signed_max", "unsigned_min"};
 
 inline constexpr const char* built_in_spellings[] = {
     "element_index", "coordinate", "invocation", "group_position", "local_index", "lane", "subgroup", "subgroup_size",
-    "group_size", "subgroup_count", "segment_length", "strip_length"};
+    "group_size", "subgroup_count", "segment_length", "strip_length", "has_alarm"};
 
 inline constexpr const char* update_spellings[] = {
     "load", "store", "exchange", "compare_exchange", "add", "subtract", "and", "or", "xor", "min", "max"};
 // clang-format on
 
 inline constexpr const char* space_spellings[] = {"array",  "neighbour", "arguments", "table",
-                                                  "tables", "shared",    "report"};
+                                                  "tables", "shared",    "report",    "alarm"};
 inline constexpr const char* global_spellings[] = {"failure", "place", "phase", "thread", "element"};
 inline constexpr const char* level_spellings[] = {"group", "subgroup", "thread"};
 inline constexpr const char* phase_spellings[] = {"threads", "subgroups", "leader"};

@@ -40,6 +40,10 @@ inline constexpr std::uint64_t double_digits[] = {0,
 
 /// A word of those digits, from any bit on.
 template <class T> bits_of<T> digits_at(int bit) {
+  // The bounds change nothing, and spare the kernel a check.
+  int last = is_single<T> ? 223 : 1215;
+  bit = bit < 0 ? 0 : bit;
+  bit = bit > last ? last : bit;
   if constexpr (is_single<T>)
     return single_digits[bit >> 5] << (bit & 31) | single_digits[(bit >> 5) + 1] >> 1 >> (~bit & 31);
   else

@@ -25,8 +25,8 @@ template <class T, std::size_t N> struct array {
   T elements[N];
 
   // Templates, so that an `int` index needs no 64-bit integers.
-  template <class Index> T& operator[](Index i) { return elements[static_cast<std::int32_t>(i)]; }
-  template <class Index> const T& operator[](Index i) const { return elements[static_cast<std::int32_t>(i)]; }
+  template <class Index> T& operator[](Index i) { return elements[detail::index_type<Index>(i)]; }
+  template <class Index> const T& operator[](Index i) const { return elements[detail::index_type<Index>(i)]; }
   template <class Index> T& at(Index i) { return elements[detail::checked_index(i, int(N))]; }
   template <class Index> const T& at(Index i) const { return elements[detail::checked_index(i, int(N))]; }
   T& front() { return elements[0]; }

@@ -24,7 +24,7 @@ template <class T> parts<T> ellipse_point(T a, T b, T y) {
 
 template <class T> parts<T> complex_exponential(parts<T> z) {
   // Only a true infinity, and not an overflow or underflow, prevails over an undefined angle.
-  T size = is_finite(z.x) && !is_finite(z.y) ? T(1) : exp(z.x);
+  T size = is_finite(z.x) && !is_finite(z.y) ? T(1) : exponential(z.x);
   return ellipse_point(size, size, z.y);
 }
 
@@ -39,7 +39,7 @@ template <class T> parts<T> complex_hyperbolic_tangent(parts<T> z) {
   angle<T> turn = reduce_angle(z.y);
   wide<T> c = wide_sine(turn, 1), rise = multiply(wide_sine(turn, 0), c);
   if (fabs(z.x) > 20 && (is_finite(z.y) || !is_finite(z.x))) {
-    T decay = exp(-fabs(z.x));
+    T decay = exponential(-fabs(z.x));
     return {with_sign(T(1), z.x), z.y == 0 ? z.y : keeping_zero(4 * (rise.high + rise.low) * decay, decay)};
   }
   if (z.x != z.x || !is_finite(z.y)) return {z.x == 0 ? z.x : not_a_number<T>, z.y == 0 ? z.y : not_a_number<T>};

@@ -12,6 +12,6 @@ template <class T> inline constexpr T pi_low = is_single<T> ? -0x1.777a5cp-24f :
 
 /// Adding this rounds to an integer, which is then in the low bits of the sum. Unlike a cast, it is defined for a NaN.
 template <class T> inline constexpr T rounder = is_single<T> ? 0x1.8p23 : 0x1.8p52;
-template <class T> int rounded_integer(T sum) { return static_cast<int>(to_bits(sum)) << 16 >> 16; }
+template <class T> int rounded_integer(T sum) { return static_cast<int>(to_bits(sum) - to_bits(rounder<T>)); }
 
 }  // namespace sheen::generator::library::detail

@@ -2,7 +2,6 @@
 // Callers keep operands far enough from overflow and underflow for the low words to be normal.
 #pragma once
 
-#include <sheen/generator/library/estimates.hpp>
 #include <sheen/generator/library/float_format.hpp>
 
 namespace sheen::generator::library::detail {
@@ -43,15 +42,15 @@ template <class T> wide<T> multiply(wide<T> a, wide<T> b) {
 }
 
 template <class T> wide<T> divide(wide<T> a, wide<T> b) {
-  T guess = rough_quotient(a.high, b.high);
+  T guess = a.high / b.high;
   wide<T> back = exact_product(guess, b.high);
-  return ordered_sum(guess, rough_quotient(a.high - back.high - back.low + (a.low - guess * b.low), b.high));
+  return ordered_sum(guess, (a.high - back.high - back.low + (a.low - guess * b.low)) / b.high);
 }
 
 template <class T> wide<T> root(wide<T> x) {
-  T guess = rough_root(x.high);
+  T guess = sqrt(x.high);
   wide<T> back = exact_product(guess, guess);
-  return ordered_sum(guess, guess == 0 ? T(0) : rough_quotient(x.high - back.high - back.low + x.low, guess + guess));
+  return ordered_sum(guess, guess == 0 ? T(0) : (x.high - back.high - back.low + x.low) / (guess + guess));
 }
 
 }  // namespace sheen::generator::library::detail

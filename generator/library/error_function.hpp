@@ -35,13 +35,13 @@ inline double erfc_series(double x) {
 }
 
 template <class T> inline constexpr T erfc_limit = is_single<T> ? 10.25 : 27.5;
-template <class T> T erfc_exponent(T a) { return erfc_series(rough_quotient(a - 3, a + 3)); }
+template <class T> T erfc_exponent(T a) { return erfc_series((a - 3) / (a + 3)); }
 
 template <class T> T error_function(T x) {
   T a = fabs(limit(x, T(6)));
   // The scaling keeps the smaller term from being flushed while the sum is still normal.
   if (a < 1) return (x * 0x1p30f + x * 0x1p30f * erf_series(x * x)) * 0x1p-30f;
-  return with_sign(1 - rough_quotient(exponential(erfc_exponent(a) - a * a), 1 + 2 * a), x);
+  return with_sign(1 - exponential(erfc_exponent(a) - a * a) / (1 + 2 * a), x);
 }
 
 template <class T> T error_complement(T x) {

@@ -45,6 +45,18 @@ template <class T> T finish(growth<T> parts) {
 
 template <class T> T exponential(T x) { return finish(grow(limit(x, exponent_limit<T>), T(0))); }
 
+/// The same in fewer steps, which round more often.
+inline float narrow_finish(float r, float shifted) {
+  return scale(1 + (r + r * r * polynomial(r, 0x1.106262p-7f, 0x1.572a46p-5f, 0x1.5557bp-3f, 0x1.fffdfcp-2f)),
+               rounded_integer(shifted));
+}
+
+inline float narrow_exponential(float x) {
+  float bounded = limit(x, exponent_limit<float>), shifted = bounded * log2_e<float> + rounder<float>,
+        n = shifted - rounder<float>;
+  return narrow_finish(bounded - n * ln2_high<float> - n * ln2_low<float>, shifted);
+}
+
 template <class T> T wide_exponential(wide<T> x) {
   return finish(grow(limit(x.high, exponent_limit<T>), fabs(x.high) < exponent_limit<T> ? x.low : T(0)));
 }
@@ -52,7 +64,10 @@ template <class T> T wide_exponential(wide<T> x) {
 template <class T> T binary_exponential(T x) {
   T bounded = limit(x, exponent_limit<T>), shifted = bounded + rounder<T>;
   T r = (bounded - (shifted - rounder<T>)) * ln2<T>;
-  return finish(growth<T>{rounded_integer(shifted), r, r * r * exp_series(r)});
+  if constexpr (is_single<T>)
+    return narrow_finish(r, shifted);
+  else
+    return finish(growth<T>{rounded_integer(shifted), r, r * r * exp_series(r)});
 }
 
 template <class T> T exponential_less_one(T x) {
@@ -64,7 +79,7 @@ template <class T> T exponential_less_one(T x) {
 
 }  // namespace detail
 
-[[= fast_instruction{math_function::exp}]] inline float exp(float x) { return detail::exponential(x); }
+[[= fast_instruction{math_function::exp}]] inline float exp(float x) { return detail::narrow_exponential(x); }
 inline double exp(double x) { return detail::exponential(x); }
 [[= fast_instruction{math_function::exp2}]] inline float exp2(float x) { return detail::binary_exponential(x); }
 inline double exp2(double x) { return detail::binary_exponential(x); }

@@ -29,10 +29,13 @@ template <class T> T multiply_add(T x, T y, T z) {
 
 }  // namespace detail
 
-[[= fast_instruction{math_function::fma}]] inline float fma(float x, float y, float z) {
+[[ = fast_instruction{math_function::fma}, = exact_instruction{math_function::fma} ]] inline float fma(float x, float y,
+                                                                                                       float z) {
   return detail::multiply_add(x, y, z);
 }
-inline double fma(double x, double y, double z) { return detail::multiply_add(x, y, z); }
+[[= exact_instruction{math_function::fma}]] inline double fma(double x, double y, double z) {
+  return detail::multiply_add(x, y, z);
+}
 template <detail::number T, detail::number U, detail::number V> detail::promoted<T, U, V> fma(T x, U y, V z) {
   using real = detail::working<T, U, V>;
   return detail::promoted<T, U, V>(fma(real(x), real(y), real(z)));

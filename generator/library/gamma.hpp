@@ -36,13 +36,13 @@ inline double stirling_series(double x) {
 
 template <class T> wide<T> negated(wide<T> x) { return {-x.high, -x.low}; }
 template <class T> wide<T> log_of_words(wide<T> x) {
-  return add(wide_logarithm(x.high), wide<T>{x.low == 0 ? T(0) : rough_quotient(x.low, x.high), 0});
+  return add(wide_logarithm(x.high), wide<T>{x.low == 0 ? T(0) : x.low / x.high, 0});
 }
 
 /// For -1/2 < x < 2^60 but not zero.
 template <class T> wide<T> direct_log_gamma(T x) {
   if (x >= 8) {
-    T inverse = rough_quotient(T(1), x);
+    T inverse = T(1) / x;
     wide<T> bulk = multiply(ordered_sum(x, T(-0.5f)), add(wide_logarithm(x), wide<T>{-1, 0}));
     T rest = stirling_constant_low<T> + inverse * stirling_series(inverse * inverse);
     return add(bulk, ordered_sum(stirling_constant_high<T>, rest));

@@ -40,7 +40,7 @@ template <class T> T mean_of_exponentials(T x, T sign) {
   growth<T> parts = grow(fabs(limit(x, exponent_limit<T>)), T(0));
   parts.exponent -= 1;
   T half = finish(parts);
-  return half + rough_quotient(sign * 0.25f, limit(half, T(0x1p60f)));
+  return half + sign * 0.25f / limit(half, T(0x1p60f));
 }
 
 template <class T> T hyperbolic_sine(T x) {
@@ -54,7 +54,7 @@ template <class T> T hyperbolic_cosine(T x) {
 
 template <class T> T hyperbolic_tangent(T x) {
   if (fabs(x) < 1) return fabs(x) < tiny<T> ? x : x + x * (x * x * tanh_series(x * x));
-  return with_sign(1 - rough_quotient(T(2), finish(grow(2 * fabs(limit(x, T(20))), T(0))) + 1), x);
+  return with_sign(1 - T(2) / (finish(grow(2 * fabs(limit(x, T(20))), T(0))) + 1), x);
 }
 
 }  // namespace detail

@@ -11,7 +11,7 @@ namespace detail {
 template <class T> T log_of_wide(wide<T> x, int doublings) {
   scaled<T> parts = near_one(x.high);
   parts.exponent += doublings;
-  return log_of_parts(parts, x.low == 0 ? T(0) : rough_quotient(x.low, x.high));
+  return log_of_parts(parts, x.low == 0 ? T(0) : x.low / x.high);
 }
 
 /// log(a + sqrt(a^2 + offset))

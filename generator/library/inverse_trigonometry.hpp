@@ -55,13 +55,10 @@ template <class T> T direction(T up, T across, bool leftward) {
   bool steep = up > across;
   T a = steep ? across : up, b = steep ? up : across;
   bool diagonal = a + a > b;
-  // The low words of so small a quotient would underflow.
-  bool slight = a < b * 0x1p-60f;
-  wide<T> t = divide(wide<T>{diagonal ? a - b : slight ? a * 0x1p60f : a, 0}, ordered_sum(b, diagonal ? a : T(0)));
-  if (slight) t = {t.high * 0x1p-60f, 0};
-  T square = t.high * t.high, count = diagonal ? T(1) : steep ? T(2) : T(0);
-  return eighths(leftward ? 4 - count : count, steep != leftward ? T(-1) : T(1), t.high,
-                 t.low + square * (t.high * arctangent_series(square) - t.low));
+  T t = (diagonal ? a - b : a) / (diagonal ? a + b : b), square = t * t;
+  T count = diagonal ? T(1) : steep ? T(2) : T(0);
+  return eighths(leftward ? 4 - count : count, steep != leftward ? T(-1) : T(1), t,
+                 square * t * arctangent_series(square));
 }
 
 template <class T> T arctangent(T x) {

@@ -24,7 +24,6 @@
 #include <sheen/generator/library/default_comparisons.hpp>
 #include <sheen/generator/library/double_word.hpp>
 #include <sheen/generator/library/error_function.hpp>
-#include <sheen/generator/library/estimates.hpp>
 #include <sheen/generator/library/exponential.hpp>
 #include <sheen/generator/library/exponents.hpp>
 #include <sheen/generator/library/extents.hpp>

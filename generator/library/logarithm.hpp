@@ -1,4 +1,5 @@
-// Logarithms: x = 2^n (1 + f) with 1 + f within a factor of sqrt 2 of 1, and log(1 + f) = 2 atanh(f / (2 + f)).
+// Logarithms: x = 2^n (1 + f) with 1 + f within a factor of sqrt 2 of 1. A `float` takes a polynomial in f, since a GPU
+// is slow to divide exactly, and a `double` takes log(1 + f) = 2 atanh(f / (2 + f)).
 #pragma once
 
 #include <sheen/generator/library/constants.hpp>
@@ -12,7 +13,6 @@ namespace detail {
 template <class T> inline constexpr T root_two = is_single<T> ? 0x1.6a09e6p+0f : 0x1.6a09e667f3bcdp+0;
 
 /// (2 atanh(s) - 2 s) / s^3, of s^2
-inline float log_series(float x) { return polynomial(x, 0x1.31e134p-2f, 0x1.995ed2p-2f, 0x1.55557ap-1f); }
 inline double log_series(double x) {
   return polynomial(x, 0x1.2f0b60ea23eabp-3, 0x1.39a121ac91fe2p-3, 0x1.746644ebf8831p-3, 0x1.c71c51eb44fa7p-3,
                     0x1.2492494217eeep-2, 0x1.999999997fabfp-2, 0x1.5555555555593p-1);
@@ -21,7 +21,7 @@ inline double log_series(double x) {
 /// f and n.
 template <class T> scaled<T> near_one(T x) {
   // A subnormal is normalised as in `decompose`.
-  bits_of<T> size = to_bits(fabs(x)), least = to_bits(root_two<T>) + 1 - hidden_bit<T>;
+  bits_of<T> size = to_bits(x) & ~sign_bit<T>, least = to_bits(root_two<T>) + 1 - hidden_bit<T>;
   bool subnormal = size < hidden_bit<T>;
   bits_of<T> moved = (subnormal ? to_bits(from_bits(size | bits_of_one<T>) - 1) : size) + (bits_of_one<T> - least);
   return {from_bits((moved & (hidden_bit<T> - 1)) + least) - 1,
@@ -29,9 +29,15 @@ template <class T> scaled<T> near_one(T x) {
 }
 
 /// log(1 + f) - f, arranged so that the quotient enters only in the third order.
-template <class T> T log_tail(T f) {
-  T s = rough_quotient(f, 2 + f), half_square = 0.5f * f * f;
+inline double log_tail(double f) {
+  double s = f / (2 + f), half_square = 0.5f * f * f;
   return s * (half_square + s * s * log_series(s * s)) - half_square;
+}
+
+inline float log_tail(float f) {
+  return f * f *
+         polynomial(f, 0x1.65c776p-4f, -0x1.250512p-3f, 0x1.31855ap-3f, -0x1.535d24p-3f, 0x1.98d2bap-3f,
+                    -0x1.00049ap-2f, 0x1.5556f4p-2f, -0x1.fffffap-2f);
 }
 
 template <class T> T log_of_parts(scaled<T> parts, T correction) {
@@ -42,15 +48,22 @@ template <class T> T log_of_parts(scaled<T> parts, T correction) {
 
 /// `result`, unless x is outside the logarithm's domain or at an end of it.
 template <class T> T in_log_domain(T x, T result) {
-  return x > 0 ? (x < infinity<T> ? result : x) : x == 0 ? -infinity<T> : not_a_number<T>;
+  T edge = x < 0 ? not_a_number<T> : x == 0 ? -infinity<T> : x;
+  return to_bits(x) - 1 < to_bits(infinity<T>) - 1 ? result : edge;
 }
 
-template <class T> T logarithm(T x) { return in_log_domain(x, log_of_parts(near_one(x), T(0))); }
+template <class T> T logarithm(T x) {
+  scaled<T> parts = near_one(x);
+  if constexpr (is_single<T>)
+    return in_log_domain(x, T(parts.exponent) * 0x1.62e43p-1f + (parts.value + log_tail(parts.value)));
+  else
+    return in_log_domain(x, log_of_parts(parts, T(0)));
+}
 
 template <class T> T log_of_one_plus(T x) {
   T sum = 1 + x;
   scaled<T> parts = near_one(sum);
-  T lost = parts.exponent == 0 || parts.exponent > 64 ? T(0) : rough_quotient(x - (sum - 1), sum);
+  T lost = parts.exponent == 0 || parts.exponent > 64 ? T(0) : (x - (sum - 1)) / sum;
   if (parts.exponent == 0) parts.value = x;
   return fabs(x) < tiny<T> * tiny<T> ? x : in_log_domain(sum, log_of_parts(parts, lost));
 }

@@ -44,23 +44,23 @@ struct mdspan {
   }
 
   // Templates, so that `int` indices need no 64-bit integers. The common ranks are spared a loop.
-  template <class X> T& operator[](X x) const {
-    contract_assert(detail::is_below(x, sizes[0]));
-    return start[int(x)];
-  }
+  template <class X> T& operator[](X x) const { return start[detail::subscript(detail::index_type<X>(x), sizes[0])]; }
   template <class Y, class X> T& operator[](Y y, X x) const {
-    contract_assert(detail::is_below(y, sizes[0]) && detail::is_below(x, sizes[1]));
+    const int row = detail::subscript(detail::index_type<Y>(y), sizes[0]);
+    const int column = detail::subscript(detail::index_type<X>(x), sizes[1]);
     if constexpr (last_is_fastest)
-      return start[int(y) * sizes[1] + int(x)];
+      return start[row * sizes[1] + column];
     else
-      return start[int(x) * sizes[0] + int(y)];
+      return start[column * sizes[0] + row];
   }
   template <class Z, class Y, class X> T& operator[](Z z, Y y, X x) const {
-    contract_assert(detail::is_below(z, sizes[0]) && detail::is_below(y, sizes[1]) && detail::is_below(x, sizes[2]));
+    const int layer = detail::subscript(detail::index_type<Z>(z), sizes[0]);
+    const int row = detail::subscript(detail::index_type<Y>(y), sizes[1]);
+    const int column = detail::subscript(detail::index_type<X>(x), sizes[2]);
     if constexpr (last_is_fastest)
-      return start[(int(z) * sizes[1] + int(y)) * sizes[2] + int(x)];
+      return start[(layer * sizes[1] + row) * sizes[2] + column];
     else
-      return start[(int(x) * sizes[1] + int(y)) * sizes[0] + int(z)];
+      return start[(column * sizes[1] + row) * sizes[0] + layer];
   }
   template <class A, class B, class C, class D, class... Rest> T& operator[](A a, B b, C c, D d, Rest... rest) const {
     return (*this)[array<int, axes>{int(a), int(b), int(c), int(d), int(rest)...}];
@@ -69,8 +69,7 @@ struct mdspan {
     int offset = 0;
     for (int i = 0; i < axes; ++i) {
       int axis = last_is_fastest ? i : axes - 1 - i;
-      contract_assert(detail::is_below(at[axis], sizes[axis]));
-      offset = offset * sizes[axis] + int(at[axis]);
+      offset = offset * sizes[axis] + detail::subscript(detail::index_type<Index>(at[axis]), sizes[axis]);
     }
     return start[offset];
   }

@@ -29,11 +29,37 @@ template <class T> wide<T> wide_logarithm(T x) {
   return ordered_sum(sum.high, n * ln2_low<T> + (head.low + sum.low + (2 * s.low + tail.low)));
 }
 
+/// |x|^y without a division. The quotient s = f / (2 + f) gets a short high word, whose products are exact.
+inline float narrow_power(float x, float y) {
+  scaled<float> parts = near_one(x);
+  float f = parts.value, n = float(parts.exponent);
+  float inverse =
+      polynomial(f, -0x1.bf828ep-7f, 0x1.08799p-5f, -0x1.0112d8p-4f, 0x1.ffda12p-4f, -0x1.fffcd2p-3f, 0x1.000008p-1f);
+  float s = upper_half(f * inverse), f_high = upper_half(f), twice = s + s;
+  float s_low = (f - twice - s * f_high - s * (f - f_high)) * inverse, square = s * s, both = square + s * s_low;
+  float tail = s * square * polynomial(square, 0x1.d76ac8p-3f, 0x1.248eccp-2f, 0x1.9998f4p-2f, two_thirds_high<float>);
+  float whole = n * ln2_high<float>, high = upper_half(whole + twice + tail);
+  float low = whole - high + twice + tail + (s_low * polynomial(both, 2.055f, 1.9995f, 2.0f) + n * ln2_low<float>);
+
+  float y_high = upper_half(y), head = y_high * high, rest = (y - y_high) * high + y * low;
+  float shifted = (head + rest) * log2_e<float> + rounder<float>, count = shifted - rounder<float>;
+  float first = head - count * ln2_high<float>, second = rest - count * ln2_low<float>, r = first + second;
+  float result = finish(growth<float>{rounded_integer(shifted), first, second + r * r * exp_series(r)});
+  return head > exponent_limit<float> ? infinity<float> : head < -exponent_limit<float> ? 0.0f : result;
+}
+
+template <class T> T positive_power(T x, T y) {
+  if constexpr (is_single<T>)
+    return narrow_power(x, y);
+  else
+    return wide_exponential(multiply(wide_logarithm(x), wide<T>{y, 0}));
+}
+
 template <class T> T power(T x, T y) {
   // The commonest exponent is a constant, for which the driver drops the rest.
   if (y == 2) return x * x;
   // The limit changes no result, and keeps the product finite.
-  T result = wide_exponential(multiply(wide_logarithm(x), wide<T>{limit(y, T(0x1p70f)), 0}));
+  T result = positive_power(x, limit(y, T(0x1p70f)));
   if (x > 0 && x < infinity<T> && y == y) return result;
   if (x == 0 || !is_finite(x)) result = (x == 0) == (y < 0) ? infinity<T> : T(0);
   bool whole = trunc(y) == y, odd = whole && trunc(y * 0.5f) != y * 0.5f;

@@ -15,9 +15,9 @@ template <class T> T cube_root(T x) {
   T cube = parts.value * power_of_two<T>(left);
   T y = polynomial(parts.value, T(-0x1.5b3df8p-7f), 0x1.60763ap-4f, -0x1.33bbf2p-2f, 0x1.6fa6a4p-1f, 0x1.0396bcp-1f);
   y *= left == 0 ? 1.0f : left == 1 ? 0x1.428a3p+0f : 0x1.965feap+0f;
-  if constexpr (!is_single<T>) y += rough_quotient(cube - y * y * y, 3 * y * y);
+  if constexpr (!is_single<T>) y += (cube - y * y * y) / (3 * y * y);
   wide<T> back = multiply(exact_product(y, y), wide<T>{y, 0});
-  y += rough_quotient(cube - back.high - back.low, 3 * y * y);
+  y += (cube - back.high - back.low) / (3 * y * y);
   return has_exponent(x) ? with_sign(y * power_of_two<T>(third), x) : x;
 }
 

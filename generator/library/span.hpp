@@ -66,18 +66,11 @@ template <class T, std::size_t Extent = std::dynamic_extent> struct span {
 
   // A template, so that an `int` index needs no 64-bit integers.
   template <class Index> T& operator[](Index i) const {
-    contract_assert(detail::is_below(i, count));
-    return start[static_cast<std::int32_t>(i)];
+    return start[detail::subscript(detail::index_type<Index>(i), count)];
   }
   template <class Index> T& at(Index i) const { return start[detail::checked_index(i, count)]; }
-  T& front() const {
-    contract_assert(!empty());
-    return start[0];
-  }
-  T& back() const {
-    contract_assert(!empty());
-    return start[count - 1];
-  }
+  T& front() const { return start[detail::subscript(0, count)]; }
+  T& back() const { return start[detail::subscript(count - 1, count)]; }
   T* data() const { return start; }
   iterator begin() const { return iterator(start); }
   iterator end() const { return iterator(start + count); }

@@ -1,21 +1,24 @@
-// The predicates of the checked mode. Outside it, a device does not read the contracts of its library.
+// The checks of subscripts. An index takes 64-bit integers only if it has that many bits itself.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
+
+#include <sheen/generator/marks.hpp>
 
 namespace sheen::generator::library::detail {
 
-/// Whether `0 <= index && index < size`, with no 64-bit integers unless the index is one.
-template <class Index> bool is_below(Index index, int size) {
-  if constexpr (std::is_integral_v<Index> && sizeof(Index) == 8)
-    return static_cast<unsigned long>(index) < static_cast<unsigned>(size);
-  else
-    return static_cast<unsigned>(static_cast<int>(index)) < static_cast<unsigned>(size);
-}
+template <class Index> using index_type =
+    std::conditional_t<std::is_integral_v<Index> && sizeof(Index) == 8, std::int64_t, int>;
 
-/// For `at`, which checks in every mode.
+/// A violation unless `0 <= index && index < size`.
+[[= intrinsic::subscript]] inline int subscript(int index, int /*size*/) { return index; }
+[[= intrinsic::subscript]] inline int subscript(std::int64_t index, int /*size*/) { return static_cast<int>(index); }
+
+/// For `at`, which checks even in unchecked code.
 template <class Index> int checked_index(Index index, int size) {
-  if (!is_below(index, size)) __builtin_trap();
+  using bits = std::make_unsigned_t<index_type<Index>>;
+  if (static_cast<bits>(static_cast<index_type<Index>>(index)) >= static_cast<unsigned>(size)) __builtin_trap();
   return static_cast<int>(index);
 }
 

@@ -96,9 +96,8 @@ class allocations {
     const bool is_per_subgroup = workgroup_.current == level::subgroup;
     const value base = code_.memory({ir::space::shared, pieces_.size(), size, unit, true, is_per_subgroup});
     object made{storage::shared, &element, 0, {}, pieces_.size(), base};
-    const ir::insertion first(code_, code_.current.prologue);
-    made.size =
-        is_per_subgroup ? compute_.times(code_.built_in(ir::built_in::subgroup_count), size) : code_.number(size);
+    made.size = size;
+    made.is_per_subgroup = is_per_subgroup;
     made.is_writable = true;
     return places_.add_object(made);
   }

@@ -9,6 +9,10 @@ constexpr value lowering::built_in(const function& callee, const argument* argum
   if (callee.built_in == intrinsic::bit_cast) return bit_cast(callee, arguments[0].given, into);
   if (callee.built_in == intrinsic::move_bytes || callee.built_in == intrinsic::fill_bytes)
     return move_bytes(callee, arguments);
+  if (callee.built_in == intrinsic::subscript) {
+    const value index = safety_.word_of(arguments[0].given);
+    return safety_.subscript(index, arguments[1].given), index;
+  }
   if (callee.cooperates) return cooperate(callee, arguments, into);
   if (callee.built_in == intrinsic::load_block) return load_block(arguments[0].given, forms_[callee.result], into);
   if (callee.built_in == intrinsic::store_block) {
@@ -24,7 +28,6 @@ constexpr value lowering::built_in(const function& callee, const argument* argum
   if (callee.built_in == intrinsic::window_read) return read_window(operands[0], operands + 1);
   const layout& form = forms_[callee.result];
   if (ir::is_float(form.held_as)) compute_.note_floats();
-  if (callee.instruction == math_function::sqrt) compute_.is_approximate = true;
   code_.cost += instruction_cost;
   const value made = compute_.math(callee.instruction, form.held_as, operands[0], operands[1], operands[2]);
   return callee.instruction == math_function::bit_count ? compute_.natural(made) : made;
@@ -62,9 +65,8 @@ constexpr value lowering::load_block(value from, const layout& form, value into)
     memory_.copy(into, from, form);
     return into;
   }
-  memory_.check_block(it, form.size);
   list<value> words;
-  memory_.read_words(it, form.size, words);
+  memory_.read_words(safety_.guarded_block(it, form.size), form.size, words);
   return from_bits(words, form, into);
 }
 
@@ -72,11 +74,11 @@ constexpr void lowering::store_block(value to, const layout& form, value from) {
   const pointer& it = places_[to];
   if (it.condition || places_.objects[it.root].kind != storage::buffer || !memory_.group || !memory_.group->holds(it))
     return memory_.copy(to, from, form);
-  memory_.check_block(it, form.size);
+  const pointer first = safety_.guarded_block(it, form.size);
   const list<value> words = bits_of(from, form);
   const int width = static_cast<int>(ir::common_divisor(words.size(), 4));
   for (int i = 0; i < words.size(); i += width)
-    memory_.write({it.root, it.index, it.scale, it.offset + (4 * i)}, code_.vector(&words[i], width));
+    memory_.write({first.root, first.index, first.scale, first.offset + (4 * i)}, code_.vector(&words[i], width));
 }
 
 /// The words of a scalar, or of the object at a place.

@@ -50,6 +50,7 @@ constexpr value lowering::call_expression(const expression& it, value into) {
   }
   frames_ -= 4;
   if (!callee) {
+    if (tree_.functions[it.index].built_in == intrinsic::window_read) refuse_beyond_window(it, arguments);
     const value result = call(function_id(it.index), arguments, constructs ? value{} : into, it.where);
     return constructs ? into : result;
   }
@@ -81,6 +82,7 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
   memory_.blamed = where;
   if (callee.instruction != math_function::none || callee.built_in != intrinsic::none)
     return built_in(callee, arguments, into);
+  const scoped_value mode(safety_.mode, checking_in(callee));
   if (callee.is_deferred) tree_.rest->read_deferred(which, frames_);
   if (callee.obstacle) return meet_obstacle(callee, into);
   if (callee.is_recursive) return reenter(which, [&] { return recurse(which, arguments, into, where); });
@@ -130,9 +132,9 @@ constexpr value lowering::meet_obstacle(const function& callee, value into) {
 
 /// Keeps the variables of a function that is under way while `body` lowers it once more.
 template <class Body> constexpr value lowering::reenter(function_id which, Body body) {
-  const scoped_value is_active(callees_[which].is_active);
+  const scoped_value is_active(state_of(which).is_active);
   list<value> kept;
-  for (int i = 0; callees_[which].is_active && i < tree_.variables.size(); ++i) kept.push(bound_[i]);
+  for (int i = 0; state_of(which).is_active && i < tree_.variables.size(); ++i) kept.push(bound_[i]);
   descend(6, memory_.blamed);
   const value result = body();
   frames_ -= 6;
@@ -141,7 +143,7 @@ template <class Body> constexpr value lowering::reenter(function_id which, Body 
 }
 
 constexpr lowering::callee_state& lowering::examine(function_id which) {
-  callee_state& state = callees_[which];
+  callee_state& state = state_of(which);
   if (state.is_examined) return state;
   state.is_examined = true;
   const function& callee = tree_.functions[which];
@@ -162,6 +164,7 @@ constexpr lowering::callee_state& lowering::examine(function_id which) {
 // A known subscript picks a register or a constant, and a widened integer may never need its 64 bits. Barriers are left
 // out only where a subscript can be traced to the thread.
 constexpr bool lowering::prefers_inline(const function& callee, const argument* arguments) {
+  if (callee.stands_for != math_function::none) return false;
   if (callee.size <= tiny_function_limit || callee.is_always_inlined) return true;
   if (callee.size > foldable_function_limit || work_ > work_allowance / 4) return false;
   for (int i = 0; i < callee.parameters.count; ++i) {
@@ -225,7 +228,7 @@ constexpr value lowering::run_body(function_id which, value into) {
   // A function of the library has an instance for each mode of its callers.
   if (!callee.is_library) compute_.fast_math = callee.fast_math;
   compute_.in_library = callee.is_library;
-  callees_[which].is_active = true;
+  state_of(which).is_active = true;
   if (callee.before) evaluate_whole(callee.before);
   const int start = flow_.time;
 
@@ -247,7 +250,7 @@ constexpr value lowering::run_body(function_id which, value into) {
 
   if (callee.after) check_result(callee, result);
   if (callee.cooperates && !form.holds_pointers) memory_.group->pieces.release(start);
-  callees_[which].is_active = false;
+  state_of(which).is_active = false;
   tree_.current = outer;
   compute_.fast_math = outer_is_fast;
   compute_.in_library = outer_is_library;
@@ -258,7 +261,7 @@ constexpr value lowering::run_body(function_id which, value into) {
 
 constexpr void lowering::compile(function_id which) {
   const function& callee = tree_.functions[which];
-  callee_state& state = callees_[which];
+  callee_state& state = state_of(which);
   const scoped_value outer_verdict(places_.copies_will_not_do, false);
   const scoped_value deeper(compiling_, compiling_ + 1);
   const scoped_value outer_recursion(recursion_, nullptr);
@@ -266,6 +269,7 @@ constexpr void lowering::compile(function_id which) {
   const locals::outer_function outer_locals = memory_.local.begin_function();
   at_[code_.current.self].named = callee.where;
   code_.current.is_cold = callee.is_cold;
+  code_.current.stands_for = callee.stands_for;
 
   list<value> taken;
   for (int i = 0; i < callee.parameters.count; ++i) {

@@ -1,4 +1,4 @@
-// Contracts, the checks of the checked mode that are not on memory, and printing.
+// Contracts, printing, and the operators that have a safety check.
 #pragma once
 
 #include <sheen/generator/lower/lowering.hpp>
@@ -10,7 +10,7 @@ constexpr void lowering::check(const expression& it) {
   const bool is_own = kind >= check_kind::library && (kind != check_kind::error_path || compute_.in_library);
   const scoped_value located(code_.where, is_own ? code_.where : it.where);
   const value holds = evaluate(it.a);
-  memory_.checks.add(holds, kind, kind == check_kind::bounds ? position{} : static_cast<position>(it.bits));
+  memory_.checks.add(holds, kind, static_cast<position>(it.bits));
 }
 
 /// `result` is a scalar, or the place of anything else.
@@ -27,27 +27,45 @@ constexpr void lowering::check_result(const function& callee, value result) {
 /// The place of an element. One past the last may have its address taken.
 constexpr value lowering::element(const expression& it, bool is_only_addressed) {
   const value array = evaluate(it.a);
-  const value index = evaluate(it.b);
-  if (tree_.options.is_checked) {
-    const value whole = at_[index].of == ir::int64 ? index : compute_.width.low_word(index);
-    const int length = tree_.types[expressions_[it.a].type].length + (is_only_addressed ? 1 : 0);
-    memory_.checks.add(compute_.below(whole, compute_.constant(length, at_[whole].of)), check_kind::bounds);
-  }
-  return places_.advance(array, compute_.width.low_word(index), forms_[it.type].size);
+  const value index = safety_.word_of(evaluate(it.b));
+  const int length = tree_.types[expressions_[it.a].type].length;
+  const value checked = safety_.guarded_subscript(index, length + (is_only_addressed ? 1 : 0));
+  return places_.advance(array, checked, forms_[it.type].size);
 }
 
 /// An arithmetic operator or a comparison.
 constexpr value lowering::operate(op kind, value a, value b, const layout& form) {
-  if (tree_.options.is_checked && (kind == op::divide || kind == op::remainder) && !ir::is_float(form.held_as)) {
-    value holds = compute_.binary(opcode::not_equal, b, compute_.constant(0, form.held_as));
-    if (form.is_signed) {
-      const value lowest = compute_.constant(std::uint64_t{1} << ((8 * form.size) - 1), form.held_as);
-      const value is_other = compute_.binary(opcode::not_equal, b, compute_.constant(~std::uint64_t{0}, form.held_as));
-      holds = compute_.both(holds, compute_.either(is_other, compute_.binary(opcode::not_equal, a, lowest)));
-    }
-    memory_.checks.add(holds, check_kind::division);
-  }
+  if ((kind == op::divide || kind == op::remainder) && !ir::is_float(form.held_as))
+    b = safety_.guarded_divisor(a, b, form);
   return compute_.binary(opcode(kind), a, b, form.is_signed);
+}
+
+constexpr checking lowering::checking_in(const function& callee) {
+  if (callee.checks != checking::inherited) return tree_.options.is_checked ? checking::on : callee.checks;
+  if (safety_.mode != checking::trusted) return safety_.mode;
+  const bool is_function_object = callee.where && texts_.token_at(callee.where).word == "operator"_n &&
+                                  texts_.token_at(position(callee.where + 1)).word == "("_n;
+  return callee.is_library && !is_function_object ? checking::trusted : checking::on;
+}
+
+/// Only where the source has the number, or the read is sure to happen. An unrolled loop may well skip it.
+constexpr void lowering::refuse_beyond_window(const expression& call, const argument* arguments) {
+  const pointer& window = places_[memory_.load(
+      arguments[0].given, forms_[tree_.types.referred(parameter(tree_.functions[call.index], 0).type)])];
+  if (window.condition || places_.objects[window.root].kind != storage::window) return;
+  const window_shape& shape = code_.windows[places_.objects[window.root].number].shape;
+  for (int axis = 0; axis < shape.rank; ++axis) {
+    const ir::instruction& given = at_[arguments[1 + axis].given];
+    const int distance = static_cast<std::int32_t>(given.bits), radius = shape.radius[axis];
+    if (!given.is_constant || (distance >= -radius && distance <= radius)) continue;
+    if (expressions_[tree_.arguments[call.arguments.first + 1 + axis]].kind != op::constant &&
+        !memory_.local.is_unconditional())
+      continue;
+    refuse(call.where,
+           std::string("the offset ") + (distance < 0 ? "-" : "") + decimal(ir::common_divisor(distance, 0)) +
+               " is beyond this window's radius of " + decimal(radius),
+           "give the window a larger radius");
+  }
 }
 
 constexpr void lowering::print(expression_id call) {

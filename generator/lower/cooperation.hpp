@@ -45,7 +45,7 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
     case intrinsic::thread_index: return workers.threads.index;
     case intrinsic::lane_index: return workers.threads.lane;
     case intrinsic::subgroup_index: return workers.threads.subgroup;
-    case intrinsic::subgroup_width: return workers.width;
+    case intrinsic::subgroup_width: return workers.threads.subgroup_size;
     case intrinsic::shared_memory:
       return group.pieces.make_shared(forms_[tree_.types[callee.result].target],
                                       static_cast<std::int64_t>(at_[first].bits), where);
@@ -81,14 +81,13 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
     refuse(memory_.blamed, "on a device, std::atomic_ref works only on shared memory and on the kernel's result",
            "make the variable a sheen::shared<T>, and refer to *variable");
   }
-  memory_.check_bounds(it, form.size);
   // Vulkan has nothing stronger than acquiring and releasing.
   const ir::instruction& given = at_[arguments[1].given];
   const auto order = given.is_constant ? static_cast<std::memory_order>(given.bits) : std::memory_order::seq_cst;
   const bool acquires = order != std::memory_order::relaxed && order != std::memory_order::release;
   const bool releases = order >= std::memory_order::release;
-  return memory_.group->atomic(it, form, {operation, acquires, releases, arguments[3].given, arguments[4].given},
-                               memory_.blamed);
+  return memory_.group->atomic(memory_.guarded(it, form.size), form,
+                               {operation, acquires, releases, arguments[3].given, arguments[4].given}, memory_.blamed);
 }
 
 /// A copy of what other threads can see would be read or written when the source does neither.

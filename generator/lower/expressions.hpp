@@ -36,9 +36,7 @@ constexpr value lowering::evaluate(expression_id which, value into) {
     }
     case op::dereference: return evaluate(it.a);
     case op::address:
-    case op::decay:
-      return tree_.options.is_checked && expressions_[it.a].kind == op::element ? element(expressions_[it.a], true)
-                                                                                : evaluate(it.a);
+    case op::decay: return expressions_[it.a].kind == op::element ? element(expressions_[it.a], true) : evaluate(it.a);
     case op::assign: return assign(it);
     case op::update:
     case op::post_update: return update(it);
@@ -309,7 +307,7 @@ constexpr value lowering::binary(const expression& it) {
 constexpr value lowering::step(op kind, value from, value steps, type_id pointer_type) {
   const int size = forms_[tree_.types[pointer_type].target].size;
   places_.depend_on_surroundings(from, size);
-  steps = compute_.width.low_word(steps);
+  steps = safety_.word_of(steps);
   return places_.advance(from, kind == op::add ? steps : compute_.unary(opcode::negate, steps), size);
 }
 

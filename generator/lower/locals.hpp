@@ -70,6 +70,9 @@ class locals {
     }
   }
 
+  /// Whether the code under way runs in every call of its function.
+  [[nodiscard]] constexpr bool is_unconditional() const { return flow_.current_scope == top_scope_; }
+
   /// What `end_function` needs.
   struct outer_function {
     int arrays, top_scope, scope;

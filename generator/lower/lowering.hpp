@@ -24,6 +24,7 @@ class lowering {
   /// For a function with no result.
   constexpr void call_inline(function_id which, const argument* arguments, position where) {
     memory_.blamed = where;
+    const scoped_value mode(safety_.mode, checking_in(tree_.functions[which]));
     inline_call(which, arguments, {});
   }
 
@@ -164,6 +165,8 @@ class lowering {
   constexpr void check_result(const function& callee, value result);
   constexpr value element(const expression& it, bool is_only_addressed);
   constexpr value operate(op kind, value a, value b, const layout& form);
+  constexpr checking checking_in(const function& callee);
+  constexpr void refuse_beyond_window(const expression& call, const argument* arguments);
   constexpr void print(expression_id call);
   [[nodiscard]] constexpr bool hides_effects(expression_id which) const;
 
@@ -173,6 +176,8 @@ class lowering {
   constexpr value cooperate(const function& callee, const argument* arguments, value into);
   constexpr value atomic(value target, const layout& form, const argument* arguments);
   constexpr bool refers_to_group_memory(const function& callee, const argument* arguments);
+
+  constexpr callee_state& state_of(function_id which) { return callees_[which, static_cast<int>(safety_.mode)]; }
 
   constexpr const variable& parameter(const function& callee, int which) {
     return tree_.variables[callee.parameters.first + which];
@@ -197,13 +202,14 @@ class lowering {
   ir::arithmetic& compute_ = memory_.compute;
   flow& flow_ = memory_.control;
   pointers& places_ = memory_.places;
+  safety_checks& safety_ = memory_.safety;
   ir::packing& packed_ = memory_.out.packed;
 
   /// The place of each variable.
   zeroed<value> bindings_;
   value* bound_ = &bindings_[0];
 
-  table<callee_state> callees_;
+  table<callee_state> callees_;  ///< For each function, in each mode of checking.
   pool<passed> passed_;
   pool<argument> arguments_;
   table<value> constants_, function_addresses_;

@@ -22,11 +22,11 @@ class memory {
   constexpr memory(program& lowered, ir::builder& target) : tree(lowered), out(target) {}
 
   constexpr value load(value from, const layout& form) {
-    const pointer& it = places.all[-from];
-    if (it.condition) {
-      return either(it, [&](value arm) { return load(arm, form); });
+    const pointer& given = places.all[-from];
+    if (given.condition) {
+      return either(given, [&](value arm) { return load(arm, form); });
     }
-    if (tree.options.is_checked) check_bounds(it, form.size);
+    const pointer& it = is_own_local(given, form) ? given : guarded(given, form.size);
     const storage kind = places.objects[it.root].kind;
     if (form.is_extended && kind != storage::alias) return load_extended(it, form);
     if (kind == storage::local) return local.load(it, form);
@@ -42,16 +42,16 @@ class memory {
   }
 
   constexpr void store(value to, const layout& form, value stored) {
-    const pointer& it = places.all[-to];
-    if (it.condition) {
-      either(it, [&](value arm) {
+    const pointer& given = places.all[-to];
+    if (given.condition) {
+      either(given, [&](value arm) {
         store(arm, form, stored);
         return value{};
       });
       return;
     }
+    const pointer& it = is_own_local(given, form) ? given : guarded(given, form.size);
     const object& whole = places.objects[it.root];
-    if (tree.options.is_checked) check_bounds(it, form.size);
     if (whole.kind == storage::alias) return void(access_alias(it, form, stored));
     if (form.is_extended && (it.index || whole.kind != storage::local)) refuse_extended();
     if (group && whole.kind == storage::local) check_local_store(whole, stored);
@@ -96,7 +96,6 @@ class memory {
 
   /// Names the element that a failure from here on belongs to.
   constexpr void work_on(value element) {
-    if (!tree.has_checks && !tree.options.is_checked) return;
     ++code.hazards;
     code.emit(opcode::work_on, ir::none, element);
   }
@@ -106,33 +105,8 @@ class memory {
     code.cost += access_cost;
   }
 
-  /// In the checked mode, whatever a pointer has been through, what it reaches must lie in its object.
-  constexpr void check_bounds(const pointer& it, int size) {
-    if (!tree.options.is_checked) return;
-    const object& whole = places.objects[it.root];
-    const bool is_fixed = whole.kind == storage::table || whole.kind == storage::neighbour ||
-                          (whole.kind == storage::local && (it.index || !whole.is_parameter));
-    const value bytes = is_fixed ? code.number(whole.form->size) : whole.size;
-    if (!bytes) return;
-    // An offset is compared in the unit that it is computed in, where it has not wrapped around.
-    const int unit = it.scale % 4 == 0 && it.offset % 4 == 0 && size % 4 == 0 ? 4 : 1;
-    const value limit = compute.shift_right(bytes, unit / 2);
-    const value first = places.place_of(it, unit);
-    value holds =
-        compute.both(compute.below(first, limit), compute.below(compute.plus(first, (size / unit) - 1), limit));
-    if (it.scale > unit) {
-      const value reach = code.number(buffer_size_limit / it.scale);
-      const value is_near = compute.below(compute.abs(it.index), reach);
-      holds = compute.both(holds, is_near);
-    }
-    checks.add(holds, check_kind::bounds);
-  }
-
-  /// The same for bytes that move as one, and so must be aligned.
-  constexpr void check_block(const pointer& it, int size) {
-    if (!tree.options.is_checked) return;
-    check_bounds(it, size);
-    checks.add(compute.equal(compute.mask(places.place_of(it, 1), size - 1), code.number(0)), check_kind::alignment);
+  constexpr const pointer& guarded(const pointer& it, int size) {
+    return places[places.make(safety.guarded_pointer(it, size))];
   }
 
   constexpr value convert(value given, const layout& from, const layout& to) {
@@ -201,7 +175,8 @@ class memory {
   pointers places{code, compute};
   locals local{code, forms, control, places};
   report_sites checks{code};
-  windows inputs{out, places, checks, tree.options.is_checked};
+  safety_checks safety{out, places, checks};
+  windows inputs{out, places, safety};
   block_source* fused = nullptr;
   group_memory* group = nullptr;  ///< Of a workgroup kernel.
 
@@ -223,6 +198,13 @@ class memory {
     const layout* form = nullptr;
     int offset = 0, period = 0;
   };
+
+  /// The commonest access, which needs no check. What lies beyond a parameter makes its function be inlined.
+  [[nodiscard]] constexpr bool is_own_local(const pointer& it, const layout& form) const {
+    const object& whole = places.objects[it.root];
+    return !it.index && whole.kind == storage::local &&
+           (whole.is_parameter || (it.offset >= 0 && it.offset + form.size <= whole.form->size));
+  }
 
   /// Stores, or else loads if there is nothing to store.
   constexpr value access(value place, const layout& form, value stored) {

@@ -41,9 +41,13 @@ struct object {
   bool is_per_thread = false;  ///< A local that thread loops may store to. It is allocation `number`.
   int first_value = 0;         ///< Of a local: the number of the next instruction when it was made.
   int indexed = 0;             ///< Of a local: see `locals::indexing`.
-  value size{};                ///< In bytes, of an array or of shared memory, if the checked mode needs it.
-  bool is_writable = false;    ///< It is an output.
-  bool is_planar = false;      ///< A buffer that is laid out field by field.
+  /// In bytes, unless accesses are not checked against it: of shared memory, of the argument block, or of each of an
+  /// array's elements. The two flags say that there are more such parts.
+  int size = 0;
+  bool is_array = false, is_per_subgroup = false;
+  bool is_window = false;    ///< An array that is reached at a `neighbour_index`.
+  bool is_writable = false;  ///< It is an output.
+  bool is_planar = false;    ///< A buffer that is laid out field by field.
   int original = 0;
   variable_id variable{};  ///< Of a local in a recursive function.
 };

@@ -38,17 +38,17 @@ class report_sites {
 
   /// It is blamed on the statement under way. `text` is the token before its predicate, if it has one, or the limit of
   /// a recursion.
-  constexpr void add(value holds, check_kind kind, position text = {}) {
-    if (code_.at[holds].is_constant && code_.at[holds].bits) return;
+  constexpr value add(value holds, check_kind kind, position text = {}) {
+    if (code_.at[holds].is_constant && code_.at[holds].bits) return {};
     int& number = numbers_[(std::uint64_t(code_.where) << 8) | std::uint8_t(kind), text];
     if (!number) {
       checks_.push({kind, code_.where, text});
       number = checks_.size();
     }
-    code_.emit(opcode::check, ir::none, holds, {}, {}, number);
     code_.current.has_checks = true;
     code_.cost += check_cost;
     ++code_.hazards;
+    return code_.emit(opcode::check, ir::none, holds, {}, {}, number);
   }
 
   constexpr void add_print(expression_id call, const list<value>& words) {
@@ -62,10 +62,12 @@ class report_sites {
   }
 
   /// `whole` is blamed for a check that is on no line.
-  constexpr list<check_site> describe_checks(source_index& texts, position whole, record_writer& record) const {
+  constexpr list<check_site> describe_checks(const list<int>& numbers, source_index& texts, position whole,
+                                             record_writer& record) const {
     list<check_site> sites;
     table<std::string_view> file_names;
-    for (const site& each : checks_) {
+    for (const int number : numbers) {
+      const site& each = checks_[number - 1];
       const token& at = texts.token_at(each.where ? each.where : whole);
       std::string_view& file = file_names[at.file];
       if (file.empty()) file = record.add_text(texts.file_name(at.file));

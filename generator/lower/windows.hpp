@@ -5,14 +5,14 @@
 #include <cstdint>
 
 #include <sheen/generator/lower/pointers.hpp>
-#include <sheen/generator/lower/report_sites.hpp>
+#include <sheen/generator/lower/safety_checks.hpp>
 
 namespace sheen::generator::lower {
 
 class windows {
  public:
-  constexpr windows(ir::builder& out, pointers& places, report_sites& checks, bool is_checked)
-      : out_(out), places_(places), checks_(checks), is_checked_(is_checked) {}
+  constexpr windows(ir::builder& out, pointers& places, safety_checks& safety)
+      : out_(out), places_(places), safety_(safety) {}
 
   /// Gives its number.
   constexpr int add(const ir::window& made, const layout& element) {
@@ -22,25 +22,15 @@ class windows {
   }
 
   /// The place of an array's first element.
-  constexpr value elements(int array, const layout& element) {
-    value& known = arrays_[array, code_.current.self];
-    if (known) return known;
-    const kernel_abi::kernel_parameter& parameter = out_.block.parameters[array];
-    object made{storage::buffer, &element, 0, {}, array, out_.block.memory(array)};
-    if (is_checked_) made.size = out_.block.times_count(array, element.size);
-    made.is_writable = parameter.kind == kernel_abi::parameter_kind::output;
-    made.is_planar = parameter.is_planar;
-    return known = places_.add_object(made);
+  constexpr value elements(int array, const layout& element) { return start_of(array, element, reach::anywhere); }
+  /// For accesses that are known to be within it.
+  constexpr value unchecked_elements(int array, const layout& element) {
+    return start_of(array, element, reach::known);
   }
 
   /// The place of an element of a window, given a word for each axis, or else of the stage's own.
   constexpr value element_at(int which, const value* distances) {
     const window_shape& shape = code_.windows[which].shape;
-    for (int axis = 0; distances && is_checked_ && axis < shape.rank; ++axis) {
-      const int radius = shape.radius[axis];
-      checks_.add(out_.compute.below(out_.compute.plus(distances[axis], radius), code_.number((2 * radius) + 1)),
-                  check_kind::bounds);
-    }
     ir::memory_object near{.kind = ir::space::neighbour, .number = which};
     std::uint64_t key = 0;
     for (int axis = 0; axis < shape.rank; ++axis) {
@@ -60,8 +50,24 @@ class windows {
   [[nodiscard]] constexpr bool is_cheap(const object& near) const { return code_.windows[near.number].is_small(); }
 
  private:
+  enum class reach : std::uint8_t { anywhere, known, neighbours };
+
+  constexpr value start_of(int array, const layout& element, reach how) {
+    value& known = arrays_[(3 * array) + static_cast<int>(how), code_.current.self];
+    if (known) return known;
+    const kernel_abi::kernel_parameter& parameter = out_.block.parameters[array];
+    object made{storage::buffer, &element, 0, {}, array, out_.block.memory(array)};
+    made.size = how == reach::anywhere ? element.size : 0;
+    made.is_array = parameter.rank > 0;
+    made.is_window = how == reach::neighbours;
+    made.is_writable = parameter.kind == kernel_abi::parameter_kind::output;
+    made.is_planar = parameter.is_planar;
+    return known = places_.add_object(made);
+  }
+
   constexpr value anywhere(int which, const value* distances) {
     const ir::window& it = code_.windows[which];
+    for (int axis = 0; axis < it.shape.rank; ++axis) safety_.window_distance(distances[axis], it.shape.radius[axis]);
     const auto ask = [&](opcode code, ir::type of) {
       return code_.emit(code, of, distances[0], it.shape.rank > 1 ? distances[1] : value{},
                         it.shape.rank > 2 ? distances[2] : value{}, which);
@@ -69,7 +75,8 @@ class windows {
     code_.cost += border_cost * it.shape.rank;
     ++code_.hazards;
     const value index = ask(opcode::neighbour_index, ir::int32);
-    const value place = places_.advance(elements(it.array, *elements_[which]), index, it.element_size);
+    const value place =
+        places_.advance(start_of(it.array, *elements_[which], reach::neighbours), index, it.element_size);
     if (it.shape.edge != border::zero) return place;
     return places_.choose(ask(opcode::is_inside, ir::boolean), place, places_.add_object({storage::zeros}));
   }
@@ -79,8 +86,7 @@ class windows {
   ir::builder& out_;
   ir::kernel& code_ = out_.code;
   pointers& places_;
-  report_sites& checks_;
-  bool is_checked_;
+  safety_checks& safety_;
   list<const layout*> elements_;  ///< Of each window.
   table<value> arrays_, neighbours_;
 };

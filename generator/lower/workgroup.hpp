@@ -8,9 +8,9 @@ namespace sheen::generator::lower {
 
 class workgroup {
  public:
-  /// The kernel's `threads` has its extents. Where a check can fail, no value may outlive the phase that makes it.
-  constexpr workgroup(ir::builder& out, flow& control, bool has_subgroups, bool may_check)
-      : threads(out.code.threads), code_(out.code), compute_(out.compute), flow_(control), may_check_(may_check) {
+  /// The kernel's `threads` has its extents.
+  constexpr workgroup(ir::builder& out, flow& control, bool has_subgroups)
+      : threads(out.code.threads), code_(out.code), compute_(out.compute), flow_(control) {
     const ir::insertion first(code_, code_.current.prologue);
     has_subgroups ? number_by_subgroup() : void(threads.index = code_.built_in(ir::built_in::local_index));
     value rest = threads.index;
@@ -33,13 +33,10 @@ class workgroup {
                                 : value{};
     const scoped_value outer_level(current, kind == ir::phase::subgroups ? level::subgroup : level::thread);
     const scoped_value outer_start(spread_start, kind != ir::phase::leader ? ++flow_.time : spread_start);
-    const int outer_scope = flow_.current_scope;
-    if (may_check_) flow_.open_scope();
     ++code_.hazards;
     const fork some = condition ? flow_.begin_if(condition) : fork{};
     body();
     if (condition) flow_.end_if(some);
-    if (may_check_) flow_.close_scopes(outer_scope);
     code_.at[opener].region = code_.control(opcode::end_phase, opener);
   }
 
@@ -55,7 +52,6 @@ class workgroup {
   }
 
   ir::workgroup& threads;
-  value width{};  ///< Of a subgroup, if the kernel uses them.
 
   level current = level::group;
   int spread_start = 0;  ///< The time at which the innermost loop over threads or subgroups began.
@@ -66,10 +62,12 @@ class workgroup {
   // A subgroup has no fixed relation to the local index, so threads are numbered by subgroup instead. The loader rounds
   // the group up to whole subgroups, and the invocations that this adds run no thread loop.
   constexpr void number_by_subgroup() {
-    width = code_.built_in(ir::built_in::subgroup_size);
+    threads.subgroup_size = code_.built_in(ir::built_in::subgroup_size);
+    threads.subgroup_count = code_.built_in(ir::built_in::subgroup_count);
     threads.subgroup = code_.built_in(ir::built_in::subgroup);
     threads.lane = code_.built_in(ir::built_in::lane);
-    threads.index = compute_.natural(compute_.add(compute_.multiply(threads.subgroup, width), threads.lane));
+    threads.index =
+        compute_.natural(compute_.add(compute_.multiply(threads.subgroup, threads.subgroup_size), threads.lane));
     if (threads.size() % largest_subgroup == 0) return;
     // The first test is settled at load, so that a group of whole subgroups has no branch around its thread loops.
     const value count = code_.number(threads.size());
@@ -80,7 +78,6 @@ class workgroup {
   ir::kernel& code_;
   ir::arithmetic& compute_;
   flow& flow_;
-  bool may_check_;
   value is_thread_{};
 };
 

@@ -8,6 +8,12 @@
 
 namespace sheen::generator::passes {
 
+/// Whether a kernel must not run on what a failed one wrote. Any other computes rubbish, but does no harm.
+constexpr bool heeds_alarm(const ir::builder& out) {
+  const ir::function& whole = out.code.functions.back();
+  return whole.loops > 0 || whole.has_prints || out.skips_checks;
+}
+
 class report_writer {
  public:
   /// The thread of an invocation that prints nothing.
@@ -26,7 +32,26 @@ class report_writer {
       update(atomic_operation::max, {report_, number, size, std::int64_t{out_.records_offset()} - size + (4 * i)},
              compute_.unary(ir::opcode::complement, places[i]));
     }
+    if (out_.block.alarm_offset != 0) raise_alarm();
     code_.end(present);
+  }
+
+  /// Whether no launch that this one depends on has failed. Those have ended, so all invocations find the same.
+  constexpr ir::value may_run() {
+    const ir::value stops = code_.variable(ir::int32), zero = code_.number(0);
+    code_.store(stops, zero);
+    const ir::value present = begin_if_alarm();
+    const ir::value raised = code_.begin_if(compute_.is_not_zero(code_.read(ir::int32, {alarm_})));
+    ir::count(code_, compute_, zero, code_.number(kernel_abi::alarm_words), [&](ir::value word, ir::value /*loop*/) {
+      const ir::value failed = code_.read(ir::int32, {alarm_, word, 4, offsetof(kernel_abi::alarm, failed)});
+      const std::int64_t offset = out_.report_size() + offsetof(kernel_abi::launch_ticket, unrelated);
+      const ir::value related =
+          compute_.unary(ir::opcode::complement, code_.read(ir::int32, {report(), word, 4, offset}));
+      code_.store(stops, compute_.merge(code_.load(stops), compute_.binary(ir::opcode::bit_and, failed, related)));
+    });
+    code_.end(raised);
+    code_.end(present);
+    return compute_.is_zero(code_.load(stops));
   }
 
   /// Appends a message, if there is room and this invocation speaks for the code that it runs. A full report is left
@@ -53,8 +78,28 @@ class report_writer {
   }
 
  private:
-  constexpr ir::value begin_if_present(ir::value condition) {
+  constexpr ir::value report() {
     if (!report_) report_ = code_.memory({.kind = ir::space::report, .is_writable = true, .needs_barriers = false});
+    return report_;
+  }
+
+  constexpr ir::value begin_if_alarm() {
+    if (!alarm_) alarm_ = code_.memory({.kind = ir::space::alarm, .is_writable = true, .needs_barriers = false});
+    return code_.begin_if(compute_.is_not_zero(code_.built_in(ir::built_in::has_alarm)));
+  }
+
+  constexpr void raise_alarm() {
+    const ir::value present = begin_if_alarm();
+    const ir::value number = code_.read(ir::int32, {report_, {}, 0, out_.report_size()});
+    const ir::value bit = compute_.binary(ir::opcode::shift_left, code_.number(1), compute_.mask(number, 31));
+    update(atomic_operation::bit_or, {alarm_, compute_.shift_right(number, 5), 4, offsetof(kernel_abi::alarm, failed)},
+           bit);
+    update(atomic_operation::bit_or, {alarm_}, code_.number(1));
+    code_.end(present);
+  }
+
+  constexpr ir::value begin_if_present(ir::value condition) {
+    report();
     const int first = static_cast<int>(out_.block.report_offset / 4);
     const ir::value address = compute_.merge(out_.block.word(first), out_.block.word(first + 1));
     return code_.begin_if(compute_.both(condition, compute_.is_not_zero(address)));
@@ -67,7 +112,18 @@ class report_writer {
   ir::builder& out_;
   ir::kernel& code_ = out_.code;
   ir::arithmetic& compute_ = out_.compute;
-  ir::value report_{};
+  ir::value report_{}, alarm_{};
 };
+
+/// Puts the whole of the entry point under `may_run`.
+constexpr void heed_alarm(ir::builder& out) {
+  ir::kernel& code = out.code;
+  const ir::editing edited(code, code.functions.back());
+  code.where = {};
+  code.cursor = code.at[code.current.self].next;
+  const ir::value runs = code.begin_if(report_writer(out).may_run());
+  code.cursor = code.current.last;
+  code.end(runs);
+}
 
 }  // namespace sheen::generator::passes

@@ -21,7 +21,7 @@ class failure_sharing {
     code_.store(phase_, code_.number(0));
     code_.store(element_, code_.number(none));
     if (whole_.has_prints) code_.store(code_.global(ir::global::place), threads_.group_index);
-    set_order(code_.number(0));
+    set_order();
     const value start = code_.marker();
     for (value each = first, next{}; each != whole_.last; each = next) {
       next = at_[each].next;
@@ -36,8 +36,6 @@ class failure_sharing {
   }
 
  private:
-  using value = ir::value;
-  using opcode = ir::opcode;
   using level = ir::level;
 
   static constexpr std::uint32_t none = 0xFFFFFFFF;
@@ -65,7 +63,7 @@ class failure_sharing {
       level_ = ir::phase(it.bits) == ir::phase::threads ? level::thread : level::subgroup;
       code_.cursor = it.next;
       code_.store(element_, code_.number(none));
-      set_order(open_.back().number);
+      set_order();
     } else if (it.code == opcode::end_phase && ir::phase(at_[it.region].bits) != ir::phase::leader) {
       end_phase(each, open_.pop());
     }
@@ -77,7 +75,8 @@ class failure_sharing {
     if (checks > 0) own_up(is_last ? value{} : ended.number);
     level_ = ended.outer;
     code_.cursor = at_[end].next;
-    set_order(ended.number ? next_phase() : value{});
+    if (ended.number && whole_.has_prints) next_phase();
+    set_order();
     if (ended.number) checks_in_loops_ += checks;
     if (checks == 0 || is_last) return;
     const value goes_on = ended.number ? group_goes_on(ended.number) : subgroup_goes_on();
@@ -102,9 +101,8 @@ class failure_sharing {
   }
 
   /// What all the threads of a group or a subgroup run, its first one prints.
-  constexpr void set_order(value phase) {
+  constexpr void set_order() {
     if (!whole_.has_prints) return;
-    if (phase) code_.store(code_.global(ir::global::phase), phase);
     const value is_first = level_ == level::thread
                                ? code_.truth(true)
                                : compute_.is_zero(level_ == level::group ? threads_.index : threads_.lane);
@@ -157,7 +155,7 @@ class failure_sharing {
   const items_of<ir::instruction>& at_ = code_.at;
   const ir::workgroup& threads_ = code_.threads;
   report_writer report_{out_};
-  value phase_ = code_.variable(ir::int32), element_ = code_.global(ir::global::element);
+  value phase_ = code_.global(ir::global::phase), element_ = code_.global(ir::global::element);
   value stop_{};
   list<open_phase> open_;
   level level_ = level::group;

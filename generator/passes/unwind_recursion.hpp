@@ -267,6 +267,7 @@ constexpr void unwind_recursion(ir::builder& out) {
   for (ir::function& whole : out.code.functions) {
     if (!whole.has_recursion) continue;
     const ir::editing edited(out.code, whole);
+    out.skips_checks = true;  // Only the check of the depth protects the stacks.
     for (ir::value each = whole.self; each != whole.last; each = out.code.at[each].next) {
       if (out.code.at[each].code == ir::opcode::recurse) recursion_unwinding(out, each).run();
     }

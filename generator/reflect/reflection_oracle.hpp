@@ -63,6 +63,8 @@ class reflection_oracle final : public oracle {
       const info type = remove_cv(std::meta::type_of(annotation));
       if (type == ^^instruction) marks.instruction = extract<instruction>(annotation).which;
       if (type == ^^fast_instruction) marks.fast_instruction = extract<fast_instruction>(annotation).which;
+      if (type == ^^exact_instruction) marks.exact_instruction = extract<exact_instruction>(annotation).which;
+      if (type == ^^checking) marks.checks = extract<checking>(annotation);
       if (type == ^^intrinsic) marks.built_in = extract<intrinsic>(annotation);
       if (type == ^^fast_math_mark) marks.fast_math = true;
       if (type == ^^checked_mark) marks.checked = true;

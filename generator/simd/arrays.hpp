@@ -85,8 +85,6 @@ class arrays {
     for (int axis = 0; axis < it.shape.rank; ++axis) {
       const int radius = it.shape.radius[axis];
       int counted = code_.plus(distances[axis], radius);
-      code_.emit(opcode::check, ir::none, code_.with(opcode::less_equal, counted, 2 * radius), 0, 0,
-                 vector_abi::window_check);
       counted = radius > 0 ? code_.math(math_function::unsigned_min, counted, code_.number(2 * radius)) : 0;
       if (axis == it.shape.rank - 1) {
         sum = code_.add(sum, counted);

@@ -250,6 +250,7 @@ class inliner {
     int stored = node_of(it.c);
     if (named.code == opcode::global) {
       const auto which = ir::global(named.bits);
+      if (which == ir::global::phase && !has_prints_) return code_.number(0);
       if (which == ir::global::failure || which == ir::global::element) {
         if (stored) which == ir::global::failure ? copy_check(stored) : note(vector_abi::noted_element, stored);
         return code_.number(0);
@@ -298,6 +299,8 @@ class inliner {
   constexpr int copy_call(const ir::instruction& it) {
     const ir::function& callee = kernel_.function_of(it.a);
     const list<int> arguments = operands_of(it);
+    if (callee.stands_for != math_function::none)
+      return code_.math(callee.stands_for, arguments[0], arguments[1], arguments[2]);
     int results = 0;
     if (callee.has_prints ||
         (!callee.is_cold && std::int64_t{callee.calls - 1} * (callee.cost - callee.cold_cost) <= growth_limit)) {
@@ -383,7 +386,7 @@ class inliner {
   zeroed<int> stamps_;  ///< The copy of a function for which a declaration has its node.
   table<int> sums_;
   int instance_ = 0, instances_ = 0;
-  bool notes_threads_ = false;
+  bool notes_threads_ = false, has_prints_ = kernel_.functions.back().has_prints;
 };
 
 }  // namespace sheen::generator::simd

@@ -286,6 +286,10 @@ class operations final : public values {
     using enum math_function;
     switch (math_function(it.bits)) {
       case sqrt: return out_.compute(op::root, as(it.a, of));
+      case fma: {
+        const int a = as(it.a, of), b = as(it.b, of);
+        return out_.compute(op::fused_multiply_add, a, b, as(it.c, of));
+      }
       case floor: return out_.compute(op::floor, as(it.a, of));
       case ceil: return out_.compute(op::ceiling, as(it.a, of));
       case trunc: return out_.compute(op::truncate, as(it.a, of));

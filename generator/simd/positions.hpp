@@ -51,6 +51,7 @@ class positions {
       case local_index: return code_.built_in(source::thread);
       case lane: made = code_.with(opcode::remainder, code_.built_in(source::thread), simd::subgroup_size); break;
       case subgroup: made = code_.with(opcode::divide, code_.built_in(source::thread), simd::subgroup_size); break;
+      case has_alarm: return code_.number(0);
       case subgroup_size: return code_.number(simd::subgroup_size);
       case group_size: return code_.number(memory_.subgroups * simd::subgroup_size);
       default: return code_.number(memory_.subgroups);

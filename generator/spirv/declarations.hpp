@@ -83,6 +83,12 @@ class declarations {
     return known = pointer_to(SpvStorageClassPhysicalStorageBuffer, block);
   }
 
+  /// Lets a pointer type step from one item to the next.
+  constexpr void add_stride(id pointer, int stride) {
+    if (std::exchange(derived_[pointer, SpvStorageClassMax], stride) == 0)
+      out_.annotations.put(SpvOpDecorate, pointer, SpvDecorationArrayStride, stride);
+  }
+
   constexpr void require(SpvCapability capability) {
     if (!capabilities.contains(capability)) capabilities.push(capability);
   }
@@ -233,6 +239,7 @@ class declarations {
       case subgroup_size: return specialization(kernel_abi::subgroup_size_constant, usual_subgroup);
       case segment_length: return specialization(kernel_abi::segment_length_constant, axis_or_default);
       case strip_length: return specialization(kernel_abi::strip_length_constant, axis_or_default);
+      case has_alarm: return specialization(kernel_abi::alarm_constant, 0);
       case group_size: return this->group_size();
       default: {
         const id invocations = this->group_size();
@@ -286,10 +293,12 @@ class declarations {
   }
 
   constexpr id address_at(const ir::memory_object& object) {
-    const int first =
-        object.kind == ir::space::array
-            ? block_.first_word(object.number)
-            : static_cast<int>((object.kind == ir::space::report ? block_.report_offset : block_.tables_offset) / 4);
+    const int first = object.kind == ir::space::array
+                          ? block_.first_word(object.number)
+                          : static_cast<int>((object.kind == ir::space::report  ? block_.report_offset
+                                              : object.kind == ir::space::alarm ? block_.alarm_offset
+                                                                                : block_.tables_offset) /
+                                             4);
     id& known = addresses_[first, function_];
     if (known) return known;
     const id low = id_of(block_.word(first));
@@ -309,7 +318,7 @@ class declarations {
   ir::value arguments_{};
   id constants_ = 0, triple_ = 0, invocations_ = 0;
   id view_types_[static_cast<int>(ir::float64) + 1][2]{};
-  id specializations_[4]{};
+  id specializations_[kernel_abi::alarm_constant + 1]{};
   generator::table<id> derived_, compounds_, views_, addresses_, inputs_;
   numbering member_lists_;
 };

@@ -8,6 +8,7 @@
 
 #include <sheen/generator/spirv/control_flow.hpp>
 #include <sheen/generator/spirv/opcodes.hpp>
+#include <sheen/generator/spirv/stand_ins.hpp>
 
 namespace sheen::generator::spirv {
 
@@ -72,7 +73,8 @@ class emitter {
     types.push(self.scale);
     for (int i = whole.parameters; operands_[i]; ++i) types.push(declared_.type_of(at_[operands_[i]].of));
     const id type = declared_.compound_type(SpvOpTypeFunction, types);
-    code_.put(SpvOpFunction, self.scale, self.scratch = out_.bound++, SpvFunctionControlMaskNone, type);
+    self.scratch = id_for(whole);
+    code_.put(SpvOpFunction, self.scale, self.scratch, SpvFunctionControlMaskNone, type);
     if (!whole.label.empty()) out_.names.put_text(SpvOpName, self.scratch, whole.label);
     if (self.named) declared_.name(self.scratch, self.named);
     for (int i = whole.parameters; operands_[i]; ++i) {
@@ -93,6 +95,13 @@ class emitter {
           : code_.put(SpvOpReturn);
     code_.put(SpvOpFunctionEnd);
     out_.insert_prologue(start);
+  }
+
+  /// The library has a function for each mode of its callers, of which only one can have the reserved id.
+  constexpr id id_for(const ir::function& whole) {
+    const std::optional<kernel_abi::stand_in> which = stand_in_for(whole.stands_for);
+    const id reserved = which ? static_cast<id>(kernel_abi::id_of(*which, at_[whole.self].of == ir::float64)) : 0;
+    return reserved && !std::exchange(is_taken_[reserved], true) ? reserved : out_.bound++;
   }
 
   constexpr void write_body(const ir::function& whole) {
@@ -282,9 +291,8 @@ class emitter {
     const id member = declared_.number(0);
     const id first = compute(SpvOpAccessChain, type, declared_.view(it.a, of), member, index);
     if (it.bits == 0) return first;
-    const id view = compute(SpvOpBitcast, declared_.view_type(of, kernel_.object_of(it.a).is_writable), first);
-    return compute(SpvOpAccessChain, type, view, member,
-                   declared_.number(static_cast<std::int64_t>(it.bits) / it.scale));
+    declared_.add_stride(type, it.scale);
+    return compute(SpvOpPtrAccessChain, type, first, declared_.number(static_cast<std::int64_t>(it.bits) / it.scale));
   }
 
   constexpr id move(const ir::instruction& it) {
@@ -347,6 +355,7 @@ class emitter {
   table<id> files_;
   position where_{};
   bool has_plain_accesses_ = false;
+  bool is_taken_[kernel_abi::first_free_id]{};
 };
 
 }  // namespace sheen::generator::spirv

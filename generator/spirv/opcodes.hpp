@@ -32,7 +32,8 @@ inline constexpr SpvOp operators[][4] = {
 /// For each `math_function`. `GLSLstd450Bad` stands for those that are instructions of SPIR-V itself.
 inline constexpr GLSLstd450 math_instructions[] = {
     GLSLstd450Bad, GLSLstd450Acos, GLSLstd450Acosh, GLSLstd450Asin, GLSLstd450Asinh, GLSLstd450Atan, GLSLstd450Atan2,
-    GLSLstd450Atanh, GLSLstd450Ceil, GLSLstd450Cos, GLSLstd450Cosh, GLSLstd450Exp, GLSLstd450Exp2, GLSLstd450FAbs,
+    GLSLstd450Atanh, GLSLstd450Ceil, GLSLstd450Cos, GLSLstd450Cosh, GLSLstd450Bad,
+    GLSLstd450Exp, GLSLstd450Exp2, GLSLstd450FAbs,
     GLSLstd450Floor, GLSLstd450Fma, GLSLstd450NMax, GLSLstd450NMin, GLSLstd450Ldexp, GLSLstd450FMix, GLSLstd450Log,
     GLSLstd450Log2, GLSLstd450Pow, GLSLstd450RoundEven, GLSLstd450Sin, GLSLstd450Sinh, GLSLstd450Sqrt, GLSLstd450Tan,
     GLSLstd450Tanh, GLSLstd450Trunc, GLSLstd450FindUMsb, GLSLstd450FindILsb, GLSLstd450Bad, GLSLstd450Bad,

@@ -78,7 +78,8 @@ struct sections {
 
   constexpr std::span<const std::uint32_t> join(kernel_abi::record_writer& record) const {
     const section* const leading[] = {&preamble, &strings, &names, &annotations, &declarations};
-    const std::uint32_t header[] = {SpvMagicNumber, 0x10500, 0, static_cast<std::uint32_t>(bound), 0};
+    const std::uint32_t header[] = {SpvMagicNumber, 0x10500, kernel_abi::generator_version,
+                                    static_cast<std::uint32_t>(bound), 0};
     int size = 5 + code.size + late.size;
     for (const section* each : leading) size += each->size;
     const std::span<std::uint32_t> whole = record.add_words(size);

@@ -76,10 +76,13 @@ class word_accesses {
   /// Of the word of `unit` bytes that holds a place.
   constexpr address word_at(const address& it, int unit = 4) { return {it.memory, offset_in(unit, it), unit}; }
 
-  /// The vectors of a run share one index, and differ by a constant that a driver folds into each access.
+  /// The vectors of a run share one index, and differ by a constant that a driver folds into each access. It may
+  /// compute either offset in 32 bits, so neither may be negative.
   constexpr address vector_at(const address& at, int size) {
     const bool is_whole = at.scale % size == 0;
-    if (!at.index || (!is_whole && (size % at.scale != 0 || at.offset % at.scale != 0))) return word_at(at, size);
+    const bool goes_forwards = at.offset >= 0 && (at.offset < at.scale || at_[at.index].is_natural);
+    if (!at.index || !goes_forwards || (!is_whole && (size % at.scale != 0 || at.offset % at.scale != 0)))
+      return word_at(at, size);
     const std::int64_t rest = ((at.offset % size) + size) % size;
     const value index =
         is_whole ? compute_.times(at.index, at.scale / size)

@@ -29,10 +29,10 @@ enum class operation : std::uint8_t {
 };
 
 // clang-format off
-/// A function that devices have an instruction for. Those of floats are named as in <cmath>.
+/// A function that devices have an instruction for. Those of floats are named as in <cmath>, but for `divide`.
 enum class math_function : std::uint8_t {
   none,
-  acos, acosh, asin, asinh, atan, atan2, atanh, ceil, cos, cosh, exp, exp2, fabs, floor, fma, fmax, fmin, ldexp, lerp,
+  acos, acosh, asin, asinh, atan, atan2, atanh, ceil, cos, cosh, divide, exp, exp2, fabs, floor, fma, fmax, fmin, ldexp, lerp,
   log, log2, pow, rint, sin, sinh, sqrt, tan, tanh, trunc,
   // Of 32-bit integers.
   highest_bit, lowest_bit, bit_count, multiply_high, bit_field, abs, signed_min, signed_max, unsigned_min,

@@ -39,7 +39,11 @@ inline constexpr detail::no_init_mark no_init;
 /// On a stage or a kernel: its floating-point arithmetic follows the driver's rules and instructions, as in GLSL.
 inline constexpr generator::fast_math_mark fast_math;
 
-/// On a stage or a kernel: the kernel that it is part of also checks every subscript and every division of integers.
+/// On a stage or a kernel: its subscripts and its divisions of integers are not checked, nor those of what it calls.
+inline constexpr generator::checking unchecked = generator::checking::off;
+
+/// On a stage or a kernel: the kernel that it is part of also checks the preconditions of the library's functions, and
+/// ignores `unchecked`.
 inline constexpr generator::checked_mark checked;
 
 /// On a stage, a kernel or a recursive function: `recursion_depth(n)` lets recursion go n calls deep, instead of 64.

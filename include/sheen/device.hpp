@@ -26,6 +26,8 @@ struct device_info {
   std::string id;    ///< What `device::open` takes: "vulkan:N" or "cpu".
   std::string name;  ///< The driver's name for it.
   device_kind kind;
+  /// Whether it is sure to keep the subnormal numbers of each type. If not, they may become zero.
+  bool keeps_float_subnormals = false, keeps_double_subnormals = false;
 };
 
 /// What has been enqueued on a device since it was opened.
@@ -45,8 +47,8 @@ struct device_counters {
 class device {
  public:
   /// Opens "cpu", "vulkan" (the best Vulkan device, software included), "vulkan:N", "host" (your compiler's build of
-  /// the functions, for a debugger), or "checked" or "checked:N" (which finds the faults of workgroup kernels). Throws
-  /// an `error` that names the cause and lists what is available.
+  /// the functions, for a debugger), or "checked" or "checked:N" (which finds the faults of workgroup kernels, and
+  /// takes every liberty that Vulkan allows). Throws an `error` that names the cause and lists what is available.
   [[nodiscard]] static device open(std::string_view id);
 
   /// The device that `run()` uses: the one that `SHEEN_DEVICE` names, else a discrete GPU, an integrated GPU or the CPU

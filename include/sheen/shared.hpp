@@ -49,20 +49,20 @@ template <class T, int... Extents> class shared {
   T& operator[](int x) const
     requires(rank == 1)
   {
-    if constexpr (primitives::on_device) contract_assert(is_inside(0, x));
-    return data_[x];
+    return data_[primitives::subscript(x, count)];
   }
   T& operator[](int y, int x) const
     requires(rank == 2)
   {
-    if constexpr (primitives::on_device) contract_assert(is_inside(0, y) && is_inside(1, x));
-    return data_[(y * Extents...[rank - 1]) + x];
+    return data_[(primitives::subscript(y, Extents...[rank - 2]) * Extents...[rank - 1]) +
+                 primitives::subscript(x, Extents...[rank - 1])];
   }
   T& operator[](int z, int y, int x) const
     requires(rank == 3)
   {
-    if constexpr (primitives::on_device) contract_assert(is_inside(0, z) && is_inside(1, y) && is_inside(2, x));
-    return data_[(((z * Extents...[rank - 2]) + y) * Extents...[rank - 1]) + x];
+    const int row = (primitives::subscript(z, Extents...[rank - 3]) * Extents...[rank - 2]) +
+                    primitives::subscript(y, Extents...[rank - 2]);
+    return data_[(row * Extents...[rank - 1]) + primitives::subscript(x, Extents...[rank - 1])];
   }
   T& operator[](index<2> at) const
     requires(rank == 2)
@@ -84,12 +84,6 @@ template <class T, int... Extents> class shared {
 
  private:
   static constexpr int count = (1 * ... * Extents);
-
-  /// For the checked mode. The host's loops would pay for it always.
-  static bool is_inside(int axis, int at) {
-    constexpr int extents[] = {Extents..., 1};
-    return at >= 0 && at < extents[axis];
-  }
 
   T* data_;
 };

@@ -107,6 +107,10 @@ void add(int track, const label& what, moment start, moment end) noexcept {
     std::fprintf(stderr, "sheen: the trace in '%s' ends early, because it cannot be written\n", file.setting.c_str());
 }
 
-void span::end() const noexcept { add(gettid(), *what_, start_, now()); }
+void span::end() const noexcept {
+  static std::atomic<int> threads = 0;
+  thread_local const int own = ++threads;
+  add(own, *what_, start_, now());
+}
 
 }  // namespace sheen::detail::trace

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "runtime/interpreter/liberties.hpp"
 #include "runtime/interpreter/program.hpp"
 
 namespace sheen::detail::interpreter {
@@ -39,30 +40,33 @@ inline std::uint64_t bit_field(std::uint64_t bits, std::uint64_t first, std::uin
 }
 
 template <class Real> std::uint64_t compute_real(const instruction& it, std::uint64_t a, std::uint64_t b) {
-  const Real x = real_of<Real>(a);
-  const Real y = real_of<Real>(b);
+  if (it.code == SpvOpFNegate) return bits_of(-real_of<Real>(a));
+  const Real x = flushed(real_of<Real>(a));
+  const Real y = flushed(real_of<Real>(b));
+  const Real limit = it.wide_result ? Real(0x1p64) : Real(0x1p32);
   switch (it.code) {
-    case SpvOpFNegate: return bits_of(-x);
-    case SpvOpFAdd: return bits_of(x + y);
-    case SpvOpFSub: return bits_of(x - y);
-    case SpvOpFMul: return bits_of(x * y);
-    case SpvOpFDiv: return bits_of(x / y);
+    case SpvOpFAdd: return bits_of(flushed(x + y));
+    case SpvOpFSub: return bits_of(flushed(x - y));
+    case SpvOpFMul: return bits_of(flushed(x * y));
+    case SpvOpFDiv: return bits_of(flushed(worst_quotient(x, y)));
     case SpvOpFOrdEqual: return x == y;
     case SpvOpFUnordNotEqual: return x != y;
     case SpvOpFOrdLessThan: return x < y;
     case SpvOpFOrdLessThanEqual: return x <= y;
     case SpvOpFOrdGreaterThan: return x > y;
     case SpvOpFOrdGreaterThanEqual: return x >= y;
-    case SpvOpFConvert: return converted(x, it.wide_result);
-    case SpvOpConvertFToS: return std::fabs(x) < Real(0x1p63) ? static_cast<std::int64_t>(x) : INT64_MIN;
-    case SpvOpConvertFToU: return x > -1 && x < Real(0x1p64) ? static_cast<std::uint64_t>(x) : 0;
+    case SpvOpFConvert:
+      return it.wide_result ? bits_of(static_cast<double>(x)) : bits_of(flushed(static_cast<float>(x)));
+    case SpvOpConvertFToS:
+      return std::trunc(x) >= -limit / 2 && x < limit / 2 ? static_cast<std::int64_t>(x) : undefined_bits;
+    case SpvOpConvertFToU: return x > -1 && x < limit ? static_cast<std::uint64_t>(x) : undefined_bits;
     default: unsupported("opcode", it.code);
   }
 }
 
 /// The caller cuts the result to its width, here and below.
 inline std::uint64_t compute(const instruction& it, std::uint64_t a, std::uint64_t b, std::uint64_t c) {
-  const auto distance = [&] { return b & (it.wide ? 63 : 31); };
+  const bool shifts_too_far = b >= (it.wide ? 64 : 32);
   switch (it.code) {
     case SpvOpIAdd: return a + b;
     case SpvOpISub: return a - b;
@@ -76,9 +80,9 @@ inline std::uint64_t compute(const instruction& it, std::uint64_t a, std::uint64
     case SpvOpLogicalOr:
     case SpvOpBitwiseOr: return a | b;
     case SpvOpBitwiseXor: return a ^ b;
-    case SpvOpShiftLeftLogical: return a << distance();
-    case SpvOpShiftRightLogical: return a >> distance();
-    case SpvOpShiftRightArithmetic: return with_sign(a, it.wide) >> distance();
+    case SpvOpShiftLeftLogical: return shifts_too_far ? undefined_bits : a << b;
+    case SpvOpShiftRightLogical: return shifts_too_far ? undefined_bits : a >> b;
+    case SpvOpShiftRightArithmetic: return shifts_too_far ? undefined_bits : with_sign(a, it.wide) >> b;
     case SpvOpBitFieldUExtract: return bit_field(a, b, c);
     case SpvOpBitCount: return std::popcount(a);
     case SpvOpSelect: return a != 0 ? b : c;
@@ -133,7 +137,7 @@ inline float compute_fast_function(std::uint16_t code, float x, std::uint64_t b,
     case GLSLstd450Log2: return std::log2(x);
     case GLSLstd450Pow: return std::pow(x, y);
     case GLSLstd450Ldexp: return std::ldexp(x, static_cast<int>(b));
-    case GLSLstd450Fma: return std::fma(x, y, z);
+    case GLSLstd450Fma: return (x * y) + z;
     case GLSLstd450FMix: return (x * (1 - z)) + (y * z);
     case GLSLstd450NMin: return std::fmin(x, y);
     case GLSLstd450NMax: return std::fmax(x, y);
@@ -141,10 +145,21 @@ inline float compute_fast_function(std::uint16_t code, float x, std::uint64_t b,
   }
 }
 
+/// Those that the execution modes do not cover.
+template <class Real> Real compute_uncovered(std::uint16_t code, Real given) {
+  const Real x = flushed(given);
+  switch (code) {
+    case GLSLstd450Sqrt: return worst_root(x);
+    case GLSLstd450FAbs: return without_specials(x, std::fabs(x));
+    case GLSLstd450Floor: return without_specials(x, std::floor(x));
+    case GLSLstd450Ceil: return without_specials(x, std::ceil(x));
+    case GLSLstd450Trunc: return without_specials(x, std::trunc(x));
+    default: return without_specials(x, std::rint(x));
+  }
+}
+
 inline std::uint64_t compute_extended(const instruction& it, std::uint64_t a, std::uint64_t b, std::uint64_t c) {
   const std::int64_t signed_a = with_sign(a, it.wide);
-  // A double has so many more digits that rounding twice changes none of these results.
-  const auto real = [&] { return it.wide ? real_of<double>(a) : double{real_of<float>(a)}; };
   switch (it.code) {
     case GLSLstd450UMin: return std::min(a, b);
     case GLSLstd450SMax: return std::max(signed_a, with_sign(b, it.wide));
@@ -152,12 +167,14 @@ inline std::uint64_t compute_extended(const instruction& it, std::uint64_t a, st
     case GLSLstd450SAbs: return signed_a < 0 ? -a : a;
     case GLSLstd450FindUMsb: return std::bit_width(a) - 1;
     case GLSLstd450FindILsb: return a != 0 ? std::countr_zero(a) : -1;
-    case GLSLstd450FAbs: return bit_field(a, 0, it.wide ? 63 : 31);
-    case GLSLstd450Sqrt: return converted(std::sqrt(real()), it.wide);
-    case GLSLstd450Floor: return converted(std::floor(real()), it.wide);
-    case GLSLstd450Ceil: return converted(std::ceil(real()), it.wide);
-    case GLSLstd450Trunc: return converted(std::trunc(real()), it.wide);
-    case GLSLstd450RoundEven: return converted(std::rint(real()), it.wide);
+    case GLSLstd450FAbs:
+    case GLSLstd450Sqrt:
+    case GLSLstd450Floor:
+    case GLSLstd450Ceil:
+    case GLSLstd450Trunc:
+    case GLSLstd450RoundEven:
+      return it.wide ? bits_of(compute_uncovered(it.code, real_of<double>(a)))
+                     : bits_of(compute_uncovered(it.code, real_of<float>(a)));
     default:
       if (it.wide) unsupported("64-bit extended instruction", it.code);
       return bits_of(compute_fast_function(it.code, real_of<float>(a), b, real_of<float>(c)));

@@ -115,9 +115,12 @@ void declarations::declare_constant(SpvOp opcode, operands words) {
       made.bits = program_.subgroup_size;
     } else if (made.specialization == kernel_abi::invocation_count_constant) {
       made.bits = program_.invocations;
-    } else if (made.specialization == kernel_abi::segment_length_constant ||
-               made.specialization == kernel_abi::strip_length_constant) {
-      made.bits = words[2];
+    } else if (made.specialization == kernel_abi::segment_length_constant) {
+      made.bits = program_.shape.segment;
+    } else if (made.specialization == kernel_abi::strip_length_constant) {
+      made.bits = program_.shape.strip;
+    } else if (made.specialization == kernel_abi::alarm_constant) {
+      made.bits = 0;
     } else {
       unsupported("specialisation constant", made.specialization);
     }

@@ -19,6 +19,7 @@ class decoder {
       case SpvOpEntryPoint: entry_ = words[1]; break;
       case SpvOpLine: locate(ids_[words[0]].name + ':' + std::to_string(words[1])); break;
       case SpvOpAccessChain: access_chain(ids_.define(opcode, words)); break;
+      case SpvOpPtrAccessChain: step_pointer(ids_.define(opcode, words)); break;
       case SpvOpLoad: load(result(opcode, words)); break;
       case SpvOpStore: store(words[0], words[1]); break;
       case SpvOpCompositeExtract: extract(ids_.define(opcode, words)); break;
@@ -239,10 +240,29 @@ class decoder {
         made.target = is_known ? made.target + (ids_[index].bits * part.scalars) : 0;
         const std::uint32_t from = std::exchange(made.first_register, ids_.add_registers(1));
         const auto stride = static_cast<std::uint32_t>(is_local ? part.scalars * sizeof(std::uint64_t) : part.size);
-        add({.what = action::advance, .to = made.first_register, .a = from, .b = ids_.use(index), .c = stride});
+        add({.what = action::advance,
+             .wide = !is_in_buffer(base),
+             .to = made.first_register,
+             .a = from,
+             .b = ids_.use(index),
+             .c = stride});
       }
       type = &part;
     }
+  }
+
+  bool is_in_buffer(std::uint32_t pointer) {
+    return ids_.type_of(pointer).given[0] == SpvStorageClassPhysicalStorageBuffer;
+  }
+
+  void step_pointer(definition& made) {
+    const auto stride = static_cast<std::uint32_t>(ids_[ids_[made.type].given[1]].size);
+    made.first_register = ids_.add_registers(1);
+    add({.what = action::advance,
+         .to = made.first_register,
+         .a = ids_.use(made.given[0]),
+         .b = ids_.use(made.given[1]),
+         .c = stride});
   }
 
   instruction& access(std::uint32_t pointer, action if_local, action otherwise) {
@@ -310,7 +330,7 @@ class decoder {
 
 }  // namespace
 
-program decode(const kernel_abi::kernel_description& kernel, int subgroup_size) {
+program decode(const kernel_abi::kernel_description& kernel, int subgroup_size, invocation_shape shape) {
   constexpr std::size_t bound_word = 3;
   constexpr std::size_t header_size = 5;
 
@@ -318,6 +338,7 @@ program decode(const kernel_abi::kernel_description& kernel, int subgroup_size) 
   decoded.frame = {0};
   decoded.lines = {"an unknown line"};
   decoded.subgroup_size = subgroup_size;
+  decoded.shape = shape;
   decoded.invocations = static_cast<int>(kernel.group_size);
   if (kernel.workgroup.uses_subgroups) {
     decoded.invocations = (decoded.invocations + subgroup_size - 1) / subgroup_size * subgroup_size;

@@ -115,6 +115,11 @@ std::string findings::division_by_zero(actor by) const {
          help("test the divisor first: on a device this is undefined even if the result is not used");
 }
 
+std::string findings::endless_wait(actor by) const {
+  return heading("waits for a thread that need not run meanwhile") + line_of(by, "keeps reading the same") +
+         help("threads and groups run in any order: use another thread loop, or a second kernel");
+}
+
 std::string findings::divergence(actor first, action first_at, actor second, action second_at) const {
   return heading("has a barrier or a subgroup operation that only some threads reach") +
          line_of(first, wait_at(first_at)) + line_of(second, wait_at(second_at)) +

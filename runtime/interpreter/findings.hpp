@@ -45,6 +45,7 @@ class findings {
   [[nodiscard]] std::string unwritten(const object_label& object, std::size_t byte, std::size_t elements) const;
   [[nodiscard]] std::string outside(const object_label& object, std::int64_t byte, actor by, access_kind kind) const;
   [[nodiscard]] std::string division_by_zero(actor by) const;
+  [[nodiscard]] std::string endless_wait(actor by) const;
   [[nodiscard]] std::string divergence(actor first, action first_at, actor second, action second_at) const;
 
  private:

@@ -1,4 +1,4 @@
-// Runs a workgroup kernel's module: group after group, and within one, each thread in turn until it must wait.
+// Runs a kernel's module: group after group in an odd order, and within one, each thread in turn until it must wait.
 #pragma once
 
 #include "runtime/backend.hpp"

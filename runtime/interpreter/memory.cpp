@@ -46,7 +46,8 @@ memory::memory(const kernel_abi::kernel_description& kernel, const program& code
     : program_(code),
       findings_(words),
       shared_(code.invocations, code.subgroup_size),
-      device_(code.invocations, code.subgroup_size) {
+      device_(code.invocations, code.subgroup_size),
+      is_stage_(!kernel.workgroup.is_workgroup_kernel) {
   objects_.resize(code.variables.size());
   first_output_ = objects_.size();
 
@@ -56,7 +57,8 @@ memory::memory(const kernel_abi::kernel_description& kernel, const program& code
     label.element = each.element.fields;
     addresses.push_back(add_object(label, each.start == output_start::kept ? std::span(each.array->read(), label.size)
                                                                            : std::span<const std::byte>()));
-    objects_.back().accesses = history(label.size, device_, false, each.start != output_start::unset);
+    if (each.start == output_start::unset) std::ranges::fill(objects_.back().bytes, std::byte{0x4E});
+    if (!is_stage_) objects_.back().accesses = history(label.size, device_, false, each.start != output_start::unset);
   }
   for (std::size_t at = 0; at < work.arguments.size() && addresses.size() < kernel.parameters.size(); ++at) {
     const launch_argument& argument = work.arguments[at];
@@ -71,6 +73,7 @@ memory::memory(const kernel_abi::kernel_description& kernel, const program& code
   }
 
   argument_block block(kernel, work, addresses);
+  if (is_stage_) block.set_first_invocation(work.skipped_before / code.shape.segment);
   report_ = objects_.size();
   block.set_report(kernel, add_object({.kind = object_kind::report, .size = kernel.report.size()}));
   const auto tables = std::as_bytes(kernel.tables.words);
@@ -103,8 +106,8 @@ address memory::add_object(const object_label& label, std::span<const std::byte>
   return address_of(objects_.size() - 1);
 }
 
-void memory::begin_group() {
-  ++groups_begun_;
+void memory::begin_group(std::size_t number) {
+  groups_.push_back(number);
   shared_.begin_group();
   device_.begin_group();
 }
@@ -151,10 +154,11 @@ void memory::execute(const instruction& it, std::uint64_t* frame, int thread) {
 void memory::finish(std::span<const launch_output> outputs) {
   if (unset_reads_ != 0) throw error(unset_read_);
   for (std::size_t at = 0; at < outputs.size(); ++at) {
-    if (outputs[at].start == output_start::unset) check_complete(objects_[first_output_ + at]);
+    if (!is_stage_ && outputs[at].start == output_start::unset) check_complete(objects_[first_output_ + at]);
   }
   for (std::size_t at = 0; at < outputs.size(); ++at)
-    std::copy_n(objects_[first_output_ + at].bytes.begin(), outputs[at].size(), outputs[at].array->write());
+    std::copy_n(objects_[first_output_ + at].bytes.begin(), objects_[first_output_ + at].label.size,
+                outputs[at].array->write());
 }
 
 void memory::fail(const std::string& message) const { throw error(unset_reads_ != 0 ? unset_read_ : message); }
@@ -162,8 +166,7 @@ void memory::fail(const std::string& message) const { throw error(unset_reads_ !
 std::byte* memory::touch(const instruction& it, int thread, address place, std::size_t size, access_kind kind) {
   object& whole = objects_.at(object_of(place));
   const std::int64_t offset = offset_of(place);
-  const bool is_watched = !has_failed_ && whole.label.kind != object_kind::report;
-  // A stage may overwrite the spare bytes, and any load reads whole words.
+  const bool is_watched = !has_failed_ && !is_stage_ && whole.label.kind != object_kind::report;
   const bool is_inside =
       is_watched ? offset + size <= whole.label.size : offset + std::max<std::size_t>(size, 4) <= whole.bytes.size();
   if (offset < 0 || !is_inside) fail(findings_.outside(whole.label, offset, actor_at(it, thread), kind));
@@ -183,7 +186,7 @@ void memory::record(const instruction& it, int thread, address place, std::size_
       whole.accesses.add(offset_of(place), size, kind, {order.now(), static_cast<std::uint16_t>(thread), it.line});
   if (found.kind == conflict::race) {
     if (unset_object_ == object_of(place)) unset_reads_ = 0;
-    const actor other{order.group_of(found.other), found.other.thread, found.other.line};
+    const actor other{groups_[order.group_of(found.other)], found.other.thread, found.other.line};
     fail(findings_.race(whole.label, found.byte, other, found.other_kind, actor_at(it, thread), kind));
   }
   if (found.kind == conflict::unset) {

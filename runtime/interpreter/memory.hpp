@@ -22,7 +22,7 @@ class memory {
   memory(const memory&) = delete;
   memory& operator=(const memory&) = delete;
 
-  void begin_group();
+  void begin_group(std::size_t number);
   void end_group();
 
   /// `subgroup` is ignored for a barrier of the group.
@@ -37,7 +37,7 @@ class memory {
   /// Throws, unless an unset value was read before. That is then the likelier cause, and is thrown instead.
   [[noreturn]] void fail(const std::string& message) const;
 
-  [[nodiscard]] actor actor_at(const instruction& it, int thread) const { return {groups_begun_ - 1, thread, it.line}; }
+  [[nodiscard]] actor actor_at(const instruction& it, int thread) const { return {groups_.back(), thread, it.line}; }
 
   [[nodiscard]] std::span<const std::byte> report() const { return objects_[report_].bytes; }
 
@@ -70,7 +70,8 @@ class memory {
   std::vector<object> objects_;
   std::size_t first_output_ = 0, report_ = 0;
   bool has_failed_ = false;  ///< The thread that is running, whose accesses then mean nothing.
-  std::size_t groups_begun_ = 0;
+  bool is_stage_;            ///< Then it reaches whole words, and the generator has chosen what each thread writes.
+  std::vector<std::size_t> groups_;  ///< Those that have begun, in order.
 
   // A read of something unset is kept for a while: if another thread then writes there, it is better told as a race.
   std::string unset_read_;

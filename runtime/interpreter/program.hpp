@@ -13,6 +13,8 @@
 
 #include <sheen/abi/kernel_description.hpp>
 
+#include "runtime/kernels/invocation_shape.hpp"
+
 namespace sheen::detail::interpreter {
 
 /// An object's number and a signed offset in bytes. No 32-bit subscript can lead from one object into another.
@@ -32,7 +34,7 @@ enum class action : std::uint8_t {
   divide,      ///< Integers. `code` is the opcode.
   join,        ///< The halves `a` and `b`.
   split,       ///< Into `to` and the next.
-  advance,     ///< The address `a`, by `b` elements of `c` bytes, where `c` is a number.
+  advance,  ///< The address `a`, by `b` elements of `c` bytes, where `c` is a number. Unless `wide`, that has 32 bits.
 
   load_local,   ///< `count` scalars, at `a`.
   store_local,  ///< From `b`.
@@ -93,9 +95,10 @@ struct program {
   std::uint32_t failure = 0;  ///< The register that says whether a check has failed, which is otherwise the first.
   int invocations = 0;        ///< In a group.
   int subgroup_size = 0;
+  invocation_shape shape;
 };
 
-program decode(const kernel_abi::kernel_description& kernel, int subgroup_size);
+program decode(const kernel_abi::kernel_description& kernel, int subgroup_size, invocation_shape shape);
 
 /// For what the generator never emits.
 [[noreturn]] void unsupported(const char* what, std::uint32_t number);

@@ -1,6 +1,7 @@
 #include "runtime/kernels/argument_block.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 #include <utility>
 
@@ -48,7 +49,37 @@ argument_block::argument_block(const kernel_abi::kernel_description& kernel, con
 }
 
 void argument_block::set_report(const kernel_abi::kernel_description& kernel, std::uint64_t address) {
-  if (kernel.report.size() != 0) put(kernel.report.offset, bytes_of(address));
+  if (kernel.report.offset != 0) put(kernel.report.offset, bytes_of(address));
+}
+
+void argument_block::set_alarm(const kernel_abi::kernel_description& kernel, std::uint64_t address) {
+  if (kernel.report.alarm_offset != 0) put(kernel.report.alarm_offset, bytes_of(address));
+}
+
+double argument_block::work_of(const kernel_abi::kernel_description& kernel) const {
+  using enum kernel_abi::work_step;
+  std::vector<double> stack;
+  for (std::size_t at = 0; at < kernel.work.size(); ++at) {
+    const auto step = static_cast<kernel_abi::work_step>(kernel.work[at]);
+    if (step <= argument) {
+      auto given = static_cast<std::int32_t>(kernel.work[++at]);
+      if (step == argument) std::memcpy(&given, &bytes_[sizeof given * given], sizeof given);
+      stack.push_back(given);
+      continue;
+    }
+    const double b = stack.back();
+    stack.pop_back();
+    double& a = stack.back();
+    switch (step) {
+      case add: a += b; break;
+      case subtract: a -= b; break;
+      case multiply: a *= b; break;
+      case divide: a = b != 0 ? a / b : 0; break;
+      case min: a = std::min(a, b); break;
+      default: a = std::max(a, b);
+    }
+  }
+  return stack.empty() ? 0 : stack.front();
 }
 
 void argument_block::set_tables(const kernel_abi::kernel_description& kernel, std::uint64_t address) {

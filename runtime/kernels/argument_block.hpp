@@ -20,11 +20,15 @@ class argument_block {
   argument_block(const kernel_abi::kernel_description& kernel, const launch& work,
                  std::span<const std::uint64_t> addresses);
 
-  /// Without one, the kernel reports nothing.
+  /// Without one, the kernel reports nothing. One that has an alarm needs both.
   void set_report(const kernel_abi::kernel_description& kernel, std::uint64_t address);
+  void set_alarm(const kernel_abi::kernel_description& kernel, std::uint64_t address);
   void set_tables(const kernel_abi::kernel_description& kernel, std::uint64_t address);
   void set_first_invocation(std::uint32_t invocation);
   void set_first_group(const std::array<std::uint32_t, 3>& group);
+
+  /// An estimate of the instructions for each element or thread.
+  [[nodiscard]] double work_of(const kernel_abi::kernel_description& kernel) const;
 
   /// A whole number of 32-bit words.
   [[nodiscard]] std::span<const std::byte> bytes() const { return {bytes_.data(), size_}; }

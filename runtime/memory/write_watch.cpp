@@ -2,6 +2,8 @@
 // thread is needed. The page map says which pages still have it.
 #include "runtime/memory/write_watch.hpp"
 
+#ifdef __linux__
+
 #include <fcntl.h>
 #include <linux/userfaultfd.h>
 #include <sys/ioctl.h>
@@ -82,3 +84,15 @@ bool write_watch::is_unwritten() const {
 }
 
 }  // namespace sheen::detail
+
+#else
+
+namespace sheen::detail {
+
+write_watch::write_watch(std::span<const std::byte> /*bytes*/) {}
+write_watch::~write_watch() = default;
+bool write_watch::is_unwritten() const { return false; }
+
+}  // namespace sheen::detail
+
+#endif

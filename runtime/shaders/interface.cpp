@@ -297,7 +297,9 @@ class interface_reader {
 
 shader_interface interface_of(std::span<const std::uint32_t> module) {
   require_valid(module);
-  return interface_reader(module).found;
+  shader_interface found = interface_reader(module).found;
+  found.has_loops = std::ranges::contains(spirv_module::instructions_of(module), Op::OpLoopMerge, opcode_of);
+  return found;
 }
 
 }  // namespace sheen::detail

@@ -46,6 +46,7 @@ struct shader_interface {
   std::vector<shader_buffer> buffers;       ///< In the order of their bindings.
   std::vector<shader_constant> constants;   ///< The members of the push constants.
   shader_needs needs;
+  bool has_loops = false;
 };
 
 /// Throws an `error`, which holds the cause alone, for a module that is not valid or that needs what a step cannot

@@ -20,6 +20,7 @@ TEST(guard_failures, makes_what_follows_a_failed_check_harmless) {
     write %out[0], %y
     return
   })");
+  checked.builder().skips_checks = true;
   checked.after(guard_failures);
   EXPECT_EQ(checked.count("check"), 0);
 
@@ -50,7 +51,8 @@ TEST(guard_failures, ends_a_loop_and_leaves_earlier_code_alone) {
 TEST(write_messages, appends_the_site_and_the_words_to_the_report) {
   listing printing("function @0(%n i32) {\n print %n, 7, #3\n return\n}");
   printing.builder().may_print = true;
-  printing.builder().block.begin(sizeof(kernel_abi::dispatch_header), true, false);
+  printing.builder().block.begin(sizeof(kernel_abi::dispatch_header), false);
+  printing.builder().block.add_report(false);
   printing.after(write_messages);
 
   ir::interpreter machine(printing.code());
@@ -79,7 +81,8 @@ TEST(share_failures, stops_the_group_only_if_more_is_to_come) {
   listing last(checking_kernel(""));
   listing followed(checking_kernel("threads {\n write %out[%t * 4], 1\n }\n"));
   for (listing* each : {&last, &followed}) {
-    each->builder().block.begin(sizeof(kernel_abi::group_header), true, false);
+    each->builder().block.begin(sizeof(kernel_abi::group_header), false);
+    each->builder().block.add_report(false);
     EXPECT_GE(each->after(share_failures).count("memory report"), 1);
   }
   EXPECT_EQ(last.count("barrier"), 0);

@@ -168,10 +168,10 @@ constexpr int wide_line = __LINE__ + 3;
 TEST(module, names_the_line_that_needs_an_optional_type) {
   const auto features = signature<wide>.features;
   ASSERT_EQ(features.size(), 2U);
-  EXPECT_EQ(features[0].feature, device_feature::int64);
-  EXPECT_EQ(features[0].location, here(wide_line));
-  EXPECT_EQ(features[1].feature, device_feature::float64);
-  EXPECT_EQ(features[1].location, here(wide_line + 1));
+  EXPECT_EQ(features[1].feature, device_feature::int64);
+  EXPECT_EQ(features[1].location, here(wide_line));
+  EXPECT_EQ(features[0].feature, device_feature::float64);
+  EXPECT_EQ(features[0].location, here(wide_line + 1));
   const std::string text = listing(spirv<wide>);
   EXPECT_TRUE(contains(text, "OpCapability Int64"));
   EXPECT_TRUE(contains(text, "OpCapability Float64"));

@@ -6,10 +6,7 @@ function(sheen_add_library_test name)
   sheen_register_test(${name})
 endfunction()
 
-sheen_add_library_test(library_on_host cases_on_host.cpp)
-
-sheen_add_library_test(library_on_rough_device cmath_on_rough_device.cpp)
-target_include_directories(library_on_rough_device BEFORE PRIVATE rough_device)
+sheen_add_library_test(library_on_host cases_on_host.cpp cmath_on_host.cpp)
 
 # The same sweeps and cases in stages.
 sheen_add_test(library_on_device cmath_on_device.cpp)

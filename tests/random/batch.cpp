@@ -16,7 +16,17 @@ constexpr const char* prelude = R"(#include <bit>
 
 namespace random_programs {
 
-template <class T> T within(T x, double low, double high) { return x >= low && x <= high ? x : T(0); }
+template <class T> T within(T x, decltype(x) low, decltype(x) high) { return x >= low && x <= high ? x : T(0); }
+
+// What is left has no bit below 2^-60.
+template <class T> T sized(T x) { return x > T(-0x1p-7) && x < T(0x1p-7) ? T(0) : x; }
+
+// The host's own functions round differently, so it runs the device's.
+#define SAME(name) template <class... T> auto same_##name(T... x) { \
+  if constexpr (sheen::primitives::on_device) return sized(std::name(x...)); \
+  else return sized(sheen::generator::library::name(x...)); }
+SAME(exp) SAME(exp2) SAME(log) SAME(log1p) SAME(sin) SAME(cos) SAME(tan) SAME(pow) SAME(atan2) SAME(tanh) SAME(asin)
+SAME(cbrt) SAME(hypot) SAME(erf)
 
 // Tells the types and value categories apart.
 template <class T> int kind_of(T&& x) {
@@ -26,7 +36,7 @@ template <class T> int kind_of(T&& x) {
 }
 
 // The sign and the payload of a NaN are not promised.
-u64 bits(float x) { return x != x ? 1 : std::bit_cast<unsigned>(x); }
+unsigned bits(float x) { return x != x ? 1 : std::bit_cast<unsigned>(x); }
 u64 bits(double x) { return x != x ? 1 : std::bit_cast<u64>(x); }
 
 )";
@@ -65,7 +75,8 @@ std::string check_of(const program& checked, std::size_t position) {
 
 std::string source_of(const program& written) {
   std::string text = render(written.text);
-  if (written.kind != program_kind::workgroup) return text;
+  if (written.kind != program_kind::workgroup)
+    return std::format("using u64 = {};\n{}", written.is_narrow ? "unsigned" : "unsigned long", text);
   return std::format(
       "using sheen::group, sheen::shared, sheen::per_thread;\n[[=sheen::kernel]] {0}\n"
       "namespace on_host {{\nusing plain::group, plain::shared, plain::per_thread;\n{0}}}\n",
@@ -92,15 +103,15 @@ batch make_batch(std::span<const program> programs, int group_size) {
   note_line();
   for (std::size_t first = 0; first < plain.size(); first += group_size) {
     const std::span group = std::span(plain).subspan(first, std::min<std::size_t>(group_size, plain.size() - first));
-    made.source +=
-        std::format("[[=sheen::stage]] results<{}> group{}(const sample& s) {{\n  return {{{{\n", group.size(), first);
+    made.source += std::format("[[=sheen::stage]] results<p{}::u64, {}> group{}(const sample& s) {{\n  return {{{{\n",
+                               group[0], group.size(), first);
     for (const std::size_t i : group) made.source += "    " + call_of(programs[i], i) + ",\n";
     made.source += "  }};\n}\n\n";
     checks += std::format("  if (argc == 1) test.functions<group{}>({{{:n}}});\n", first, group);
   }
   made.source +=
-      "}\n\nint main(int argc, char** argv) {\n  using namespace random_programs;\n  comparison test(argv[1]);\n" +
-      checks + "  return test.status();\n}\n";
+      "}\n\nint main(int argc, char** argv) {\n  using namespace random_programs;\n  comparison test(argv[1], " +
+      std::format("{});\n", programs[0].is_narrow) + checks + "  return test.status();\n}\n";
   return made;
 }
 

@@ -1,11 +1,10 @@
-// The run-time half of a batch: runs its programs on a device and on the host. It prints "pass N" or "fail N CAUSE" for
-// each.
+// The run-time half of a batch: runs its programs on every device and on the host. It prints "pass N" or "fail N CAUSE"
+// for each.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 
 #include <optional>
@@ -35,14 +34,20 @@ struct sample {
   double doubles[4];
 };
 
-template <int Count> struct results {
-  u64 of[Count];
+template <class T, int Count> struct results {
+  T of[Count];
 };
 
 class comparison {
  public:
-  /// `only` is the position of the one program to run, or null.
-  explicit comparison(const char* only) : only_(only) {
+  /// `only` is the position of the one program to run, or null. Only narrow programs run on a device without 64 bits.
+  comparison(const char* only, bool is_narrow) : only_(only) {
+    for (const sheen::device_info& each : sheen::device::list()) {
+      if (!each.id.starts_with("vulkan")) continue;
+      sheen::device opened = sheen::device::open(each.id);
+      if (is_narrow || has_wide_types(opened)) devices_.push_back(std::move(opened));
+    }
+    if (devices_.size() == 2) throw std::runtime_error("no Vulkan device can run these programs");
     for (sample& each : samples_)
       fill(each.bools, each.i8s, each.u8s, each.i16s, each.u16s, each.ints, each.unsigneds, each.longs, each.u64s,
            each.floats, each.doubles);
@@ -53,14 +58,13 @@ class comparison {
     std::vector<std::string> causes(positions.size());
     try {
       const auto chain = sheen::array<sample>(samples_) | sheen::step<Stage>();
-      const std::pair<std::string, decltype(chain.run())> outputs[] = {{"the CPU", chain.run(cpu_)},
-                                                                       {"the device", chain.run(device_)}};
-      for (std::size_t at = samples_.size(); at-- > 0;) {
-        const auto expected = Stage(samples_[at]);
-        for (const auto& [name, output] : outputs) {
+      for (const sheen::device& device : devices_) {
+        const auto output = chain.run(device);
+        for (std::size_t at = samples_.size(); at-- > 0;) {
+          const auto expected = Stage(samples_[at]);
           for (std::size_t i = 0; i < positions.size(); ++i)
             if (output.host()[at].of[i] != expected.of[i])
-              causes[i] = "differs on " + name + " at sample " + std::to_string(at);
+              causes[i] = "differs on " + device.name() + " at sample " + std::to_string(at);
         }
       }
     } catch (const std::exception& error) {
@@ -73,14 +77,15 @@ class comparison {
     try {
       sheen::array<T> input(samples_.size());
       for (std::size_t at = 0; at < samples_.size(); ++at) input.edit()[at] = (samples_[at].*member)[0];
-      const sheen::array<u64> fused = (input | ... | steps).run(device_);
-      const sheen::array<u64> unfused = one_by_one(device_, input, steps...);
-      const sheen::array<u64> expected = one_by_one(sheen::device::open("host"), input, steps...);
-      const sheen::array<u64> on_cpu = (input | ... | steps).run(cpu_);
-      report(position, !std::ranges::equal(unfused.host(), expected.host())  ? "differs from the host"
-                       : !std::ranges::equal(fused.host(), unfused.host())   ? "differs when fused"
-                       : !std::ranges::equal(on_cpu.host(), expected.host()) ? "differs on the CPU"
-                                                                             : "");
+      const auto expected = one_by_one(sheen::device::open("host"), input, steps...);
+      for (const sheen::device& device : devices_) {
+        const auto fused = (input | ... | steps).run(device), unfused = one_by_one(device, input, steps...);
+        if (!std::ranges::equal(unfused.host(), expected.host()))
+          return report(position, "differs on " + device.name());
+        if (!std::ranges::equal(fused.host(), expected.host()))
+          return report(position, "differs when fused on " + device.name());
+      }
+      report(position, "");
     } catch (const std::exception& error) {
       report(position, std::string("throws ") + error.what());
     }
@@ -89,17 +94,15 @@ class comparison {
   template <int Rank, bool Repeats, auto... Stages> void grid(int position, auto... arguments) {
     try {
       report(position, compare_grid<Rank, Repeats, Stages...>(
-                           grid_devices_ ? *grid_devices_ : grid_devices_.emplace(device_), arguments...));
+                           grid_devices_ ? *grid_devices_ : grid_devices_.emplace(devices_.back()), arguments...));
     } catch (const std::exception& error) {
       report(position, std::string("throws ") + error.what());
     }
   }
 
-  /// The checked device comes first, since it names a fault that may crash another.
   void on_each_device(int position, std::string (*compare)(const sheen::device&)) {
-    const std::pair<std::string, sheen::device> devices[] = {
-        {"the checked device", sheen::device::open("checked")}, {"the CPU", cpu_}, {"the device", device_}};
-    for (const auto& [name, device] : devices) {
+    for (const sheen::device& device : devices_) {
+      const std::string name = device.name();
       try {
         if (const std::string where = compare(device); !where.empty())
           return report(position, "differs on " + name + " " + where);
@@ -114,6 +117,17 @@ class comparison {
   [[nodiscard]] int status() const { return failed_ ? 1 : 0; }
 
  private:
+  static bool has_wide_types(const sheen::device& device) {
+    try {
+      return (sheen::array<long>(1) | sheen::step<[][[= sheen::stage]](long x) { return double(x * x) + 1; }>())
+                 .run(device)
+                 .host()[0] == 1;
+    } catch (const sheen::error& refusal) {
+      if (!std::string_view(refusal.what()).contains("lacks")) throw;
+      return false;
+    }
+  }
+
   static auto one_by_one(const sheen::device& device, const auto& input, const auto& first, const auto&... rest) {
     auto output = (input | first).run(device);
     if constexpr (sizeof...(rest) == 0) {
@@ -135,9 +149,8 @@ class comparison {
   }
 
   const char* only_;
-  // Unlike a plain run(), this never falls back to comparing the host with itself.
-  sheen::device device_ = std::getenv("SHEEN_DEVICE") ? sheen::device::open() : sheen::device::open("vulkan");
-  sheen::device cpu_ = sheen::device::open("cpu");
+  /// The checked device comes first, since it names a fault that may crash another.
+  std::vector<sheen::device> devices_{sheen::device::open("checked"), sheen::device::open("cpu")};
   std::vector<sample> samples_ = std::vector<sample>(251);
   std::optional<grid_devices> grid_devices_;
   sampler values_;

@@ -5,6 +5,8 @@
 #include <random>
 #include <vector>
 
+#include "scalar.hpp"
+
 namespace random_programs {
 
 /// The standard's distributions differ between libraries, so these use the engine alone.
@@ -19,6 +21,14 @@ class dice {
 
   template <class T> T pick(std::initializer_list<T> choices) { return choices.begin()[below(choices.size())]; }
   template <class T> T pick(const std::vector<T>& choices) { return choices[below(choices.size())]; }
+
+  scalar pick(std::initializer_list<scalar> choices) { return allowed(pick<scalar>(choices)); }
+  [[nodiscard]] scalar allowed(scalar type) const {
+    using enum scalar;
+    return !is_narrow ? type : type == i64 ? i32 : type == u64 ? u32 : type == f64 ? f32 : type;
+  }
+
+  bool is_narrow = false;  ///< No type has 64 bits.
 
  private:
   std::mt19937_64 engine_;

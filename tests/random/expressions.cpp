@@ -58,6 +58,9 @@ node expression_writer::any(int depth, effects changes) {
     case 3:
     case 4: return conditional(condition(depth - 1, changes), any(depth - 1, changes), any(depth - 1, changes));
     case 5: return roll_.one_in(2) ? guarded_division(depth) : library_call(depth);
+    case 10:
+      if (roll_.one_in(3)) return maths_call(depth);
+      break;
     case 6:
     case 7:
     case 8: made = call(nullptr, depth, changes); break;
@@ -83,7 +86,7 @@ node expression_writer::operation(int depth, effects changes) {
   node right = has_constant ? literal(roll_, any_type()) : any(roll_.below(depth));
   if (roll_.one_in(3)) std::swap(left, right);
   const bool keeps_floats = (is_float(left.known.type) || is_float(right.known.type)) && !roll_.one_in(5);
-  const char* symbol = keeps_floats ? roll_.pick({"+", "-", "*"})
+  const char* symbol = keeps_floats ? roll_.pick({"+", "-", "*", "/"})
                                     : roll_.pick({"+", "+", "-", "-", "*", "/", "%", "<<", ">>", "&", "|", "^"});
   return binary(roll_, std::move(left), symbol, std::move(right));
 }
@@ -136,6 +139,19 @@ node expression_writer::library_call(int depth) {
     return value("std::rotl($, $)", {word, cast(roll_, scalar::i8, leaf())}, any_value(word.known.type));
   return value(roll_.pick({"std::popcount($)", "std::countl_zero($)", "std::countr_one($)"}), {word},
                {scalar::i32, 0, 64});
+}
+
+node expression_writer::maths_call(int depth) {
+  const scalar type = roll_.pick({scalar::f32, scalar::f32, scalar::f64});
+  const auto operand = [&] { return cast(roll_, type, any(depth - 1)); };
+  const std::string pattern =
+      roll_.pick({"sized(std::sqrt($))", "sized(std::fmod($, $))", "sized(std::fma($, $, $))", "sized(std::rint($))",
+                  "same_exp($)", "same_log($)", "same_sin($)", "same_cos($)", "same_tan($)", "same_pow($, $)",
+                  "same_atan2($, $)", "same_tanh($)", "same_asin($)", "same_cbrt($)", "same_hypot($, $)", "same_erf($)",
+                  "same_log1p($)", "same_exp2($)"});
+  std::vector<node> operands(std::ranges::count(pattern, '$'));
+  std::ranges::generate(operands, operand);
+  return value(pattern, operands, any_value(type));
 }
 
 node expression_writer::part_of(node whole, const shape& form, const std::optional<shape>& wanted, int depth) {

@@ -35,6 +35,7 @@ class expression_writer {
   node operation(int depth, effects changes);
   node guarded_division(int depth);
   node library_call(int depth);
+  node maths_call(int depth);
   node record_value(const record& parts, int depth, effects changes);
   node part_of(node whole, const shape& form, const std::optional<shape>& wanted, int depth);
   std::optional<node> argument(const parameter& wanted, int depth);

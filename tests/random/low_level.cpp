@@ -6,10 +6,12 @@
 
 namespace random_programs {
 
-node function_writer::word(scalar type) { return cast(roll_, type, as_integer(roll_, expressions_.any(1))); }
+node function_writer::word(scalar type) {
+  return cast(roll_, roll_.allowed(type), as_integer(roll_, expressions_.any(1)));
+}
 
 node function_writer::low_level_statement() {
-  switch (roll_.below(5)) {
+  switch (roll_.is_narrow ? roll_.pick({0, 4}) : roll_.below(5)) {
     case 0: return byte_access();
     case 1: return punning();
     case 2: return bit_fields();

@@ -79,7 +79,8 @@ int sweep(const options& given) {
 int main(int argc, char** argv) try {
   using namespace random_programs;
   CLI::App app(
-      "Compares random C++ programs on the CPU and on Vulkan, or SHEEN_DEVICE, with the host compiler's build.");
+      "Compares random C++ programs on the CPU, the checked device and each Vulkan device with the host compiler's "
+      "build.");
   options given;
   app.option_defaults()->always_capture_default();
   app.add_option("--seed", given.seed, "Of the first program; the others count up");
@@ -91,10 +92,11 @@ int main(int argc, char** argv) try {
   const auto add_kind = [&](const char* flag, program (*make)(std::uint64_t), const char* description) {
     kinds->add_flag_callback(flag, [&given, make] { given.make = make; }, description);
   };
+  add_kind("--narrow", make_narrow_program, "Without 64-bit types, which some devices lack");
   add_kind("--grids", make_grid, "Chains with windows over images and volumes, optimised, and in tiles too");
   add_kind("--loops", make_loops, "Loops whose counter, limit and step have mixed types");
-  add_kind("--workgroups", make_workgroup, "Kernels with computed subscripts, on the checked device too");
-  add_kind("--algorithms", make_algorithm_chain, "Chains of algorithms, on the checked device too");
+  add_kind("--workgroups", make_workgroup, "Kernels with computed subscripts");
+  add_kind("--algorithms", make_algorithm_chain, "Chains of algorithms");
   app.add_flag("--shrink", given.shrinks, "Make each failing program as small as possible");
   app.add_option("--write", given.source, "Only write the programs to this file");
   CLI11_PARSE(app, argc, argv);

@@ -181,6 +181,8 @@ node binary(dice& roll, node left, const std::string& symbol, node right) {
   if (binds == binding::sum || symbol == "*") return arithmetic(roll, std::move(left), symbol, std::move(right));
   if (binds <= binding::logical_and || binds == binding::equality || binds == binding::relation)
     return infix(std::move(left), symbol, std::move(right), any_value(scalar::boolean));
+  if (const scalar type = common(left.known.type, right.known.type); symbol == "/" && is_float(type))
+    return value("sized($)", {infix(std::move(left), symbol, std::move(right), {})}, any_value(type));
   left = as_integer(roll, std::move(left));
   right = as_integer(roll, std::move(right));
   if (binds == binding::product) return division(std::move(left), symbol, std::move(right));

@@ -15,7 +15,7 @@ node storable(scalar type, node from);
 node cast(dice& roll, scalar type, node from);
 node as_integer(dice& roll, node from);
 
-/// `symbol` is one of + - * / % << >> & | ^, a comparison, && or ||. Only + - * and comparisons take floats.
+/// `symbol` is one of + - * / % << >> & | ^, a comparison, && or ||. Only + - * / and comparisons take floats.
 node binary(dice& roll, node left, const std::string& symbol, node right);
 node unary(dice& roll, char symbol, node from);
 node conditional(node test, node first, node second);

@@ -37,7 +37,8 @@ class program_writer {
     if (roll_.one_in(2)) form.length = roll_.between(2, 5);
     std::vector<node> items;
     for (int i = 0; i < std::max(form.length, 1); ++i)
-      items.push_back(cast(roll_, form.type, literal(roll_, is_float(form.type) ? form.type : scalar::u64)));
+      items.push_back(
+          cast(roll_, form.type, literal(roll_, is_float(form.type) ? form.type : roll_.allowed(scalar::u64))));
     variable& made = names_.declare(form);
     made.usable = true;
     made.writable = false;
@@ -85,7 +86,7 @@ class program_writer {
     made.result = {expressions_.any_type()};
     std::vector<node> definitions;
     for (const scalar type : {roll_.pick({boolean, i8, u8, i16, u16}), roll_.pick({i32, i32, u32}),
-                              roll_.pick({i64, u64, f32, f64, f64})}) {
+                              roll_.is_narrow ? f32 : roll_.pick({i64, u64, f32, f64, f64})}) {
       made.parameters = {{{type}, roll_.one_in(4) ? passing::constant_reference : passing::value}};
       made.overloads.push_back(type);
       definitions.push_back(definition(made, "", 0));
@@ -190,7 +191,7 @@ class program_writer {
       made_.inputs.push_back(expressions_.any_type());
       parameters.push_back({{made_.inputs.back()}});
     }
-    function_writer writer(names_, {scalar::u64}, true);
+    function_writer writer(names_, {roll_.allowed(scalar::u64)}, true);
     const node list = writer.parameter_list(parameters);
     const node opening = calls();
     return {"u64 run($) $\n", {list, writer.body(roll_.between(2, names_.callables.empty() ? 7 : 4), opening)}};
@@ -201,7 +202,7 @@ class program_writer {
     shape input{made_.inputs[0]};
     std::vector<node> stages;
     for (int count = roll_.between(2, 3); count > 0; --count) {
-      const shape result = count == 1 ? shape{scalar::u64} : any_shape(names_, false);
+      const shape result = count == 1 ? shape{roll_.allowed(scalar::u64)} : any_shape(names_, false);
       stages.push_back(stage(input, result));
       input = result;
     }
@@ -257,6 +258,7 @@ node stage_definition(scope& names, program& whole, const std::string& head, con
   return using_record(text, result);
 }
 
-program make_program(std::uint64_t seed) { return program_writer(seed).write(); }
+program make_program(std::uint64_t seed) { return program_writer(seed).write(false); }
+program make_narrow_program(std::uint64_t seed) { return program_writer(seed).write(true); }
 
 }  // namespace random_programs

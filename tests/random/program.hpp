@@ -31,6 +31,7 @@ struct program {
 
   int grid_rank = 0;  ///< Not zero for a chain over images or volumes, whose stages each bind one argument.
   bool repeats = false;
+  bool is_narrow = false;  ///< It has no 64-bit type, and so its `u64` must be a word.
 
   /// Whether it is a plain function, which can share a kernel with others.
   [[nodiscard]] bool is_function() const { return kind == program_kind::stages && stage_arguments.empty(); }
@@ -40,6 +41,7 @@ struct program {
 inline constexpr int chain_interval = 30;
 
 program make_program(std::uint64_t seed);
+program make_narrow_program(std::uint64_t seed);
 program make_grid(std::uint64_t seed);
 program make_loops(std::uint64_t seed);
 program make_workgroup(std::uint64_t seed);

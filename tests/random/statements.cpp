@@ -97,8 +97,9 @@ node function_writer::observation(const node& whole, const shape& form) {
 }
 
 node function_writer::give() {
-  const node hash = value("h ^ h >> 32", {}, any_value(scalar::u64), binding::bit_xor);
-  if (observed_ && result_ == shape{scalar::u64}) return {"return h;\n"};
+  const scalar widest = roll_.allowed(scalar::u64);
+  const node hash = value(roll_.is_narrow ? "h ^ h >> 16" : "h ^ h >> 32", {}, any_value(widest), binding::bit_xor);
+  if (observed_ && result_ == shape{widest}) return {"return h;\n"};
   if (observed_ && result_.is_scalar())
     return {"return $;\n", {storable(result_.type, binary(roll_, expressions_.any(1), "+", hash))}};
   if (observed_ && result_.parts->is_flat) {

@@ -18,11 +18,12 @@ TEST(random_writer, gives_one_program_for_each_seed) {
 TEST(random_writer, covers_the_language_within_the_seeds_of_the_quick_test) {
   std::string text;
   for (int seed = 0; seed < SHEEN_QUICK_COUNT; ++seed) text += render(make_program(seed).text);
-  for (const char* construct : {"template <", "if constexpr", "operator", " : s0 {",  "switch (",
-                                "do {",       "continue;",    "break;",   " && ",     " || ",
-                                " / ",        " % ",          "& ",       "[&]",      "auto [",
-                                "this->",     "sheen::stage", "goto",     "~guard",   "reinterpret_cast",
-                                "union",      "packed",       "__int128", "this auto"})
+  for (const char* construct : {"template <", "if constexpr", "operator", " : s0 {",   "switch (",
+                                "do {",       "continue;",    "break;",   " && ",      " || ",
+                                " / ",        " % ",          "& ",       "[&]",       "auto [",
+                                "this->",     "sheen::stage", "goto",     "~guard",    "reinterpret_cast",
+                                "union",      "packed",       "__int128", "this auto", "sized(",
+                                "same_"})
     EXPECT_TRUE(text.contains(construct)) << construct;
 }
 

@@ -13,13 +13,14 @@
 namespace sheen::test {
 namespace {
 
-using detail::vulkan::float_controls;
+using detail::vulkan::module_controls;
 
-constexpr float_controls all_controls{.preserves_specials = {.float32 = true, .float64 = true},
-                                      .rounds_to_even = {.float32 = true, .float64 = true}};
+constexpr module_controls all_controls{.preserves_specials = {.float32 = true, .float64 = true},
+                                       .rounds_to_even = {.float32 = true, .float64 = true},
+                                       .keeps_subnormals = {.float32 = true, .float64 = true}};
 
 /// The text of a module that copies a value of each of these types, as loaded, once it has passed the validator.
-std::string loaded(const std::string& types, const float_controls& controls, bool exact = true) {
+std::string loaded(const std::string& types, const module_controls& controls, bool exact = true) {
   const auto words = compile_glsl("layout(local_size_x = 1) in; struct all {" + types +
                                   "}; layout(binding = 0) buffer data { all from, to; }; void main() { to = from; }");
   kernel_abi::kernel_description kernel;
@@ -38,6 +39,7 @@ TEST(module, gets_the_float_modes_for_the_widths_that_it_declares) {
   const std::string single = loaded("float a;", all_controls);
   EXPECT_TRUE(contains(single, "SignedZeroInfNanPreserve 32"));
   EXPECT_TRUE(contains(single, "RoundingModeRTE 32"));
+  EXPECT_TRUE(contains(single, "DenormPreserve 32"));
   EXPECT_FALSE(contains(single, "RoundingModeRTE 64"));
   EXPECT_TRUE(contains(loaded("float a; double b;", all_controls), "SignedZeroInfNanPreserve 64"));
   EXPECT_FALSE(contains(loaded("int a;", all_controls), "RoundingModeRTE"));
@@ -63,13 +65,13 @@ TEST(module, can_lose_the_waits_of_subgroups_and_keep_those_of_groups) {
 TEST(module, gets_no_mode_under_fast_math) { EXPECT_FALSE(contains(loaded("float a;", all_controls, false), "RTE")); }
 
 TEST(module, gets_the_modes_under_fast_math_if_the_device_prefers_them) {
-  float_controls controls = all_controls;
+  module_controls controls = all_controls;
   controls.prefers_modes = true;
   EXPECT_TRUE(contains(loaded("float a;", controls, false), "SignedZeroInfNanPreserve 32"));
 }
 
 TEST(module, gets_only_the_modes_that_the_device_has) {
-  float_controls controls{.preserves_specials = {}, .rounds_to_even = {.float32 = true}};
+  module_controls controls{.preserves_specials = {}, .rounds_to_even = {.float32 = true}};
   const std::string independent = loaded("float a; double b;", controls);
   EXPECT_TRUE(contains(independent, "RoundingModeRTE 32"));
   EXPECT_FALSE(contains(independent, "RoundingModeRTE 64"));

@@ -13,7 +13,7 @@ using namespace sheen::test;
 using output = std::span<int>;
 
 constexpr int racing_line = __LINE__ + 6;
-[[= kernel]] void racing_scan(group<8> g, output out) {
+[[ = kernel, = unchecked ]] void racing_scan(group<8> g, output out) {
   shared<int, 8> sums;
   for (auto t : g.threads()) sums[t] = t;
   for (auto t : g.threads()) {
@@ -26,7 +26,7 @@ constexpr int racing_line = __LINE__ + 6;
 
 constexpr int faults_line = __LINE__;
 enum fault { unset, same_element, other_group, beyond, half_atomic, division, no_fault };
-[[= kernel]] void faulty(group<8> g, output out, fault which) {
+[[ = kernel, = unchecked ]] void faulty(group<8> g, output out, fault which) {
   shared<int, 9> tile;
   shared<char, 8> bytes;
   for (auto t : g.threads()) bytes[t] = char(tile[t] = t);
@@ -46,7 +46,7 @@ enum fault { unset, same_element, other_group, beyond, half_atomic, division, no
 }
 
 /// Right only where one subgroup is the whole group.
-[[= kernel]] void trusts_the_subgroup_size(group<8> g, output out) {
+[[ = kernel, = unchecked ]] void trusts_the_subgroup_size(group<8> g, output out) {
   shared<int, 8> tile;
   for (auto s : g.subgroups()) {
     for (auto t : s.threads()) tile[t] = t;

@@ -42,7 +42,8 @@ inline memory_instructions count_instructions(std::span<const std::uint32_t> mod
         reaches_memory[words[1]] =
             words[2] == SpvStorageClassWorkgroup || words[2] == SpvStorageClassPhysicalStorageBuffer;
         break;
-      case SpvOpAccessChain: reaches_memory[words[2]] = reaches_memory[words[1]]; break;
+      case SpvOpAccessChain:
+      case SpvOpPtrAccessChain: reaches_memory[words[2]] = reaches_memory[words[1]]; break;
       case SpvOpLoad: found.loads += reaches_memory[words[3]]; break;
       case SpvOpStore: found.stores += reaches_memory[words[1]]; break;
       case SpvOpControlBarrier:

@@ -55,6 +55,11 @@ typedef struct sheen_export_kernel {
 
 // Apart from the others, so that a header which lacks these can be included beside one that has them.
 constexpr std::string_view detail_types = R"(
+#ifndef SHEEN_EXPORT_RECONVERGENCE
+#define SHEEN_EXPORT_RECONVERGENCE
+enum { sheen_export_reconvergence = 32 };
+#endif
+
 #ifndef SHEEN_EXPORT_DETAILS
 #define SHEEN_EXPORT_DETAILS
 

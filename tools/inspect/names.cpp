@@ -26,6 +26,7 @@ std::string_view name_of(kernel_abi::device_feature feature) {
     case subgroups: return "subgroups";
     case int64_atomics: return "int64_atomics";
     case shared_int64_atomics: return "shared_int64_atomics";
+    case reconvergence: return "reconvergence";
   }
   return "";
 }

@@ -15,7 +15,6 @@ constexpr expression_id make_check(reader& r, check_kind kind, expression_id con
   const expression_id made = make(r, op::check, void_type, where, make_condition(r, condition));
   r.nodes[made].index = static_cast<int>(kind);
   r.nodes[made].bits = open;
-  r.known.functions[r.body.function].has_checks = true;
   return made;
 }
 
@@ -56,12 +55,7 @@ constexpr expression_id read_contract(reader& r, check_kind kind, expression_id 
   bind_as_constant(r, "this"_n);
   for (int at = r.at; at < close; ++at)
     if (r.tokens[at].kind == token_kind::identifier) bind_as_constant(r, r.tokens[at].word);
-  if (kind != check_kind::precondition && r.texts.origin_at(where) == origin::sheen) {
-    const position function = r.tree.functions[r.body.function].where;
-    const bool is_subscript =
-        r.texts.token_at(function).word == "operator"_n && r.texts.token_at(position(function + 1)).word == "["_n;
-    kind = is_subscript ? check_kind::bounds : check_kind::library;
-  }
+  if (kind != check_kind::precondition && r.texts.origin_at(where) == origin::sheen) kind = check_kind::library;
   const expression_id made = make_check(r, kind, read_conditional(r), where, open);
   expect(r, ")"_n);
   return made;

@@ -25,13 +25,14 @@ constexpr function_id function_for(reader& r, routine& target, position where) {
     made.is_library = is_library;
     const bool is_fast = r.body.fast_math && marks.fast_instruction != math_function::none;
     made.instruction = is_fast ? marks.fast_instruction : marks.instruction;
+    made.stands_for = marks.exact_instruction;
+    made.checks = marks.checks;
     made.built_in = marks.built_in;
     made.cooperates = marks.built_in >= intrinsic::thread_coordinate;
     made.caller = r.body.function;
     made.called_at = where;
     known = r.tree.functions.add(made);
-    r.known.functions.add(
-        {&target, progress::unread, r.body.fast_math || marks.fast_math, 0, 0, {}, 0, false, false, {}});
+    r.known.functions.add({&target, progress::unread, r.body.fast_math || marks.fast_math, 0, 0, {}, 0, false, {}});
     r.known.functions[known].recursion_depth = marks.recursion_depth;
   }
   if (!r.body.unevaluated) r.body.needs = r.known.needs.add({known, where, r.body.needs});

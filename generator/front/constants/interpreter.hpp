@@ -308,6 +308,10 @@ class interpreter {
     bits result = into;
     if (callee.instruction >= math_function::highest_bit)
       return wrapped(checked(fold_math(callee.instruction, values[0], values.back())), r_.types[callee.result]);
+    if (callee.built_in == intrinsic::subscript) {
+      if (values[0] >= values[1]) throw not_constant{};
+      return values[0];
+    }
     if (!which || callee.instruction != math_function::none || callee.built_in != intrinsic::none)
       throw not_constant{callee.built_in >= intrinsic::window_read};
     if (how_ == evaluation::tentative) require_constexpr(*target->source);

@@ -183,7 +183,9 @@ struct function {
   bool is_recursive = false;  ///< Each circle of calls has such a function.
   bool leads_to_recursion = false;
   bool is_deferred = false;  ///< Its body is still to be read.
-  int obstacle = 0;          ///< In `program::obstacles`, in place of a body.
+  checking checks = checking::inherited;
+  math_function stands_for = math_function::none;  ///< See `exact_instruction`.
+  int obstacle = 0;                                ///< In `program::obstacles`, in place of a body.
 };
 
 /// Why a function cannot run on a device. That matters only if a call of it is left once constants have been folded.
@@ -197,7 +199,7 @@ struct obstacle {
 struct check_options {
   bool contracts = true;
   bool assertions = true;   ///< The macro `assert`, if the host evaluates it.
-  bool is_checked = false;  ///< Bounds, divisions, and the contracts of Sheen's own code.
+  bool is_checked = false;  ///< The contracts of Sheen's own code too, and `checking` is always on.
 };
 
 /// Thrown when a program that is not being read in the checked mode turns out to ask for it.
@@ -232,7 +234,7 @@ struct program {
 
   // Of the functions that the current kernel reaches.
   position first_subgroup_loop{};
-  bool has_checks = false, has_prints = false;
+  bool has_prints = false;
   bool hides_effects = false;  ///< It casts `const` away, so any call may have effects.
   int recursion_depth = 0;
   function_source* rest = nullptr;  ///< If some are deferred.

@@ -65,7 +65,7 @@ class element_lowering final : fused_stages {
     const int array = made_->outputs.size();
     made_->outputs.push({array, {results.size(), made_->stores_results ? 0 : form.scalars}});
     if (made_->stores_results)
-      return put(places_.advance(memory_.inputs.elements(array, form), own_index(), form.size), form, result);
+      return put(places_.advance(memory_.inputs.unchecked_elements(array, form), own_index(), form.size), form, result);
     const part* parts = memory_.forms.parts_of(form);
     for (int i = 0; i < form.scalars; ++i) {
       made_->parts.push({parts[i].form->held_as, parts[i].offset});
@@ -80,7 +80,7 @@ class element_lowering final : fused_stages {
   constexpr value own_coordinate(int axis) override {
     value& within_tile = made_->coordinates[axis];
     if (!within_tile) within_tile = code_.built_in(ir::built_in::coordinate, axis);
-    return axis > 0 ? within_tile : memory_.compute.natural(memory_.compute.add(within_tile, block_.origin()));
+    return axis > 0 ? within_tile : memory_.compute.natural(memory_.compute.add(within_tile, block_.origin));
   }
 
   constexpr int scalar_size_of(const layout& element) {

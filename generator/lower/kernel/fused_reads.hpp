@@ -28,6 +28,7 @@ class fused_reads final : fused_stages, public block_source {
     const layout& form = result_of(plan_.outputs[0]);
     const int count = block.size / form.size;
     const scoped_value outer_where(code_.where);
+    memory_.out.skips_checks = true;
     if (!into) into = memory_.local.make(block);
     const int cost_before = code_.cost;
     const int loops_before = code_.loops;
@@ -96,8 +97,13 @@ class fused_reads final : fused_stages, public block_source {
   constexpr value element_of(int array, const layout& form) {
     const int size = count_ * form.size;
     const value block = places_.advance(memory_.inputs.elements(array, form), number_, size);
-    if (size % 4 != 0 || size > widest_block || form.scalars > small_object_limit)
-      return places_.offset_by(block, std::int64_t{element_} * form.size);
+    const value own = places_.offset_by(block, std::int64_t{element_} * form.size);
+    if (form.size > widest_block || form.scalars > small_object_limit) return own;
+    if (size % 4 != 0 || size > widest_block) {
+      // A stage would check what it read through the pointer.
+      const value copy = memory_.local.make(form);
+      return memory_.copy(copy, own, form), copy;
+    }
     int which = 0;
     while (which < loaded_.size() && loaded_[which].array != array) ++which;
     if (which == loaded_.size()) {

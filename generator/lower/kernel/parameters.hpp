@@ -69,9 +69,9 @@ class parameter_binder {
   /// The place of a parameter that is a value. Push constants are copied, as they may not be indexed freely.
   constexpr value value_at(int parameter, const layout& form) {
     if (block_.is_in_buffer()) {
-      const value whole = memory_.code.memory({.kind = ir::space::arguments});
-      return memory_.places.offset_by(memory_.places.add_object({storage::buffer, &form, 0, {}, 0, whole}),
-                                      block_.parameters[parameter].offset);
+      lower::object whole{storage::buffer, &form, 0, {}, 0, memory_.code.memory({.kind = ir::space::arguments})};
+      whole.size = static_cast<int>(block_.parameters[parameter].offset) + form.size;
+      return memory_.places.offset_by(memory_.places.add_object(whole), block_.parameters[parameter].offset);
     }
     list<value> words;
     for (int byte = 0; byte < form.size; byte += 4) words.push(block_.word(block_.first_word(parameter) + (byte / 4)));

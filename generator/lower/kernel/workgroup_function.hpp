@@ -121,8 +121,7 @@ class workgroup_lowering {
   value position_[3]{};
   list<int> slots_;  ///< In the block: the object's, then each parameter's after the group.
   ir::kernel::suspended outer_ = code_.begin_function();
-  workgroup workers_{with_extents(), memory_.control, tree_.first_subgroup_loop != 0,
-                     tree_.has_checks || tree_.options.is_checked};
+  workgroup workers_{with_extents(), memory_.control, tree_.first_subgroup_loop != 0};
 
  public:
   group_memory group{memory_.out, memory_.control, memory_.places, workers_};

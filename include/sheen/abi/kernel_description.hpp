@@ -38,11 +38,23 @@ struct group_header {
 /// Result ids that mean the same in every module, for an interpreter.
 enum reserved_id : std::uint8_t {
   instruction_set_id = 1,
-  failure_flag_id,  ///< The private variable that is not zero once a check has failed.
-  plain_access_id,  ///< A zero. As the semantics of an atomic operation, it says that this is an access to 8 or 16
-                    ///< bits.
-  first_free_id,
+  failure_flag_id,    ///< The private variable that is not zero once a check has failed.
+  plain_access_id,    ///< A zero. As the semantics of an atomic operation, it says that this is an access to 8 or 16
+                      ///< bits.
+  first_stand_in_id,  ///< See `stand_in`.
+  first_free_id = first_stand_in_id + 16,
 };
+
+/// Vulkan lets these instructions be inexact, or lose signed zeros, infinities and NaNs. So outside `fast_math` a
+/// module calls a function instead, which a loader may replace by the instruction on a device that it knows better.
+enum class stand_in : std::uint8_t { divide, sqrt, fabs, floor, ceil, trunc, rint, fma };
+
+constexpr std::uint32_t id_of(stand_in which, bool is_double) {
+  return first_stand_in_id + (2 * static_cast<std::uint32_t>(which)) + (is_double ? 1 : 0);
+}
+
+/// The third word of a module whose stand-ins have those ids. It is zero in older ones.
+inline constexpr std::uint32_t generator_version = 1;
 
 enum specialization : std::uint8_t {
   subgroup_size_constant,  ///< Of a kernel that uses subgroups.
@@ -53,6 +65,7 @@ enum specialization : std::uint8_t {
   // Of stages whose `invocation_shapes` allow it. The defaults always work.
   segment_length_constant,  ///< The consecutive elements of an invocation.
   strip_length_constant,    ///< The rows in which it computes them.
+  alarm_constant,           ///< 1 if the loader passes an `alarm`.
 };
 
 /// What an invocation of stages can compute, besides `elements_per_invocation` elements of one row.
@@ -84,7 +97,14 @@ struct kernel_parameter {
 /// An odd number of cache lines, since planes that are a power of two apart would share their sets of the cache.
 constexpr std::uint64_t plane_length(std::uint64_t count) { return ((count + 15) & ~std::uint64_t{15}) | 16; }
 
-enum class device_feature : std::uint8_t { int64, float64, subgroups, int64_atomics, shared_int64_atomics };
+enum class device_feature : std::uint8_t {
+  int64,
+  float64,
+  subgroups,
+  int64_atomics,
+  shared_int64_atomics,
+  reconvergence
+};
 
 struct feature_use {
   device_feature feature;
@@ -94,7 +114,7 @@ struct feature_use {
 /// How near the host's its results are: that of its least exact operation.
 enum class accuracy : std::uint8_t {
   exact,
-  within_ulps,  ///< It divides floats, or takes a root or a transcendental function.
+  within_ulps,  ///< It takes a transcendental function.
   fast_math,
 };
 
@@ -119,8 +139,8 @@ enum class check_kind : std::uint8_t {
   precondition,
   postcondition,
   assertion,  ///< `contract_assert` or `assert`.
-  // Those that only the checked mode has.
-  library,  ///< What one of Sheen's functions asks of its caller.
+  library,    ///< What one of Sheen's functions asks of its caller. Only the checked mode has these.
+  // Those that `unchecked` removes.
   bounds,
   alignment,  ///< Of `load_aligned` and `store_aligned`.
   division,   ///< Of integers: by zero, or of the lowest value by -1.
@@ -188,12 +208,29 @@ struct check_record {
   std::uint32_t thread;  ///< `group * group_size + thread`, for a group that lets this fit.
 };
 
+// A kernel of a chain must not go round a loop, print or skip a check with what a failed one wrote, and the host does
+// not wait to find out. So launches that are under way are numbered, and one that fails says so in the device's alarm.
+
+inline constexpr std::uint32_t alarm_words = 16;
+
+struct alarm {
+  std::uint32_t is_raised;
+  std::uint32_t failed[alarm_words];  ///< A bit for each launch.
+};
+
+/// It follows the report of a kernel that has an alarm.
+struct launch_ticket {
+  std::uint32_t number;
+  std::uint32_t unrelated[alarm_words];  ///< A bit for each launch that this one does not depend on.
+};
+
 /// What a kernel checks and prints.
 struct report_description {
   std::span<const check_site> checks;
   std::span<const print_site> prints;
   std::uint32_t offset = 0;  ///< Of the report's address in the argument block. With a null one, nothing is reported.
   std::uint32_t records_offset = 0;  ///< In the report.
+  std::uint32_t alarm_offset = 0;    ///< Of the alarm's address in the argument block. Zero if it has none.
 
   [[nodiscard]] constexpr bool has(check_kind kind) const {
     for (const check_site& each : checks)
@@ -212,6 +249,10 @@ struct table_description {
   std::span<const std::uint32_t> words;  ///< The contents of one buffer. Empty if the kernel needs none.
   std::uint32_t offset = 0;              ///< Of that buffer's address in the argument block.
 };
+
+/// A step in estimating the instructions for one element, or one thread, from the argument block. A formula lists them
+/// in postfix order, and the first two are followed by a word.
+enum class work_step : std::uint8_t { number, argument, add, subtract, multiply, divide, min, max };
 
 struct kernel_description {
   std::uint32_t convention = calling_convention;
@@ -236,7 +277,8 @@ struct kernel_description {
   report_description report = {};
   invocation_shapes shapes = {};
   table_description tables = {};
-  std::string_view ir = {};  ///< As text, if it was asked for.
+  std::span<const std::uint32_t> work = {};  ///< A formula of `work_step`s.
+  std::string_view ir = {};                  ///< As text, if it was asked for.
 
   /// If so, the push constants hold only the 64-bit address of the argument block.
   [[nodiscard]] constexpr bool block_in_buffer() const { return block_size > push_constant_limit; }

@@ -55,7 +55,8 @@ enum class opcode : std::uint8_t {
   multiply,
   multiply_high,
   multiply_add,  ///< It may round once or twice.
-  divide,        ///< This and the shifts have a uniform `b` if they have a `variant`. The divisor is then a constant.
+  fused_multiply_add,
+  divide,  ///< This and the shifts have a uniform `b` if they have a `variant`. The divisor is then a constant.
   signed_divide,
   shift_left,
   shift_right,
@@ -156,9 +157,6 @@ struct call {
 
 /// Zero, or the number of the check that failed times `lane_limit`, plus the lane.
 using entry_point = int (*)(const call& work);
-
-/// The number of the check that a window is read within its radius, where the kernel has none of its own.
-inline constexpr int window_check = 1 << 24;
 
 /// Where a kernel with checks keeps the element and the thread that each lane works on, in bytes for each lane. -1 is
 /// none.

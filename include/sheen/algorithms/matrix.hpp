@@ -52,14 +52,12 @@ struct matrix_vector_product {
       const auto [rows, columns, unused] = matrix.extents.extents;
       if (columns != vector.count())
         throw_mismatch(name, "an element of the vector for each column", matrix.extents, vector.extents);
-      if (device.is_native() && columns >= kernels::long_row) {
+      if (columns >= kernels::long_row) {
         return launch_pass<^^kernels::multiply_long_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
             device, {flat(rows)}, rows, vector.array, matrix);
       }
-      const bool share_rows = device.is_gpu() && columns >= kernels::row_threads;
       return launch_pass<^^kernels::multiply_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
-          device, {flat(rows)}, share_rows ? rows : kernels::parts(rows, kernels::row_threads), vector.array,
-          share_rows, matrix);
+          device, {flat(rows)}, kernels::parts(rows, kernels::row_threads), vector.array, matrix);
     }
   }
 };

@@ -41,6 +41,15 @@ template <class Sum, class Initial> kernels::initial_value<Sum> initial_as([[may
     return {kernels::blank<Sum>(), false};
 }
 
+/// The elements for each thread. Where the grouping shows in the result, it changes no bit.
+template <class Sum, class Combine> int run_length_for(const passes& device, int count) {
+  if constexpr (kernels::is_by_tree<Sum, Combine>)
+    return std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(device.run_length(count)))),
+                    kernels::longest_tree);
+  else
+    return kernels::is_exact<Sum, Combine> ? device.run_length(count) : 48;
+}
+
 template <class Initial, class Combine, bool HasAxis> struct reduction {
   static constexpr const char* name = "reduce";
   static constexpr int operands = 1;
@@ -78,11 +87,11 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
   untyped_array whole(const passes& device, const Input& in, kernels::initial_value<Sum> first) const {
     // Its totals fit in the least shared memory of any device.
     constexpr int size = sizeof(Sum) <= 120 ? kernels::group_size : sizeof(Sum) <= 1000 ? 16 : 1;
-    const int length = device.run_length(in.count());
+    const int length = run_length_for<Sum, Combine>(device, in.count());
     const int groups = kernels::parts(in.count(), size * length);
     untyped_array totals = launch_pass<^^kernels::fold_groups<size, Sum, Combine, typename Input::fused>>(
-        device, {groups == 1 ? shape{} : flat(groups)}, groups, combine, first, length, in);
-    first.is_given = false;
+        device, {groups == 1 ? shape{} : flat(groups)}, groups, combine,
+        kernels::initial_value<Sum>{first.value, first.is_given && groups == 1}, length, in);
     return groups == 1 ? totals : whole(device, detail::stored<Sum>(std::move(totals)), first);
   }
 
@@ -92,7 +101,7 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
     int inner = 1;
     for (int each = axis; each < result.rank; ++each) inner *= result.extents[each];
     // A processor that went far down a column would lose its neighbours from the cache.
-    const int piece = inner > 1 ? 32 : device.run_length(in.count());
+    const int piece = inner > 1 ? 32 : kernels::is_exact<Sum, Combine> ? device.run_length(in.count()) : 112;
     const int pieces = length == 0 ? 1 : kernels::parts(length, piece);
     untyped_array totals = launch_pass<^^kernels::fold_lines<Sum, Combine, typename Input::fused>>(
         device, {pieces == 1 ? result : flat(lines * pieces)}, groups_for(lines * pieces), combine, first,

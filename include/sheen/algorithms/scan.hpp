@@ -22,7 +22,8 @@ template <class Sum, class Combine> struct scanner {
   template <bool IsExclusive, class Input> untyped_array scan(const Input& in) {
     constexpr std::meta::info kernel = ^^kernels::scan_runs<IsExclusive, Sum, Combine, typename Input::fused>;
     // One run needs no totals, and so reads its input once.
-    const int length = device.is_serial(pass_of<kernel>()()) ? std::max(in.count(), 1) : device.run_length(in.count());
+    const bool is_one_run = kernels::is_exact<Sum, Combine> && device.is_serial(pass_of<kernel>()());
+    const int length = is_one_run ? std::max(in.count(), 1) : run_length_for<Sum, Combine>(device, in.count());
     const int runs = kernels::parts(in.count(), length);
     const untyped_array ends =
         runs > 1 ? scan<false>(detail::stored<Sum>(totals(in, length))) : untyped_array(flat(0), sizeof(Sum));

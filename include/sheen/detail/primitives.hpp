@@ -14,6 +14,9 @@ inline constexpr bool on_device = false;
 template <class Block, class T>[[= generator::intrinsic::load_block]] Block load_block(const T* first);
 template <class Block, class T>[[= generator::intrinsic::store_block]] void store_block(T* first, const Block& values);
 
+/// On a device, a violation unless `0 <= index && index < size`. The host's loops do not pay for that.
+[[= generator::intrinsic::subscript]] inline int subscript(int index, int /*size*/) { return index; }
+
 /// Axis 0 is x.
 [[= generator::intrinsic::thread_coordinate]] int thread_coordinate(int axis);
 [[= generator::intrinsic::thread_index]] int thread_index();

@@ -43,7 +43,7 @@ void count_into(group<group_size> g, std::span<int> out, int length, const Input
   }
 }
 
-template <class Input> void count_bins(group<group_size> g, std::span<int> out, int length, Input in) {
+template <class Input>[[= trusted]] void count_bins(group<group_size> g, std::span<int> out, int length, Input in) {
   count_into(g, out, length, in, [](auto x) { return x; });
 }
 
@@ -73,9 +73,10 @@ int bin_between(Number x, std::span<const bits_for<Number>> edges, const bin_est
   return bin;
 }
 
-template <class Number, class Input> void count_between(group<group_size> g, std::span<int> out,
-                                                        std::span<const bits_for<Number>> edges,
-                                                        bin_estimate<Number> estimate, int length, Input in) {
+template <class Number, class Input>[[= trusted]] void count_between(group<group_size> g, std::span<int> out,
+                                                                     std::span<const bits_for<Number>> edges,
+                                                                     bin_estimate<Number> estimate, int length,
+                                                                     Input in) {
   count_into(g, out, length, in, [&](const auto& x) { return bin_between(static_cast<Number>(x), edges, estimate); });
 }
 

@@ -12,6 +12,9 @@
 
 namespace sheen::algorithm_kernels {
 
+/// A kernel with this keeps within its arrays by design. The user's functions are checked all the same.
+inline constexpr generator::checking trusted = generator::checking::trusted;
+
 /// The largest group that every device has.
 inline constexpr int group_size = 128;
 

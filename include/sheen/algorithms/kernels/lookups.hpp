@@ -17,7 +17,9 @@ template <class T, class Position> struct gather {
 
 template <class Less, class T> struct in_order {
   [[no_unique_address]] Less less;
-  bool operator()(index<1> at, std::span<const T> values) const { return !less(values[at.x + 1], values[at.x]); }
+  [[= trusted]] bool operator()(index<1> at, std::span<const T> values) const {
+    return !less(values[at.x + 1], values[at.x]);
+  }
 };
 
 struct axis_offset {
@@ -27,7 +29,7 @@ struct axis_offset {
 template <class T, int Rank> struct slice {
   axis_offset kept;
 
-  T operator()(index<Rank> at, std::mdspan<const T, std::dims<Rank, int>> in) const {
+  [[= trusted]] T operator()(index<Rank> at, std::mdspan<const T, std::dims<Rank, int>> in) const {
     int place = 0;
     for (int axis = 0; axis < Rank; ++axis)
       place = (place * in.extent(axis)) + at[axis] + (axis == kept.axis ? kept.first : 0);
@@ -39,7 +41,7 @@ template <class T, int Rank> struct slice {
 template <class T, int Rank> struct section {
   axis_offset kept;
 
-  T operator()(index<Rank - 1> at, std::mdspan<const T, std::dims<Rank, int>> in) const {
+  [[= trusted]] T operator()(index<Rank - 1> at, std::mdspan<const T, std::dims<Rank, int>> in) const {
     int place = 0;
     for (int axis = 0; axis < Rank; ++axis) {
       const int before = at[least(axis, Rank - 2)], after = at[axis > 0 ? axis - 1 : 0];
@@ -51,7 +53,7 @@ template <class T, int Rank> struct section {
 
 template <class T> struct section<T, 1> {
   axis_offset kept;
-  T operator()(std::span<const T> in) const { return in[kept.first]; }
+  [[= trusted]] T operator()(std::span<const T> in) const { return in[kept.first]; }
 };
 
 }  // namespace sheen::algorithm_kernels

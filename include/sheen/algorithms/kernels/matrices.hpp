@@ -11,7 +11,7 @@ namespace sheen::algorithm_kernels {
 /// The side of a square that fits in the least shared memory of any device.
 template <class T> inline constexpr int transpose_side = sizeof(T) <= 12 ? 32 : sizeof(T) <= 200 ? 8 : 1;
 
-template <class T, class Input> void transpose_tiles(group<group_size> g, std::span<T> out, Input in) {
+template <class T, class Input>[[= trusted]] void transpose_tiles(group<group_size> g, std::span<T> out, Input in) {
   constexpr int side = transpose_side<T>;
   shared<T, side, side + 1> tile;  // Padded against bank conflicts.
   const int top = g.x / parts(in.columns, side) * side;
@@ -33,7 +33,7 @@ template <class T, class Input> void transpose_tiles(group<group_size> g, std::s
 inline constexpr int piece_rows = 64, piece_columns = 256;
 
 /// The same for a processor. It writes as many rows at a time as a set of the cache holds.
-template <class T, class Input> void transpose_pieces(group<piece_rows> g, std::span<T> out, Input in) {
+template <class T, class Input>[[= trusted]] void transpose_pieces(group<piece_rows> g, std::span<T> out, Input in) {
   const int top = g.x / parts(in.columns, piece_columns) * piece_rows;
   const int left = g.x % parts(in.columns, piece_columns) * piece_columns,
             width = least(piece_columns, in.columns - left);
@@ -48,45 +48,34 @@ template <class T, class Input> void transpose_pieces(group<piece_rows> g, std::
 
 inline constexpr int row_threads = 32;
 
-/// Part `part` of `count` of one row's product with the vector.
-template <class Sum, class T, class Input>
-Sum row_product(const Input& matrix, int row, std::span<const T> vector, int part, int count) {
+/// For short rows. A thread takes one.
+template <class Sum, class T, class Input>[[= trusted]] void multiply_rows(group<row_threads> g, std::span<Sum> out,
+                                                                           std::span<const T> vector, Input matrix) {
   constexpr int length = least(Input::block_length, 8);
   const int blocks = matrix.columns % length == 0 ? matrix.columns / length : 0;
-  block<Sum, length> sums = block<Sum, length>();
-  for (int k = part; k < blocks; k += count) {
-    const auto x = matrix.template block_at<length>((row * blocks) + k);
-    for (int j = 0; j < length; ++j) sums.at[j] = sums.at[j] + (x.at[j] * vector[(k * length) + j]);
-  }
-  Sum total = sums.at[0];
-  for (int j = 1; j < length; ++j) total = total + sums.at[j];
-  for (int k = (blocks * length) + part; k < matrix.columns; k += count)
-    total = total + (matrix[(row * matrix.columns) + k] * vector[k]);
-  return total;
-}
-
-/// A group takes one row if its threads `share_rows`, and else a row for each thread.
-template <class Sum, class T, class Input>
-void multiply_rows(group<row_threads> g, std::span<Sum> out, std::span<const T> vector, bool share_rows, Input matrix) {
-  if (!share_rows) {
-    for (auto t : g.threads()) {
-      const int row = (g.x * row_threads) + t.x;
-      if (row < matrix.rows) out[row] = row_product<Sum>(matrix, row, vector, 0, 1);
+  for (auto t : g.threads()) {
+    const int row = (g.x * row_threads) + t.x;
+    if (row >= matrix.rows) continue;
+    block<Sum, length> sums = block<Sum, length>();
+    for (int k = 0; k < blocks; ++k) {
+      const auto x = matrix.template block_at<length>((row * blocks) + k);
+      for (int j = 0; j < length; ++j) sums.at[j] = sums.at[j] + (x.at[j] * vector[(k * length) + j]);
     }
-    return;
+    Sum total = sums.at[0];
+    for (int j = 1; j < length; ++j) total = total + sums.at[j];
+    for (int k = blocks * length; k < matrix.columns; ++k)
+      total = total + (matrix[(row * matrix.columns) + k] * vector[k]);
+    out[row] = total;
   }
-  shared<Sum, row_threads> sums;
-  for (auto t : g.threads()) sums[t.x] = row_product<Sum>(matrix, g.x, vector, t.x, row_threads);
-  Sum total = sums[0];
-  for (int k = 1; k < row_threads; ++k) total = total + sums[k];
-  out[g.x] = total;
 }
 
 inline constexpr int long_row = 128;
 
-/// For a processor, whose vectors take consecutive elements. A group takes one row.
-template <class Sum, class T, class Input>
-void multiply_long_rows(group<row_threads> g, std::span<Sum> out, std::span<const T> vector, Input matrix) {
+/// A group takes one row, and its threads consecutive elements.
+template <class Sum, class T, class Input>[[= trusted]] void multiply_long_rows(group<row_threads> g,
+                                                                                std::span<Sum> out,
+                                                                                std::span<const T> vector,
+                                                                                Input matrix) {
   shared<Sum, row_threads> sums;
   for (auto t : g.threads()) {
     Sum sum = Sum();
@@ -104,8 +93,10 @@ void multiply_long_rows(group<row_threads> g, std::span<Sum> out, std::span<cons
 /// A group makes a square of this side, and each of its threads 8 x 4 of that.
 inline constexpr int product_side = 64;
 
-template <class Sum, class A, class B> void multiply_tiles(group<8, 16> g, std::span<Sum> out, std::span<const A> left,
-                                                           std::span<const B> right, int rows, int inner, int columns) {
+template <class Sum, class A, class B>[[= trusted]] void multiply_tiles(group<8, 16> g, std::span<Sum> out,
+                                                                        std::span<const A> left,
+                                                                        std::span<const B> right, int rows, int inner,
+                                                                        int columns) {
   constexpr int depth = parts(128, static_cast<int>(sizeof(A) + sizeof(B)));
   const int top = g.x / parts(columns, product_side) * product_side;
   const int start = g.x % parts(columns, product_side) * product_side;
@@ -147,9 +138,10 @@ template <class Sum, class A, class B> void multiply_tiles(group<8, 16> g, std::
 inline constexpr int strip_width = 32, strip_height = 192;
 
 /// The same sums for a processor. A thread has one column of a strip, and keeps as many rows as fit in the registers.
-template <class Sum, class A, class B> void multiply_strips(group<strip_width> g, std::span<Sum> out,
-                                                            std::span<const A> left, std::span<const B> right, int rows,
-                                                            int inner, int columns) {
+template <class Sum, class A, class B>[[= trusted]] void multiply_strips(group<strip_width> g, std::span<Sum> out,
+                                                                         std::span<const A> left,
+                                                                         std::span<const B> right, int rows, int inner,
+                                                                         int columns) {
   constexpr int depth = parts(512, static_cast<int>(sizeof(B))), height = 6;
   const int top = g.x / parts(columns, strip_width) * strip_height, bottom = top + least(strip_height, rows - top);
   const int start = g.x % parts(columns, strip_width) * strip_width, width = least(strip_width, columns - start);

@@ -23,7 +23,8 @@ template <class Position> int checked_position(Position position, [[maybe_unused
 }
 
 /// For each position, one more than the index of the last element that names it. The result starts as zeros.
-template <class Input> void claim_for_scatter(group<group_size> g, std::span<int> out, int count, Input positions) {
+template <class Input>[[= trusted]] void claim_for_scatter(group<group_size> g, std::span<int> out, int count,
+                                                           Input positions) {
   for (auto t : g.threads()) {
     const int i = (g.x * group_size) + t.x;
     if (i >= positions.count) continue;
@@ -34,16 +35,16 @@ template <class Input> void claim_for_scatter(group<group_size> g, std::span<int
   }
 }
 
-template <class T, class Input>
-void take_claims(group<group_size> g, std::span<T> out, std::span<const int> claims, Input values) {
+template <class T, class Input>[[= trusted]] void take_claims(group<group_size> g, std::span<T> out,
+                                                              std::span<const int> claims, Input values) {
   for (auto t : g.threads()) {
     const int i = (g.x * group_size) + t.x;
     if (i < static_cast<int>(out.size()) && claims[i] > 0) out[i] = values[claims[i] - 1];
   }
 }
 
-template <class T, class Input>
-void copy_runs(group<group_size> g, std::span<T> out, int offset, int length, Input in) {
+template <class T, class Input>[[= trusted]] void copy_runs(group<group_size> g, std::span<T> out, int offset,
+                                                            int length, Input in) {
   for (auto t : g.threads()) {
     const int number = (g.x * group_size) + t.x;
     if (number >= parts(in.count, length)) continue;

@@ -4,8 +4,7 @@
 #include <span>
 #include <type_traits>
 
-#include <sheen/algorithms/kernels/fused_input.hpp>
-#include <sheen/algorithms/kernels/orders.hpp>
+#include <sheen/algorithms/kernels/trees.hpp>
 #include <sheen/group.hpp>
 
 namespace sheen::algorithm_kernels {
@@ -50,6 +49,13 @@ template <class Sum, class Input, class Combine>
 Sum fold_run(const Input& in, int number, int length, const Combine& combine) {
   if constexpr (is_choice<Combine> && (std::is_floating_point_v<Sum> || starts_from_first<Combine, Sum>)) {
     return choose_in_run<Sum>(in, number, length, combine);
+  } else if constexpr (is_by_tree<Sum, Combine>) {
+    forest<Sum> done;
+    in.for_run(number, length, [&](int /*i*/, const auto& x) {
+      constexpr int count = std::remove_cvref_t<decltype(x)>::count;
+      done.template add<count>(trees_in<Sum>(x, combine).at[count - 1], combine);
+    });
+    return done.total(combine);
   } else {
     Sum total = blank<Sum>();
     in.for_run(number, length, [&](int i, const auto& x) {
@@ -61,8 +67,8 @@ Sum fold_run(const Input& in, int number, int length, const Combine& combine) {
 }
 
 /// The total of each run.
-template <class Sum, class Combine, class Input>
-void fold_runs(group<group_size> g, std::span<Sum> out, Combine combine, int length, Input in) {
+template <class Sum, class Combine, class Input>[[= trusted]] void fold_runs(group<group_size> g, std::span<Sum> out,
+                                                                             Combine combine, int length, Input in) {
   for (auto t : g.threads()) {
     const int number = (g.x * group_size) + t.x;
     if (number < static_cast<int>(out.size())) out[number] = fold_run<Sum>(in, number, length, combine);
@@ -70,8 +76,8 @@ void fold_runs(group<group_size> g, std::span<Sum> out, Combine combine, int len
 }
 
 /// The total of each group's runs.
-template <int Size, class Sum, class Combine, class Input>
-void fold_groups(group<Size> g, std::span<Sum> out, Combine combine, initial_value<Sum> initial, int length, Input in) {
+template <int Size, class Sum, class Combine, class Input>[[= trusted]] void fold_groups(
+    group<Size> g, std::span<Sum> out, Combine combine, initial_value<Sum> initial, int length, Input in) {
   shared<Sum, Size> totals;
   const int used = least(Size, parts(in.count, length) - (g.x * Size));
   for (auto t : g.threads()) {
@@ -84,7 +90,7 @@ void fold_groups(group<Size> g, std::span<Sum> out, Combine combine, initial_val
     }
   }
   Sum total = totals[0];
-  if (initial.is_given && g.x == 0) total = combine(initial.value, total);
+  if (initial.is_given) total = combine(initial.value, total);
   out[g.x] = total;
 }
 
@@ -94,9 +100,10 @@ struct lines {
 };
 
 /// Gives `[outer, pieces, inner]`. Without an initial value, the lines have elements.
-template <class Sum, class Combine, class Input> void fold_lines(group<group_size> g, std::span<Sum> out,
-                                                                 Combine combine, initial_value<Sum> initial, lines cut,
-                                                                 Input in) {
+template <class Sum, class Combine, class Input>[[= trusted]] void fold_lines(group<group_size> g, std::span<Sum> out,
+                                                                              Combine combine,
+                                                                              initial_value<Sum> initial, lines cut,
+                                                                              Input in) {
   for (auto t : g.threads()) {
     const int number = (g.x * group_size) + t.x;
     if (number >= static_cast<int>(out.size())) continue;

@@ -24,8 +24,8 @@ struct radix_pass {
 };
 
 /// Gives `[digit, run]`, whose exclusive scan says where each run's elements of each digit go.
-template <class KeyOf, class Input>
-void count_digits(group<group_size> g, std::span<int> out, KeyOf key_of, radix_pass pass, Input in) {
+template <class KeyOf, class Input>[[= trusted]] void count_digits(group<group_size> g, std::span<int> out,
+                                                                   KeyOf key_of, radix_pass pass, Input in) {
   shared<int, radix_counters> counts;
   for (auto t : g.threads()) {
     const int number = (g.x * pass.runs_in_group) + t.x;
@@ -39,9 +39,9 @@ void count_digits(group<group_size> g, std::span<int> out, KeyOf key_of, radix_p
   }
 }
 
-template <class T, class KeyOf, class Input> void place_digits(group<group_size> g, std::span<T> out,
-                                                               std::span<const int> starts, KeyOf key_of,
-                                                               radix_pass pass, Input in) {
+template <class T, class KeyOf, class Input>[[= trusted]] void place_digits(group<group_size> g, std::span<T> out,
+                                                                            std::span<const int> starts, KeyOf key_of,
+                                                                            radix_pass pass, Input in) {
   shared<int, radix_counters> next;
   for (auto t : g.threads()) {
     const int number = (g.x * pass.runs_in_group) + t.x;
@@ -79,8 +79,8 @@ merge_point point_between(merge_point from, merge_point to, int at, std::span<co
 ///
 /// Points that were found each by itself could cross if `less` is no strict weak order, and elements would be lost and
 /// repeated. So all threads halve a pair's runs in the same way, and each follows the halves down to its own.
-template <class T, class Less>
-void merge_pairs(group<group_size> g, std::span<T> out, std::span<const T> in, Less less, int width, int length) {
+template <class T, class Less>[[= trusted]] void merge_pairs(group<group_size> g, std::span<T> out,
+                                                             std::span<const T> in, Less less, int width, int length) {
   const int count = static_cast<int>(in.size());
   for (auto t : g.threads()) {
     const int number = (g.x * group_size) + t.x;

@@ -62,7 +62,7 @@ consteval void build_plan(generator::reflected_program& source, std::meta::info 
   }
   // Another engine dispatches such a module, and should rarely have to provide a buffer of tables.
   options.inline_table_words = 8192;
-  options.has_vectors = false;
+  options.has_vectors = options.is_in_chain = false;
   if (options_of(function).kind != role::kernel) return build(reader.read_alone(function));
   reader.read_workgroup(function, 0, read_only_views(function) > 0 ? 1 : 0, kernel);
   build(kernel);

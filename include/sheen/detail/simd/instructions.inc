@@ -70,7 +70,7 @@ template <int Lanes> struct lanes {
           else
             put(to, each,
                 compute<Code>(first, get<part<F>>(Code < add ? a : b, each),
-                              get<part<F>>(Code == multiply_add ? c : a, each)));
+                              get<part<F>>(Code == multiply_add || Code == fused_multiply_add ? c : a, each)));
         } else if constexpr (Code == select) {
           put(to, each, integers<V>(get<naturals<V>>(a, each)) < 0 ? get<V>(b, each) : get<V>(c, each));
         } else if constexpr (Code == copy) {

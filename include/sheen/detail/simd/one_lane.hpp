@@ -54,6 +54,8 @@ template <opcode Code, class T> [[gnu::always_inline]] inline T of_real(T a, T b
     return a * b;
   else if constexpr (Code == multiply_add)
     return (a * b) + c;
+  else if constexpr (Code == fused_multiply_add)
+    return is_single ? T(__builtin_fmaf(float(a), float(b), float(c))) : T(__builtin_fma(a, b, c));
   else if constexpr (Code == minimum)
     return a < b ? a : b;
   else if constexpr (Code == maximum)
@@ -147,8 +149,9 @@ template <opcode Code, class To, class From>
   else if constexpr (is_comparison(Code))
     result->value = compare<Code>(operand(a)->value, operand(b)->value);
   else if constexpr (is_real<To>)
-    result->value = of_real<Code>(operand(a)->value, operand(Code < opcode::add ? a : b)->value,
-                                  operand(Code == opcode::multiply_add ? c : a)->value);
+    result->value =
+        of_real<Code>(operand(a)->value, operand(Code < opcode::add ? a : b)->value,
+                      operand(Code == opcode::multiply_add || Code == opcode::fused_multiply_add ? c : a)->value);
   else
     result->value = of_integer<Code>(operand(a)->value, operand(Code < opcode::add ? a : b)->value);
 }

@@ -67,17 +67,17 @@ template <class V> SHEEN_INLINE unsigned bits_of(V condition) {
 #endif
 }
 
-template <opcode Code, class V> SHEEN_INLINE V lane_by_lane(V a, V b) {
+template <opcode Code, class V> SHEEN_INLINE V lane_by_lane(V a, V b, V c = {}) {
   for (int i = 0; i < width_of<V>; ++i) {
     if constexpr (is_real<lane_of<V>>)
-      a[i] = of_real<Code>(a[i], b[i], b[i]);
+      a[i] = of_real<Code>(a[i], b[i], c[i]);
     else
       a[i] = of_integer<Code>(a[i], b[i]);
   }
   return a;
 }
 
-/// A root, a rounding, or `multiply_add`.
+/// A root, a rounding, or a product with a sum.
 template <opcode Code, class V> SHEEN_INLINE V native(V a, V b, V c) {
   using enum opcode;
   constexpr bool is_single = sizeof(lane_of<V>) == 4;
@@ -105,8 +105,8 @@ template <opcode Code, class V> SHEEN_INLINE V native(V a, V b, V c) {
     if constexpr (Code == multiply_add)
       return (a * b) + c;
     else
-      return lane_by_lane<Code>(a, a);
-  } else if constexpr (Code == multiply_add) {
+      return lane_by_lane<Code>(a, b, c);
+  } else if constexpr (Code >= multiply_add) {
     if constexpr (sizeof(V) == 64 && is_single)
       return __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, as_set);
     else if constexpr (sizeof(V) == 64)

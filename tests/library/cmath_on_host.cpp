@@ -1,5 +1,4 @@
-// The device's <cmath> as host code, with the worst division and square root that Vulkan permits, which no driver at
-// hand has.
+// The device's <cmath> as host code, with subnormals kept and flushed.
 #include "complex_sweep.hpp"
 #include "mirrored.hpp"
 
