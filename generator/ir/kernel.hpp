@@ -78,6 +78,7 @@ struct workgroup {
   value lane{}, subgroup{};  ///< None unless the kernel uses subgroups.
   value subgroup_size{}, subgroup_count{};
   value group_index{};          ///< For the report.
+  value group_places[4]{};      ///< The coordinates and the index, as the kernel's own code has them.
   bool shares_outputs = false;  ///< Threads pass values to each other through them.
 
   [[nodiscard]] constexpr int size() const { return extents[0] * extents[1] * extents[2]; }

@@ -37,6 +37,9 @@ constexpr value lowering::element(const expression& it, bool is_only_addressed) 
 constexpr value lowering::operate(op kind, value a, value b, const layout& form) {
   if ((kind == op::divide || kind == op::remainder) && !ir::is_float(form.held_as))
     b = safety_.guarded_divisor(a, b, form);
+  if (kind == op::multiply && form.is_signed && form.held_as == ir::int32)
+    return at_[b].is_constant ? compute_.multiply(safety_.saturated(a, b), b)
+                              : compute_.multiply(a, safety_.saturated(b, a));
   return compute_.binary(opcode(kind), a, b, form.is_signed);
 }
 

@@ -297,8 +297,7 @@ constexpr value lowering::binary(const expression& it) {
   frames_ -= 3;
   const type_id operand_type = expressions_[it.a].type;
   if (plain(operand_type) == long_double_type) return fold_extended(it.kind, a, b, operand_type, it.type, it.where);
-  if (a > 0 && (it.kind == op::divide || it.kind == op::remainder)) return operate(it.kind, a, b, forms_[operand_type]);
-  if (a > 0) return compute_.binary(opcode(it.kind), a, b, forms_[operand_type].is_signed);
+  if (a > 0) return operate(it.kind, a, b, forms_[operand_type]);
   if (it.kind >= op::equal) return places_.compare(opcode(it.kind), a, b);
   if (it.kind != op::difference) return step(it.kind, a, b, operand_type);
   return compute_.width.widen(places_.difference(a, b, forms_[tree_.types[operand_type].target].size), true);

@@ -2,6 +2,8 @@
 // after a failure, so most come with a guard, which gives a harmless operand in place of the faulty one.
 #pragma once
 
+#include <climits>
+
 #include <sheen/generator/ir/builder.hpp>
 #include <sheen/generator/lower/pointers.hpp>
 #include <sheen/generator/lower/report_sites.hpp>
@@ -61,6 +63,20 @@ class safety_checks {
     const ir::narrow_form narrow = of == ir::int64 ? compute_.width.narrow(divisor) : ir::narrow_form{};
     return narrow.value ? compute_.width.widen(guard(holds, narrow.value, 1), !narrow.by_zeros)
                         : guard(holds, divisor, 1);
+  }
+
+  /// A signed product must not overflow. If that of a group's position would, it stays at its highest, past the end of
+  /// every array. So `g.x * 64 + t` is known not to be negative.
+  constexpr value saturated(value factor, value other) {
+    const auto scale = static_cast<std::int32_t>(at_[other].bits);
+    if (!code_.threads.group_index || mode != checking::on || !at_[other].is_constant || scale < 2) return factor;
+    for (const value each : code_.threads.group_places) {
+      if (each != factor) continue;
+      const scoped_value free(code_.cost);
+      const value highest = code_.number(INT_MAX / scale);
+      return compute_.select(compute_.binary(opcode::less, factor, highest, true), factor, highest);
+    }
+    return factor;
   }
 
   /// Whatever a pointer has been through, the `size` bytes that it reaches must lie in its object.

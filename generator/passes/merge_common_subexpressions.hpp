@@ -28,9 +28,13 @@ class common_subexpressions {
       } else if (it.code < opcode::load ? it.code != opcode::marker && !it.operands : is_constant_read(it)) {
         ir::value& slot =
             latest_[((it.a * 31) + (it.b * 7) + (2 * static_cast<int>(it.code)) + it.is_signed + it.bits) % slot_count];
-        if (at_[slot].a == it.a && at_[slot].b == it.b && is_available(at_[slot], it)) {
-          drop(each, slot);
+        ir::value same = slot;
+        for (int left = search_limit; same && !is_available(at_[same], it); --left)
+          same = left > 0 ? earlier_[same] : ir::value{};
+        if (same) {
+          drop(each, same);
         } else {
+          if (slot) earlier_[each] = slot;
           slot = each;
           it.scratch = scope;
         }
@@ -58,8 +62,9 @@ class common_subexpressions {
   }
 
   [[nodiscard]] constexpr bool is_available(const ir::instruction& a, const ir::instruction& b) const {
-    return a.code == b.code && a.of == b.of && a.c == b.c && a.bits == b.bits && a.scale == b.scale &&
-           a.is_signed == b.is_signed && a.is_exact == b.is_exact && !scopes_[a.scratch].is_closed;
+    return a.a == b.a && a.b == b.b && a.code == b.code && a.of == b.of && a.c == b.c && a.bits == b.bits &&
+           a.scale == b.scale && a.is_signed == b.is_signed && a.is_exact == b.is_exact &&
+           !scopes_[a.scratch].is_closed;
   }
 
   constexpr void drop(ir::value each, ir::value same) {
@@ -69,12 +74,13 @@ class common_subexpressions {
     at_[each].a = same;
   }
 
-  static constexpr int slot_count = 1021;
+  static constexpr int slot_count = 1021, search_limit = 3;
 
   ir::kernel& code_;
   items_of<ir::instruction>& at_;
   pool<scope_state> scopes_;
   ir::value latest_[slot_count]{};  ///< For each hash. To forget one only leaves an instruction in.
+  zeroed<ir::value> earlier_;       ///< With the same hash.
 };
 
 constexpr void merge_common_subexpressions(ir::kernel& code) {

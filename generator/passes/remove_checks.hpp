@@ -208,12 +208,33 @@ class check_removal {
     loop.test = test_of(code_, opener);
     loop.counted = {opener, ++depth_};
     loop.body = ranges_.now();
+    bound_scaled(opener, at_[loop.test.exit].a);
     if (!loop.test.exit) return;
     const bool is_counted = bound_counters(loop, at_[loop.test.exit].a);
     if (!is_counted || !loop.test.is_first || !has_only_safety_checks(loop)) return;
     const ir::insertion before(code_, before_yields(code_, opener));
     loop.start = code_.marker();
     loop.counted.marker = code_.marker();
+  }
+
+  /// The strides of a tree, which halve, or double up to a limit.
+  constexpr void bound_scaled(value loop, value condition) {
+    const ir::instruction& test = at_[condition];
+    for (value each = at_[loop].next; at_[each].code == opcode::carried; each = at_[each].next) {
+      const value start = yielded_before(code_, loop, each);
+      const ir::instruction& next = at_[yielded_before(code_, at_[loop].region, each)];
+      if (!start || next.of != ir::int32 || next.a != each || !at_[next.b].is_constant) continue;
+      const range first = ranges_[start];
+      const std::int64_t by = signed_bits(at_[next.b]);
+      if (first.low < 0 || by < 1 || by > 16) continue;
+      if (next.code == opcode::divide || next.code == opcode::shift_right) ranges_.narrow(each, 0, first.high);
+      const std::int64_t factor = next.code == opcode::multiply ? by : next.code == opcode::shift_left ? 1 << by : 0;
+      if (factor == 0 || (test.code != opcode::less && test.code != opcode::less_equal) || test.a != each) continue;
+      const range bound = ranges_[test.b];
+      if (hoisting_.depths[test.b] == 0 && !at_[test.b].is_constant) continue;
+      if (bound.low >= 0 && bound.high * factor <= INT_MAX)
+        ranges_.narrow(each, first.low, std::max(first.high, bound.high * factor));
+    }
   }
 
   /// Gives whether the condition is one test of a counter, which ends the loop before the counter wraps around.

@@ -1,5 +1,5 @@
-// Mesa's drivers miscount a loop of constants that goes on while a rising unsigned counter is above a limit, and so until
-// it wraps around. Such a test becomes a signed one of flipped top bits, in which they see no counter.
+// Mesa's drivers miscount a loop of constants that goes on while a rising unsigned counter is above a limit, and so
+// until it wraps around. Such a test becomes a signed one of flipped top bits, in which they see no counter.
 #pragma once
 
 #include <sheen/generator/passes/loops.hpp>

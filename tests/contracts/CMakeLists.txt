@@ -1,4 +1,4 @@
-# Contracts, the checked mode and printing. The headers hold most of it, so that Sheen is parsed once for them all.
+# Contracts, the default checks and printing. The headers hold most of it, so that Sheen is parsed once for them all.
 sheen_add_test(contracts_test contracts_test.cpp)
 sheen_share_header(contracts_test)
 

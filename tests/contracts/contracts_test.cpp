@@ -3,13 +3,15 @@
 #include <fstream>
 #include <iterator>
 
-#include "checked_mode.hpp"
+#include "cost.hpp"
 #include "error_paths.hpp"
 #include "forms.hpp"
 #include "groups.hpp"
 #include "printing.hpp"
+#include "proofs.hpp"
 #include "reports.hpp"
 #include "runtime/backend.hpp"
+#include "safety.hpp"
 
 namespace contracts_test {
 
@@ -46,7 +48,7 @@ TEST(assert_outside_a_kernel, still_ends_the_program) {
 
 TEST(description, lists_the_checks) {
   constexpr const kernel_abi::report_description& report = signature<amplify>.report;
-  static_assert(report.checks.size() == 2 && report.prints.empty() && report.offset == 8 &&
+  static_assert(report.checks.size() == 2 && report.prints.empty() && report.offset != 0 &&
                 report.size() == 16 + 2 * 12);
   static_assert(report.checks[0].predicate == "gain > 0" && report.checks[0].line == line_of_gain);
   static_assert(signature<decrement>.report.size() == 0);

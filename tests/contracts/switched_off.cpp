@@ -17,7 +17,7 @@ int only_on_host(int x);
 
 [[= sheen::stage]] int careless(int x, std::span<const int> table) { return table[x] / x; }
 
-[[ = sheen::stage, = sheen::checked ]] int divide(int x) pre(x > 100) { return 100 / x; }
+[[= sheen::stage]] int divide(int x) pre(x > 100) { return 100 / x; }
 
 /// The opcodes of a module, but for those that only give names and lines.
 consteval std::vector<std::uint32_t> opcodes_of(std::span<const std::uint32_t> module) {
@@ -31,9 +31,8 @@ consteval std::vector<std::uint32_t> opcodes_of(std::span<const std::uint32_t> m
 
 static_assert(opcodes_of(sheen::spirv<careful>) == opcodes_of(sheen::spirv<careless>));
 static_assert(sheen::signature<careful>.block_size == sheen::signature<careless>.block_size);
-static_assert(sheen::signature<careful>.report.size() == 0);
 
-// The checked mode keeps its own checks.
+// No switch of contracts turns off the checks of memory and divisions.
 constexpr auto checks = sheen::signature<divide>.report.checks;
 static_assert(checks.size() == 1 && checks[0].kind == sheen::check_kind::division);
 

@@ -27,7 +27,7 @@ class on_every_device : public testing::TestWithParam<std::string> {
 
 /// "staged" also has queues for copies, and a limit of a few groups in a dispatch, so that all but the smallest are
 /// split. "non_coherent" runs modules that are not rewritten for lavapipe.
-inline auto every_setup() { return testing::Values("cpu", "host", "vulkan", "non_coherent", "staged"); }
+inline auto every_setup() { return testing::Values("cpu", "host", "vulkan", "non_coherent", "staged", "checked"); }
 
 std::string setup_name(const testing::TestParamInfo<std::string>& setup);
 

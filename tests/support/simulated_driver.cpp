@@ -147,12 +147,14 @@ void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t co
 
 void fill(VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, std::uint32_t word) {
   EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a fill";
+  ++active().fills;
   vkCmdFillBuffer(commands, to, offset, size, word);
 }
 
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineStageFlags after, VkDependencyFlags flags,
              std::uint32_t count, const VkMemoryBarrier* barriers, std::uint32_t buffer_count,
              const VkBufferMemoryBarrier* buffers, std::uint32_t image_count, const VkImageMemoryBarrier* images) {
+  ++active().barriers;
   const bool names_shaders = ((before | after) & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) != 0;
   EXPECT_NE(names_shaders, queues::only_copies(commands)) << "the stages of a barrier do not suit its queue";
   const VkAccessFlags writes =

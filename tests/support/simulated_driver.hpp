@@ -50,6 +50,8 @@ class simulated_driver {
   std::atomic<int> commands_recorded = 0;  ///< Dispatches and copies. The next two count them at each submission.
   std::atomic<int> dispatches = 0;
   std::atomic<int> copies = 0;
+  std::atomic<int> barriers = 0;  ///< These and the fills count as they are recorded.
+  std::atomic<int> fills = 0;
   std::atomic<int> submissions = 0;
   std::array<std::atomic<int>, 3> batches_of_queue = {};  ///< Counted if there are copying queues, which are 1 and 2.
   std::array<std::atomic<int>, 3> waits_of_queue = {};

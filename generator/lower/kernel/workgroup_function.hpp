@@ -84,7 +84,8 @@ class workgroup_lowering {
       const ir::insertion first(code_, code_.current.prologue);
       code_.threads.group_index = locate(rank, scalars);
     }
-    locate(rank, scalars);
+    code_.threads.group_places[3] = locate(rank, scalars);
+    for (int i = 0; i < rank; ++i) code_.threads.group_places[i] = scalars[i];
     return binder_.holding(form, scalars);
   }
 
