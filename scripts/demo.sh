@@ -18,11 +18,6 @@ report() {
   fi
 }
 
-# Division may round differently from device to device. The flows move at 0.1.
-velocities_agree() {
-  paste -d, "$1" "$2" | awk -F, 'NR > 1 && !(NF == 8 && ($3 - $7) ^ 2 + ($4 - $8) ^ 2 < 1e-4 ^ 2) { exit 1 }'
-}
-
 run_examples() {
   local device=$1 out=$2
   sobel "$folder/input" -o "$out/edges" --device "$device" | sed 's/^/  sobel:    /'
@@ -42,8 +37,7 @@ while read -r device name; do
   run_examples "$device" "$out"
   report "edges equal the CPU's" diff -rq "$folder/cpu/edges" "$out/edges"
   for flow in cavity cylinder; do
-    report "$flow velocities are within 0.0001 of the CPU's" \
-      velocities_agree "$folder/cpu/$flow/velocity.csv" "$out/$flow/velocity.csv"
+    report "$flow equals the CPU's" diff -rq "$folder/cpu/$flow" "$out/$flow"
   done
 done <<<"$devices"
 

@@ -196,10 +196,12 @@ void read_memory(adapter& found, const extension_list& extensions) {
   found.memory_budget = budget_of(found.physical, extensions, shared_heap.value_or(device_heap));
 }
 
+/// Lavapipe 22.3 does, and 25.0 does not. Neither has its version anywhere but in its description.
 bool ends_loops_early(const vk::raii::PhysicalDevice& physical) {
   const auto chain = physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan12Properties>();
-  return chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID == vk::DriverId::eMesaLlvmpipe &&
-         chain.get<vk::PhysicalDeviceProperties2>().properties.driverVersion < vk::makeApiVersion(0, 24, 1, 0);
+  const auto& driver = chain.get<vk::PhysicalDeviceVulkan12Properties>();
+  const std::string_view description = driver.driverInfo.data();
+  return driver.driverID == vk::DriverId::eMesaLlvmpipe && description.starts_with("Mesa ") && description < "Mesa 25";
 }
 
 adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
@@ -225,7 +227,7 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
   } else if (chain.get<vk::PhysicalDeviceVulkan12Features>().timelineSemaphore == 0) {
     found.lacks = "the feature timelineSemaphore";
   } else if (ends_loops_early(found.physical)) {
-    found.lacks = "loops of more than 65535 trips, which it would end early without a word; use Mesa 24.1 or later";
+    found.lacks = "loops of more than 65535 trips, which it may silently end early; use Mesa 25 or later";
   } else {
     found.queues = {*queue};
     found.families = {queue->family};

@@ -94,6 +94,35 @@ TEST_P(algorithms, reduce_and_scan_numbers) {
   }
 }
 
+/// Pairs, then pairs of pairs, from the first element on.
+float tree_sum(std::span<const float> values) {
+  if (values.size() < 2) return values.empty() ? 0 : values[0];
+  const std::size_t half = std::bit_floor(values.size() - 1);
+  return tree_sum(values.first(half)) + tree_sum(values.subspan(half));
+}
+
+TEST_P(algorithms, add_floats_in_an_order_that_only_the_length_decides) {
+  const sheen::device other = sheen::device::open("cpu");
+  for (const int size : sizes((1 << 22) + 5)) {
+    SCOPED_TRACE(size);
+    const std::vector values =
+        generated(size, [&](int) { return std::ldexp(float(random_()) - 1e9F, int(random_() % 9)); });
+    const array<float> a(values);
+    EXPECT_EQ(run(sheen::sum(a)).value(), tree_sum(values));
+    EXPECT_EQ(run(sheen::dot(a, a)).value(), tree_sum(generated(size, [&](int i) { return values[i] * values[i]; })));
+    EXPECT_TRUE(holds(values_of(sheen::inclusive_scan(a).run(other)), run(sheen::inclusive_scan(a))));
+  }
+  for (const auto [rows, columns] : shapes()) {
+    const auto some = [&](int count) { return generated(count, [&](int) { return float(random_()) - 1e9F; }); };
+    const array<float, 2> matrix(some(rows * columns), rows, columns);
+    const array<float> vector(some(columns));
+    for (const auto& chain : {matrix | sheen::sum(axis{0}), matrix | sheen::sum(axis{1})})
+      EXPECT_TRUE(holds(values_of(chain.run(other)), run(chain))) << rows << " x " << columns;
+    const auto product = sheen::matvec(matrix, vector);
+    EXPECT_TRUE(holds(values_of(product.run(other)), run(product))) << rows << " x " << columns;
+  }
+}
+
 TEST_P(algorithms, reduce_and_scan_keep_the_order_of_operands) {
   const affine first(3, 9);
   for (const int size : sizes()) {

@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <algorithm>
-#include <cstdlib>
 #include <string>
 
 #include "common/image_codec.hpp"
@@ -19,20 +17,13 @@ class pathtracer : public program_test {
   }
 };
 
-TEST_F(pathtracer, draws_on_vulkan_what_it_draws_on_the_host) {
+TEST_F(pathtracer, draws_the_same_on_every_device) {
   const image expected = picture_from("cpu");
   const image actual = picture_from("vulkan");
   ASSERT_EQ(expected.pixels.size(), 160U * 90);
   ASSERT_EQ(actual.pixels.size(), expected.pixels.size());
 
-  // Both take the same random numbers, so a path differs only where a rounding error decides whether it hits.
-  int different = 0;
-  for (std::size_t i = 0; i < expected.pixels.size(); ++i) {
-    const rgb a = actual.pixels[i];
-    const rgb b = expected.pixels[i];
-    different += std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) > 1;
-  }
-  EXPECT_LE(different, 160 * 90 / 500);
+  EXPECT_EQ(text_of("vulkan/spheres.png"), text_of("cpu/spheres.png"));
 
   const rgb sky = actual.pixels[80];
   const rgb red_sphere = actual.pixels[35 * 160 + 40];

@@ -33,6 +33,19 @@ TEST_P(shader_step, does_not_hide_a_violation_before_it) {
   EXPECT_THROW(static_cast<void>(result.host()), contract_violation);
 }
 
+TEST_P(shader_step, stays_inside_its_buffers) {
+  const shader<void(std::span<int>)> overrun(glsl(R"(
+    layout(local_size_x = 256) in;
+    layout(binding = 0) buffer both { int values[]; };
+    void main() { values[gl_GlobalInvocationID.x * 16] = -1; })"));
+  const auto fresh = [&] { return (array<int>(sequence(10)) | step<add>(0)).run(target); };
+  std::vector others = generated(24, [&](int) { return fresh(); });
+  target.wait();
+  others.erase(others.begin() + 12);
+  EXPECT_EQ(values_of((fresh() | overrun()).run(target))[0], -1);
+  for (const array<int>& each : others) EXPECT_EQ(values_of(each), sequence(10));
+}
+
 TEST_P(shader_step, gets_whole_structs_from_a_stage_and_is_explained) {
   const shader<void(std::span<const weighted>, std::span<int>)> shifts(glsl(R"(
     struct weighted { float weight; int shift; };

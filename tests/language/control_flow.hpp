@@ -188,6 +188,21 @@ inline int days(int month) {
   return p;
 }
 
+[[= sheen::stage]] probe counters_that_wrap_around(probe p) {
+  unsigned k = -3u, trips = 0;
+  do k += 2, ++trips;
+  while (k > 14);
+  SAME(k + trips);
+  for (unsigned i = -9u; i >= 100; i += 4) trips += p.u;
+  SAME(trips);
+  for (unsigned i = -5u;; i += 3) {
+    if (i < 7) break;
+    trips ^= i;
+  }
+  SAME(trips);
+  return p;
+}
+
 template <int Depth> unsigned tree(unsigned x) { return tree<Depth - 1>(x) + tree<Depth - 1>(x + 1); }
 template <> inline unsigned tree<0>(unsigned x) { return x * x; }
 

@@ -247,6 +247,9 @@ struct gapped { char tag; int count; };
 #pragma pack(push, 1)
 [[=sheen::stage]] int packed_local(int x) { struct both { char tag; int count; }; return sizeof(both); }
 #pragma pack(pop)
+[[=sheen::stage]] int beyond_radius(sheen::window<int, 1, 1> w) { return w[-2]; }
+[[=sheen::kernel]] void shifts_in_place(group g, ints out) { for (auto t : g.threads()) out[t] = out[t + 1]; }
+[[=sheen::kernel]] void adds_to_one(group g, ints out) { for (auto t : g.threads()) out[g.x] += t; }
 #line 5 "grammar.y"
 [[=sheen::stage]] int renumbered(int x) { return x * scale; }
 }

@@ -10,7 +10,8 @@ namespace library_test {
 enum class function {
   floor, ceil, trunc, fabs, round, nearbyint, fmod, remainder, remquo, fmin, fmax, fdim, copysign, classify, compare,
   ldexp, frexp_fraction, frexp_exponent, modf_fraction, modf_whole, ilogb, logb, nextafter, lerp, fma,
-  exp, sqrt, quotient, exp2, expm1, log, log2, log10, log1p, pow, cbrt, hypot, hypot3,
+  sqrt, quotient,
+  exp, exp2, expm1, log, log2, log10, log1p, pow, cbrt, hypot, hypot3,
   sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, asinh, acosh, atanh, erf, erfc, tgamma, lgamma
 };
 // clang-format on

@@ -67,6 +67,10 @@ template <class T> class number_source {
   std::mt19937_64 engine_{1};
 };
 
+template <class T> long double halfway_after(T x) {
+  return (static_cast<long double>(x) + std::nextafter(x, 2 * x)) / 2;
+}
+
 /// A hard case for the functions that have some.
 template <class T> arguments<T> hard_case(function which, number_source<T>& source, arguments<T> a) {
   switch (which) {
@@ -83,6 +87,12 @@ template <class T> arguments<T> hard_case(function which, number_source<T>& sour
       T addends[] = {-product, source.near(-product), half_place, std::ldexp(a.z, source.digits)};
       return {a.x, a.y, addends[source.below(4)]};
     }
+    // Results that lie very near the middle between two numbers.
+    case function::sqrt: {
+      const long double middle = halfway_after(a.x);
+      return {T(middle * middle), 0, 0};
+    }
+    case function::quotient: return {T(a.y * halfway_after(a.x)), a.y, 0};
     default: return {a.x, a.x * source.binades(-14, 14), a.z};
   }
 }

@@ -1,7 +1,9 @@
 // The sweeps of <cmath> and <complex> on the device.
 #include "complex_sweep.hpp"
 #include "run_on.hpp"
+#include "support/disassembly.hpp"
 #include "support/simulated_driver.hpp"
+#include "vulkan/module.hpp"
 
 namespace library_test {
 namespace {
@@ -34,10 +36,54 @@ template <class T> void sweep_complex() {
   });
 }
 
+/// Sheen's own division and root run where the driver is not known to be exact, and meet the worst errors that Vulkan
+/// allows on the checked device.
+template <class T> void expect_the_same_bits() {
+  const sheen::device cpu = sheen::device::open("cpu");
+  const sheen::test::simulated_driver driver({.hides_driver = true});
+  for (const char* id : {"checked", "vulkan"}) {
+    const sheen::device target = sheen::device::open(id);
+    for (int each = 0; each <= int(function::lgamma); ++each) {
+      const auto which = function(each);
+      const bool is_own = which == function::sqrt || which == function::quotient;
+      std::vector inputs = inputs_for<T>(which);
+      if (id == std::string_view("checked") && !is_own) inputs.resize(std::min<std::size_t>(inputs.size(), 3000));
+      const std::vector got = run_on<real_stage<T>>(target, inputs, which);
+      const std::vector wanted = run_on<real_stage<T>>(cpu, inputs, which);
+      for (std::size_t i = 0, failures = 0; i < inputs.size() && failures < 3; ++i) {
+        const auto [x, y, z] = inputs[i];
+        // Such numbers may pass through subnormals.
+        const bool is_tiny = std::ranges::any_of(std::array{x, y, z, wanted[i]}, [](T value) {
+          return value != 0 &&
+                 std::fabs(value) < std::sqrt(std::numeric_limits<T>::min()) / std::numeric_limits<T>::epsilon();
+        });
+        if (ulps_between(got[i], wanted[i]) == 0 || (is_tiny && !is_own)) continue;
+        ++failures;
+        ADD_FAILURE() << id << ": function " << each << std::hexfloat << " of " << x << ", " << y << ", " << z
+                      << " gave " << got[i] << ", and the CPU " << wanted[i];
+      }
+    }
+  }
+}
+
+TEST(cmath_on_device, gives_one_float_everywhere) { expect_the_same_bits<float>(); }
+TEST(cmath_on_device, gives_one_double_everywhere) { expect_the_same_bits<double>(); }
 TEST(cmath_on_device, float_sweep) { sweep_real<float>(); }
 TEST(cmath_on_device, double_sweep) { sweep_real<double>(); }
 TEST(complex_on_device, float_sweep) { sweep_complex<float>(); }
 TEST(complex_on_device, double_sweep) { sweep_complex<double>(); }
+
+[[= sheen::stage]] float fused(arguments<float> a) { return std::fma(a.x, a.y, a.z); }
+
+TEST(cmath_on_device, fma_is_one_instruction_where_the_device_promises_it) {
+  sheen::detail::vulkan::module_controls device{};
+  const auto loaded = [&] {
+    return sheen::test::text_of(sheen::detail::vulkan::load_module(sheen::signature<fused>, device));
+  };
+  EXPECT_FALSE(loaded().contains("OpFmaKHR"));
+  device.fuses.float32 = true;
+  EXPECT_TRUE(loaded().contains("OpFmaKHR"));
+}
 
 // The driver has instructions for the first four. The others keep the library's bodies, under the driver's rules.
 [[ = sheen::stage, = sheen::fast_math ]] std::array<float, 12> fast_functions(float x) {

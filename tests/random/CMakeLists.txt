@@ -30,6 +30,7 @@ endfunction()
 
 set(quick_count 60)
 add_random_test(random_test -O0 --count ${quick_count})
+add_random_test(random_narrow_test -O0 --count 12 --narrow)
 add_random_test(random_grid_test -O2 --count 3 --grids)
 sheen_test_vectors(random_grid_test)
 add_random_test(random_loop_test -O0 --count 10 --loops)

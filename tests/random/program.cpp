@@ -12,7 +12,9 @@ class program_writer {
  public:
   explicit program_writer(std::uint64_t seed) : names_(seed) { made_.seed = seed; }
 
-  program write() && {
+  program write(bool is_narrow) && {
+    roll_.is_narrow = is_narrow;
+    made_.is_narrow = is_narrow;
     std::vector<node> parts;
     for (int count = roll_.pick({0, 0, 1, 1, 1, 2, 3}); count > 0; --count) parts.push_back(declaration());
     parts.push_back(made_.seed % chain_interval == 0 ? chain() : tested_function());

@@ -1,12 +1,13 @@
 #include <gtest/gtest.h>
-#include <spirv-tools/libspirv.hpp>
 
+#include <array>
 #include <string>
 
 #include <sheen/error.hpp>
 
 #include "glsl_kernel.hpp"
 #include "support/checks.hpp"
+#include "support/disassembly.hpp"
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
 
@@ -19,7 +20,7 @@ constexpr module_controls all_controls{.preserves_specials = {.float32 = true, .
                                        .rounds_to_even = {.float32 = true, .float64 = true},
                                        .keeps_subnormals = {.float32 = true, .float64 = true}};
 
-/// The text of a module that copies a value of each of these types, as loaded, once it has passed the validator.
+/// The text of a module that copies a value of each of these types, as loaded.
 std::string loaded(const std::string& types, const module_controls& controls, bool exact = true) {
   const auto words = compile_glsl("layout(local_size_x = 1) in; struct all {" + types +
                                   "}; layout(binding = 0) buffer data { all from, to; }; void main() { to = from; }");
@@ -27,12 +28,7 @@ std::string loaded(const std::string& types, const module_controls& controls, bo
   kernel.words = words;
   kernel.exact_floats = exact;
   if (!exact) kernel.promise = kernel_abi::accuracy::fast_math;
-  const auto module = detail::vulkan::load_module(kernel, controls);
-  const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
-  EXPECT_TRUE(tools.Validate(module));
-  std::string text;
-  EXPECT_TRUE(tools.Disassemble(module, &text));
-  return text;
+  return text_of(detail::vulkan::load_module(kernel, controls));
 }
 
 TEST(module, gets_the_float_modes_for_the_widths_that_it_declares) {
@@ -53,13 +49,23 @@ TEST(module, can_lose_the_waits_of_subgroups_and_keep_those_of_groups) {
     layout(binding = 0) buffer data { uint to; };
     void main() { cells[to] = 1; subgroupBarrier(); cells[to + 1] = 2; barrier(); to = cells[3]; })"),
                                                         false);
-  const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
-  EXPECT_TRUE(tools.Validate(module));
-  std::string text;
-  EXPECT_TRUE(tools.Disassemble(module, &text));
+  const std::string text = text_of(module);
   EXPECT_TRUE(contains(text, "OpMemoryBarrier %uint_3"));
   EXPECT_TRUE(contains(text, "OpControlBarrier %uint_2"));
   EXPECT_FALSE(contains(text, "OpControlBarrier %uint_3"));
+}
+
+TEST(module, asks_for_reconvergence_in_the_way_that_the_device_has) {
+  const auto words = compile_glsl("layout(local_size_x = 1) in; void main() {}");
+  const std::array uses{kernel_abi::feature_use{.feature = kernel_abi::device_feature::reconvergence, .location = ""}};
+  kernel_abi::kernel_description kernel;
+  kernel.words = words;
+  kernel.features = uses;
+  module_controls controls = all_controls;
+  controls.maximal_reconvergence = true;
+  EXPECT_TRUE(contains(text_of(detail::vulkan::load_module(kernel, controls)), "MaximallyReconvergesKHR"));
+  controls.uniform_subgroups = true;
+  EXPECT_TRUE(contains(text_of(detail::vulkan::load_module(kernel, controls)), "SubgroupUniformControlFlowKHR"));
 }
 
 TEST(module, gets_no_mode_under_fast_math) { EXPECT_FALSE(contains(loaded("float a;", all_controls, false), "RTE")); }

@@ -35,6 +35,7 @@ TEST_P(vulkan, computes_arrays_of_any_size) {
     EXPECT_EQ(values_of(add.run(target, array<int>(counting(count)), count)), counting(count, count)) << count;
   }
   EXPECT_EQ(driver.pipelines_created, 1);
+  EXPECT_EQ(driver.uncached_mappings, 0) << "the host reads such memory slowly";
 }
 
 TEST_P(vulkan, leaves_out_the_ends_that_a_launch_skips) {
@@ -232,6 +233,30 @@ TEST(vulkan_limits, a_long_dispatch_is_split_over_submissions) {
   const array<int> result = add.run(target, array<int>((1 << 25) + 3), 7);
   EXPECT_EQ(std::ranges::count(result.host(), 7), (1 << 25) + 3);
   EXPECT_GE(driver.submissions, 2);
+}
+
+TEST(vulkan_limits, a_slow_kernel_is_split_by_its_work) {
+  const simulated_driver driver({.memory = memory_model::shared_non_coherent});
+  adding_kernel add;
+  const std::array formula{std::uint32_t{std::to_underlying(kernel_abi::work_step::number)}, 1U << 20};
+  add.description.work = formula;
+  const device target = device::open("vulkan");
+  EXPECT_EQ(values_of(add.run(target, array<int>(counting(1 << 16)), 7)), counting(1 << 16, 7));
+  EXPECT_GE(driver.submissions, 8);
+}
+
+TEST(vulkan_limits, a_full_device_does_not_spill_into_the_hosts_memory) {
+  const simulated_driver driver({.memory = memory_model::discrete, .memory_size = 16 << 20});
+  const device target = device::open("vulkan");
+  detail::backend& engine = *detail::access::unwrap(target);
+  static_cast<void>(engine.allocate(3 << 20));
+  const auto held = engine.allocate(14 << 20);
+  EXPECT_TRUE(contains(message_of<error>([&] { return engine.allocate(8 << 20); }), "has no memory for an array"));
+}
+
+TEST(vulkan_limits, a_driver_that_ends_loops_early_is_refused) {
+  const simulated_driver driver({.lavapipe_version = "Mesa 22.3.6 (LLVM 15.0.6)"});
+  EXPECT_TRUE(contains(message_of<error>([] { return device::open("vulkan"); }), "loops of more than 65535 trips"));
 }
 
 TEST(vulkan_limits, an_array_past_the_largest_allocation_is_refused_but_for_stages) {

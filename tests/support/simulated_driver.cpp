@@ -90,6 +90,10 @@ void get_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* pr
   auto* driver = find_in_chain<VkPhysicalDeviceVulkan12Properties>(
       properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES);
   if (driver != nullptr && active().options.hides_driver) driver->driverID = VK_DRIVER_ID_MESA_RADV;
+  if (const std::string_view version = active().options.lavapipe_version; driver != nullptr && !version.empty()) {
+    driver->driverID = VK_DRIVER_ID_MESA_LLVMPIPE;
+    driver->driverInfo[version.copy(driver->driverInfo, version.size())] = '\0';
+  }
 }
 
 void get_features_2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* features) {
@@ -226,7 +230,7 @@ PFN_vkVoidFunction stand_in(std::string_view name) {
   const auto found = functions.find(name);
   if (found != functions.end()) return found->second;
   const PFN_vkVoidFunction of_queues = queues::function(name);
-  return of_queues != nullptr ? of_queues : simulated_memory_function(active().options, name);
+  return of_queues != nullptr ? of_queues : simulated_memory_function(active(), name);
 }
 
 PFN_vkVoidFunction find_device_function(VkDevice device, const char* name) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <string_view>
 
 namespace sheen::test {
 
@@ -22,6 +23,7 @@ struct driver_options {
   int copying_queues = 0;     ///< In a family that can do nothing else. Work then runs as late as its waits allow.
   bool eager_copies = false;  ///< Those queues run theirs as early as they may instead.
   bool hides_driver = false;  ///< Lavapipe then gets the modules that a GPU would.
+  std::string_view lavapipe_version = {};  ///< If given, the driver claims to be this lavapipe.
   bool buffer_addresses = true;
   bool wide_types = true;  ///< shaderInt64 and shaderFloat64.
 };
@@ -56,6 +58,7 @@ class simulated_driver {
   std::array<std::atomic<int>, 3> batches_of_queue = {};  ///< Counted if there are copying queues, which are 1 and 2.
   std::array<std::atomic<int>, 3> waits_of_queue = {};
   std::atomic<int> buffers_created = 0;
+  std::atomic<int> uncached_mappings = 0;
   std::atomic<int> pipelines_created = 0;
   std::atomic<bool> enumerates_portability = false;
 };

@@ -30,7 +30,7 @@ struct allocation {
 
 struct records {
   std::mutex mutex;
-  driver_options options;
+  simulated_driver* driver = nullptr;
   std::uint32_t real_type = 0;
   VkDeviceSize allocated = 0;
   std::map<VkDeviceMemory, allocation> allocations;
@@ -43,7 +43,7 @@ records& shared() {
 
 /// How much of the heap that has the limit an allocation takes.
 VkDeviceSize charge_for(std::uint32_t type, VkDeviceSize size) {
-  return type == device_only || shared().options.memory != memory_model::discrete ? size : 0;
+  return type == device_only || shared().driver->options.memory != memory_model::discrete ? size : 0;
 }
 
 void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties* properties) {
@@ -55,10 +55,10 @@ void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties*
   const std::scoped_lock lock(shared().mutex);
   shared().real_type = real;
   const VkDeviceSize size = properties->memoryHeaps[properties->memoryTypes[real].heapIndex].size;
-  const std::uint32_t host_heap = shared().options.memory == memory_model::discrete ? 1 : 0;
+  const std::uint32_t host_heap = shared().driver->options.memory == memory_model::discrete ? 1 : 0;
   properties->memoryHeapCount = host_heap + 1;
   properties->memoryHeaps[host_heap] = {size, 0};
-  properties->memoryHeaps[0] = {std::min(size, shared().options.memory_size), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+  properties->memoryHeaps[0] = {std::min(size, shared().driver->options.memory_size), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
   properties->memoryTypeCount = type_count;
   properties->memoryTypes[device_only] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
   properties->memoryTypes[uncached] = {coherent, host_heap};
@@ -75,7 +75,7 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* wanted, const VkA
                   VkDeviceMemory* memory) {
   const std::scoped_lock lock(shared().mutex);
   const VkDeviceSize charge = charge_for(wanted->memoryTypeIndex, wanted->allocationSize);
-  if (charge > shared().options.memory_size - shared().allocated) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (charge > shared().driver->options.memory_size - shared().allocated) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   VkMemoryAllocateInfo real = *wanted;
   real.memoryTypeIndex = shared().real_type;
   const VkResult result = vkAllocateMemory(device, &real, allocator, memory);
@@ -97,7 +97,11 @@ VkResult map(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDevi
              void** data) {
   const std::scoped_lock lock(shared().mutex);
   allocation& mapped = shared().allocations.at(memory);
-  EXPECT_EQ(mapped.type, cached) << "the host maps memory that it cannot read, or only slowly";
+  EXPECT_NE(mapped.type, device_only) << "the host maps memory that it cannot read";
+  if (mapped.type == uncached) {
+    ++shared().driver->uncached_mappings;
+    return vkMapMemory(device, memory, offset, VK_WHOLE_SIZE, flags, data);
+  }
   const VkResult result = vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, flags, data);
   mapped.real = static_cast<std::byte*>(*data);
   mapped.cache = std::make_unique<detail::host_block>(mapped.size);
@@ -120,10 +124,10 @@ template <bool ToDevice> VkResult transfer(VkDevice device, std::uint32_t count,
 }  // namespace
 }  // namespace memory
 
-PFN_vkVoidFunction simulated_memory_function(const driver_options& options, std::string_view name) {
-  if (options.memory == memory_model::native) return nullptr;
+PFN_vkVoidFunction simulated_memory_function(simulated_driver& driver, std::string_view name) {
+  if (driver.options.memory == memory_model::native) return nullptr;
   const std::scoped_lock lock(memory::shared().mutex);
-  memory::shared().options = options;
+  memory::shared().driver = &driver;
   if (name == "vkGetPhysicalDeviceMemoryProperties") return untyped(memory::get_properties);
   if (name == "vkGetBufferMemoryRequirements2") return untyped(memory::get_requirements);
   if (name == "vkAllocateMemory") return untyped(memory::allocate);

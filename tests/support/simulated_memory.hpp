@@ -9,6 +9,6 @@
 namespace sheen::test {
 
 /// The stand-in for a Vulkan function under this memory model, or null if the driver's own will do.
-PFN_vkVoidFunction simulated_memory_function(const driver_options& options, std::string_view name);
+PFN_vkVoidFunction simulated_memory_function(simulated_driver& driver, std::string_view name);
 
 }  // namespace sheen::test

@@ -61,6 +61,7 @@ struct listing {
     keep(put(select, of, of, put(less, whole, of, b, a), a, b));
     if (of >= varying_f32) {
       for (const opcode each : {floor, ceiling, truncate, round}) keep(put(each, of, of, a));
+      keep(put(fused_multiply_add, of, of, a, b, a));
       keep(put(root, of, of, put(absolute, of, of, a)));
       return;
     }

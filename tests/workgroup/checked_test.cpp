@@ -91,6 +91,26 @@ TEST(checked_device, finds_a_result_that_is_left_unset) {
       contains(finding(indices(9) | step<leaves_a_gap>().groups(1)), "never writes element [8] of the result 'out'"));
 }
 
+[[= kernel]] void some_subgroups_vote(group<64> g, output out) {
+  for (auto s : g.subgroups()) {
+    per_thread<int> own;
+    for (auto t : s.threads()) own[t] = t.index;
+    if (s.broadcast(own, 0) % 3 == 0) continue;
+    const int second = s.broadcast(own, 1);
+    for (auto t : s.threads()) out[t.index] = second;
+  }
+}
+
+template <auto Kernel> constexpr bool needs_reconvergence = std::ranges::contains(
+    signature<Kernel>.features, kernel_abi::device_feature::reconvergence, &kernel_abi::feature_use::feature);
+
+TEST(checked_device, reunites_threads_only_where_that_is_asked_for) {
+  static_assert(needs_reconvergence<some_subgroups_vote> && !needs_reconvergence<trusts_the_subgroup_size>);
+  const auto chain = step<some_subgroups_vote>().over(64);
+  EXPECT_EQ(values_of(chain.run(device::open("checked:4"))),
+            generated(64, [](int i) { return i / 4 % 3 == 0 ? 0 : (i / 4 * 4) + 1; }));
+}
+
 TEST(checked_device, tries_any_subgroup_size) {
   const auto chain = indices(8) | step<trusts_the_subgroup_size>();
   EXPECT_EQ(values_of(chain.run(device::open("checked:8"))), generated(8, [](int i) { return 7 - i; }));
