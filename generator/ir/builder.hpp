@@ -15,9 +15,10 @@ struct builder {
   arithmetic compute{code};
   packing packed{code, compute};
   argument_block block{code, compute};
-  bool may_print = false;     ///< The report has room for messages.
-  bool skips_checks = false;  ///< Some access or division is unchecked.
-  list<int> check_sites;      ///< For each check that is left, the number that lowering gave it.
+  bool may_print = false;      ///< The report has room for messages.
+  bool skips_checks = false;   ///< Some access or division is unchecked.
+  bool has_contracts = false;  ///< Some check is left that the source asks for.
+  list<int> check_sites;       ///< For each check that is left, the number that lowering gave it.
 
   [[nodiscard]] constexpr std::uint32_t records_offset() const {
     return sizeof(kernel_abi::report_header) + (may_print ? 4 * kernel_abi::message_words : 0);

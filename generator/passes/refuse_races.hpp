@@ -5,6 +5,7 @@
 #include <sheen/generator/ir/narrowing.hpp>
 #include <sheen/generator/passes/loops.hpp>
 #include <sheen/generator/passes/uniformity.hpp>
+#include <sheen/generator/support/name.hpp>
 #include <sheen/generator/support/refusal.hpp>
 
 namespace sheen::generator::passes {

@@ -91,6 +91,7 @@ class check_removal {
     }
     it.bits = number;
     code_.current.has_checks = true;
+    out_.has_contracts = out_.has_contracts || !it.is_plain;
     if (latest_ && at_[latest_].bits == it.bits) {
       it.a = compute_.both(at_[latest_].a, it.a);
       code_.remove(latest_);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include <sheen/generator/passes/report_writer.hpp>
 
@@ -46,6 +47,7 @@ class failure_sharing {
     level outer;
     value number;  ///< None unless the whole group runs it.
     int checks_before;
+    value failure_before;
   };
 
   constexpr void visit(value each) {
@@ -59,7 +61,12 @@ class failure_sharing {
                   may_have_failed ? compute_.select(compute_.is_zero(failure()), it.a, code_.load(element_)) : it.a);
       code_.remove(each);
     } else if (it.code == opcode::phase && ir::phase(it.bits) != ir::phase::leader) {
-      open_.push({level_, level_ == level::group ? next_phase() : value{}, checks_});
+      if (level_ == level::group &&
+          std::exchange(group_checks_owned_, checks_ - checks_in_loops_) < checks_ - checks_in_loops_)
+        own_up({});
+      const bool is_of_group = level_ == level::group;
+      open_.push(
+          {level_, is_of_group ? next_phase() : value{}, checks_, is_of_group && forgets_ ? failure() : value{}});
       level_ = ir::phase(it.bits) == ir::phase::threads ? level::thread : level::subgroup;
       code_.cursor = it.next;
       code_.store(element_, code_.number(none));
@@ -72,13 +79,14 @@ class failure_sharing {
   constexpr void end_phase(value end, const open_phase& ended) {
     const int checks = checks_ - ended.checks_before;
     const bool is_last = ends_kernel(end);
-    if (checks > 0) own_up(is_last ? value{} : ended.number);
+    if (checks > 0) own_up(is_last || forgets_ ? value{} : ended.number);
     level_ = ended.outer;
     code_.cursor = at_[end].next;
     if (ended.number && whole_.has_prints) next_phase();
     set_order();
     if (ended.number) checks_in_loops_ += checks;
     if (checks == 0 || is_last) return;
+    if (ended.failure_before) return code_.store(code_.global(ir::global::failure), ended.failure_before);
     const value goes_on = ended.number ? group_goes_on(ended.number) : subgroup_goes_on();
     code_.emit(opcode::check, ir::none, goes_on, {}, {}, reported);
   }
@@ -90,6 +98,17 @@ class failure_sharing {
       if (it.code == opcode::else_) each = at_[it.region].region;
       if (it.code != opcode::marker && it.code != opcode::else_ && !leaves_branch) return it.code == opcode::return_;
     }
+  }
+
+  /// Devices have multiples of 16 KiB, so a kernel that fills one has no room for the word that stops its group. A
+  /// thread that has reported its failure then goes on with the others, which is safe while each access has its check.
+  [[nodiscard]] constexpr bool must_forget() const {
+    std::int64_t size = 0;
+    for (int i = 1; i < code_.objects.size(); ++i) {
+      const ir::memory_object& it = code_.objects[i];
+      if (it.kind == ir::space::shared && !it.is_per_subgroup) size += it.size;
+    }
+    return size > 0 && size % 16384 == 0 && !out_.skips_checks && !out_.has_contracts;
   }
 
   constexpr value failure() { return code_.load(code_.global(ir::global::failure)); }
@@ -159,7 +178,8 @@ class failure_sharing {
   value stop_{};
   list<open_phase> open_;
   level level_ = level::group;
-  int checks_ = 0, checks_in_loops_ = 0;
+  int checks_ = 0, checks_in_loops_ = 0, group_checks_owned_ = 0;
+  bool forgets_ = must_forget();
 };
 
 constexpr void share_failures(ir::builder& out) {

@@ -53,6 +53,15 @@ inline constexpr unsigned line_of_span = __LINE__ + 7;
   for (auto t : g.threads()) std::atomic_ref(out[in[t]]).fetch_add(1, std::memory_order::relaxed);
 }
 
+[[= kernel]] inline void fill_shared(group<64> g, std::span<const int> in, std::span<int> out) {
+  shared<int, 4096> room;
+  for (auto t : g.threads()) room[t] = 0;
+  for (auto t : g.threads()) room[t] = in[in[t]];
+  for (int round = 0; round < in[0]; ++round) {
+    for (auto t : g.threads()) out[t] += room[63 - t];
+  }
+}
+
 [[= stage]] inline int cell(int x, std::mdspan<const int, std::dims<2, int>> table) { return table[x / 100, x % 100]; }
 
 /// The check of the first loop is made before it, and that of the second on each trip.
@@ -132,6 +141,12 @@ TEST_P(kernels, check_their_memory) {
   EXPECT_EQ(failure_of((with(24, 1) | step<tiles>(0, 24)).run(target)), "bounds @ 0.0");
   EXPECT_EQ(values_of((with(24, 1) | step<tiles>(0, 20)).run(target)), std::vector(24, 2));
   EXPECT_EQ(failure_of((with(32, 1, {{9, 32}}) | step<count_keys>()).run(target)), "bounds @ 0.9");
+}
+
+TEST_P(kernels, may_fill_their_shared_memory) {
+  static_assert(signature<fill_shared>.workgroup.shared_size == 16384);
+  EXPECT_EQ(values_of((with(64, 3) | step<fill_shared>()).run(target)), std::vector(64, 9));
+  EXPECT_EQ(failure_of((with(64, 3, {{40, 64}}) | step<fill_shared>()).run(target)), "bounds @ 0.40");
 }
 
 TEST_P(kernels, leave_other_arrays_alone) {

@@ -71,11 +71,11 @@ fuzz_watch::fuzz_watch(std::uint64_t seed) {
   last_words = "crashed or hung; repeat with SHEEN_FUZZ_COUNT=1 SHEEN_FUZZ_SEED=" + std::to_string(seed) + "\n";
   std::signal(SIGABRT, say_last_words);
   std::signal(SIGALRM, say_last_words);
-  alarm(60);
+  ::alarm(60);
 }
 
 fuzz_watch::~fuzz_watch() {
-  alarm(0);
+  ::alarm(0);
   std::signal(SIGABRT, SIG_DFL);
 }
 

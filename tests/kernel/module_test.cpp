@@ -194,7 +194,8 @@ static_assert(is(signature<tone>.parameters[0], parameter_kind::output, "output"
 static_assert(is(signature<tone>.parameters[1], parameter_kind::input, "near", 24, 2, 2));
 static_assert(is(signature<tone>.parameters[2], parameter_kind::view, "curve", 40, 4, 1));
 static_assert(is(signature<tone>.parameters[3], parameter_kind::value, "style", 52, 4, 0));
-static_assert(signature<tone>.block_size == 60 && !signature<tone>.block_in_buffer());
+static_assert(signature<tone>.report.offset == 56 && signature<tone>.block_size == 68 &&
+              !signature<tone>.block_in_buffer());
 static_assert(signature<tone>.words.data() == spirv<tone>.data());
 
 // No two invocations write to one word.

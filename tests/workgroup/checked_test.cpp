@@ -106,7 +106,7 @@ template <auto Kernel> constexpr bool needs_reconvergence = std::ranges::contain
 
 TEST(checked_device, reunites_threads_only_where_that_is_asked_for) {
   static_assert(needs_reconvergence<some_subgroups_vote> && !needs_reconvergence<trusts_the_subgroup_size>);
-  const auto chain = step<some_subgroups_vote>().over(64);
+  const auto chain = indices(64) | step<some_subgroups_vote>();
   EXPECT_EQ(values_of(chain.run(device::open("checked:4"))),
             generated(64, [](int i) { return i / 4 % 3 == 0 ? 0 : (i / 4 * 4) + 1; }));
 }

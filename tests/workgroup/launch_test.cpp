@@ -214,7 +214,7 @@ TEST(kernel_function, can_be_called_directly) {
 TEST(kernel_function, has_a_module_and_a_signature) {
   constexpr const auto& described = signature<transpose>;
   static_assert(described.workgroup.is_workgroup_kernel && described.group_size == 256);
-  static_assert(described.workgroup.shared_size == 16 * 17 * sizeof(int) && described.features.empty());
+  static_assert(described.workgroup.shared_size == (16 * 17 + 1) * sizeof(int) && described.features.empty());
   static_assert(described.parameters[0].name == "out" && described.parameters[1].name == "in");
   const memory_instructions found = count_instructions(spirv<transpose>);
   EXPECT_EQ(found.loads, 2);

@@ -67,7 +67,7 @@ template <class V> SHEEN_INLINE unsigned bits_of(V condition) {
 #endif
 }
 
-template <opcode Code, class V> SHEEN_INLINE V lane_by_lane(V a, V b, V c = {}) {
+template <opcode Code, class V> SHEEN_INLINE V lane_by_lane(V a, V b, V c) {
   for (int i = 0; i < width_of<V>; ++i) {
     if constexpr (is_real<lane_of<V>>)
       a[i] = of_real<Code>(a[i], b[i], c[i]);
@@ -222,7 +222,7 @@ template <opcode Code, class V, class B> SHEEN_INLINE auto compute(V a, B b, V c
   else if constexpr (Code == signed_divide && !std::is_same_v<V, B>)
     return V(S(a) / lane_of<S>(b));
   else if constexpr (Code == divide || Code == signed_divide)
-    return lane_by_lane<Code>(a, b);
+    return lane_by_lane<Code>(a, b, b);
   else if constexpr (is_real<lane_of<V>>)
     return native<Code>(a, b, c);
   else
