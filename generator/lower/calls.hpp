@@ -82,8 +82,13 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
   memory_.blamed = where;
   if (callee.instruction != math_function::none || callee.built_in != intrinsic::none)
     return built_in(callee, arguments, into);
-  const scoped_value mode(safety_.mode, checking_in(callee));
   if (callee.is_deferred) tree_.rest->read_deferred(which, frames_);
+  const checking inner = checking_in(callee);
+  for (int i = 0; safety_.mode == checking::trusted && inner == checking::on && i < callee.parameters.count; ++i) {
+    const type_id type = parameter(callee, i).type;
+    if (tree_.types.is_reference(type)) safety_.trust(arguments[i].given, forms_[tree_.types.referred(type)].size);
+  }
+  const scoped_value mode(safety_.mode, inner);
   if (callee.obstacle) return meet_obstacle(callee, into);
   if (callee.is_recursive) return reenter(which, [&] { return recurse(which, arguments, into, where); });
   if (recursion_ && callee.leads_to_recursion)

@@ -48,7 +48,8 @@ constexpr checking lowering::checking_in(const function& callee) {
   if (safety_.mode != checking::trusted) return safety_.mode;
   const bool is_function_object = callee.where && texts_.token_at(callee.where).word == "operator"_n &&
                                   texts_.token_at(position(callee.where + 1)).word == "("_n;
-  return callee.is_library && !is_function_object ? checking::trusted : checking::on;
+  const bool is_own = callee.is_library || (callee.where && texts_.origin_at(callee.where) == origin::sheen);
+  return is_own && !is_function_object ? checking::trusted : checking::on;
 }
 
 /// Only where the source has the number, or the read is sure to happen. An unrolled loop may well skip it.

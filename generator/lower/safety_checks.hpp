@@ -83,6 +83,9 @@ class safety_checks {
   constexpr pointer guarded_pointer(const pointer& it, int size) {
     const object& whole = places_.objects[it.root];
     if (whole.is_window) return within_neighbour(it, size);
+    if (const trusted_bytes* known = it.index && !trusted_.empty() ? find_trusted(it) : nullptr;
+        known != nullptr && it.offset + size <= known->start.offset + known->size)
+      return out_.skips_checks = true, it;
     const bool is_fixed =
         whole.kind == storage::table || whole.kind == storage::neighbour || whole.kind == storage::local;
     const int bytes = is_fixed ? whole.form->size : whole.size;
@@ -112,9 +115,29 @@ class safety_checks {
     return guarded;
   }
 
+  /// For a reference that trusted code passes to other code.
+  constexpr void trust(value reference, int size) {
+    if (const pointer& it = places_[reference]; it.index && !it.condition) trusted_.push({it, size});
+  }
+
   checking mode = checking::on;
 
  private:
+  struct trusted_bytes {
+    pointer start;
+    int size;
+  };
+
+  /// Among those of the latest call.
+  constexpr const trusted_bytes* find_trusted(const pointer& it) {
+    for (int i = trusted_.size() - 1; i >= 0 && i >= trusted_.size() - 4; --i) {
+      const pointer& start = trusted_[i].start;
+      if (start.root == it.root && start.index == it.index && start.scale == it.scale && start.offset <= it.offset)
+        return &trusted_[i];
+    }
+    return nullptr;
+  }
+
   static constexpr std::int64_t floor_of(std::int64_t a, int b) { return (a - (((a % b) + b) % b)) / b; }
 
   /// Gives whether there is a check.
@@ -172,6 +195,7 @@ class safety_checks {
   items_of<ir::instruction>& at_ = code_.at;
   pointers& places_;
   report_sites& sites_;
+  list<trusted_bytes> trusted_;
 };
 
 }  // namespace sheen::generator::lower

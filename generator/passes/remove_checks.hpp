@@ -9,6 +9,7 @@
 #include <sheen/generator/ir/builder.hpp>
 #include <sheen/generator/passes/hoist_checks.hpp>
 #include <sheen/generator/passes/inequalities.hpp>
+#include <sheen/generator/passes/merge_checks.hpp>
 
 namespace sheen::generator::passes {
 
@@ -18,6 +19,7 @@ class check_removal {
 
   constexpr void run(ir::function& whole) {
     const ir::editing edited(code_, whole);
+    check_merging(code_, compute_).run();
     const ranges::state start = ranges_.now();
     const ir::workgroup& threads = code_.threads;
     if (threads.lane) {

@@ -72,6 +72,12 @@ inline constexpr unsigned line_of_span = __LINE__ + 7;
   return sum;
 }
 
+[[= stage]] inline int around(int x, std::span<const int> values) {
+  int sum = 0;
+  for (int d = -1; d <= 2; ++d) sum += values[x + d];
+  return sum;
+}
+
 [[= stage]] inline int wide_quotient(int x) { return int((1LL << 40) / (std::int64_t{x} << 32)); }
 
 TEST_P(stages, check_bounds_and_divisions) {
@@ -120,6 +126,9 @@ TEST_P(stages, check_every_trip_of_a_loop) {
   EXPECT_EQ(failure_of(run(2, -1, 1)), "bounds @ 66");
   EXPECT_EQ(failure_of(run(5, 0, 1 << 30)), "bounds @ 66") << "the last index wraps around to the first";
   EXPECT_EQ(failure_of(run(-6, 0, 0)), "bounds @ 66");
+  const auto unrolled = [&](int x) { return (with(70, 1, {{66, x}}) | step<around>(values)).run(target); };
+  EXPECT_EQ(values_of(unrolled(2))[66], 14);
+  for (const int outside : {0, 3, -2, INT_MAX - 2}) EXPECT_EQ(failure_of(unrolled(outside)), "bounds @ 66") << outside;
 }
 
 TEST_P(stages, check_the_library_where_asked_to) {

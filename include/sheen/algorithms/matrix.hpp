@@ -52,7 +52,7 @@ struct matrix_vector_product {
       const auto [rows, columns, unused] = matrix.extents.extents;
       if (columns != vector.count())
         throw_mismatch(name, "an element of the vector for each column", matrix.extents, vector.extents);
-      if (columns >= kernels::long_row) {
+      if ((device.is_native() || device.is_gpu()) && columns >= kernels::long_row) {
         return launch_pass<^^kernels::multiply_long_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
             device, {flat(rows)}, rows, vector.array, matrix);
       }

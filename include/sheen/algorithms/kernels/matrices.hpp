@@ -48,28 +48,34 @@ template <class T, class Input>[[= trusted]] void transpose_pieces(group<piece_r
 
 inline constexpr int row_threads = 32;
 
-/// For short rows. A thread takes one.
+inline constexpr int long_row = 128;
+
+/// A thread takes one row. It makes the partial sums that the threads of `multiply_long_rows` would, or fewer of a short row.
 template <class Sum, class T, class Input>[[= trusted]] void multiply_rows(group<row_threads> g, std::span<Sum> out,
                                                                            std::span<const T> vector, Input matrix) {
   constexpr int length = least(Input::block_length, 8);
-  const int blocks = matrix.columns % length == 0 ? matrix.columns / length : 0;
+  const int columns = matrix.columns, ways = columns < long_row ? 8 : row_threads, used = least(ways, columns);
+  const int in_blocks = columns % length == 0 ? used : 0;
   for (auto t : g.threads()) {
     const int row = (g.x * row_threads) + t.x;
     if (row >= matrix.rows) continue;
-    block<Sum, length> sums = block<Sum, length>();
-    for (int k = 0; k < blocks; ++k) {
-      const auto x = matrix.template block_at<length>((row * blocks) + k);
-      for (int j = 0; j < length; ++j) sums.at[j] = sums.at[j] + (x.at[j] * vector[(k * length) + j]);
+    Sum total = Sum();
+    for (int first = 0; first < in_blocks; first += length) {
+      block<Sum, length> sums = block<Sum, length>();
+      for (int k = first; k < columns; k += ways) {
+        const auto x = matrix.template block_at<length>(static_cast<unsigned>((row * columns) + k) / length);
+        for (int j = 0; j < length; ++j) sums.at[j] = sums.at[j] + (x.at[j] * vector[k + j]);
+      }
+      for (int j = 0; j < length; ++j) total = total + sums.at[j];
     }
-    Sum total = sums.at[0];
-    for (int j = 1; j < length; ++j) total = total + sums.at[j];
-    for (int k = blocks * length; k < matrix.columns; ++k)
-      total = total + (matrix[(row * matrix.columns) + k] * vector[k]);
+    for (int first = in_blocks; first < used; ++first) {
+      Sum sum = Sum();
+      for (int k = first; k < columns; k += ways) sum = sum + (matrix[(row * columns) + k] * vector[k]);
+      total = total + sum;
+    }
     out[row] = total;
   }
 }
-
-inline constexpr int long_row = 128;
 
 /// A group takes one row, and its threads consecutive elements.
 template <class Sum, class T, class Input>[[= trusted]] void multiply_long_rows(group<row_threads> g,
