@@ -1,4 +1,4 @@
-// Takes a check out of a counted loop that every trip would run it in. An index that changes by equal steps is within
+// Takes a check out of a counted loop that every trip would run it in. An index that only rises or only falls is within
 // its bounds on all trips if it is on the first and the last, and does not wrap around between them.
 #pragma once
 
@@ -40,28 +40,29 @@ class check_hoisting {
            is_invariant(loop, it.c, depth - 1);
   }
 
-  /// Emits a check before the loop, in place of one of `condition` that the trips make if the assumptions hold.
-  constexpr bool hoist(counted_loop& loop, const ir::instruction& check, value condition,
-                       std::span<const assumption> around) {
+  /// Emits a condition before the loop that stands for `condition` on all the trips, where the assumptions hold. Gives
+  /// none if there is no such condition.
+  constexpr value hoist(counted_loop& loop, value condition, std::span<const assumption> around) {
     for (const assumption& each : around) {
-      if (!is_invariant(loop, each.condition)) return false;
+      if (!is_invariant(loop, each.condition)) return {};
     }
     const ir::instruction& test = at_[condition];
-    const bool is_fixed = is_invariant(loop, condition);
+    const bool is_fixed = is_invariant(loop, condition, 2 * depth_limit);
     if (!is_fixed && (test.code != opcode::less || test.is_signed || at_[test.a].of != ir::int32 ||
-                      !is_invariant(loop, test.b) || ranges_[test.b].low < 0 || !is_affine(loop, test.a, depth_limit)))
-      return false;
+                      !is_invariant(loop, test.b) || ranges_[test.b].low < 0))
+      return {};
+    const bool is_even = !is_fixed && is_affine(loop, test.a, depth_limit);
+    if (!is_fixed && !is_even && !is_monotone(loop, test.a, depth_limit)) return {};
 
     const ir::insertion before(code_, loop.marker);
-    const scoped_value located(code_.where, check.where);
     if (!loop.is_empty) count_trips(loop);
-    value holds = is_fixed ? on_trip(loop, condition, {}) : on_all_trips(loop, test.a, on_trip(loop, test.b, {}));
+    value holds = is_even ? on_all_trips(loop, test.a, on_trip(loop, test.b, {})) : on_trip(loop, condition, {});
+    if (!is_fixed && !is_even) holds = compute_.both(holds, on_trip(loop, condition, loop.last));
     for (const assumption& each : around) {
       const value copy = on_trip(loop, each.condition, {});
       holds = compute_.either(each.holds ? compute_.unary(opcode::logical_not, copy) : copy, holds);
     }
-    at_[code_.emit(opcode::check, ir::none, compute_.either(loop.is_empty, holds), {}, {}, check.bits)].is_plain = true;
-    return true;
+    return compute_.either(loop.is_empty, holds);
   }
 
   /// For each value that the walk has passed: one more than the loops around it.
@@ -77,6 +78,21 @@ class check_hoisting {
     if (depth == 0 || it.code < opcode::add || it.code > opcode::multiply) return false;
     return is_affine(loop, it.a, depth - 1) && is_affine(loop, it.b, depth - 1) &&
            (it.code != opcode::multiply || is_invariant(loop, it.a) || is_invariant(loop, it.b));
+  }
+
+  /// As an index that is clamped at a border: it never turns back.
+  [[nodiscard]] constexpr bool is_monotone(const counted_loop& loop, value each, int depth) const {
+    const ir::instruction &it = at_[each], &test = at_[it.a];
+    if (each == loop.test.counted)
+      return loop.test.is_signed && loop.test.code != opcode::not_equal && loop.test.offset == 0;
+    const bool is_clamp = it.code == opcode::select && test.code >= opcode::less &&
+                          test.code <= opcode::greater_equal && test.is_signed &&
+                          ((test.a == it.b && test.b == it.c) || (test.a == it.c && test.b == it.b));
+    const bool is_exact = it.code >= opcode::add && it.code <= opcode::multiply && ranges_[each].is_exact;
+    if (depth == 0 || (!is_clamp && !is_exact)) return false;
+    const value a = is_clamp ? it.b : it.a, b = is_clamp ? it.c : it.b;
+    return is_invariant(loop, a) ? is_monotone(loop, b, depth - 1)
+                                 : is_invariant(loop, b) && is_monotone(loop, a, depth - 1);
   }
 
   /// A copy of an affine or invariant value, for the trip of this number. None is the first.

@@ -111,7 +111,7 @@ class check_merging {
   items_of<ir::instruction>& at_ = code_.at;
   ir::arithmetic& compute_;
   list<span> spans_;
-  list<value> users_;  ///< The checks and guards of the straight run of code under way.
+  list<value> users_;          ///< The checks and guards of the straight run of code under way.
   value given_{}, widened_{};  ///< The condition of the latest check, which its guard shares.
   bool is_worthwhile_ = false;
 };

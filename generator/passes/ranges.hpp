@@ -105,6 +105,7 @@ class ranges {
     if (!it.b || at_[it.a].of != ir::int32) return;
     is_compared[it.a] = is_compared[it.b] = true;
     if (it.is_checked) return;
+    if (it.code < opcode::less && at_[it.b].is_constant) assume_arm(it);
     const range a = (*this)[it.a], b = (*this)[it.b];
     if (it.code == opcode::not_equal) {
       if (b.low == b.high) narrow(it.a, a.low + (a.low == b.low), a.high - (a.high == b.low));
@@ -154,6 +155,14 @@ class ranges {
 
   static constexpr std::int64_t least(std::int64_t a, std::int64_t b) { return b < a ? b : a; }
   static constexpr std::int64_t most(std::int64_t a, std::int64_t b) { return a < b ? b : a; }
+
+  /// A choice between two constants tells its condition, as does the object that a chosen pointer is to.
+  constexpr void assume_arm(const fact& it) {
+    const choice arms = choice_of(it.a);
+    if (!at_[arms.first].is_constant || !at_[arms.second].is_constant || arms.first == arms.second) return;
+    if (it.b == arms.first || it.b == arms.second)
+      assume(arms.condition, (it.b == arms.first) == (it.code == opcode::equal));
+  }
 
   constexpr range of_condition(const ir::instruction& it) {
     if (it.is_constant) return {static_cast<std::int64_t>(it.bits), static_cast<std::int64_t>(it.bits)};

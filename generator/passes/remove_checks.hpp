@@ -118,21 +118,32 @@ class check_removal {
       ranges_.go_back(before);
       return rest == it.b ? condition : rest ? compute_.either(it.a, rest) : rest;
     }
-    if (!check.is_plain || !hoist(check, condition)) return is_sure_ = false, condition;
-    is_sure_ = is_sure_ && !at_[open_[open_.back().inner_loop].opener].is_natural;
-    return {};
+    return check.is_plain && hoist(check, condition) ? value{} : (is_sure_ = false, condition);
   }
 
+  /// Out of a loop of few trips, which a failure does not end, it goes straight on to the next if it can.
   constexpr bool hoist(const ir::instruction& check, value condition) {
-    if (open_.empty() || open_.back().inner_loop < 0) return false;
-    region& loop = open_[open_.back().inner_loop];
-    for (const region* each = &loop; each != open_.end(); ++each) {
-      if (each->is_left) return false;
+    const region* left = nullptr;
+    for (int which = open_.empty() ? -1 : open_.back().inner_loop; which >= 0;
+         which = which > 0 ? open_[which - 1].inner_loop : -1) {
+      region& loop = open_[which];
+      const assumption* past = left != nullptr ? assumptions_.begin() + left->first_assumption : assumptions_.end();
+      if (!loop.counted.marker || !loop.is_in_body || std::any_of(&loop, open_.end(), is_left)) break;
+      const value holds =
+          hoisting_.hoist(loop.counted, condition, {assumptions_.begin() + loop.first_assumption, past});
+      if (!holds) break;
+      condition = holds;
+      left = &loop;
+      if (!at_[loop.opener].is_natural) break;
     }
-    return loop.counted.marker && loop.is_in_body &&
-           hoisting_.hoist(loop.counted, check, condition,
-                           {assumptions_.begin() + loop.first_assumption, assumptions_.end()});
+    if (left == nullptr) return false;
+    const ir::insertion before(code_, left->counted.marker);
+    at_[code_.emit(opcode::check, ir::none, condition, {}, {}, check.bits)].is_plain = true;
+    is_sure_ = is_sure_ && !at_[left->opener].is_natural;
+    return true;
   }
+
+  static constexpr bool is_left(const region& it) { return it.is_left; }
 
   constexpr void assume(value condition, bool holds) {
     ranges_.assume(condition, holds);

@@ -24,6 +24,7 @@ template <auto Function> constexpr std::size_t checks_of = signature<Function>.r
   }
   if (n >= 0 && n < int(all.size())) sum += all[n];
   if (n > 0) sum /= n;
+  for (int i = 0; i < (n & 7); ++i) sum += i == 6 ? x : local[i + 2];
   return std::accumulate(all.begin(), all.end(), sum) + local[unsigned(n) % 8] + (sum / (x + 1)) + (sum % 7);
 }
 

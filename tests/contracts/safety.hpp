@@ -72,6 +72,14 @@ inline constexpr unsigned line_of_span = __LINE__ + 7;
   return sum;
 }
 
+[[= stage]] inline int clamped(int x, std::span<const int> values, int last) {
+  int sum = 0;
+  for (int round = 0; round < x; ++round) {
+    for (int i = 0; i < 200; ++i) sum += values[std::min((x & 7) + i, last)];
+  }
+  return sum;
+}
+
 [[= stage]] inline int around(int x, std::span<const int> values) {
   int sum = 0;
   for (int d = -1; d <= 2; ++d) sum += values[x + d];
@@ -126,6 +134,9 @@ TEST_P(stages, check_every_trip_of_a_loop) {
   EXPECT_EQ(failure_of(run(2, -1, 1)), "bounds @ 66");
   EXPECT_EQ(failure_of(run(5, 0, 1 << 30)), "bounds @ 66") << "the last index wraps around to the first";
   EXPECT_EQ(failure_of(run(-6, 0, 0)), "bounds @ 66");
+  const auto nested = [&](int last) { return (with(70, 0, {{66, 2}}) | step<clamped>(values, last)).run(target); };
+  EXPECT_EQ(values_of(nested(4))[66], clamped(2, values.host(), 4));
+  for (const int outside : {5, -1, 1 << 30}) EXPECT_EQ(failure_of(nested(outside)), "bounds @ 66") << outside;
   const auto unrolled = [&](int x) { return (with(70, 1, {{66, x}}) | step<around>(values)).run(target); };
   EXPECT_EQ(values_of(unrolled(2))[66], 14);
   for (const int outside : {0, 3, -2, INT_MAX - 2}) EXPECT_EQ(failure_of(unrolled(outside)), "bounds @ 66") << outside;

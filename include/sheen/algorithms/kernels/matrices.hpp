@@ -50,7 +50,8 @@ inline constexpr int row_threads = 32;
 
 inline constexpr int long_row = 128;
 
-/// A thread takes one row. It makes the partial sums that the threads of `multiply_long_rows` would, or fewer of a short row.
+/// A thread takes one row. It makes the partial sums that the threads of `multiply_long_rows` would, or fewer of a
+/// short row.
 template <class Sum, class T, class Input>[[= trusted]] void multiply_rows(group<row_threads> g, std::span<Sum> out,
                                                                            std::span<const T> vector, Input matrix) {
   constexpr int length = least(Input::block_length, 8);
