@@ -6,7 +6,7 @@ find_package(PNG REQUIRED)
 
 sheen_add_test(examples_test
   algorithms_test.cpp autodiff_test.cpp image_codec_test.cpp interop_test.cpp kernels_test.cpp latbol_test.cpp
-  pathtracer_test.cpp sobel_test.cpp)
+  pathtracer_test.cpp same_bits_test.cpp sobel_test.cpp)
 target_link_libraries(examples_test PRIVATE sheen_example_kernels sheen_examples_common libjpeg-turbo::turbojpeg PNG::PNG)
 set_target_properties(examples_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(examples_test sobel latbol scene pathtracer autodiff kernels algorithms interop)

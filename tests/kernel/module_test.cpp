@@ -97,7 +97,7 @@ TEST(module, forbids_the_contraction_of_each_float_operation) {
 TEST(module, leaves_floats_to_the_driver_only_under_fast_math) {
   EXPECT_EQ(count(listing(spirv<decay>), " Exp "), 0);
   EXPECT_EQ(signature<decay>.promise, accuracy::within_ulps);
-  EXPECT_EQ(signature<inverse>.promise, accuracy::within_ulps);
+  EXPECT_EQ(signature<inverse>.promise, accuracy::exact);
 
   const std::string text = listing(spirv<fast_decay>);
   EXPECT_EQ(count(text, " Exp "), 1);

@@ -119,9 +119,10 @@ class comparison {
  private:
   static bool has_wide_types(const sheen::device& device) {
     try {
-      return (sheen::array<long>(1) | sheen::step<[][[= sheen::stage]](long x) { return double(x * x) + 1; }>())
-                 .run(device)
-                 .host()[0] == 1;
+      const auto result =
+          (sheen::array<long>(1) | sheen::step<[][[= sheen::stage]](long x) { return double(x * x) + 1; }>())
+              .run(device);
+      return result.host()[0] == 1;
     } catch (const sheen::error& refusal) {
       if (!std::string_view(refusal.what()).contains("lacks")) throw;
       return false;

@@ -71,12 +71,12 @@ TEST(checked_device, names_both_lines_of_a_race_that_a_forward_loop_hides) {
 
 TEST(checked_device, finds_each_kind_of_fault) {
   const std::pair<const char*, const char*> expected[] = {
-      {"reads byte 32 of the shared 'tile', which its group has not written", "thread 7 of group 0"},
-      {"data race", "thread 1 of group 0 writes it"},
+      {"reads byte 32 of the shared 'tile', which its group has not written", "thread 7 of group 1"},
+      {"data race", "thread 1 of group 1 writes it"},
       {"data race", "thread 0 of group 1 writes it"},
-      {"goes outside the result 'out', which has 16 elements", "thread 7 of group 0"},
-      {"data race", "thread 3 of group 0 writes it"},
-      {"divides an integer by zero", "thread 0 of group 0"}};
+      {"goes outside the result 'out', which has 16 elements", "thread 7 of group 1"},
+      {"data race", "thread 3 of group 1 writes it"},
+      {"divides an integer by zero", "thread 0 of group 1"}};
   for (int which = 0; which < no_fault; ++which) {
     const std::string message = finding(indices(16) | step<faulty>(fault(which)));
     EXPECT_TRUE(contains(message, expected[which].first));
@@ -114,7 +114,7 @@ TEST(checked_device, reunites_threads_only_where_that_is_asked_for) {
 TEST(checked_device, tries_any_subgroup_size) {
   const auto chain = indices(8) | step<trusts_the_subgroup_size>();
   EXPECT_EQ(values_of(chain.run(device::open("checked:8"))), generated(8, [](int i) { return 7 - i; }));
-  EXPECT_TRUE(contains(finding(chain, "checked:4"), "has a data race on byte 16 of the shared 'tile'"));
+  EXPECT_TRUE(contains(finding(chain, "checked:4"), "has a data race on byte 28 of the shared 'tile'"));
   EXPECT_TRUE(contains(finding(chain, "checked:3"), "the subgroup size must be a power of two from 1 to 128"));
 }
 

@@ -86,7 +86,7 @@ template <class Workers, class Array> auto sum_by_halves(const Workers& at, cons
 }
 
 /// A scan, whose step reads elements that other threads are about to replace.
-[[= kernel]] void prefix_sums(group<16> g, input in, output out) {
+[[ = kernel, = unchecked ]] void prefix_sums(group<16> g, input in, output out) {
   int distance = 0;
   const auto sums = iterate<50>(
       g, push(g, view(in)), [&](const auto& a) { return (distance = std::max(1, 2 * distance)) < a.size(); },

@@ -219,7 +219,7 @@ TEST(kernel_function, has_a_module_and_a_signature) {
   const memory_instructions found = count_instructions(spirv<transpose>);
   EXPECT_EQ(found.loads, 2);
   EXPECT_EQ(found.stores, 2);
-  EXPECT_EQ(found.barriers, 1);
+  EXPECT_EQ(found.barriers, 2) << "one is for the checks";
   EXPECT_FALSE(found.barriers_cover_buffers);
 }
 

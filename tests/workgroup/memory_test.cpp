@@ -137,7 +137,7 @@ template <int Size> int total_of(const group<Size>& g, const per_thread<int>& x)
 }
 
 /// The helper's memory is used again by each call, and on each trip of a loop that only the data ends.
-[[= kernel]] void halve_until_small(group<16> g, std::span<const int> in, std::span<int> out) {
+[[ = kernel, = unchecked ]] void halve_until_small(group<16> g, std::span<const int> in, std::span<int> out) {
   per_thread<int> x;
   for (auto t : g.threads()) x[t] = std::abs(in[(g.x * 16) + t]);
   const int first = total_of(g, x);
@@ -148,7 +148,7 @@ template <int Size> int total_of(const group<Size>& g, const per_thread<int>& x)
   for (auto t : g.threads()) out[(g.x * 16) + t] = x[t] + (trips * 1000) + (first * 10000);
 }
 
-[[= kernel]] void own_slots(group<8, 4> g, std::span<const int> in, std::span<int> out) {
+[[ = kernel, = unchecked ]] void own_slots(group<8, 4> g, std::span<const int> in, std::span<int> out) {
   shared<int, 8, 4> a;
   shared<int, 64> b;
   for (auto t : g.threads()) a[t.y, t.x] = in[t.index];
@@ -158,7 +158,7 @@ template <int Size> int total_of(const group<Size>& g, const per_thread<int>& x)
   for (auto t : g.threads()) out[(g.index * 32) + t.index] += b[(2 * t.index) + 1];
 }
 
-[[= kernel]] void two_buffers(group<16> g, std::span<const int> in, std::span<int> out, int steps) {
+[[ = kernel, = unchecked ]] void two_buffers(group<16> g, std::span<const int> in, std::span<int> out, int steps) {
   shared<int, 16> a, b;
   for (auto t : g.threads()) a[t] = in[t];
   for (int i = 0; i < steps; ++i) {
@@ -168,7 +168,7 @@ template <int Size> int total_of(const group<Size>& g, const per_thread<int>& x)
   for (auto t : g.threads()) out[t] = a[t];
 }
 
-[[= kernel]] void through_the_result(group<16> g, std::span<const int> in, std::span<int> out) {
+[[ = kernel, = unchecked ]] void through_the_result(group<16> g, std::span<const int> in, std::span<int> out) {
   for (auto t : g.threads()) out[t] = in[t];
   for (auto t : g.threads()) out[16 + t] = out[15 - t];
 }
