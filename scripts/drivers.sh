@@ -5,11 +5,11 @@
 # shellcheck source=scripts/debian.sh
 source "$root/scripts/debian.sh"
 
-# Puts SwiftShader in the place of every other driver, and SPIRV-Cross on the path.
+# SwiftShader takes the place of every other driver. Debian 12's SPIRV-Cross is too old for atomics at an address.
 use_other_drivers() {
-  local folder=$tools/drivers
-  unpack_debian "$folder" bookworm chromium-common spirv-cross
-  export VK_DRIVER_FILES=$folder/usr/lib/chromium/vk_swiftshader_icd.json PATH=$build/bin:$PATH:$folder/usr/bin
+  unpack_debian "$tools/swiftshader" bookworm alone chromium-common
+  unpack_debian "$tools/spirv-cross" trixie whole spirv-cross
+  export VK_DRIVER_FILES=$tools/swiftshader/usr/lib/chromium/vk_swiftshader_icd.json PATH=$build/bin:$PATH
 }
 
 # Reads GoogleTest's output. SwiftShader has no 64-bit types and small groups, so a test that needs more is let off.
@@ -31,18 +31,18 @@ judge_tests() {
 test_on_swiftshader() {
   local program status=0
   for program in "${@:2}"; do
-    { SHEEN_TEST_DEVICE_NAME=SwiftShader "$program" --gtest_filter="$1" 2>&1 || true; } | judge_tests "$program" || status=1
+    { SHEEN_TEST_DEVICE_NAME=SwiftShader timeout 600 "$program" --gtest_filter="$1" 2>&1 || true; } | judge_tests "$program" || status=1
   done
   return $status
 }
 
-# There is no compiler of Metal to run here, so this looks for the cast of a pointer that Metal forbids.
+# There is no compiler of Metal to run here, so this looks for what a cast from pointer to pointer turns into.
 translate_to_metal() {
   local folder=$build/metal module status=0
   rm -rf "$folder"
   sheen-inspect --extract "$folder" "$@" >/dev/null
   for module in "$folder"/*.spv; do
-    spirv-cross --msl --msl-version 30000 "$module" --output "${module%.spv}.metal" || status=1
+    run_debian "$tools/spirv-cross" spirv-cross --msl --msl-version 30000 "$module" --output "${module%.spv}.metal" || status=1
   done
   ! grep -l 'as_type<device' "$folder"/*.metal || status=1
   echo "SPIRV-Cross translated $(find "$folder" -name '*.metal' | wc -l) modules to Metal"

@@ -111,7 +111,7 @@ void read_properties(adapter& found) {
       .keeps_subnormals = {floats.shaderDenormPreserveFloat32 != 0, floats.shaderDenormPreserveFloat64 != 0},
       .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone,
       .prefers_modes = found.is_lavapipe,
-      .is_exact = found.is_lavapipe};
+      .is_exact = found.is_lavapipe || floats.driverID == vk::DriverId::eGoogleSwiftshader};
   found.info.keeps_float_subnormals = found.controls.keeps_subnormals.float32;
   found.info.keeps_double_subnormals = found.controls.keeps_subnormals.float64;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include <sheen/generator/ir/spellings.hpp>
@@ -34,6 +35,7 @@ class stand_ins {
       const value last = code_.functions[which].last;
       for (value each = code_.functions[which].self; each != last; each = at_[each].next) {
         if (at_[each].is_exact && (at_[each].code == opcode::divide || at_[each].code == opcode::math)) replace(each);
+        if (at_[each].is_exact && at_[each].code == opcode::convert) round_once(each);
       }
     }
     if (code_.functions.size() == own) return;
@@ -63,6 +65,29 @@ class stand_ins {
     it.code = opcode::call;
     it.a = callee;
     it.b = {};
+  }
+
+  /// SwiftShader rounds an unsigned word twice if its top bit is set. Its halves are exact, and so only their sum
+  /// rounds.
+  constexpr void round_once(value each) {
+    ir::instruction& it = at_[each];
+    const ir::instruction& given = at_[it.a];
+    if (it.of != ir::float32 || given.of != ir::int32 || it.is_signed) return;
+    const bool is_small = at_[given.b].is_constant && at_[given.b].is_natural &&
+                          (given.code == opcode::bit_and ||
+                           (given.code == opcode::shift_right && !given.is_signed && at_[given.b].bits % 32 != 0));
+    if (is_small) return;
+    const ir::insertion before(code_, each);
+    const auto exact = [&](opcode code, value a, value b = {}) {
+      const value made = code_.emit(code, ir::float32, a, b);
+      at_[made].is_exact = true;
+      at_[made].is_signed = code == opcode::convert;
+      return made;
+    };
+    const value high = exact(opcode::convert, code_.emit(opcode::shift_right, ir::int32, it.a, code_.number(16)));
+    it.b = exact(opcode::convert, code_.emit(opcode::bit_and, ir::int32, it.a, code_.number(0xFFFF)));
+    it.a = exact(opcode::multiply, high, code_.constant(ir::float32, std::bit_cast<std::uint32_t>(65536.0F)));
+    it.code = opcode::add;
   }
 
   constexpr value make(math_function which, ir::type of) {

@@ -11,9 +11,8 @@ namespace {
 
 /// Null if the device runs the two apart.
 const kernel_entry* recomputing_kernel(const backend& device, const stage_call& reader) {
-  return device.info().kind != device_kind::cpu && reader.kernel->with_producer != nullptr
-             ? reader.kernel->with_producer()
-             : nullptr;
+  const bool runs_modules = device.info().kind != device_kind::cpu || device.is_gpu();
+  return runs_modules && reader.kernel->with_producer != nullptr ? reader.kernel->with_producer() : nullptr;
 }
 
 void add_reader(stage_call& producer, stage_call reader, const kernel_entry* whole) {

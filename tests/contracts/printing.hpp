@@ -38,7 +38,12 @@ inline int remark(int x) {
 
 template <class Action> std::string output_of(Action action) {
   testing::internal::CaptureStdout();
-  action();
+  try {
+    action();
+  } catch (...) {
+    testing::internal::GetCapturedStdout();
+    throw;
+  }
   return testing::internal::GetCapturedStdout();
 }
 

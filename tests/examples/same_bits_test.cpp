@@ -18,7 +18,7 @@ class every_device : public program_test {
       const outcome result = run(program, all);
       ASSERT_EQ(result.status, 0) << result.output;
       ASSERT_FALSE(fs::is_empty(folder / device));
-      for (const fs::path name : fs::directory_iterator(folder / "cpu"))
+      for (const fs::path& name : fs::directory_iterator(folder / "cpu"))
         EXPECT_TRUE(text_of(device / name.filename()) == text_of(name)) << name << " on " << device;
     }
   }

@@ -28,7 +28,7 @@ function(add_random_test name optimisation)
     ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_KHRONOS_VALIDATION_VALIDATE_SYNC=1")
 endfunction()
 
-set(quick_count 70)
+set(quick_count 80)
 add_random_test(random_test -O0 --count ${quick_count})
 add_random_test(random_narrow_test -O0 --count 12 --narrow)
 add_random_test(random_grid_test -O2 --count 3 --grids)
