@@ -16,6 +16,7 @@
 #include "vulkan/clamped_reads.hpp"
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
+#include "vulkan/opaque_quotients.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -167,8 +168,9 @@ std::vector<std::uint32_t> pipelines::words_of(const kernel_abi::kernel_descript
   set_default(words, kernel_abi::strip_length_constant, shape.strip);
   set_default(words, kernel_abi::alarm_constant, 1);
   if (!adapter_->is_lavapipe) return words;
+  words = with_opaque_quotients(with_clamped_reads(words, kernel));
   // With 16 lanes, its compiler overruns its own stack on 64-bit words.
-  return adapt_to_lavapipe(with_clamped_reads(words, kernel), adapter_->int64 && adapter_->lanes < 16);
+  return adapt_to_lavapipe(words, adapter_->int64 && adapter_->lanes < 16);
 }
 
 kernel_pipeline pipelines::create(const kernel_abi::kernel_description& kernel, std::span<const std::uint32_t> words,

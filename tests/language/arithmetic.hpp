@@ -148,6 +148,19 @@ namespace language_test::arithmetic {
   return p;
 }
 
+[[= sheen::stage]] inline probe quotients_and_roots(probe p) {
+  const float zero = 0;
+  SAME(p.y / zero);
+  SAME(zero / p.y);
+  SAME(zero / float(p.n));
+  SAME(double(p.y) / zero);
+  SAME(int(float(p.b) / float(p.b)));
+  SAME(p.x / 3);
+  SAME(std::sqrt(p.x));
+  SAME(float(p.u | 0x80000000u));
+  return p;
+}
+
 [[= sheen::stage]] inline probe floating(probe p) {
   float x = p.x, y = p.y;
   const float infinity = std::numeric_limits<float>::infinity() * y;
