@@ -96,7 +96,9 @@ void read_properties(adapter& found) {
   found.max_binding_size = limits.maxStorageBufferRange;
   found.binding_alignment = limits.minStorageBufferOffsetAlignment;
   found.max_allocation_count = limits.maxMemoryAllocationCount;
-  found.is_lavapipe = chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID == vk::DriverId::eMesaLlvmpipe;
+  const vk::DriverId driver = chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID;
+  found.is_lavapipe = driver == vk::DriverId::eMesaLlvmpipe;
+  found.is_swiftshader = driver == vk::DriverId::eGoogleSwiftshader;
   found.max_group_count = limits.maxComputeWorkGroupCount;
   found.max_shared_size = limits.maxComputeSharedMemorySize;
   found.max_group_size = std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations);
@@ -111,7 +113,7 @@ void read_properties(adapter& found) {
       .keeps_subnormals = {floats.shaderDenormPreserveFloat32 != 0, floats.shaderDenormPreserveFloat64 != 0},
       .widths_round_alike = floats.roundingModeIndependence == vk::ShaderFloatControlsIndependence::eNone,
       .prefers_modes = found.is_lavapipe,
-      .is_exact = found.is_lavapipe || floats.driverID == vk::DriverId::eGoogleSwiftshader};
+      .is_exact = found.is_lavapipe || found.is_swiftshader};
   found.info.keeps_float_subnormals = found.controls.keeps_subnormals.float32;
   found.info.keeps_double_subnormals = found.controls.keeps_subnormals.float64;
 }

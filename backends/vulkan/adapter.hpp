@@ -48,7 +48,7 @@ struct adapter {
   bool wide_subgroup_operations = false;  ///< On 64-bit integers.
   bool robust_access = false;
   bool host_query_reset = false;
-  bool is_lavapipe = false;
+  bool is_lavapipe = false, is_swiftshader = false;
   module_controls controls;
   float timestamp_period = 0;
   std::string identity = {};  ///< Of the model and the driver's build, which what the driver compiles depends on.

@@ -17,6 +17,7 @@
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
 #include "vulkan/opaque_quotients.hpp"
+#include "vulkan/swiftshader.hpp"
 
 namespace sheen::detail::vulkan {
 namespace {
@@ -167,6 +168,7 @@ std::vector<std::uint32_t> pipelines::words_of(const kernel_abi::kernel_descript
   set_default(words, kernel_abi::segment_length_constant, shape.segment);
   set_default(words, kernel_abi::strip_length_constant, shape.strip);
   set_default(words, kernel_abi::alarm_constant, 1);
+  if (adapter_->is_swiftshader) return adapt_to_swiftshader(words);
   if (!adapter_->is_lavapipe) return words;
   words = with_opaque_quotients(with_clamped_reads(words, kernel));
   // With 16 lanes, its compiler overruns its own stack on 64-bit words.

@@ -73,7 +73,8 @@ inline bool is_negative(wide_halves a) { return a.high >> 63 != 0; }
 inline wide_halves size_of(wide_halves a) { return negated_if(is_negative(a), a); }
 
 inline wide_division divide_halves(wide_halves a, wide_halves b) {
-  if ((a.high | b.high) == 0) return {{a.low / b.low, 0}, {a.low % b.low, 0}};
+  // A divisor of zero goes this way too, to be reported.
+  if (b.high == 0 && (a.high == 0 || b.low == 0)) return {{a.low / b.low, 0}, {a.low % b.low, 0}};
   wide_halves quotient{0, 0};
   for (int shift = highest_bit(a) - highest_bit(b); shift >= 0; --shift) {
     const wide_halves multiple = wide_shift_left(b, shift);

@@ -20,8 +20,11 @@ class safety_checks {
   constexpr value word_of(value index) {
     const value low = compute_.width.low_word(index);
     if (at_[index].of != ir::int64 || mode != checking::on) return low;
-    if (!at_[index].is_constant && compute_.width.is_from_words(index)) return low;
     const scoped_value free(code_.cost);
+    if (!at_[index].is_constant && compute_.width.is_from_words(index)) {
+      if (has_product(index)) require(compute_.equal(high_word(index), sign_of(low)), check_kind::bounds);
+      return low;
+    }
     const value moved = compute_.add(index, compute_.constant(1U << 31, ir::int64));
     return compute_.select(compute_.below(moved, compute_.constant(1ULL << 32, ir::int64)), low,
                            code_.number(1U << 31));
@@ -136,6 +139,34 @@ class safety_checks {
         return &trusted_[i];
     }
     return nullptr;
+  }
+
+  // Of a 64-bit integer that is made from words, and so needs no 64-bit instruction.
+
+  [[nodiscard]] constexpr bool has_product(value wide) const {
+    const ir::instruction& it = at_[wide];
+    return it.code == opcode::multiply || (it.b && (has_product(it.a) || has_product(it.b)));
+  }
+
+  constexpr value sign_of(value word) {
+    return at_[word].is_natural ? code_.number(0) : compute_.binary(opcode::shift_right, word, code_.number(31), true);
+  }
+
+  constexpr value high_word(value wide) {
+    const ir::instruction& it = at_[wide];
+    if (it.is_constant) return code_.number(static_cast<std::int64_t>(it.bits >> 32));
+    if (it.code == opcode::convert) return it.is_signed ? sign_of(it.a) : code_.number(0);
+    const value a = compute_.width.low_word(it.a), b = compute_.width.low_word(it.b);
+    const value high_a = high_word(it.a), high_b = high_word(it.b);
+    if (it.code == opcode::multiply) {
+      const value carried = compute_.math(math_function::multiply_high, ir::int32, a, b);
+      const value crossed = compute_.multiply(a, high_b);
+      return compute_.add(compute_.add(carried, crossed), compute_.multiply(high_a, b));
+    }
+    const value plain = compute_.binary(it.code, high_a, high_b);
+    if (it.code != opcode::add && it.code != opcode::subtract) return plain;
+    const value carries = it.code == opcode::add ? compute_.below(compute_.add(a, b), a) : compute_.below(a, b);
+    return compute_.binary(it.code, plain, compute_.select(carries, code_.number(1), code_.number(0)));
   }
 
   static constexpr std::int64_t floor_of(std::int64_t a, int b) { return (a - (((a % b) + b) % b)) / b; }

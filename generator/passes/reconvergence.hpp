@@ -27,6 +27,14 @@ class reconvergence_search {
     return ir::built_in(it.bits) >= ir::built_in::local_index && ir::built_in(it.bits) <= ir::built_in::subgroup;
   }
 
+  /// The results of a launch that has failed do not matter, and so neither does the way that it takes.
+  [[nodiscard]] constexpr bool is_about_failure(value each) const {
+    const ir::instruction& it = at_[each];
+    if (it.code == opcode::ballot || it.code == opcode::not_equal) return is_about_failure(it.a);
+    return it.code == opcode::load && at_[it.a].code == opcode::global &&
+           ir::global(at_[it.a].bits) == ir::global::failure;
+  }
+
   constexpr void mark(value each) {
     if (!std::exchange(differs_[each], true)) is_settled_ = false;
   }
@@ -44,6 +52,7 @@ class reconvergence_search {
     int phases = 0;
     for (value each = at_[whole.self].next; each != whole.last; each = at_[each].next) {
       const ir::instruction& it = at_[each];
+      if (is_about_failure(each)) continue;
       const bool is_collective = it.code == opcode::ballot || it.code == opcode::shuffle ||
                                  (it.code == opcode::barrier && ir::level(it.bits) == ir::level::subgroup);
       if (is_collective && !found && is_divergent()) found = each;

@@ -56,9 +56,7 @@ class failure_sharing {
     if (it.code == opcode::check || (it.code == opcode::call && code_.function_of(it.a).has_checks)) {
       ++checks_;
     } else if (it.code == opcode::work_on) {
-      const bool may_have_failed = checks_ > (open_.empty() ? 0 : open_.back().checks_before);
-      code_.store(element_,
-                  may_have_failed ? compute_.select(compute_.is_zero(failure()), it.a, code_.load(element_)) : it.a);
+      code_.store(element_, compute_.select(compute_.is_zero(failure()), it.a, code_.load(element_)));
       code_.remove(each);
     } else if (it.code == opcode::phase && ir::phase(it.bits) != ir::phase::leader) {
       if (level_ == level::group &&

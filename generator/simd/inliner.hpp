@@ -37,6 +37,7 @@ class inliner {
     memory_.subgroups = (kernel_.threads.size() + subgroup_size - 1) / subgroup_size;
     notes_threads_ = kernel_.functions.back().has_checks;
     begin_function();
+    if (notes_threads_) note(vector_abi::noted_element, code_.number(-1));
     note_thread(false);
     copy_body(kernel_.functions.back());
     copy_callees();

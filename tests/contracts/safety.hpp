@@ -8,7 +8,7 @@
 
 namespace contracts_test {
 
-enum class misdeed { span, pointer, local, row, table, array, wide, window, quotient, remainder };
+enum class misdeed { span, pointer, local, row, table, array, window, quotient, remainder };
 
 inline constexpr unsigned line_of_span = __LINE__ + 7;
 [[= stage]] inline int misbehave(window<int, 1, 1> w, std::span<const int> values, misdeed which) {
@@ -23,7 +23,6 @@ inline constexpr unsigned line_of_span = __LINE__ + 7;
     case misdeed::row: return grid[0][x] + int(&grid[0][4] - &grid[0][x]);
     case misdeed::table: return table[x];
     case misdeed::array: return four[x]++;
-    case misdeed::wide: return values[x == 4 ? std::size_t(x) << 30 : x];
     case misdeed::window: return w[x - 2];
     case misdeed::quotient: return INT_MIN / (x - 4);
     default: return int(7U % unsigned(x - 4));
@@ -87,6 +86,29 @@ inline constexpr unsigned line_of_span = __LINE__ + 7;
 }
 
 [[= stage]] inline int wide_quotient(int x) { return int((1LL << 40) / (std::int64_t{x} << 32)); }
+[[= stage]] inline int widest_quotient(int x) { return int((__extension__ __int128(3) << 70) / x); }
+[[= stage]] inline int at_shifted(int x, std::span<const int> values) { return values[std::size_t(x) << 30]; }
+[[= stage]] inline int at_square(int x, std::span<const int> values) { return values[(std::int64_t{x} * x) + (x % 4)]; }
+
+[[= stage]] inline int sum_of_first(int count, std::span<const int> values) {
+  int sum = 0, i = 0;
+  do sum += values[i];
+  while (++i < count);
+  return sum;
+}
+
+[[= kernel]] inline void without_threads(group<64> g, std::span<const int> in, std::span<int> out) {
+  out[g.x] = in[g.x * 2];
+}
+
+[[= kernel]] inline void by_whole_subgroups(group<64> g, std::span<const int> in, std::span<int> out) {
+  for (auto s : g.subgroups()) {
+    per_thread<int> own;
+    for (auto t : s.threads()) own[t] = in[(g.x * 64) + t];
+    const int most = s.reduce(own, std::bit_or<>());
+    for (auto t : s.threads()) out[(g.x * 64) + t] = most;
+  }
+}
 
 TEST_P(stages, check_bounds_and_divisions) {
   if (on_host()) GTEST_SKIP() << "the host compiler makes no such checks";
@@ -107,7 +129,35 @@ TEST_P(stages, check_bounds_and_divisions) {
             "sheen: safety.hpp:" + std::to_string(line_of_span) +
                 ": an access is out of bounds at element 600 of kernel 'misbehave'");
   EXPECT_EQ(values_of(run(misdeed::table, 3))[600], 4);
+}
+
+TEST_P(stages, check_wide_integers) {
+  if (on_host()) GTEST_SKIP() << "the host compiler makes no such checks";
+  const array<int> values(std::array{1, 2, 3, 4, 5, 6, 7});
+  EXPECT_EQ(values_of((array<int>(std::array{0, -1, 2, -3}) | step<at_square>(values)).run(target)),
+            (std::vector{1, 1, 7, 7}));
+  EXPECT_EQ(failure_of((with(9, 1, {{7, 65536}, {8, 3}}) | step<at_square>(values)).run(target)), "bounds @ 7");
+  EXPECT_EQ(failure_of((with(9, 0, {{7, 4}}) | step<at_shifted>(values)).run(target)), "bounds @ 7");
   EXPECT_EQ(failure_of((with(9, 1, {{7, 0}}) | step<wide_quotient>()).run(target)), "division @ 7");
+  EXPECT_EQ(failure_of((with(9, 1, {{7, 0}}) | step<widest_quotient>()).run(target)), "division @ 7");
+}
+
+TEST_P(stages, keep_the_sums_of_lanes_that_leave_a_loop_early) {
+  const array<int> values(std::array{1, 2, 3, 4});
+  EXPECT_EQ(values_of((values | step<sum_of_first>(values)).run(target)), (std::vector{1, 3, 6, 10}));
+}
+
+TEST_P(kernels, name_the_group_or_the_element) {
+  EXPECT_EQ(failure_of((with(9, 1) | step<without_threads>().groups(9)).run(target)), "bounds @ 5.all");
+  std::vector values(100, 1);
+  values[37] = 0;
+  EXPECT_EQ(failure_of((array<int, 2>(values, 10, 10) | step<positive>() | transpose()).run(target)), "x > 0 @ 37");
+}
+
+TEST_P(kernels, need_no_reconvergence_for_their_checks) {
+  static_assert(signature<by_whole_subgroups>.features.size() == 1);
+  EXPECT_EQ(values_of((with(128, 5) | step<by_whole_subgroups>()).run(target)), std::vector(128, 5));
+  EXPECT_EQ(failure_of((with(100, 5) | step<by_whole_subgroups>()).run(target)), "bounds @ 1.36");
 }
 
 TEST_P(stages, check_each_axis_of_a_view) {
