@@ -17,11 +17,11 @@ namespace random_programs {
 
 struct grid_devices {
   explicit grid_devices(const sheen::device& tested)
-      : all{{{"the device", tested}, {"the CPU", sheen::device::open("cpu")}, {"tiles", cramped()}}} {}
+      : all{{{"the device", tested}, {"the CPU", sheen::device::open("cpu")}, {"tiles", cramped(tested)}}} {}
 
-  static sheen::device cramped() {
+  static sheen::device cramped(const sheen::device& tested) {
     const sheen::test::scoped_variable budget("SHEEN_MEMORY_BUDGET", "768K");
-    return sheen::device::open("vulkan");
+    return sheen::device::open(tested.info().id);
   }
 
   std::array<std::pair<const char*, sheen::device>, 3> all;
