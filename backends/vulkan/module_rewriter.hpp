@@ -9,6 +9,8 @@
 #include <span>
 #include <vector>
 
+#include <sheen/abi/kernel_description.hpp>
+
 #include "runtime/kernels/spirv_module.hpp"
 
 namespace sheen::detail::vulkan {
@@ -28,6 +30,8 @@ class module_rewriter {
     return static_cast<std::uint32_t>(value);
   }
 
+  [[nodiscard]] bool is_generated() const { return words[generator] == kernel_abi::generator_version; }
+
   std::uint32_t new_id() { return words[id_bound]++; }
 
   void emit(spv::Op opcode, std::initializer_list<std::uint32_t> operands, instruction rest = {}) {
@@ -39,7 +43,7 @@ class module_rewriter {
   std::vector<instruction> original;
 
  private:
-  static constexpr std::size_t id_bound = 3;
+  static constexpr std::size_t generator = 2, id_bound = 3;
 };
 
 }  // namespace sheen::detail::vulkan

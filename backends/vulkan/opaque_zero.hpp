@@ -31,7 +31,8 @@ class opaque_zero_rewriter : public module_rewriter {
     return made;
   }
 
-  [[nodiscard]] bool has_arguments() const { return word_pointer_ != 0; }
+  /// Only the generator's modules are sure to have them as an array of words.
+  [[nodiscard]] bool has_arguments() const { return word_pointer_ != 0 && is_generated(); }
 
   /// The second word of the push constants is a count, a group or the upper half of an address, and so is below 2^31.
   std::uint32_t opaque_zero() {

@@ -15,13 +15,11 @@ using kernel_abi::stand_in;
 class call_replacement : public module_rewriter {
  public:
   call_replacement(std::span<const std::uint32_t> module, const module_controls& device) : module_rewriter(module) {
-    constexpr std::size_t generator_word = 2;
-    const bool has_stand_ins = module[generator_word] == kernel_abi::generator_version;
     std::size_t first_decoration = 0;
     for (const instruction each : original) {
       const spv::Op opcode = spirv_module::opcode_of(each);
       if (opcode == spv::Op::OpDecorate && first_decoration == 0) first_decoration = words.size();
-      const bool calls_one = has_stand_ins && opcode == spv::Op::OpFunctionCall && each[3] < kernel_abi::first_free_id;
+      const bool calls_one = is_generated() && opcode == spv::Op::OpFunctionCall && each[3] < kernel_abi::first_free_id;
       if (!calls_one || !replace(each, device)) words.append_range(each);
     }
     words.insert_range(words.begin() + static_cast<std::ptrdiff_t>(first_decoration), decorations_);

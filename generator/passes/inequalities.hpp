@@ -70,7 +70,8 @@ class inequalities {
       if (i == term_limit || factor > factor_limit || factor < -factor_limit) return void(is_known = false);
       if (i == count) factors[count++] = 0;
       terms[i] = term;
-      if ((factors[i] += factor) != 0) return;
+      factors[i] += factor;
+      if (factors[i] != 0) return;
       terms[i] = terms[--count];
       factors[i] = factors[count];
     }

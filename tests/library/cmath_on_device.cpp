@@ -43,11 +43,12 @@ template <class T> void expect_the_same_bits() {
   const sheen::test::simulated_driver driver({.hides_driver = true});
   for (const char* id : {"checked", "vulkan"}) {
     const sheen::device target = sheen::device::open(id);
+    const bool is_checked = id == std::string_view("checked");
     for (int each = 0; each <= int(function::lgamma); ++each) {
       const auto which = function(each);
       const bool is_own = which == function::sqrt || which == function::quotient;
       std::vector inputs = inputs_for<T>(which);
-      if (id == std::string_view("checked") && !is_own) inputs.resize(std::min<std::size_t>(inputs.size(), 3000));
+      if (is_checked && !is_own) inputs.resize(std::min<std::size_t>(inputs.size(), 3000));
       const std::vector got = run_on<real_stage<T>>(target, inputs, which);
       const std::vector wanted = run_on<real_stage<T>>(cpu, inputs, which);
       for (std::size_t i = 0, failures = 0; i < inputs.size() && failures < 3; ++i) {
@@ -57,7 +58,8 @@ template <class T> void expect_the_same_bits() {
           return value != 0 &&
                  std::fabs(value) < std::sqrt(std::numeric_limits<T>::min()) / std::numeric_limits<T>::epsilon();
         });
-        if (ulps_between(got[i], wanted[i]) == 0 || (is_tiny && !is_own)) continue;
+        const bool may_flush = !is_checked && (is_subnormal(x) || is_subnormal(y) || is_subnormal(wanted[i]));
+        if (ulps_between(got[i], wanted[i]) == 0 || (is_own ? may_flush : is_tiny)) continue;
         ++failures;
         ADD_FAILURE() << id << ": function " << each << std::hexfloat << " of " << x << ", " << y << ", " << z
                       << " gave " << got[i] << ", and the CPU " << wanted[i];
