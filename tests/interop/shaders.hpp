@@ -98,8 +98,8 @@ TEST(shader_limits, are_named) {
   EXPECT_TRUE(contains(refusal(with("", "int(double(v[0]) / 3)"), "vulkan"), "needs shaderFloat64"));
   EXPECT_TRUE(
       contains(refusal(with("shared vec3 s[65536];", "int(s[1].x)"), "vulkan"), "1048576 bytes of shared memory"));
-  EXPECT_TRUE(contains(refusal(with("layout(local_size_x = 512, local_size_y = 512) in;", "1"), "vulkan"),
-                       "262144 invocations in a group"));
+  EXPECT_TRUE(contains(refusal(with("layout(local_size_x = 128, local_size_y = 128) in;", "1"), "vulkan"),
+                       "16384 invocations in a group"));
 }
 
 TEST(shader_interface, must_be_that_of_the_signature) {
