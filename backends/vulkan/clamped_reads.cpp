@@ -145,9 +145,7 @@ class clamped_reads : public module_rewriter {
   }
 
   std::uint32_t compute(spv::Op opcode, std::uint32_t left, std::uint32_t right) {
-    const std::uint32_t made = new_id();
-    emit(opcode, {word_, made, left, right});
-    return made;
+    return emit_value(opcode, word_, left, right);
   }
 
   const kernel_abi::kernel_description* kernel_;

@@ -38,9 +38,7 @@ class conversions_by_shifting : public module_rewriter {
   }
 
   std::uint32_t compute(spv::Op opcode, std::uint32_t left, std::uint32_t right) {
-    const std::uint32_t made = new_id();
-    emit(opcode, {word_, made, left, right});
-    return made;
+    return emit_value(opcode, word_, left, right);
   }
 
   // The top bit of the mantissa is worth 2^31 if the exponent's field is 158, and less than 1 if that is below 127.

@@ -40,6 +40,13 @@ class module_rewriter {
     words.append_range(rest);
   }
 
+  /// Emits an instruction that has a result, and gives its id.
+  template <class... Ids> std::uint32_t emit_value(spv::Op opcode, std::uint32_t type, Ids... operands) {
+    const std::uint32_t made = new_id();
+    emit(opcode, {type, made, operands...});
+    return made;
+  }
+
   std::vector<instruction> original;
 
  private:

@@ -16,15 +16,19 @@ class opaque_quotients : public opaque_zero_rewriter {
       const spv::Op opcode = spirv_module::opcode_of(each);
       if (opcode == OpDecorate && each[2] == number(spv::Decoration::NoContraction)) exact_.insert(each[1]);
       if (opcode == OpConstant && std::ranges::any_of(each.subspan(3), std::identity())) not_zero_.insert(each[2]);
-      opcode == OpFDiv&& exact_.contains(each[2]) && has_arguments() ? divide(each) : copy(each);
+      if (opcode == OpFDiv && exact_.contains(each[2]) && has_arguments()) {
+        divide(each);
+      } else {
+        copy(each);
+      }
     }
   }
 
  private:
   void divide(instruction it) {
-    const std::uint32_t zero = compute(OpConvertSToF, it[1], opaque_zero());
+    const std::uint32_t zero = emit_value(OpConvertSToF, it[1], opaque_zero());
     const auto hidden = [&](std::uint32_t operand) {
-      return not_zero_.contains(operand) ? operand : compute(OpFSub, it[1], operand, zero);
+      return not_zero_.contains(operand) ? operand : emit_value(OpFSub, it[1], operand, zero);
     };
     emit(OpFDiv, {it[1], it[2], hidden(it[3]), hidden(it[4])});
   }

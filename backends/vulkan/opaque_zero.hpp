@@ -25,19 +25,13 @@ class opaque_zero_rewriter : public module_rewriter {
     for (const std::uint32_t value : {0U, 1U, 31U}) emit(OpConstant, {word, numbers[value] = new_id(), value});
   }
 
-  template <class... Ids> std::uint32_t compute(spv::Op opcode, std::uint32_t type, Ids... operands) {
-    const std::uint32_t made = new_id();
-    emit(opcode, {type, made, operands...});
-    return made;
-  }
-
   /// Only the generator's modules are sure to have them as an array of words.
   [[nodiscard]] bool has_arguments() const { return word_pointer_ != 0 && is_generated(); }
 
   /// The second word of the push constants is a count, a group or the upper half of an address, and so is below 2^31.
   std::uint32_t opaque_zero() {
-    const std::uint32_t second = compute(OpAccessChain, word_pointer_, block_, numbers[0], numbers[1]);
-    return compute(OpShiftRightLogical, word, compute(OpLoad, word, second), numbers[31]);
+    const std::uint32_t second = emit_value(OpAccessChain, word_pointer_, block_, numbers[0], numbers[1]);
+    return emit_value(OpShiftRightLogical, word, emit_value(OpLoad, word, second), numbers[31]);
   }
 
   std::uint32_t word = 0;

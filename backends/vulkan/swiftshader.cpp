@@ -19,7 +19,7 @@ class second_exits : public opaque_zero_rewriter {
         copy(*each);
         continue;
       }
-      const std::uint32_t merge = (*each)[1], enters = compute(OpIEqual, (*boolean)[1], opaque_zero(), numbers[0]);
+      const std::uint32_t merge = (*each)[1], enters = emit_value(OpIEqual, (*boolean)[1], opaque_zero(), numbers[0]);
       copy(*each++);
       emit(OpBranchConditional, {enters, (*each)[1], merge});
     }
