@@ -51,6 +51,7 @@ function(sheen_add_benchmark name architecture)
 endfunction()
 
 add_subdirectory(build_cost)
+add_subdirectory(isa)
 sheen_add_benchmark(sheen_bench native)
 target_link_libraries(sheen_bench PRIVATE sheen_bench_build_cost)
 

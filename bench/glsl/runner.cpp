@@ -9,6 +9,7 @@
 #include <utility>
 
 // These parts would only cost compile time.
+#define VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL 0
 #define VULKAN_HPP_NO_SETTERS
 #define VULKAN_HPP_NO_SMART_HANDLE
 #define VULKAN_HPP_NO_SPACESHIP_OPERATOR
@@ -59,7 +60,7 @@ vk::raii::Device make_device(const vk::raii::PhysicalDevice& physical, std::uint
 }
 
 struct connection {
-  vk::raii::Context loader;
+  vk::raii::Context loader{&vkGetInstanceProcAddr};
   vk::raii::Instance instance = make_instance(loader);
   vk::raii::PhysicalDevice physical = find_device(instance, current_settings().vulkan_name);
   std::uint32_t family = find_compute_family(physical);

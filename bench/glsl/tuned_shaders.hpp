@@ -19,10 +19,12 @@ inline constexpr std::string_view preamble = R"glsl(
 #define UNROLLED [[unroll]]
 #if WIDTH == 2
 layout(buffer_reference, buffer_reference_align = 8) buffer Run { uint64_t words; };
+#define PART uvec2
 #define SPLIT unpack32
 #define JOIN(array, i) pack64(uvec2(BITS(array[i]), BITS(array[i + 1])))
 #else
 layout(buffer_reference, buffer_reference_align = 16) buffer Run { uvec4 words; };
+#define PART uvec4
 #define SPLIT uvec4
 #define JOIN(array, i) uvec4(BITS(array[i]), BITS(array[i + 1]), BITS(array[i + 2]), BITS(array[i + 3]))
 #endif
@@ -43,7 +45,10 @@ layout(push_constant) uniform Arguments {
 #define RUN(buffer, index) Run(uint64_t(buffer) + 4 * uint(index))
 #define READ(array, count, buffer, index) { \
     Run first_run = RUN(buffer, index); \
-    UNROLLED for (int w = 0; w < count; ++w) array[w] = NUMBER(SPLIT(first_run[w / WIDTH].words)[w % WIDTH]); \
+    UNROLLED for (int w = 0; w < count; w += WIDTH) { \
+      PART part = SPLIT(first_run[w / WIDTH].words); \
+      UNROLLED for (int v = 0; v < WIDTH; ++v) array[w + v] = NUMBER(part[v]); \
+    } \
   }
 #define WRITE(array, count, index) { \
     Run first_run = RUN(target, index); \

@@ -95,6 +95,8 @@ int main(int argc, char** argv) try {
   app.add_option("--scale", bench::current_settings().scale, "Give the workloads of stages so many times the elements")
       ->check(CLI::Range(1, 10));
   app.add_option("--chart", chosen.chart, "Also draw the ratios, as SVG")->type_name("FILE");
+  app.add_option("--untimed", bench::current_settings().work_log, "Only run and check each, and note its work here")
+      ->type_name("FILE");
   app.add_option("--with", chosen.programs, "A baseline that is a program of its own")
       ->type_name("PROGRAM")
       ->allow_extra_args(false);
@@ -105,6 +107,7 @@ int main(int argc, char** argv) try {
   std::vector<std::string> flags{argv[0], "--benchmark_repetitions=9", "--benchmark_min_time=0.2s",
                                  "--benchmark_enable_random_interleaving", "--benchmark_display_aggregates_only"};
   if (!json.empty()) flags.push_back("--benchmark_out=" + json);
+  if (!bench::current_settings().work_log.empty()) flags.resize(1);
   flags.append_range(app.remaining());
   const int status = run(flags, chosen);
   benchmark::ClearRegisteredBenchmarks();  // They own devices, which must close before the driver is unloaded.

@@ -3,6 +3,8 @@
 #include <benchmark/benchmark.h>
 
 #include <exception>
+#include <format>
+#include <fstream>
 #include <optional>
 #include <utility>
 
@@ -19,8 +21,16 @@ void iterate(const self_timed_trial& ready, benchmark::State& state) {
 
 template <class Trial>
 auto* add(std::string_view workload, std::string_view implementation, std::function<Trial()> prepare) {
-  auto measure = [prepare = std::move(prepare), ready = std::optional<Trial>()](benchmark::State& state) mutable {
+  auto measure = [workload = std::string(workload), implementation = std::string(implementation), prepare = std::move(prepare), ready = std::optional<Trial>()](benchmark::State& state) mutable {
     try {
+      if (!current_settings().work_log.empty()) {
+        const work_done work = prepare().work;
+        std::ofstream(current_settings().work_log, std::ios::app)
+            << std::format(R"({{"workload": "{}", "implementation": "{}", "elements": {}}})", workload, implementation,
+                           1e6 * work.millions)
+            << '\n';
+        throw unsupported("it was run untimed");
+      }
       if (!ready) ready = prepare();
       iterate(*ready, state);
       state.counters["millions"] = ready->work.millions;

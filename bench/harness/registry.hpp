@@ -20,6 +20,9 @@ struct settings {
   bool gpu_shapes = false;               ///< Workgroup kernels take the constants that suit a GPU.
   bool large = false;                    ///< Sizes beyond a GPU's last-level cache.
   int scale = 1;                         ///< The workloads of stages have so many times their usual elements.
+
+  /// If there is such a file, each implementation is only run once, checked and closed. It then adds a line of JSON.
+  std::string work_log;
 };
 
 settings& current_settings();
@@ -69,7 +72,7 @@ template <class Workload, class Implementation> struct entry {
       auto implementation = std::make_shared<Implementation>(workload, options...);
       // The first run compiles kernels and uploads data. It is the second that resembles the timed ones.
       implementation->run();
-      implementation->run();
+      if (current_settings().work_log.empty()) implementation->run();
       workload.check(implementation->result());
       return trial{[implementation] { implementation->run(); }, workload.work()};
     });

@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # ./dev sets $root, $build, $tools and $jobs.
+# Has Mesa's drivers for five GPUs compile the kernels of the benchmarks and the examples. See docs/gpu-compilers.md.
+
+# shellcheck source=scripts/debian.sh
+source "$root/scripts/debian.sh"
+
+# as_gpu GPU PROGRAM ARGUMENT...: each driver gets a shim in place of the kernel's, and one model of GPU from it.
+as_gpu() {
+  local mesa=$tools/mesa driver shim
+  local libraries=$mesa/usr/lib/x86_64-linux-gnu drivers=$mesa/usr/share/vulkan/icd.d
+  case $1 in
+    amd) driver=radeon shim=$libraries/libamdgpu_noop_drm_shim.so ;;
+    nvidia) driver=nouveau shim=$libraries/libnouveau_noop_drm_shim.so ;;
+    intel) driver=intel shim=$build/bench/isa/libsheen_i915_shim.so ;;
+    adreno) driver=freedreno shim=$libraries/libfreedreno_noop_drm_shim.so ;;
+    apple) driver=asahi shim=$libraries/libasahi_noop_drm_shim.so ;;
+    *) fail "there is no GPU '$1': choose amd, nvidia, intel, adreno or apple" ;;
+  esac
+  # The program's own path could lead to another libdrm, whose calls the shims would miss.
+  local preloaded=("$build/bench/isa/libsheen_isa_twin.so" "$shim" "$libraries"/libdrm{.so.2,_amdgpu.so.1})
+  env -u VK_ADD_DRIVER_FILES VK_DRIVER_FILES="$drivers/${driver}_icd.json:$drivers/lvp_icd.json" \
+    AMDGPU_GPU_ID=navi31 NOUVEAU_CHIPSET=192 FD_GPU_ID=740 LP_NATIVE_VECTOR_WIDTH=512 \
+    MESA_SHADER_CACHE_DISABLE=true SHEEN_CACHE=0 SHEEN_DEVICE=vulkan SHEEN_ISA_GPU="$1" SHEEN_ISA_FOLDER="$build/isa/$1" \
+    "$libraries/ld-linux-x86-64.so.2" --library-path "$libraries" --preload "$(IFS=:; echo "${preloaded[*]}")" "${@:2}"
+}
+
+# study_program GPU PROGRAM ARGUMENT...
+study_program() {
+  as_gpu "$@" >>"$build/isa/$1/log.txt" 2>&1 || grep -q 'which device .* lacks' <(tail -n 3 "$build/isa/$1/log.txt") ||
+    fail "${2##*/} failed as $1: see $build/isa/$1/log.txt"
+  echo "{\"workload\": \"${2##*/}\", \"implementation\": \"example\"}" >>"$build/isa/$1/records.jsonl"
+}
+
+# study_gpu GPU WORKLOADS
+study_gpu() {
+  local folder=$build/isa/$1 example
+  echo "dev: compiling for $1" >&2
+  mkdir -p "$folder"
+  # Four times the small sizes are enough for the shapes that large arrays get.
+  as_gpu "$1" "$build/bin/sheen_bench" --size small --scale 4 --untimed "$folder/records.jsonl" \
+    --benchmark_filter="^($2)/(sheen_vulkan|glsl_tuned)" >"$folder/log.txt" 2>&1 ||
+    fail "the benchmarks failed as $1: see $folder/log.txt"
+  [[ $2 == "$every_workload" ]] || return 0
+  for example in kernels algorithms; do study_program "$1" "$build/bin/$example"; done
+  for example in vortex cavity cylinder; do
+    study_program "$1" "$build/bin/latbol" --case "$example" --steps 8 -o "$folder/output"
+  done
+  for example in pathtracer autodiff; do study_program "$1" "$build/bin/$example" -o "$folder/output"; done
+}
+
+# `sobel_stream` has the kernels of `sobel`.
+every_workload='[^s].*|s[^o].*|sort|sobel'
+
+# study_isa [--gpus LIST] [--workloads LIST] [-- PROGRAM ARGUMENT...]
+study_isa() {
+  local gpus=amd,nvidia,intel,adreno,apple workloads=$every_workload gpu
+  while [[ $# -gt 0 && $1 != -- ]]; do
+    [[ $# -gt 1 && $1 =~ ^--(gpus|workloads)$ ]] ||
+      fail "usage: ./dev isa [--gpus LIST] [--workloads LIST] [-- PROGRAM ARGUMENT...]"
+    if [[ $1 == --gpus ]]; then gpus=$2; else workloads=${2//,/|}; fi
+    shift 2
+  done
+  unpack_debian "$tools/mesa" sid whole mesa-vulkan-drivers mesa-drm-shim
+  build sheen_isa sheen_isa_twin sheen_i915_shim
+  [[ $# -gt 0 ]] || build sheen_bench
+  [[ $# -gt 0 || $workloads != "$every_workload" ]] || build kernels algorithms latbol pathtracer autodiff
+  rm -rf "$build/isa"
+  for gpu in ${gpus//,/ }; do
+    if [[ $# -gt 0 ]]; then
+      mkdir -p "$build/isa/$gpu"
+      study_program "$gpu" "$(type -P "${2:-}" || fail "there is no program '${2:-}'")" "${@:3}"
+    else
+      study_gpu "$gpu" "$workloads"
+    fi
+  done
+  "$build/bin/sheen_isa" "$build/isa"
+}
