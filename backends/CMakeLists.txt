@@ -19,6 +19,7 @@ target_link_libraries(sheen
 
 # Or no function of the library could be inlined into another.
 target_compile_options(sheen PRIVATE -fno-semantic-interposition)
+target_compile_definitions(sheen PRIVATE SPV_ENABLE_UTILITY_CODE)
 # A project around it may do without.
 target_compile_options(sheen PRIVATE -fexceptions)
 target_compile_options(sheen INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${SHEEN_ROUNDING_FLAGS}>"

@@ -13,9 +13,11 @@
 #include <sheen/generator/passes/passes.hpp>
 #include <sheen/generator/passes/reconvergence.hpp>
 #include <sheen/generator/schedule/kernel/entry_point.hpp>
+#include <sheen/generator/schedule/kernel/rare_branches.hpp>
 #include <sheen/generator/simd/emitter.hpp>
 #include <sheen/generator/source/diagnostics.hpp>
 #include <sheen/generator/spirv/emitter.hpp>
+#include <sheen/generator/spirv/shared_addresses.hpp>
 #include <sheen/generator/spirv/word_accesses.hpp>
 #include <sheen/generator/spirv/wrapping_counters.hpp>
 
@@ -77,6 +79,8 @@ class kernel_builder final : ir::source_map {
         code_.windows.size() == 1)
       made_.is_cheap = options_.cheap_cost > 0 && fused.element.cost + fused.inputs.taps.size() <= options_.cheap_cost;
     if (made_.is_cheap) return finish(whole);
+    schedule::rare_branches(out_, fused).run();
+    watcher_.after("rare_branches", code_);
     schedule::entry_point entry(out_, fused);
     entry.build();
     watcher_.after("entry_point", code_);
@@ -153,6 +157,7 @@ class kernel_builder final : ir::source_map {
     spirv::wrapping_counters(code_).run();
     spirv::word_accesses accesses(out_, kernel_.workgroup.is_workgroup_kernel, options_.inline_table_words);
     accesses.run();
+    spirv::shared_addresses(code_).run();
     watcher_.after("word_accesses", code_);
     passes::remove_dead_code(code_);
     watcher_.after("remove_dead_code", code_);

@@ -113,6 +113,9 @@ class backend : public std::enable_shared_from_this<backend> {
   /// Memory for a kernel's output.
   virtual std::shared_ptr<buffer> allocate(std::size_t size) = 0;
 
+  /// The same for one that the host is not expected to read.
+  virtual std::shared_ptr<buffer> allocate_intermediate(std::size_t size) { return allocate(size); }
+
   /// Memory for the host to fill, from which this device reads or uploads most cheaply.
   virtual std::shared_ptr<buffer> allocate_host(std::size_t size) = 0;
 

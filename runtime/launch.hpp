@@ -30,6 +30,7 @@ struct launch_output {
   element_type element = {};
   output_start start = output_start::unset;
   std::size_t plane_unit = 0;
+  bool is_intermediate = false;  ///< Only kernels are expected to read it.
 
   [[nodiscard]] std::size_t size() const { return extents.count() * element.size; }
 };

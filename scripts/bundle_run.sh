@@ -71,13 +71,24 @@ write_report() {
   ((failures == 0))
 }
 
+# What says most about a new GPU, in minutes: the tests of its own kernels, and one run of each workload.
+run_first() {
+  local status=0
+  sobel --list-devices
+  "$here/run" test --gtest_filter='devices/algorithms.*/vulkan:example_kernels.*/vulkan:*windows.*/vulkan:devices/kernel_memory.*/vulkan:devices/subgroup_level.*/vulkan' || status=1
+  run_benchmarks --benchmark_filter='/(sheen_vulkan|glsl_tuned|copy|cuda)/' --benchmark_repetitions=3 \
+    --benchmark_min_time=0.02s "$@" || status=1
+  return $status
+}
+
 case ${1:-} in
+  first) run_first "${@:2}" ;;
   report) write_report "${@:2}" ;;
   test) run_tests "${@:2}" ;;
   bench) run_benchmarks "${@:2}" ;;
   demo) "$here/demo.sh" "$(mktemp -d sheen-demo-XXXX)" ;;
   *)
-    echo "usage: run report [BENCHMARK_FLAG...] | test [GOOGLETEST_FLAG...] | bench [--json FILE] [FLAG...] | demo" >&2
+    echo "usage: run first [BENCHMARK_FLAG...] | report [BENCHMARK_FLAG...] | test [GOOGLETEST_FLAG...] | bench [--json FILE] [FLAG...] | demo" >&2
     exit 2
     ;;
 esac

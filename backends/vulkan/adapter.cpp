@@ -15,6 +15,8 @@ namespace {
 // Vulkan's headers name it only among the beta extensions.
 constexpr const char* portability_subset = "VK_KHR_portability_subset";
 
+constexpr std::uint32_t nvidia = 0x10DE, apple = 0x106B;
+
 using extension_list = std::vector<vk::ExtensionProperties>;
 
 bool lists(const extension_list& extensions, std::string_view name) {
@@ -99,6 +101,8 @@ void read_properties(adapter& found) {
   const vk::DriverId driver = chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID;
   found.is_lavapipe = driver == vk::DriverId::eMesaLlvmpipe;
   found.is_swiftshader = driver == vk::DriverId::eGoogleSwiftshader;
+  if (basic.vendorID == nvidia || basic.vendorID == apple || driver == vk::DriverId::eMesaHoneykrisp)
+    found.addresses = address_form::unsigned_index;
   found.max_group_count = limits.maxComputeWorkGroupCount;
   found.max_shared_size = limits.maxComputeSharedMemorySize;
   found.max_group_size = std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations);
@@ -141,6 +145,21 @@ void read_promises(adapter& found, const extension_list& extensions) {
                                              .shaderMaximalReconvergence != 0;
 }
 
+/// Narrower subgroups leave each lane more registers on Intel's GPUs, and shuffle in one step on AMD's.
+void choose_subgroup_size(adapter& found, const extension_list& extensions) {
+  constexpr std::uint32_t narrowest_wanted = 16;
+  const auto sizes = properties_of<vk::PhysicalDeviceSubgroupSizeControlProperties>(found);
+  const std::uint32_t wanted = std::max(sizes.minSubgroupSize, narrowest_wanted);
+  if (!(sizes.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute) || wanted >= found.lanes ||
+      std::uint64_t{wanted} * sizes.maxComputeWorkgroupSubgroups < found.max_group_invocations)
+    return;
+  found.subgroup_size = wanted;
+  const auto statistics = features_of<vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR>(
+      found, extensions, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+  if (sizes.minSubgroupSize < wanted && statistics.pipelineExecutableInfo != 0) found.narrow_subgroup_size = wanted / 2;
+  found.max_subgroups = sizes.maxComputeWorkgroupSubgroups;
+}
+
 void read_extensions(adapter& found, const extension_list& extensions) {
   found.portability_subset = lists(extensions, portability_subset);
   // A buffer may have a lower limit than an allocation.
@@ -163,7 +182,11 @@ void read_extensions(adapter& found, const extension_list& extensions) {
   const vk::SubgroupFeatureFlags needed = vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eShuffle;
   if (control.computeFullSubgroups != 0 && (found.subgroup_operations & needed) == needed) {
     found.subgroup_size = found.lanes;
+    if (control.subgroupSizeControl != 0) choose_subgroup_size(found, extensions);
   }
+  found.natives.float_additions = features_of<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT>(
+                                      found, extensions, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME)
+                                      .shaderBufferFloat32AtomicAdd != 0;
 }
 
 /// What is left for this process of a heap, less a fifth for the driver, the desktop and fragmentation.
@@ -196,6 +219,8 @@ void read_memory(adapter& found, const extension_list& extensions) {
   }
   found.shares_memory = shared_heap.has_value();
   found.memory_budget = budget_of(found.physical, extensions, shared_heap.value_or(device_heap));
+  found.has_private_memory = found.shares_memory && found.info.kind == device_kind::integrated_gpu &&
+                             found.device_heap_size >= found.memory_budget;
 }
 
 /// Lavapipe 22.3 does, and 25.0 does not. Neither has its version anywhere but in its description.
@@ -220,7 +245,8 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
     found.lacks = "Vulkan 1.2";
     return found;
   }
-  const auto chain = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features>();
+  const auto chain = found.physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
+                                                 vk::PhysicalDeviceVulkan12Features>();
   const auto queue = compute_queue(found.physical);
   if (!queue) {
     found.lacks = "a compute queue";
@@ -240,6 +266,8 @@ adapter examine(vk::raii::PhysicalDevice physical, std::size_t number) {
     found.shared_int64_atomics = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderSharedInt64Atomics != 0;
     found.wide_subgroup_operations = chain.get<vk::PhysicalDeviceVulkan12Features>().shaderSubgroupExtendedTypes != 0;
     found.host_query_reset = chain.get<vk::PhysicalDeviceVulkan12Features>().hostQueryReset != 0;
+    found.natives.narrow_stores = chain.get<vk::PhysicalDeviceVulkan11Features>().storageBuffer16BitAccess != 0 &&
+                                  chain.get<vk::PhysicalDeviceVulkan12Features>().storageBuffer8BitAccess != 0;
     const extension_list extensions = found.physical.enumerateDeviceExtensionProperties();
     read_properties(found);
     read_extensions(found, extensions);
@@ -314,23 +342,31 @@ vk::raii::Device create_device(const adapter& chosen) {
   if (chosen.portability_subset) extensions.push_back(portability_subset);
   if (chosen.import_alignment != 0) extensions.push_back(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
   const module_controls& controls = chosen.controls;
-  vk::PhysicalDeviceSubgroupSizeControlFeatures subgroups{.computeFullSubgroups = vk::True};
+  vk::PhysicalDeviceSubgroupSizeControlFeatures subgroups{
+      .subgroupSizeControl = chosen.requires_subgroup_size() ? vk::True : vk::False, .computeFullSubgroups = vk::True};
+  vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT floats{.shaderBufferFloat32AtomicAdd = vk::True};
   vk::PhysicalDeviceShaderFmaFeaturesKHR fma{.shaderFmaFloat32 = controls.fuses.float32 ? vk::True : vk::False,
                                              .shaderFmaFloat64 = controls.fuses.float64 ? vk::True : vk::False};
   vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniform{.shaderSubgroupUniformControlFlow = vk::True};
   vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR maximal{.shaderMaximalReconvergence = vk::True};
-  void* chain = nullptr;
+  vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{.pipelineExecutableInfo = vk::True};
+  const vk::Bool32 narrow_stores = chosen.natives.narrow_stores ? vk::True : vk::False;
+  vk::PhysicalDeviceVulkan11Features halves{.storageBuffer16BitAccess = narrow_stores};
+  void* chain = &halves;
   const auto enable = [&](bool is_there, auto& features, const char* extension) {
     if (!is_there) return;
     features.pNext = std::exchange(chain, &features);
     extensions.push_back(extension);
   };
   enable(chosen.subgroup_size != 0, subgroups, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+  enable(chosen.narrow_subgroup_size != 0, statistics, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
   enable(controls.fuses.float32 || controls.fuses.float64, fma, VK_KHR_SHADER_FMA_EXTENSION_NAME);
+  enable(chosen.natives.float_additions, floats, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
   enable(controls.uniform_subgroups, uniform, VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME);
   enable(controls.maximal_reconvergence, maximal, VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME);
   const vk::PhysicalDeviceVulkan12Features required{
       .pNext = chain,
+      .storageBuffer8BitAccess = narrow_stores,
       .shaderBufferInt64Atomics = chosen.int64_atomics ? vk::True : vk::False,
       .shaderSharedInt64Atomics = chosen.shared_int64_atomics ? vk::True : vk::False,
       .shaderSubgroupExtendedTypes = chosen.wide_subgroup_operations ? vk::True : vk::False,

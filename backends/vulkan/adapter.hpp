@@ -11,8 +11,10 @@
 #include <sheen/abi/kernel_description.hpp>
 #include <sheen/device.hpp>
 
+#include "vulkan/addresses.hpp"
 #include "vulkan/api.hpp"
 #include "vulkan/module.hpp"
+#include "vulkan/native_accesses.hpp"
 
 namespace sheen::detail::vulkan {
 
@@ -42,14 +44,18 @@ struct adapter {
   bool float64 = false;
   bool int64_atomics = false;
   bool shared_int64_atomics = false;
-  std::uint32_t subgroup_size = 0;  ///< Zero unless kernels can have full subgroups, with ballots and shuffles.
-  std::uint32_t lanes = 0;          ///< The same, whatever they can have.
+  std::uint32_t subgroup_size = 0;         ///< Zero unless kernels can have full subgroups, with ballots and shuffles.
+  std::uint32_t narrow_subgroup_size = 0;  ///< If not zero, for a kernel that the driver says would spill registers.
+  std::uint32_t lanes = 0;                 ///< The size that they have unless another is required.
+  std::uint32_t max_subgroups = 0;         ///< In a group, if their size is required.
   vk::SubgroupFeatureFlags subgroup_operations = {};
   bool wide_subgroup_operations = false;  ///< On 64-bit integers.
   bool robust_access = false;
   bool host_query_reset = false;
   bool is_lavapipe = false, is_swiftshader = false;
   module_controls controls;
+  address_form addresses = address_form::byte_offset;
+  native_accesses natives = {};
   float timestamp_period = 0;
   std::string identity = {};  ///< Of the model and the driver's build, which what the driver compiles depends on.
 
@@ -74,6 +80,10 @@ struct adapter {
   /// Whether the host and the device can both work on the same memory at full speed, so that nothing is staged.
   bool shares_memory = false;
 
+  /// Whether it shares memory, but has as much again that the host does not cache, and which is quicker for kernels.
+  bool has_private_memory = false;
+
+  [[nodiscard]] bool requires_subgroup_size() const { return subgroup_size != 0 && subgroup_size != lanes; }
   [[nodiscard]] bool has(kernel_abi::device_feature feature) const;
 };
 

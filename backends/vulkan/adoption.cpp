@@ -53,6 +53,7 @@ void keep_enabled_features(adapter& found, const VkDeviceCreateInfo& settings) {
        enabled_in<vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures>(settings).shaderSubgroupExtendedTypes) != 0;
   found.robust_access = basic.robustBufferAccess != 0;
   found.host_query_reset = false;
+  found.narrow_subgroup_size = 0;
   const auto fma = enabled_in<vk::PhysicalDeviceShaderFmaFeaturesKHR>(settings);
   found.controls.fuses = {.float32 = fma.shaderFmaFloat32 != 0, .float64 = fma.shaderFmaFloat64 != 0};
   found.controls.uniform_subgroups = enabled_in<vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>(settings)
@@ -62,7 +63,17 @@ void keep_enabled_features(adapter& found, const VkDeviceCreateInfo& settings) {
   if ((enabled_in<vk::PhysicalDeviceVulkan13Features>(settings).computeFullSubgroups |
        enabled_in<vk::PhysicalDeviceSubgroupSizeControlFeatures>(settings).computeFullSubgroups) == 0) {
     found.subgroup_size = 0;
+  } else if ((enabled_in<vk::PhysicalDeviceVulkan13Features>(settings).subgroupSizeControl |
+              enabled_in<vk::PhysicalDeviceSubgroupSizeControlFeatures>(settings).subgroupSizeControl) == 0) {
+    if (found.requires_subgroup_size()) found.subgroup_size = found.lanes;
   }
+  found.natives = {
+      .narrow_stores = (all.storageBuffer8BitAccess |
+                        enabled_in<vk::PhysicalDevice8BitStorageFeatures>(settings).storageBuffer8BitAccess) != 0 &&
+                       (enabled_in<vk::PhysicalDeviceVulkan11Features>(settings).storageBuffer16BitAccess |
+                        enabled_in<vk::PhysicalDevice16BitStorageFeatures>(settings).storageBuffer16BitAccess) != 0,
+      .float_additions =
+          enabled_in<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT>(settings).shaderBufferFloat32AtomicAdd != 0};
   if (!enables_extension(settings, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME)) found.import_alignment = 0;
 }
 

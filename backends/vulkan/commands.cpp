@@ -55,7 +55,8 @@ void dispatch_command::set_constants(std::span<const std::byte> bytes) {
   constant_size = static_cast<std::uint32_t>(bytes.size());
 }
 
-void write_batch(const vk::raii::CommandBuffer& target, std::span<const command> batch, const batch_style& style) {
+void write_batch(const vk::raii::CommandBuffer& target, std::span<const ordered_command> batch,
+                 const batch_style& style) {
   vk::AccessFlags writes = access_bits::eTransferWrite;
   vk::AccessFlags uses = writes | access_bits::eTransferRead;
   if (style.stages & stage_bits::eComputeShader) {
@@ -65,9 +66,10 @@ void write_batch(const vk::raii::CommandBuffer& target, std::span<const command>
   if (style.shares_queue)
     write_barrier(target, stage_bits::eAllCommands, access_bits::eMemoryWrite, style.stages, uses);
   for (std::size_t at = 0; at < batch.size(); ++at) {
-    if (at != 0) write_barrier(target, style.stages, writes, style.stages, uses);
+    if (at != 0 && (batch[at].waits || style.timestamps))
+      write_barrier(target, style.stages, writes, style.stages, uses);
     write_timestamp(target, style.timestamps, 2 * at);
-    std::visit([&](const auto& each) { write_command(target, each); }, batch[at]);
+    std::visit([&](const auto& each) { write_command(target, each); }, batch[at].what);
     write_timestamp(target, style.timestamps, (2 * at) + 1);
   }
   // A semaphore alone does not show the writes to the host.

@@ -65,13 +65,21 @@ struct empty_command {
 
 using command = std::variant<fill_command, copy_command, dispatch_command, empty_command>;
 
+struct ordered_command {
+  command what;
+  bool waits = true;  ///< For all the commands before it, whose writes it then sees.
+
+  bool operator==(const ordered_command&) const = default;
+};
+
 struct batch_style {
   vk::PipelineStageFlags stages;       ///< Those that the queue's commands use.
   bool shares_queue = false;           ///< With an application, whose commands may use any.
   vk::QueryPool timestamps = nullptr;  ///< If there is one, each command gets one before it and one after.
 };
 
-/// Each command sees what the earlier ones wrote. So do later batches of the queue, and the host.
-void write_batch(const vk::raii::CommandBuffer& target, std::span<const command> batch, const batch_style& style);
+/// Later batches of the queue see what it wrote, and so does the host.
+void write_batch(const vk::raii::CommandBuffer& target, std::span<const ordered_command> batch,
+                 const batch_style& style);
 
 }  // namespace sheen::detail::vulkan

@@ -42,6 +42,9 @@ prepared_launch::prepared_launch(command_target& target, const launch& work) : t
   const kernel_abi::kernel_description& kernel = work.kernel->describe();
   name_ = kernel.name;
   shape_ = choose_shape(kernel, work, target.is_gpu());
+  // A kernel that can fail tends to follow itself, and a software driver would be slow to compile it again for that.
+  shape_.heeds_alarm = kernel.report.alarm_offset != 0 &&
+                       ((!kernel.report.checks.empty() && !target.is_gpu()) || target.may_follow_failure(work));
   pipeline_ = target.root().kernel_pipelines().get(kernel, shape_);
   find_blocks();
   std::vector<std::uint64_t> addresses(outputs_.size());
@@ -98,7 +101,7 @@ void prepared_launch::add_shader(const launch_guard& guard) {
                 .load = static_cast<double>(elements) / elements_in_a_batch});
 }
 
-void prepared_launch::add_kernel(dispatch_command dispatch, std::uint64_t elements, double load) {
+void prepared_launch::add_kernel(dispatch_command dispatch, command_note note) {
   std::shared_ptr<buffer> spilled;
   if (work_->kernel->describe().block_in_buffer()) {
     spilled = target_->upload_bytes(arguments_->bytes());
@@ -107,8 +110,9 @@ void prepared_launch::add_kernel(dispatch_command dispatch, std::uint64_t elemen
   } else {
     dispatch.set_constants(arguments_->bytes());
   }
-  target_->add(std::move(dispatch), outputs_, inputs_,
-               {.category = "kernel", .name = name_, .elements = elements, .load = load});
+  // Arguments in a buffer may have to be copied there first.
+  note.is_further_part = note.is_further_part && !spilled;
+  target_->add(std::move(dispatch), outputs_, inputs_, note);
   if (spilled) inputs_.pop_back();
 }
 
@@ -139,7 +143,11 @@ void prepared_launch::enqueue(const launch_guard& guard) {
     } else {
       arguments_->set_first_invocation((work.skipped_before / shape_.segment) + (part.first[0] * pipeline_.group_size));
     }
-    add_kernel(dispatch_of(pipeline_, part.count), part.elements, part.load);
+    add_kernel(dispatch_of(pipeline_, part.count), {.category = "kernel",
+                                                    .name = name_,
+                                                    .elements = part.elements,
+                                                    .load = part.load,
+                                                    .is_further_part = part.first != group_triple{}});
   }
 }
 
@@ -172,10 +180,12 @@ double prepared_launch::time_of(const kernel_pipeline& pipeline, std::uint32_t i
   open_device& device = target_->root();
   const auto stopwatch = std::make_shared<vk::raii::QueryPool>(
       device.handle(), vk::QueryPoolCreateInfo{.queryType = vk::QueryType::eTimestamp, .queryCount = 2});
+  device.work().finish();
   dispatch_command trial = dispatch_of(pipeline, {invocations / pipeline.group_size, 1, 1});
   trial.stopwatch = **stopwatch;
   trial.resources = stopwatch;
-  add_kernel(std::move(trial), std::uint64_t{invocations} * shape_.elements(), 0);
+  add_kernel(std::move(trial),
+             {.category = "kernel", .name = name_, .elements = std::uint64_t{invocations} * shape_.elements()});
   device.work().finish();
   const auto [outcome, ticks] =
       stopwatch->getResult<std::array<std::uint64_t, 2>>(0, 2, sizeof(std::uint64_t), vk::QueryResultFlagBits::e64);

@@ -36,6 +36,9 @@ class command_target : public shader_backend {
   virtual void add(command next, std::span<block* const> outputs, std::span<block* const> inputs,
                    const command_note& note) = 0;
 
+  /// Whether a kernel that a launch depends on may fail without the host having heard of it.
+  [[nodiscard]] virtual bool may_follow_failure(const launch& work) const = 0;
+
   /// A buffer that kernels can read, with these contents.
   virtual std::shared_ptr<buffer> upload_bytes(std::span<const std::byte> bytes) = 0;
 
@@ -71,7 +74,7 @@ class prepared_launch {
  private:
   void find_blocks();
   void add_shader(const launch_guard& guard);
-  void add_kernel(dispatch_command dispatch, std::uint64_t elements, double load);
+  void add_kernel(dispatch_command dispatch, command_note note);
   void set_guard(const launch_guard& guard);
   [[nodiscard]] dispatch_command dispatch_of(const kernel_pipeline& pipeline, const group_triple& groups) const;
   double time_of(const kernel_pipeline& pipeline, std::uint32_t invocations);

@@ -85,7 +85,9 @@ block::block(queues& work, borrowed_memory lent)
       place_{.handle = lent.buffer, .offset = lent.offset, .serial = next_serial()},
       address_(lent.address),
       mapped_(lent.host),
-      lender_(std::move(lent.owner)) {}
+      lender_(std::move(lent.owner)) {
+  usage_.may_be_another = lent.host == nullptr;
+}
 
 block::~block() {
   if (is_borrowed()) return;

@@ -87,15 +87,7 @@ struct additions {
     if (modes.size() != before) add_capability(capability);
   }
 
-  void add_extension(std::string_view name) {
-    const std::size_t first = extensions.size() + 1;
-    const std::size_t size = (name.size() / 4) + 1;
-    extensions.push_back(first_word(spv::Op::OpExtension, 1 + size));
-    extensions.resize(first + size);
-    for (std::size_t at = 0; at < name.size(); ++at) {
-      extensions[first + (at / 4)] |= static_cast<std::uint32_t>(name[at]) << (8 * (at % 4));
-    }
-  }
+  void add_extension(std::string_view name) { extensions.append_range(spirv_module::extension(name)); }
 };
 
 void add_float_modes(additions& added, const outline& found, const module_controls& device) {
@@ -149,6 +141,12 @@ void set_default(std::span<std::uint32_t> module, kernel_abi::specialization whi
                           module[at + 3] == which;
     if (names_it) constant = module[at + 1];
     if (module[at] == first_word(spv::Op::OpSpecConstant, 4) && module[at + 2] == constant) module[at + 3] = value;
+  }
+}
+
+void keep_loops(std::span<std::uint32_t> module) {
+  for (std::size_t at = header_size; at < module.size(); at += module[at] >> spv::WordCountShift) {
+    if (module[at] == first_word(spv::Op::OpLoopMerge, 4)) module[at + 3] = 0;
   }
 }
 

@@ -39,4 +39,7 @@ bool has_free_group_size(const kernel_abi::kernel_description& kernel);
 /// Of a specialisation constant, if the module has it.
 void set_default(std::span<std::uint32_t> module, kernel_abi::specialization which, std::uint32_t value);
 
+/// Takes back each loop's request to be unrolled.
+void keep_loops(std::span<std::uint32_t> module);
+
 }  // namespace sheen::detail::vulkan

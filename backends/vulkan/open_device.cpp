@@ -10,6 +10,7 @@
 #include <sheen/error.hpp>
 
 #include "runtime/diagnostics/trace.hpp"
+#include "runtime/diagnostics/verdict.hpp"
 #include "runtime/environment.hpp"
 #include "vulkan/process_exit.hpp"
 
@@ -103,6 +104,10 @@ std::shared_ptr<buffer> open_device::allocate(std::size_t size) {
   return make_buffer(working_memory(), size, lane::compute);
 }
 
+std::shared_ptr<buffer> open_device::allocate_intermediate(std::size_t size) {
+  return adapter_.has_private_memory ? make_buffer(placement::device, size, lane::compute) : allocate(size);
+}
+
 std::shared_ptr<buffer> open_device::allocate_host(std::size_t size) {
   return make_buffer(placement::host, size, std::nullopt);
 }
@@ -173,6 +178,8 @@ void open_device::add(command next, std::span<block* const> outputs, std::span<b
   std::ranges::transform(outputs, written.begin(), [](block* each) { return &each->as_output(); });
   queues_.record(lane::compute, written, read, std::move(next), note);
 }
+
+bool open_device::may_follow_failure(const launch& work) const { return !origins_of(work).empty(); }
 
 void open_device::run(prepared_launch& prepared, const launch& work) {
   prepared.tune();

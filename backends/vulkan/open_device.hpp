@@ -36,6 +36,7 @@ class open_device final : public command_target {
   void free_idle_memory() noexcept override { memory_.free_idle(); }
 
   std::shared_ptr<buffer> allocate(std::size_t size) override;
+  std::shared_ptr<buffer> allocate_intermediate(std::size_t size) override;
   std::shared_ptr<buffer> allocate_host(std::size_t size) override;
   [[nodiscard]] bool can_read(const buffer& candidate) const override;
   std::shared_ptr<buffer> upload(buffer& from, std::size_t size) override;
@@ -48,6 +49,7 @@ class open_device final : public command_target {
   block& block_of(const buffer& own) override;
   void add(command next, std::span<block* const> outputs, std::span<block* const> inputs,
            const command_note& note) override;
+  [[nodiscard]] bool may_follow_failure(const launch& work) const override;
   std::shared_ptr<buffer> upload_bytes(std::span<const std::byte> bytes) override;
 
   std::shared_ptr<buffer> borrow(borrowed_memory lent);

@@ -13,6 +13,7 @@
 #include "runtime/device_choice.hpp"
 #include "runtime/diagnostics/trace.hpp"
 #include "runtime/environment.hpp"
+#include "vulkan/bit_fields.hpp"
 #include "vulkan/clamped_reads.hpp"
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
@@ -42,10 +43,30 @@ const char* name_of(kernel_abi::device_feature feature) {
   return "an unknown feature";
 }
 
-/// The group's size, in whole subgroups if it uses them.
-std::uint32_t invocations_of(const kernel_abi::kernel_description& kernel, const adapter& device) {
-  const std::uint32_t unit = kernel.workgroup.uses_subgroups ? device.subgroup_size : 1;
-  return (kernel.group_size + unit - 1) / unit * unit;
+/// What a group takes of a device whose subgroups have so many lanes.
+struct group_needs {
+  group_needs(const kernel_abi::kernel_description& kernel, std::uint32_t lanes)
+      : subgroups(kernel.workgroup.uses_subgroups ? (kernel.group_size + lanes - 1) / lanes : 0),
+        invocations(subgroups != 0 ? subgroups * lanes : kernel.group_size),
+        shared(kernel.workgroup.shared_size + (std::uint64_t{subgroups} * kernel.workgroup.shared_size_per_subgroup)) {}
+
+  std::uint32_t subgroups, invocations;
+  std::uint64_t shared;
+};
+
+bool fits_narrow_subgroups(const kernel_abi::kernel_description& kernel, const adapter& device) {
+  if (!kernel.workgroup.uses_subgroups || device.narrow_subgroup_size == 0) return false;
+  const group_needs needs(kernel, device.narrow_subgroup_size);
+  return needs.subgroups <= device.max_subgroups && needs.shared <= device.max_shared_size;
+}
+
+/// Each driver has its own names for its statistics.
+bool spills_registers(const vk::raii::Device& device, vk::Pipeline pipeline) {
+  return std::ranges::any_of(device.getPipelineExecutableStatisticsKHR({.pipeline = pipeline}), [](const auto& each) {
+    const std::string_view name = each.name;
+    return (name.contains("Spill") || name.contains("spill")) &&
+           each.format == vk::PipelineExecutableStatisticFormatKHR::eUint64 && each.value.u64 != 0;
+  });
 }
 
 /// For stages that are not tuned. A discrete GPU hides its memory's latency behind many threads; the others have too
@@ -148,13 +169,11 @@ void pipelines::check_support(const kernel_abi::kernel_description& kernel) cons
     throw error(need + ", which device '" + adapter_->info.name +
                 "' lacks; devices that have it: " + to_string(others));
   }
-  const std::uint32_t invocations = invocations_of(kernel, *adapter_);
+  const auto [subgroups, invocations, shared] = group_needs(kernel, adapter_->subgroup_size);
   if (invocations > adapter_->max_group_size) {
     throw error(about(kernel) + " needs workgroups of " + std::to_string(invocations) + " invocations, but device '" +
                 adapter_->info.name + "' allows " + std::to_string(adapter_->max_group_size));
   }
-  const std::uint64_t subgroups = kernel.workgroup.uses_subgroups ? invocations / adapter_->subgroup_size : 0;
-  const std::uint64_t shared = kernel.workgroup.shared_size + (subgroups * kernel.workgroup.shared_size_per_subgroup);
   if (shared > adapter_->max_shared_size) {
     throw error(about(kernel) + " needs " + std::to_string(shared) + " bytes of shared memory, but device '" +
                 adapter_->info.name + "' has " + std::to_string(adapter_->max_shared_size));
@@ -167,32 +186,49 @@ std::vector<std::uint32_t> pipelines::words_of(const kernel_abi::kernel_descript
   // As defaults, so that each shape has its own entry in the cache.
   set_default(words, kernel_abi::segment_length_constant, shape.segment);
   set_default(words, kernel_abi::strip_length_constant, shape.strip);
-  set_default(words, kernel_abi::alarm_constant, 1);
+  set_default(words, kernel_abi::whole_segments_constant, shape.has_whole_segments ? 1 : 0);
+  set_default(words, kernel_abi::alarm_constant, shape.heeds_alarm ? 2 : 1);
+  // A software driver's strips are long, and it is slow to compile them.
+  if (kernel.shapes.has_strips && (adapter_->is_swiftshader || adapter_->is_lavapipe)) keep_loops(words);
   if (adapter_->is_swiftshader) return adapt_to_swiftshader(words);
-  if (!adapter_->is_lavapipe) return words;
-  words = with_opaque_quotients(with_clamped_reads(words, kernel));
-  // With 16 lanes, its compiler overruns its own stack on 64-bit words.
-  return adapt_to_lavapipe(words, adapter_->int64 && adapter_->lanes < 16);
+  if (adapter_->is_lavapipe) {
+    // With 16 lanes, its compiler overruns its own stack on 64-bit words.
+    words = adapt_to_lavapipe(with_opaque_quotients(with_clamped_reads(words, kernel)),
+                              adapter_->int64 && adapter_->lanes < 16);
+  } else if (adapter_->int64) {
+    words = with_bit_fields(with_addresses_as(adapter_->addresses, words));
+  }
+  return adapter_->int64 && kernel.workgroup.is_workgroup_kernel ? with_native_accesses(adapter_->natives, words)
+                                                                 : words;
 }
 
 kernel_pipeline pipelines::create(const kernel_abi::kernel_description& kernel, std::span<const std::uint32_t> words,
                                   std::uint32_t group_size, const cached_kernel* cached) {
-  const bool has_subgroups = kernel.workgroup.uses_subgroups;
-  const std::array values{adapter_->subgroup_size, has_subgroups ? invocations_of(kernel, *adapter_) : group_size};
-  const std::array entries{
-      vk::SpecializationMapEntry{.constantID = kernel_abi::invocation_count_constant, .offset = 4, .size = 4},
-      vk::SpecializationMapEntry{.constantID = kernel_abi::subgroup_size_constant, .offset = 0, .size = 4}};
-  const vk::SpecializationInfo constants{.mapEntryCount = has_subgroups ? 2U : 1U,
-                                         .pMapEntries = entries.data(),
-                                         .dataSize = sizeof values,
-                                         .pData = values.data()};
-  vk::ComputePipelineCreateInfo settings{.stage = {.pName = "main", .pSpecializationInfo = &constants},
-                                         .layout = *layout_};
-  if (has_subgroups) settings.stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
-
+  const bool has_subgroups = kernel.workgroup.uses_subgroups, may_narrow = fits_narrow_subgroups(kernel, *adapter_);
+  const auto with_lanes = [&](std::uint32_t lanes) {
+    const std::array values{lanes, has_subgroups ? group_needs(kernel, lanes).invocations : group_size};
+    const std::array entries{
+        vk::SpecializationMapEntry{.constantID = kernel_abi::invocation_count_constant, .offset = 4, .size = 4},
+        vk::SpecializationMapEntry{.constantID = kernel_abi::subgroup_size_constant, .offset = 0, .size = 4}};
+    const vk::SpecializationInfo constants{.mapEntryCount = has_subgroups ? 2U : 1U,
+                                           .pMapEntries = entries.data(),
+                                           .dataSize = sizeof values,
+                                           .pData = values.data()};
+    vk::ComputePipelineCreateInfo settings{.stage = {.pName = "main", .pSpecializationInfo = &constants},
+                                           .layout = *layout_};
+    if (may_narrow) settings.flags = vk::PipelineCreateFlagBits::eCaptureStatisticsKHR;
+    if (has_subgroups) settings.stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
+    const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo required{.requiredSubgroupSize = lanes};
+    if (has_subgroups && adapter_->requires_subgroup_size()) settings.stage.pNext = &required;
+    return compile(words, settings, cached);
+  };
+  const auto without_spills = [&] {
+    vk::raii::Pipeline usual = with_lanes(adapter_->subgroup_size);
+    return may_narrow && spills_registers(*device_, *usual) ? with_lanes(adapter_->narrow_subgroup_size)
+                                                            : std::move(usual);
+  };
   vk::raii::Pipeline made =
-      health_->attempt([&] { return compile(words, settings, cached); },
-                       [&] { return "sheen: compiling kernel '" + std::string(kernel.name) + "'"; });
+      health_->attempt(without_spills, [&] { return "sheen: compiling kernel '" + std::string(kernel.name) + "'"; });
   const std::scoped_lock lock(mutex_);
   return {.handle = *made_.emplace_back(std::move(made)), .group_size = group_size};
 }

@@ -41,9 +41,20 @@ void queues::record(lane where, std::span<usage* const> outputs, std::span<usage
     if (!free_for(where, *output)) await(output->uses);
   }
   const std::uint64_t batch = at(where).open_batch();
-  for (usage* input : inputs) input->uses[own] = batch;
-  for (usage* output : outputs) output->uses[own] = output->writes[own] = batch;
-  at(where).add(std::move(next), note);
+  const std::uint64_t before = at(where).phase();
+  const auto is_written = [&](const usage* each) { return each->written_in[own] == before || each->may_be_another; };
+  const auto is_used = [&](const usage* each) { return each->used_in[own] == before; };
+  const bool waits =
+      read_lent_memory_[own] ||
+      (!note.is_further_part && (std::ranges::any_of(inputs, is_written) || std::ranges::any_of(outputs, is_used)));
+  read_lent_memory_[own] = std::ranges::any_of(inputs, &usage::may_be_another);
+  const std::uint64_t phase = waits ? before + 1 : before;
+  for (usage* input : inputs) input->uses[own] = batch, input->used_in[own] = phase;
+  for (usage* output : outputs) {
+    output->uses[own] = output->writes[own] = batch;
+    output->used_in[own] = output->written_in[own] = phase;
+  }
+  at(where).add(std::move(next), waits, note);
 }
 
 void queues::hold(std::span<usage* const> buffers, std::shared_ptr<const void> resources) noexcept {

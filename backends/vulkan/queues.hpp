@@ -30,6 +30,8 @@ using batches = std::array<std::atomic<std::uint64_t>, most_queues>;
 struct usage {
   batches uses = {};
   batches writes = {};
+  std::array<std::uint64_t, most_queues> used_in = {}, written_in = {};  ///< Phases of each queue.
+  bool may_be_another = false;  ///< An application may have lent the memory of another buffer.
 };
 
 class queues {
@@ -39,8 +41,8 @@ class queues {
   /// The lane that a copy of this size should take, given the one that is meant for its direction.
   [[nodiscard]] lane for_copy(lane direction, std::size_t size) const;
 
-  /// The command sees all that was recorded for its inputs, on any queue, and waits for what other queues still do with
-  /// its output.
+  /// The command sees all that was recorded for its inputs, on any queue, and waits for what is still to be done with
+  /// its outputs. It may overlap any other.
   void record(lane where, std::span<usage* const> outputs, std::span<usage* const> inputs, command next,
               const command_note& note);
 
@@ -77,7 +79,8 @@ class queues {
   device_clock clock_;
   std::deque<timeline> timelines_;
   std::mutex mutex_;  // Guards recording and submission: values must be signalled in the order of their choice.
-  std::array<batches, most_queues> awaited_ = {};  // For each queue, what its next command runs after.
+  std::array<batches, most_queues> awaited_ = {};        // For each queue, what its next command runs after.
+  std::array<bool, most_queues> read_lent_memory_ = {};  // Whether its last command did.
 };
 
 }  // namespace sheen::detail::vulkan

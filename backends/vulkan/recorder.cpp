@@ -48,6 +48,7 @@ class recorder final : public command_target {
   ~recorder() override { device_->work().hold(used_, commands_); }
 
   [[nodiscard]] bool is_gpu() const override { return device_->is_gpu(); }
+  void check_support(const kernel_abi::kernel_description& kernel) const override { device_->check_support(kernel); }
 
   std::shared_ptr<buffer> allocate(std::size_t size) override {
     const auto idle = std::ranges::find_if(scratch_, [&](const auto& each) {
@@ -88,10 +89,16 @@ class recorder final : public command_target {
   }
 
   void add(command next, std::span<block* const> outputs, std::span<block* const> inputs,
-           const command_note& /*note*/) override {
+           const command_note& note) override {
     for (block* each : inputs) used_.push_back(&each->as_input());
     for (block* each : outputs) used_.push_back(&each->as_output());
-    commands_->push_back(std::move(next));
+    // Any failure stops what follows it, so only the parts of one launch may overlap.
+    commands_->push_back({.what = std::move(next), .waits = !note.is_further_part});
+  }
+
+  /// Its own failure counts too, since a recording may run again.
+  [[nodiscard]] bool may_follow_failure(const launch& work) const override {
+    return may_have_failed_ || !work.kernel->describe().report.checks.empty();
   }
 
   void end(std::span<const untyped_array> results, sheen::vulkan::exposed_buffer* buffers) {
@@ -204,7 +211,7 @@ class recorder final : public command_target {
   std::vector<report_page> pages_;
   std::shared_ptr<buffer> alarm_;
   bool may_have_failed_ = false;
-  std::shared_ptr<std::vector<command>> commands_ = std::make_shared<std::vector<command>>();
+  std::shared_ptr<std::vector<ordered_command>> commands_ = std::make_shared<std::vector<ordered_command>>();
   std::vector<usage*> used_;
 
   std::vector<kept_result> results_;

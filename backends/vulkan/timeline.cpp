@@ -12,6 +12,9 @@ namespace {
 
 // A caller that enqueues without ever reading blocks when it is this far ahead, which bounds what it can pile up.
 constexpr std::size_t batches_in_flight = 8;
+
+// A loop of some thousands of steps finds all its batches recorded when it runs again.
+constexpr std::size_t batches_kept = 64;
 constexpr std::uint32_t commands_in_a_batch = 128;
 
 // How soon a waiter notices a failure that another thread met.
@@ -41,8 +44,9 @@ timeline::timeline(const vk::raii::Device& device, const adapter& chosen, std::s
   }
 }
 
-void timeline::add(command next, const command_note& note) {
-  open_.push_back(std::move(next));
+void timeline::add(command next, bool waits, const command_note& note) {
+  if (waits) ++phase_;
+  open_.push_back({.what = std::move(next), .waits = waits});
   if (track_) open_labels_.push_back({note.category, std::string(note.name), note.elements, note.bytes});
   open_load_ += note.load;
   if (open_.size() >= commands_in_a_batch || open_load_ >= 1) submit();
@@ -60,21 +64,18 @@ void timeline::await(const timeline& other, std::uint64_t batch) {
 }
 
 void timeline::hold(std::shared_ptr<const void> resources) {
-  if (open_.empty()) add(empty_command{}, {.category = "wait", .name = "follow the application"});
+  if (open_.empty()) add(empty_command{}, false, {.category = "wait", .name = "follow the application"});
   held_.push_back({open_batch(), std::move(resources)});
 }
 
 /// One that holds the open batch already, as in a loop or a stream whose buffers come round again, or else a new one,
 /// or the oldest.
 timeline::slot& timeline::free_slot() {
+  if (open_batch() > batches_in_flight) wait(open_batch() - batches_in_flight);
   for (slot& each : slots_) {
     if (each.batch <= finished_ && each.holds == open_) return each;
   }
-  if (slots_.size() == batches_in_flight) {
-    slot& oldest = *std::ranges::min_element(slots_, {}, &slot::batch);
-    wait(oldest.batch);
-    return oldest;
-  }
+  if (slots_.size() == batches_kept) return *std::ranges::min_element(slots_, {}, &slot::batch);
   vk::raii::CommandPool pool(*device_, {.queueFamilyIndex = address_.family});
   auto buffers = device_->allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1});
   std::optional<batch_timer> timer;
@@ -126,6 +127,7 @@ void timeline::submit() {
                                  .signalSemaphoreCount = 1,
                                  .pSignalSemaphores = &*semaphore_});
     submitted_ = batch;
+    ++phase_;
     open_.clear();
     open_load_ = 0;
     awaited_semaphores_.clear();

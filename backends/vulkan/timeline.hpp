@@ -26,7 +26,8 @@ struct command_note {
   std::string_view name;
   std::uint64_t elements = 0;  ///< Or threads.
   std::uint64_t bytes = 0;
-  double load = 0;  ///< The part of a batch that a dispatch fills.
+  double load = 0;               ///< The part of a batch that a dispatch fills.
+  bool is_further_part = false;  ///< Of the launch that the command before belongs to.
 };
 
 class timeline {
@@ -35,10 +36,14 @@ class timeline {
   timeline(const vk::raii::Device& device, const adapter& chosen, std::size_t number, health& state,
            device_clock& clock);
 
-  // Only one thread at a time may call these seven.
+  // Only one thread at a time may call these eight.
 
-  /// Adds a command to the open batch, which it may end. It sees what all earlier commands of this queue wrote.
-  void add(command next, const command_note& note);
+  /// Adds a command to the open batch, which it may end. If it `waits`, it sees what all earlier ones of this queue
+  /// wrote.
+  void add(command next, bool waits, const command_note& note);
+
+  /// Commands that have the same phase may run at once. A barrier ends one.
+  [[nodiscard]] std::uint64_t phase() const { return phase_; }
   [[nodiscard]] std::uint64_t open_batch() const { return submitted_ + 1; }
 
   /// Holds back the open batch, and all later ones, until a submitted batch of another queue has finished.
@@ -70,7 +75,7 @@ class timeline {
     vk::raii::CommandPool pool;
     vk::raii::CommandBuffer buffer;
     std::optional<batch_timer> timer;
-    std::vector<command> holds = {};
+    std::vector<ordered_command> holds = {};
     std::uint64_t batch = 0;  ///< The last that was submitted from it.
   };
 
@@ -95,9 +100,10 @@ class timeline {
 
   std::deque<slot> slots_;
   std::deque<held> held_;
-  std::vector<command> open_;
+  std::vector<ordered_command> open_;
   std::vector<trace::label> open_labels_;
   double open_load_ = 0;
+  std::uint64_t phase_ = 1;
   std::vector<vk::Semaphore> awaited_semaphores_;
   std::vector<std::uint64_t> awaited_batches_;
 

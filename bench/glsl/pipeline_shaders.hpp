@@ -46,15 +46,16 @@ void main() {
 inline constexpr std::string_view fused_blur = R"glsl(
 #define PIXELS UNROLLED for (int j = 0; j < COLUMNS; ++j)
 void main() {
-  int number = GROUP.x * THREADS + THREAD, across = columns / COLUMNS;
-  int x = number % across * COLUMNS, top = number / across * ROWS;
+  int number = GROUP.x * THREADS + THREAD, across = DIVIDED(columns, COLUMNS);
+  int x = MODULO(number, across) * COLUMNS, top = DIVIDED(number, across) * ROWS;
   float kept[4][COLUMNS];
+  int to_west = x > 0 ? WIDTH : 0, to_east = x + COLUMNS < columns ? COLUMNS : 0;
   for (int y = top - 2; y < top + ROWS + 2; ++y) {
     int first = clamp(y, 0, rows - 1) * columns + x;
     float own[COLUMNS], west[WIDTH], east[WIDTH], row[COLUMNS + 4], mask[COLUMNS / 4];
     READ(own, COLUMNS, source, first)
-    READ(west, WIDTH, source, first - (x > 0 ? WIDTH : 0))
-    READ(east, WIDTH, source, first + (x + COLUMNS < columns ? COLUMNS : 0))
+    READ(west, WIDTH, source, first - to_west)
+    READ(east, WIDTH, source, first + to_east)
     PIXELS row[j + 2] = own[j];
     UNROLLED for (int j = 0; j < 2; ++j) {
       row[j] = x > 0 ? west[WIDTH - 2 + j] : own[0];
@@ -70,7 +71,7 @@ void main() {
     }
     if (y < top + 2) continue;
 #if COLUMNS == 4
-    target.words[((y - 2) * columns + x) / 4] = word;
+    RESULT(DIVIDED((y - 2) * columns + x, 4)) = word;
 #else
     WRITE(mask, COLUMNS / 4, ((y - 2) * columns + x) / 4)
 #endif
@@ -82,20 +83,22 @@ void main() {
 inline constexpr std::string_view marching_heat = R"glsl(
 #define PATCH_ROWS UNROLLED for (int i = 0; i < ROWS; ++i)
 void main() {
-  int number = GROUP.x * THREADS + THREAD, across = columns / COLUMNS, plane = columns * columns;
-  int x = number % across * COLUMNS, y = number / across * ROWS, front = GROUP.y * PLANES;
+  int number = GROUP.x * THREADS + THREAD, across = DIVIDED(columns, COLUMNS), plane = columns * columns;
+  int x = MODULO(number, across) * COLUMNS, y = DIVIDED(number, across) * ROWS, front = GROUP.y * PLANES;
   float near[ROWS][COLUMNS], level[ROWS][COLUMNS];
   PATCH_ROWS READ(near[i], COLUMNS, source, max(front - 1, 0) * plane + (y + i) * columns + x)
   PATCH_ROWS READ(level[i], COLUMNS, source, front * plane + (y + i) * columns + x)
+  int to_north = y > 0 ? columns : 0, to_south = (y + ROWS < columns ? ROWS : ROWS - 1) * columns;
+  int to_west = int(x > 0), to_east = COLUMNS - int(x + COLUMNS == columns), in_plane = y * columns + x;
   for (int z = front; z < front + PLANES; ++z) {
-    int corner = z * plane + y * columns + x;
+    int corner = z * plane + in_plane;
     float north[COLUMNS], south[COLUMNS];
-    READ(north, COLUMNS, source, corner - (y > 0 ? columns : 0))
-    READ(south, COLUMNS, source, corner + (y + ROWS < columns ? ROWS : ROWS - 1) * columns)
+    READ(north, COLUMNS, source, corner - to_north)
+    READ(south, COLUMNS, source, corner + to_south)
     PATCH_ROWS {
       int first = corner + i * columns;
-      float far[COLUMNS], next[COLUMNS], west = AT(source, first - int(x > 0));
-      float beyond = AT(source, first + COLUMNS - int(x + COLUMNS == columns));
+      float far[COLUMNS], next[COLUMNS], west = AT(source, first - to_west);
+      float beyond = AT(source, first + to_east);
       READ(far, COLUMNS, source, first + (z + 1 < rows ? plane : 0))
       UNROLLED for (int j = 0; j < COLUMNS; ++j) {
         float own = level[i][j], east = j == COLUMNS - 1 ? beyond : level[i][min(j + 1, COLUMNS - 1)];

@@ -30,7 +30,7 @@ struct addressed_arguments {
 };
 
 vk::raii::Instance make_instance(const vk::raii::Context& loader) {
-  const vk::ApplicationInfo application("glsl baseline", 1, nullptr, 0, vk::ApiVersion12);
+  const vk::ApplicationInfo application("glsl baseline", 1, nullptr, 0, vk::ApiVersion13);
   return {loader, vk::InstanceCreateInfo({}, &application)};
 }
 
@@ -52,11 +52,26 @@ vk::raii::Device make_device(const vk::raii::PhysicalDevice& physical, std::uint
   const vk::DeviceQueueCreateInfo queue({}, family, 1, &priority);
   vk::PhysicalDeviceVulkan12Features features;
   features.storageBuffer8BitAccess = features.scalarBlockLayout = features.bufferDeviceAddress = vk::True;
+  vk::PhysicalDeviceVulkan13Features subgroups;
+  subgroups.subgroupSizeControl = subgroups.computeFullSubgroups = vk::True;
+  if (physical.getProperties().apiVersion >= vk::ApiVersion13) features.pNext = &subgroups;
   const vk::PhysicalDeviceFeatures offered = physical.getFeatures();
   vk::PhysicalDeviceFeatures core;
   core.shaderInt64 = offered.shaderInt64;
   core.shaderFloat64 = offered.shaderFloat64;
   return {physical, vk::DeviceCreateInfo({}, queue, {}, {}, &core, &features)};
+}
+
+device_traits traits_of(const vk::raii::PhysicalDevice& physical) {
+  if (physical.getProperties().apiVersion < vk::ApiVersion13) return {0, 0, false};
+  const auto all = physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan12Properties,
+                                           vk::PhysicalDeviceVulkan13Properties>();
+  const auto& sizes = all.get<vk::PhysicalDeviceVulkan13Properties>();
+  const std::uint32_t vendor = physical.getProperties().vendorID;
+  return {static_cast<int>(std::clamp(16U, sizes.minSubgroupSize, sizes.maxSubgroupSize)),
+          static_cast<int>(std::clamp(8U, sizes.minSubgroupSize, sizes.maxSubgroupSize)),
+          vendor == 0x10DE || vendor == 0x106B ||
+              all.get<vk::PhysicalDeviceVulkan12Properties>().driverID == vk::DriverId::eMesaHoneykrisp};
 }
 
 struct connection {
@@ -85,6 +100,8 @@ std::shared_ptr<connection> connect() {
 }
 
 }  // namespace
+
+device_traits traits() { return traits_of(connect()->physical); }
 
 struct allocation {
   std::shared_ptr<connection> link = connect();
@@ -191,7 +208,9 @@ void buffer::download(void* bytes) const {
   std::memcpy(bytes, twin.mapped, size);
 }
 
-shader::shader(std::string_view source, bool optimised) : compiled(std::make_shared<pipeline>()) {
+shader::shader(std::string_view source, bool optimised, int subgroup_size) : compiled(std::make_shared<pipeline>()) {
+  if (source.contains("double") && compiled->link->physical.getFeatures().shaderFloat64 == 0)
+    throw unsupported("this device has no double");
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   if (optimised) options.SetOptimizationLevel(shaderc_optimization_level_performance);
@@ -204,7 +223,16 @@ shader::shader(std::string_view source, bool optimised) : compiled(std::make_sha
   const connection& link = *compiled->link;
   const std::vector<std::uint32_t> words(result.begin(), result.end());
   const vk::raii::ShaderModule code(link.device, vk::ShaderModuleCreateInfo({}, words));
-  compiled->handle = link.device.createComputePipeline(nullptr, {{}, {{}, compute_stage, code, "main"}, link.layout});
+  vk::PipelineShaderStageCreateInfo stage({}, compute_stage, code, "main");
+  const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo lanes(subgroup_size);
+  const vk::SpecializationMapEntry entry(0, 0, sizeof lanes.requiredSubgroupSize);
+  const vk::SpecializationInfo constants(1, &entry, entry.size, &lanes.requiredSubgroupSize);
+  if (source.contains("constant_id = 0")) {
+    if (lanes.requiredSubgroupSize == 0) throw unsupported("this device cannot fix the size of its subgroups");
+    stage = {
+        vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups, compute_stage, code, "main", &constants, &lanes};
+  }
+  compiled->handle = link.device.createComputePipeline(nullptr, {{}, stage, link.layout});
 }
 
 batch::batch(std::vector<command> commands) : recorded_(std::make_shared<recording>()) {

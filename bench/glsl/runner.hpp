@@ -48,11 +48,19 @@ struct buffer {
   void download(void* bytes) const;
 };
 
+struct device_traits {
+  int lanes;         ///< Of the subgroups that a shader gets if it has specialisation constant 0, which is then this.
+  int fewest_lanes;  ///< For a shader that would spill registers with more.
+  bool scales_indices;  ///< It adds an index to an address more cheaply than an offset in bytes.
+};
+
+device_traits traits();
+
 struct pipeline;
 
 /// Compiled by shaderc.
 struct shader {
-  explicit shader(std::string_view source, bool optimised = true);
+  explicit shader(std::string_view source, bool optimised = true, int subgroup_size = traits().lanes);
   std::shared_ptr<pipeline> compiled;
 };
 

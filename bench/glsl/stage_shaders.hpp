@@ -14,10 +14,11 @@ int luma(int r, int g, int b) { return (77 * r + 150 * g + 29 * b + 128) >> 8; }
 // Adding 2^23 rounds, and leaves the integer in the low bits. Lavapipe's own conversion would double the shader's time.
 int edge(float gx, float gy) { return min(255, floatBitsToInt(sqrt(gx * gx + gy * gy) + 8388608.0) - 0x4b000000); }
 void main() {
-  int number = GROUP.x * THREADS + THREAD, x = number % (columns / 16) * 16, top = number / (columns / 16) * ROWS;
+  int number = GROUP.x * THREADS + THREAD, across = DIVIDED(columns, 16);
+  int x = MODULO(number, across) * 16, top = DIVIDED(number, across) * ROWS;
   int kept[2][18];
   for (int y = top - 1; y <= top + ROWS; ++y) {
-    int first = (clamp(y, 0, rows - 1) * columns + x) / 4 * 3, words[12], grey[18], sums[18], slopes[18], edges[4];
+    int first = DIVIDED(clamp(y, 0, rows - 1) * columns + x, 4) * 3, words[12], grey[18], sums[18], slopes[18], edges[4];
     READ(words, 12, source, first)
     PIXELS grey[j + 1] = luma(SAMPLE(3 * j), SAMPLE(3 * j + 1), SAMPLE(3 * j + 2));
     int left = AT(source, first - int(x > 0)), right = AT(source, first + (x + 16 < columns ? 12 : 0));
@@ -31,7 +32,7 @@ void main() {
       int made = edge(sums[j + 2] - sums[j], slopes[j] + 2 * slopes[j + 1] + slopes[j + 2]);
       edges[j / 4] = j % 4 == 0 ? made : edges[j / 4] | made << 8 * (j % 4);
     }
-    if (y > top && y <= rows) WRITE(edges, 4, ((y - 1) * columns + x) / 4)
+    if (y > top && y <= rows) WRITE(edges, 4, DIVIDED((y - 1) * columns + x, 4))
   }
 }
 )glsl";
@@ -45,7 +46,7 @@ const float weight[9] = {4. / 9, 1. / 9, 1. / 9, 1. / 9, 1. / 9, 1. / 36, 1. / 3
 #define DIRECTIONS UNROLLED for (int i = 0; i < 9; ++i)
 #define CELLS UNROLLED for (int j = 0; j < COLUMNS; ++j)
 void main() {
-  int at = (GROUP.x * THREADS + THREAD) * COLUMNS, y = at / columns, x = at % columns;
+  int at = (GROUP.x * THREADS + THREAD) * COLUMNS, y = DIVIDED(at, columns), x = at - y * columns;
   float f[9][COLUMNS];
 #if STREAMS
   DIRECTIONS {
@@ -62,7 +63,9 @@ void main() {
     }
   }
 #else
-  DIRECTIONS CELLS f[i][j] = AT(source, (at + j) * 9 + i);
+  float cells[9 * COLUMNS];
+  READ(cells, 9 * COLUMNS, source, at * 9)
+  DIRECTIONS CELLS f[i][j] = cells[j * 9 + i];
 #endif
 #if COLLIDES
   CELLS {
@@ -78,7 +81,7 @@ void main() {
   }
   DIRECTIONS WRITE(f[i], COLUMNS, i * extra + at)
 #else
-  DIRECTIONS CELLS target.words[(at + j) * 9 + i] = BITS(f[i][j]);
+  DIRECTIONS CELLS Words(ADDRESS(target, at * 9)).words[j * 9 + i] = BITS(f[i][j]);
 #endif
 }
 )glsl";

@@ -12,7 +12,7 @@ namespace {
 resident<int> prepare(const reverse& job) {
   const int threads = shaped(8, 256);
   const int columns = 4;
-  const int turns = shaped(2048, 2);
+  const int turns = shaped(2048, 8);
   const shader program =
       compile(tuned_shaders::reverse, {{"FLOATS", 0}, {"THREADS", threads}, {"COLUMNS", columns}, {"TURNS", turns}});
   const buffer out = words(job.count);
@@ -52,13 +52,14 @@ resident<float> prepare(const matmul& job) {
 }
 
 resident<float> prepare(const hotspot& job) {
-  const int threads = shaped(8, 32);
+  const int threads = shaped(8, std::max(traits().lanes, 32));
   const int columns = shaped(8, 4);
   const int steps = shaped(8, 4);
   const int rows = shaped(512, 128);
   const shader program =
       compile(tuned_shaders::hotspot,
-              {{"FLOATS", 1}, {"THREADS", threads}, {"COLUMNS", columns}, {"STEPS", steps}, {"ROWS", rows}});
+              {{"FLOATS", 1}, {"THREADS", threads}, {"COLUMNS", columns}, {"STEPS", steps}, {"ROWS", rows}},
+              traits().fewest_lanes);
   const groups count{groups_for(job.size, threads * columns - 2 * steps), groups_for(job.size, rows)};
   constexpr examples::kernels::chip chip = hotspot::chip;
   const std::array<float, 6> weights{1 - 2 * chip.vertical - 2 * chip.horizontal - chip.cooling, chip.vertical,

@@ -14,7 +14,7 @@ namespace {
 
 struct tuned_filter {
   int rows, columns;
-  int threads = shaped(8, 128), strip = shaped(rows % 128 == 0 ? 128 : 48, 8);
+  int threads = shaped(8, 128), strip = shaped(rows % 128 == 0 ? 128 : 48, rows % 16 == 0 ? 16 : 8);
   shader program = compile(stage_shaders::sobel, {{"FLOATS", 0}, {"THREADS", threads}, {"ROWS", strip}});
 
   [[nodiscard]] std::vector<command> operator()(const buffer& image, const buffer& edges) const {

@@ -1,5 +1,5 @@
 // What the parts of `glsl_tuned` share. The shapes for a processor are the fastest of those tried on lavapipe. The
-// shapes for a GPU follow the usual rules, and have not been timed on one.
+// shapes for a GPU are judged by ./dev isa, and have not been timed on one.
 #pragma once
 
 #include <string>
@@ -17,11 +17,16 @@ using constants = std::vector<std::pair<const char*, int>>;
 
 inline int shaped(int processor, int gpu) { return current_settings().gpu_shapes ? gpu : processor; }
 
-inline shader compile(std::string_view body, const constants& defined) {
-  std::string text = "#version 460\n#define WIDTH " + std::to_string(shaped(2, 4)) + "\n";
+inline shader compile(std::string_view body, constants defined, int lanes = traits().lanes) {
+  defined.insert(defined.end(),
+                 {{"FOR_GPU", shaped(0, 1)}, {"WIDTH", shaped(2, 4)}, {"SCALES_INDICES", traits().scales_indices}});
+  std::string text = "#version 460\n";
   for (const auto& [name, value] : defined) text += "#define " + (name + (" " + std::to_string(value))) + "\n";
+  text.append(tuned_shaders::preamble);
+  if (body.contains("LANES"))
+    text.append(shaped(0, 1) == 1 ? tuned_shaders::fixed_subgroups : tuned_shaders::any_subgroups);
   // Lavapipe makes faster code from loops that it unrolls itself.
-  return shader(text.append(tuned_shaders::preamble).append(body), current_settings().gpu_shapes);
+  return shader(text.append(body), current_settings().gpu_shapes, lanes);
 }
 
 inline buffer words(int count) { return {count * sizeof(std::uint32_t), memory::device}; }

@@ -21,7 +21,8 @@ void iterate(const self_timed_trial& ready, benchmark::State& state) {
 
 template <class Trial>
 auto* add(std::string_view workload, std::string_view implementation, std::function<Trial()> prepare) {
-  auto measure = [workload = std::string(workload), implementation = std::string(implementation), prepare = std::move(prepare), ready = std::optional<Trial>()](benchmark::State& state) mutable {
+  auto measure = [workload = std::string(workload), implementation = std::string(implementation),
+                  prepare = std::move(prepare), ready = std::optional<Trial>()](benchmark::State& state) mutable {
     try {
       if (!current_settings().work_log.empty()) {
         const work_done work = prepare().work;
@@ -38,7 +39,8 @@ auto* add(std::string_view workload, std::string_view implementation, std::funct
     } catch (const unsupported& reason) {
       state.SkipWithMessage(reason.what());
     } catch (const std::exception& error) {
-      state.SkipWithError(error.what());
+      const bool lacks_feature = std::string_view(error.what()).contains("' lacks; devices that have it");
+      lacks_feature ? state.SkipWithMessage(error.what()) : state.SkipWithError(error.what());
     }
   };
   const std::string name = std::string(workload) + "/" + std::string(implementation);

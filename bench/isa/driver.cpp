@@ -19,7 +19,8 @@ std::vector<Item> listed(VkStructureType type, Function function, Arguments... a
 
 double number_of(const VkPipelineExecutableStatisticKHR& it) {
   if (it.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_FLOAT64_KHR) return it.value.f64;
-  return it.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR ? it.value.b32 : static_cast<double>(it.value.i64);
+  return it.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR ? it.value.b32
+                                                                         : static_cast<double>(it.value.i64);
 }
 
 }  // namespace
@@ -42,9 +43,12 @@ std::vector<VkPhysicalDevice> devices_of(VkInstance instance) {
   return devices;
 }
 
-VkDevice create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo& queues_and_extensions, void* more_features) {
-  VkPhysicalDeviceVulkan13Features third{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = more_features};
-  VkPhysicalDeviceVulkan12Features second{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &third};
+VkDevice create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo& queues_and_extensions,
+                       void* more_features) {
+  VkPhysicalDeviceVulkan13Features third{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                         .pNext = more_features};
+  VkPhysicalDeviceVulkan12Features second{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                          .pNext = &third};
   VkPhysicalDeviceFeatures2 first{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &second};
   vkGetPhysicalDeviceFeatures2(physical, &first);
   first.features.robustBufferAccess = third.robustImageAccess = VK_FALSE;
@@ -56,8 +60,8 @@ VkDevice create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo& queu
   return made;
 }
 
-VkPipeline create_pipeline(VkDevice device, VkPipelineLayout layout, const words& code, const pipeline_settings& settings,
-                           VkPipelineCreateFlags flags) {
+VkPipeline create_pipeline(VkDevice device, VkPipelineLayout layout, const words& code,
+                           const pipeline_settings& settings, VkPipelineCreateFlags flags) {
   const VkShaderModuleCreateInfo source{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * code.size(), .pCode = code.data()};
   VkShaderModule shader = nullptr;
@@ -134,11 +138,12 @@ compiled driver::compile(const words& code, const pipeline_settings& settings) c
   const auto print = function(PFN_vkGetPipelineExecutableInternalRepresentationsKHR(),
                               "vkGetPipelineExecutableInternalRepresentationsKHR");
   const VkPipelineInfoKHR whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
-  const VkPipelineExecutableInfoKHR first{.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline};
+  const VkPipelineExecutableInfoKHR first{.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+                                          .pipeline = pipeline};
 
   compiled result;
-  const auto executables = listed<VkPipelineExecutablePropertiesKHR>(VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR,
-                                                                    describe, device_, &whole);
+  const auto executables = listed<VkPipelineExecutablePropertiesKHR>(
+      VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR, describe, device_, &whole);
   result.lanes = static_cast<int>(executables.at(0).subgroupSize);
   for (const auto& each : listed<VkPipelineExecutableStatisticKHR>(VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR,
                                                                    count, device_, &first))

@@ -49,7 +49,7 @@ std::vector<VkPhysicalDevice> devices_of(VkInstance instance);
 /// With every feature of Vulkan 1.3 that it has, but for robustness.
 VkDevice create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo& queues_and_extensions, void* more_features);
 
-VkPipeline create_pipeline(VkDevice device, VkPipelineLayout layout, const words& code, const pipeline_settings& settings,
-                           VkPipelineCreateFlags flags);
+VkPipeline create_pipeline(VkDevice device, VkPipelineLayout layout, const words& code,
+                           const pipeline_settings& settings, VkPipelineCreateFlags flags);
 
 }  // namespace bench::isa

@@ -46,7 +46,8 @@ inline std::vector<std::vector<bool>> dominance(const graph& edges, int start) {
 
 class structure {
  public:
-  explicit structure(const graph& edges) : dominates(dominance(edges, 0)), loop_of(edges.size(), -1), outer_loop_(loop_of) {
+  explicit structure(const graph& edges)
+      : dominates(dominance(edges, 0)), loop_of(edges.size(), -1), outer_loop_(loop_of) {
     for (int block = 0; std::cmp_less(block, edges.size()); ++block) {
       if (dominates[0][block]) order.push_back(block);
     }

@@ -10,18 +10,20 @@
 namespace bench::isa {
 namespace {
 
-/// A loop that the driver has unrolled leaves several copies of its marker in the one around it.
-double trips_of(int header, const listing& code, const structure& shape, const std::map<int, factor>& factors) {
-  std::map<int, int> copies;
+/// The marker of the module's loop that a loop of the machine code is. One that the driver has unrolled leaves copies
+/// of its marker in the loop around it, which come later than that loop's own, or only stand for one trip.
+std::optional<int> marker_of(int header, const listing& code, const structure& shape,
+                             const std::map<int, factor>& factors) {
+  std::vector<int> found;
   for (const int block : shape.order) {
-    if (shape.loop_of[block] != header) continue;
-    for (const int marker : code.blocks[block].markers) copies[marker] += factors.at(marker).is_loop ? 1 : 2;
+    if (shape.loop_of[block] == header) found.append_range(code.blocks[block].markers);
   }
-  std::optional<double> most;
-  for (const auto& [marker, count] : copies) {
-    if (count == 1) most = std::max(most.value_or(0), factors.at(marker).value);
+  std::optional<int> best;
+  for (const int marker : found) {
+    const bool is_candidate = factors.at(marker).is_loop && std::ranges::count(found, marker) == 1;
+    if (is_candidate && (!best || factors.at(*best).value == 1)) best = marker;
   }
-  return most.value_or(1);
+  return best;
 }
 
 /// The blocks that can be reached, with running counts of their operations.
@@ -93,6 +95,15 @@ std::vector<std::vector<pairing>> pairings(const census& plain, const census& ma
 
 }  // namespace
 
+std::vector<int> loop_markers(const listing& code, const std::map<int, factor>& factors) {
+  const structure shape(code.edges);
+  std::vector<int> found;
+  for (const int block : shape.order | std::views::reverse) {
+    if (shape.loop_of[block] == block) found.push_back(marker_of(block, code, shape, factors).value_or(0));
+  }
+  return found;
+}
+
 std::vector<double> block_weights(const listing& marked, const std::map<int, factor>& factors) {
   const structure shape(marked.edges);
   const auto follows = dominance(reversed(marked.edges), static_cast<int>(marked.blocks.size()) - 1);
@@ -112,7 +123,8 @@ std::vector<double> block_weights(const listing& marked, const std::map<int, fac
         dominators, [&](int other) { return follows[block][other] && shape.loop_of[other] == loop; });
     const std::vector<int>& markers = marked.blocks[block].markers;
     if (loop == block) {
-      weight *= trips_of(block, marked, shape, factors);
+      if (const std::optional<int> marker = marker_of(block, marked, shape, factors))
+        weight *= factors.at(*marker).value;
     } else if (alike != dominators.end()) {
       weight = weights[*alike];
     } else if (block != 0 && !markers.empty() && !factors.at(markers.front()).is_loop) {
@@ -136,6 +148,13 @@ std::vector<double> block_weights(const listing& plain, const listing& marked, c
     double most = 0;
     for (int k = 0; k < step.marked; ++k) most = std::max(most, known[other.blocks[--j]]);
     for (int k = 0; k < step.plain; ++k) weights[own.blocks[--i]] = most;
+  }
+  // A block that was paired with a busier one still runs no more often than those that lead to it.
+  const graph backwards = reversed(plain.edges);
+  for (const int block : own.blocks) {
+    double entries = 0;
+    for (const int before : backwards[block]) entries += weights[before];
+    if (block != 0 && own.shape.loop_of[block] != block) weights[block] = std::min(weights[block], entries);
   }
   return weights;
 }

@@ -9,6 +9,9 @@
 
 namespace bench::isa {
 
+/// One for each loop, inner ones first, or 0 if it has none.
+std::vector<int> loop_markers(const listing& code, const std::map<int, factor>& factors);
+
 /// How often a subgroup runs each block, given code that has a marker for each of the factors.
 std::vector<double> block_weights(const listing& marked, const std::map<int, factor>& factors);
 

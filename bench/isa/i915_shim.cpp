@@ -100,7 +100,9 @@ void respond(std::uint32_t request, void* data) {
   switch (request) {
     case DRM_IOCTL_VERSION: return respond(as<drm_version>(data));
     case DRM_IOCTL_I915_QUERY: return respond(as<drm_i915_query>(data));
-    case DRM_IOCTL_I915_GETPARAM: *as<drm_i915_getparam>(data).value = parameter(as<drm_i915_getparam>(data).param); break;
+    case DRM_IOCTL_I915_GETPARAM:
+      *as<drm_i915_getparam>(data).value = parameter(as<drm_i915_getparam>(data).param);
+      break;
     case DRM_IOCTL_GET_CAP: as<drm_get_cap>(data).value = 1; break;
     case DRM_IOCTL_SYNCOBJ_CREATE: as<drm_syncobj_create>(data).handle = ++handles; break;
     case DRM_IOCTL_I915_GEM_CREATE: as<drm_i915_gem_create>(data).handle = ++handles; break;
@@ -136,10 +138,7 @@ int open64(const char* path, int flags, ...) {
   va_end(rest);
   if (std::string_view(path) != node) return original<decltype(open64)>("open64")(path, flags, mode);
   const int file = memfd_create("i915", MFD_CLOEXEC);
-  // Lavapipe closes descriptor 0 with each instance, so the file must not have that one.
-  const int moved = ftruncate(file, off_t{1} << (buffer_bits + 18)) == 0 ? fcntl(file, F_DUPFD_CLOEXEC, 3) : -1;
-  close(file);
-  return moved;
+  return ftruncate(file, off_t{1} << (buffer_bits + 18)) == 0 ? file : -1;
 }
 
 int ioctl(int file, unsigned long request, ...) noexcept {

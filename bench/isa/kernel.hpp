@@ -16,8 +16,12 @@ class kernel {
 
   [[nodiscard]] VkPipeline create_counting(VkDevice lavapipe, VkPipelineLayout layout) const;
 
+  [[nodiscard]] compiled compile(const driver& compiler) const { return compiler.compile(module_.code, settings_); }
+
   /// If it has run, adds a line to the folder's `records.jsonl`, and writes its module and its listing beside that.
   void report(const driver& compiler, const gpu& model, const std::filesystem::path& folder) const;
+
+  VkPipeline counting = nullptr;
 
  private:
   module module_;

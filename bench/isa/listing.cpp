@@ -48,6 +48,8 @@ listing::listing(const std::string& text, const assembly_syntax& syntax) : block
     machine_block& block = blocks.back();
     block.instructions.push_back(line);
     block.operations.push_back(found[1]);
+    // AMD's code for 32 lanes pairs operations, as its code for 64 pairs the halves of one.
+    if (line.contains(" :: ")) block.instructions.emplace_back("\t; the second of that pair");
     note_markers(line, block.markers);
     if (std::regex_search(line, found, load)) block.loads.push_back(bytes_in(found[1]));
     if (std::regex_search(line, found, store)) block.stores.push_back(bytes_in(found[1]));

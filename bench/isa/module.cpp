@@ -5,6 +5,7 @@
 
 #include <map>
 #include <ranges>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -30,10 +31,15 @@ class module_reader {
     const int current = static_cast<int>(module_.blocks.size()) - 1;
     const std::size_t here = std::exchange(end_, end_ + it.size());
     types_[parsed.result_id] = parsed.type_id;
+    places_[parsed.result_id] = here;
+    if (opcode == Op::OpConvertUToPtr) note_offsets(it[3]);
     if (module_.first_type_ == 0 && opcode >= Op::OpTypeVoid && opcode <= Op::OpTypeForwardPointer)
       module_.first_type_ = here;
     switch (opcode) {
       case Op::OpEntryPoint: module_.entry_point_ = here, entry_function_ = it[2]; break;
+      case Op::OpExecutionMode:
+        if (static_cast<spv::ExecutionMode>(it[2]) == spv::ExecutionMode::LocalSize) module_.group_size = it[3];
+        break;
       case Op::OpTypeInt:
       case Op::OpTypeFloat: sizes_[it[1]] = static_cast<int>(it[2] / 8); break;
       case Op::OpTypeVector: sizes_[it[1]] = sizes_[it[2]] * static_cast<int>(it[3]); break;
@@ -59,13 +65,28 @@ class module_reader {
       case Op::OpLoad: access(it[3]); break;
       case Op::OpStore:
       case Op::OpAtomicStore: access(it[1]); break;
-      case Op::OpFunctionCall:
-      case Op::OpControlBarrier: module_.blocks.back().has_effects = true; break;
+      case Op::OpConstant:
+        if (static_cast<spv::Scope>(it[3]) == spv::Scope::Subgroup) subgroup_scopes_.insert(it[2]);
+        break;
+      case Op::OpControlBarrier:
+        if (subgroup_scopes_.contains(it[1])) module_.subgroup_barriers_.push_back(here);
+        [[fallthrough]];
+      case Op::OpFunctionCall: module_.blocks.back().has_effects = true; break;
       case Op::OpLine: break;
       default:
         if ((opcode >= Op::OpAtomicLoad && opcode <= Op::OpAtomicXor) || opcode == Op::OpAtomicFAddEXT) access(it[3]);
         ++module_.blocks.back().size;
     }
+  }
+
+  /// In the sum that makes an address.
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void note_offsets(std::uint32_t term) {
+    const std::size_t at = places_[term];
+    const auto opcode = static_cast<Op>(module_.code[at] & spv::OpCodeMask);
+    if (opcode == Op::OpUConvert) module_.offsets_.insert(at);
+    if (opcode == Op::OpIAdd) note_offsets(module_.code[at + 4]);
+    if (opcode == Op::OpIMul) note_offsets(module_.code[at + 3]);
   }
 
   void access(std::uint32_t pointer) {
@@ -81,6 +102,8 @@ class module_reader {
   std::size_t end_ = 5;
   std::uint32_t entry_function_ = 0;
   std::map<std::uint32_t, std::uint32_t> types_;
+  std::map<std::uint32_t, std::size_t> places_;
+  std::set<std::uint32_t> subgroup_scopes_;
   std::map<std::uint32_t, int> sizes_, blocks_;
   std::map<std::uint32_t, std::pair<spv::StorageClass, std::uint32_t>> pointers_;
   std::vector<std::pair<int, std::uint32_t>> branches_, latches_;
@@ -111,7 +134,9 @@ class addition {
   }
 
   std::uint32_t new_id() { return bound_++; }
-  template <class Number> std::uint32_t number(Number given) { return value(declarations, Op::OpConstant, word, given); }
+  template <class Number> std::uint32_t number(Number given) {
+    return value(declarations, Op::OpConstant, word, given);
+  }
 
   /// Of a word at an address.
   std::uint32_t pointer(std::size_t place, std::uint32_t low, std::uint32_t high) {
@@ -119,15 +144,14 @@ class addition {
   }
 
   std::uint32_t input(std::size_t place, spv::BuiltIn which, std::uint32_t of) {
-    const std::uint32_t variable =
-        value(declarations, Op::OpVariable, type(Op::OpTypePointer, spv::StorageClass::Input, of), spv::StorageClass::Input);
+    const std::uint32_t variable = value(
+        declarations, Op::OpVariable, type(Op::OpTypePointer, spv::StorageClass::Input, of), spv::StorageClass::Input);
     put(module_.first_type_, Op::OpDecorate, variable, spv::Decoration::BuiltIn, which);
     inputs_.push_back(variable);
     return value(place, Op::OpLoad, of, variable);
   }
 
-  [[nodiscard]] words finish() {
-    words result = module_.code;
+  [[nodiscard]] words finish(words result) {
     result[3] = bound_;
     added_[module_.entry_point_ + (result[module_.entry_point_] >> 16)] = inputs_;
     result[module_.entry_point_] += static_cast<std::uint32_t>(inputs_.size()) << 16;
@@ -151,7 +175,7 @@ class addition {
   std::uint32_t pointer_ = type(Op::OpTypePointer, spv::StorageClass::PhysicalStorageBuffer, word);
 };
 
-module::module(words given) : code(std::move(given)), blocks(1), edges(1) { module_reader(*this); }
+module::module(words given) :code(std::move(given)), blocks(1), edges(1) { module_reader(*this); }
 
 words module::with_counters(tally* tallies) const {
   addition to(*this);
@@ -160,11 +184,14 @@ words module::with_counters(tally* tallies) const {
   const std::uint32_t lanes = to.number(spv::Scope::Subgroup), device = to.number(spv::Scope::Device);
   const std::uint32_t zero = to.number(0), yes = to.value(to.declarations, Op::OpConstantTrue, truth);
 
-  const std::uint32_t count = to.value(at, Op::OpFunction, none, 0, to.type(Op::OpTypeFunction, none, word, word, truth));
-  const std::uint32_t low = to.value(at, Op::OpFunctionParameter, word), high = to.value(at, Op::OpFunctionParameter, word);
+  const std::uint32_t count =
+      to.value(at, Op::OpFunction, none, 0, to.type(Op::OpTypeFunction, none, word, word, truth));
+  const std::uint32_t low = to.value(at, Op::OpFunctionParameter, word),
+                      high = to.value(at, Op::OpFunctionParameter, word);
   const std::uint32_t counts = to.value(at, Op::OpFunctionParameter, truth), adding = to.new_id(), after = to.new_id();
   to.put(at, Op::OpLabel, to.new_id());
-  const std::uint32_t active = to.value(at, Op::OpGroupNonUniformBallot, to.type(Op::OpTypeVector, word, 4), lanes, yes);
+  const std::uint32_t active =
+      to.value(at, Op::OpGroupNonUniformBallot, to.type(Op::OpTypeVector, word, 4), lanes, yes);
   const std::uint32_t invocations =
       to.value(at, Op::OpGroupNonUniformBallotBitCount, word, lanes, spv::GroupOperation::Reduce, active);
   const std::uint32_t is_first = to.value(at, Op::OpGroupNonUniformElect, truth, lanes);
@@ -195,7 +222,16 @@ words module::with_counters(tally* tallies) const {
   for (int axis = 0; axis < 3; ++axis)
     any = to.value(start, Op::OpBitwiseOr, word, any, to.value(start, Op::OpCompositeExtract, word, group, axis));
   call(start, blocks.size(), to.value(start, Op::OpIEqual, truth, any, zero));
-  return to.finish();
+
+  // Lavapipe takes a subgroup's barrier for the whole group's. Its lanes run in step, so a memory barrier is enough.
+  words patched = code;
+  for (const std::size_t barrier : subgroup_barriers_) {
+    patched[barrier] = (1U << 16) | static_cast<std::uint32_t>(Op::OpNop);
+    patched[barrier + 1] = (3U << 16) | static_cast<std::uint32_t>(Op::OpMemoryBarrier);
+  }
+  // It also makes the loads of the trip after a loop's last, and an index of -1 must stay near its buffer.
+  for (const std::size_t offset : offsets_) patched[offset] = (4U << 16) | static_cast<std::uint32_t>(Op::OpSConvert);
+  return to.finish(patched);
 }
 
 words module::with_markers(std::span<const int> marked) const {
@@ -208,7 +244,7 @@ words module::with_markers(std::span<const int> marked) const {
     const std::uint32_t changed = to.value(at, Op::OpBitwiseXor, to.word, old, to.number(marker_base + block));
     to.put(at, Op::OpStore, place, changed, access, 4);
   }
-  return to.finish();
+  return to.finish(code);
 }
 
 }  // namespace bench::isa

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -34,8 +35,8 @@ class module {
  public:
   explicit module(words code);
 
-  /// Each block adds to `tallies[block * most_subgroups + subgroup]`. A last one counts the dispatches. Only lavapipe can
-  /// run the result, since it takes the host's addresses for its own.
+  /// Each block adds to `tallies[block * most_subgroups + subgroup]`. A last one counts the dispatches. Only lavapipe
+  /// can run the result, since it takes the host's addresses for its own.
   [[nodiscard]] words with_counters(tally* tallies) const;
 
   /// Puts an instruction in each of these blocks that a compiler can neither move nor merge. The result must not run.
@@ -45,12 +46,15 @@ class module {
   std::vector<module_block> blocks;  ///< The first is empty, and leads to each function.
   graph edges;
   int entry = 0;
+  std::uint32_t group_size = 0;  ///< As it is declared.
 
  private:
   friend class module_reader;
   friend class addition;
 
   std::size_t entry_point_ = 0, first_type_ = 0, first_function_ = 0;
+  std::vector<std::size_t> subgroup_barriers_;
+  std::set<std::size_t> offsets_;  ///< The instructions that widen those of addresses.
 };
 
 }  // namespace bench::isa

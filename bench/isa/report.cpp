@@ -33,7 +33,14 @@ struct program {
     return sum;
   }
   [[nodiscard]] double each(const std::string& pointer) const { return total(pointer) / elements; }
-  [[nodiscard]] double width(const std::string& access) const { return total(access + "/1") / std::max(total(access + "/0"), 1.0); }
+  [[nodiscard]] double width(const std::string& access) const {
+    return total(access + "/1") / std::max(total(access + "/0"), 1.0);
+  }
+
+  [[nodiscard]] double unmatched() const {
+    return static_cast<double>(
+        std::ranges::count(kernels, false, [](const json& it) { return it.value("is_matched", true); }));
+  }
 
   /// Of the kernel that does most of the work.
   [[nodiscard]] double chiefly(const char* statistic) const {
@@ -61,17 +68,19 @@ std::vector<program> read_programs(const std::filesystem::path& path) {
 class goals {
  public:
   void at_most(const std::string& what, double value, double limit) {
+    has_any_ = true;
     if (value > limit) misses_.push_back(std::format("{} is {:.3g}, and should be at most {:.3g}", what, value, limit));
   }
 
   [[nodiscard]] bool print() const {
     for (const std::string& each : misses_) std::cout << "MISSED: " << each << '\n';
-    if (misses_.empty()) std::cout << "All goals hold.\n";
+    if (misses_.empty() && has_any_) std::cout << "All goals hold.\n";
     return misses_.empty();
   }
 
  private:
   std::vector<std::string> misses_;
+  bool has_any_ = false;
 };
 
 void judge_algorithm(const std::string& name, const program& own, goals& judged) {
@@ -82,11 +91,29 @@ void judge_algorithm(const std::string& name, const program& own, goals& judged)
     judged.at_most(name + ": dispatches", own.total("/dispatches"), dispatches.at(own.workload));
 }
 
-std::string pair(double own, double tuned, int digits) { return std::format(" {:.{}f} / {:.{}f} |", own, digits, tuned, digits); }
+std::string pair(double own, double tuned, int digits) {
+  return std::format(" {:.{}f} / {:.{}f} |", own, digits, tuned, digits);
+}
+
+/// For a program that has no tuned shaders beside it.
+void print_kernels(const program& only) {
+  std::cout
+      << "| Listing | Dispatches | Invocations | Instructions for each | Registers | Occupancy | Spills | Bytes |\n"
+         "|---|---|---|---|---|---|---|---|\n";
+  for (const json& each : only.kernels) {
+    const auto number = [&](const char* name) { return each.value(name, 0.0); };
+    const std::string instructions =
+        each.contains("instructions") ? std::format("{:.0f}", number("instructions") / number("invocations")) : "";
+    std::cout << std::format("| {} | {:.0f} | {:.0f} | {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} |\n",
+                             each.value("listing", ""), number("dispatches"), number("invocations"), instructions,
+                             number("registers"), number("occupancy"), number("spills"), number("bytes"));
+  }
+}
 
 void print_table(const gpu& model, const std::vector<program>& programs, goals& judged) {
   const bool is_counted = model.syntax.label != nullptr;
   std::cout << std::format("\n## {}: {}\n\n", model.name, programs.front().kernels.front().value("driver", ""));
+  if (programs.front().implementation == "example") return print_kernels(programs.front());
   std::cout << (is_counted ? "| Workload | Instructions | Ratio | Load | Store |" : "| Workload |")
             << " Registers | Occupancy | Spills | Dispatches | Bytes |\n"
             << (is_counted ? "|---|---|---|---|" : "|") << "---|---|---|---|---|---|\n";
@@ -103,14 +130,15 @@ void print_table(const gpu& model, const std::vector<program>& programs, goals& 
     std::cout << "| `" << own.workload << "` |";
     if (is_counted) {
       const double ratio = own.total("/instructions") / tuned->total("/instructions");
-      std::cout << pair(own.each("/instructions"), tuned->each("/instructions"), 2)
-                << std::format(" {:.2f} |", ratio)
+      std::cout << pair(own.each("/instructions"), tuned->each("/instructions"), 2) << std::format(" {:.2f} |", ratio)
                 << pair(own.width("/loads"), tuned->width("/loads"), 0)
                 << pair(own.width("/stores"), tuned->width("/stores"), 0);
+      judged.at_most(name + ": the kernels whose loops could not be counted", own.unmatched() + tuned->unmatched(), 0);
       logarithms += std::log(ratio);
       ++count;
       judged.at_most(name + ": the ratio of instructions", ratio, 1.4);
-      judged.at_most(name + ": the tuned shader's occupancy over Sheen's", tuned->chiefly("occupancy") / own.chiefly("occupancy"), 1.5);
+      judged.at_most(name + ": the tuned shader's occupancy over Sheen's",
+                     tuned->chiefly("occupancy") / own.chiefly("occupancy"), 1.5);
       judge_algorithm(name, own, judged);
     }
     std::cout << pair(own.chiefly("registers"), tuned->chiefly("registers"), 0)
@@ -130,8 +158,9 @@ void print_table(const gpu& model, const std::vector<program>& programs, goals& 
 int main(int argc, char** argv) try {
   using namespace bench::isa;
   if (argc != 2) throw std::runtime_error("usage: sheen_isa FOLDER");
-  std::cout << "These are compilers' output, and no GPU's times. Each cell has Sheen's figure, then the tuned shader's.\n"
-               "Instructions and bytes are for each element, and the widths of loads and stores are means, in bytes.\n";
+  std::cout
+      << "These are compilers' output, and no GPU's times. A pair is Sheen's figure, then the tuned shader's.\n"
+         "A workload's instructions and bytes are for each element. The widths of accesses are means, in bytes.\n";
   goals judged;
   bool has_any = false;
   for (const gpu& model : gpus) {

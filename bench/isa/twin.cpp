@@ -121,7 +121,8 @@ pipeline_settings settings_of(const VkPipelineShaderStageCreateInfo& stage) {
   pipeline_settings found{.flags = stage.flags};
   const auto* lanes = static_cast<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo*>(stage.pNext);
   if (lanes != nullptr) found.subgroup_size = lanes->requiredSubgroupSize;
-  const VkSpecializationInfo given = stage.pSpecializationInfo != nullptr ? *stage.pSpecializationInfo : VkSpecializationInfo();
+  const VkSpecializationInfo given =
+      stage.pSpecializationInfo != nullptr ? *stage.pSpecializationInfo : VkSpecializationInfo();
   for (const VkSpecializationMapEntry& each : std::span(given.pMapEntries, given.mapEntryCount))
     std::memcpy(&found.constants[each.constantID], static_cast<const char*>(given.pData) + each.offset, 4);
   return found;
@@ -133,11 +134,27 @@ VkResult add_pipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32_t
   twin& both = twin::get();
   const std::scoped_lock lock(both.mutex);
   for (const VkComputePipelineCreateInfo& each : std::span(wanted, count)) {
-    *made++ = both.kernels[device]
-                  .emplace_back(both.modules.at(each.stage.module), settings_of(each.stage), both.lavapipe_lanes)
-                  .create_counting(device, each.layout);
+    kernel& added = both.kernels[device].emplace_back(both.modules.at(each.stage.module), settings_of(each.stage),
+                                                      both.lavapipe_lanes);
+    *made++ = added.counting = added.create_counting(device, each.layout);
   }
   return VK_SUCCESS;
+}
+
+VkResult give_statistics(VkDevice device, const VkPipelineExecutableInfoKHR* wanted, std::uint32_t* count,
+                         VkPipelineExecutableStatisticKHR* statistics) {
+  twin& both = twin::get();
+  const std::scoped_lock lock(both.mutex);
+  // A handle may have been that of an earlier pipeline too.
+  const kernel& asked = *std::ranges::find_last(both.kernels[device], wanted->pipeline, &kernel::counting).begin();
+  std::vector<VkPipelineExecutableStatisticKHR> all;
+  for (const auto& [name, value] : asked.compile(both.compiler).statistics) {
+    all.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR,
+                   .format = VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR,
+                   .value = {.u64 = static_cast<std::uint64_t>(value)}});
+    name.copy(all.back().name, sizeof all.back().name - 1);
+  }
+  return give<VkPipelineExecutableStatisticKHR>(all, count, statistics);
 }
 
 PFN_vkVoidFunction replaced(std::string_view name, PFN_vkVoidFunction original);
@@ -159,10 +176,11 @@ PFN_vkVoidFunction replaced(std::string_view name, PFN_vkVoidFunction original) 
       {"vkDestroyDevice", any(close_device)},
       {"vkCreateShaderModule", any(add_module)},
       {"vkCreateComputePipelines", any(add_pipelines)},
+      {"vkGetPipelineExecutableStatisticsKHR", any(give_statistics)},
       {"vkGetDeviceProcAddr", any(device_function)},
       {"vkGetInstanceProcAddr", any(vkGetInstanceProcAddr)}};
   const auto found = own.find(name);
-  return original != nullptr && found != own.end() ? found->second : original;
+  return found != own.end() && (original != nullptr || name.contains("Statistics")) ? found->second : original;
 }
 
 }  // namespace
@@ -172,4 +190,11 @@ PFN_vkVoidFunction replaced(std::string_view name, PFN_vkVoidFunction original) 
 PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char* name) {
   static const auto loader = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(RTLD_NEXT, "vkGetInstanceProcAddr"));
   return bench::isa::replaced(name, loader(instance, name));
+}
+
+// Lavapipe closes descriptor 0 with each instance. The next file would get that number, and be closed in its turn.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int close(int file) {
+  static const auto original = reinterpret_cast<decltype(&close)>(dlsym(RTLD_NEXT, "close"));
+  return file == 0 ? 0 : original(file);
 }

@@ -41,20 +41,20 @@ auto multiplied(const product& job) {
                        sheen::array<float, 2>(job.right, job.inner, job.columns));
 }
 
-template <class Workload, auto Make> struct on_cpu : entry<Workload, resident<Workload, Make>> {
-  on_cpu() : entry<Workload, resident<Workload, Make>>("sheen_cpu", false) {}
+template <class Workload, auto Make> struct on_both {
+  entry<Workload, resident<Workload, Make>> vulkan{"sheen_vulkan_exact", true}, cpu{"sheen_cpu", false};
 };
 
-const on_cpu<mandelbrot, escapes> mandelbrot_entry;
-const on_cpu<haversine, distances> haversine_entry;
-const on_cpu<n_body, pulls> n_body_entry;
-const on_cpu<bilinear, samples> bilinear_entry;
-const on_cpu<ray_march, pixels> ray_march_entry;
-const on_cpu<hashing, hashes> hashing_entry;
-const on_cpu<product_square, multiplied> square_entry;
-const on_cpu<product_narrow, multiplied> narrow_entry;
-const on_cpu<product_tall, multiplied> tall_entry;
-const on_cpu<product_deep, multiplied> deep_entry;
+const on_both<mandelbrot, escapes> mandelbrot_entry;
+const on_both<haversine, distances> haversine_entry;
+const on_both<n_body, pulls> n_body_entry;
+const on_both<bilinear, samples> bilinear_entry;
+const on_both<ray_march, pixels> ray_march_entry;
+const on_both<hashing, hashes> hashing_entry;
+const on_both<product_square, multiplied> square_entry;
+const on_both<product_narrow, multiplied> narrow_entry;
+const on_both<product_tall, multiplied> tall_entry;
+const on_both<product_deep, multiplied> deep_entry;
 
 }  // namespace
 }  // namespace bench::everyday

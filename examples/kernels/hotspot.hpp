@@ -65,11 +65,13 @@ template <int Columns> struct heat_rows {
   }
 };
 
-template <class Strip> void heat_one_strip(const sheen::subgroup& s, int top, int left, matrix<const float> before,
+template <class Strip> void heat_one_strip(const sheen::subgroup& s, int top, int number, matrix<const float> before,
                                            matrix<const float> power, matrix<float> after,
                                            const heat_weights& weights) {
   const int bottom = std::min(top + Strip::rows, before.extent(0));
-  const int right = left + Strip::useful_columns(s.size);
+  constexpr int ghosts = Strip::steps / Strip::columns;
+  sheen::per_thread<run_place<Strip::columns, Strip::known>> place;
+  for (auto t : s.threads()) place[t] = {number * (s.size - 2 * ghosts) - ghosts + t.lane, before.extent(1)};
   sheen::per_thread<std::array<heat_rows<Strip::columns>, Strip::steps>> held;
   sheen::per_thread<std::array<float, Strip::steps>> first, last;
 
@@ -78,28 +80,30 @@ template <class Strip> void heat_one_strip(const sheen::subgroup& s, int top, in
     const auto east = s.shuffle_down(first, 1);
     const int from = mirrored(y, before.extent(0));
     for (auto t : s.threads()) {
-      const int x = left - Strip::steps + t.lane * Strip::columns;
-      auto row = read_run<Strip::columns, Strip::known>(before, from, x);
-      auto gains = read_run<Strip::columns, Strip::known>(power, from, x);
+      auto row = place[t].read(before, from);
+      auto gains = place[t].read(power, from);
       for (float& each : gains) each = weights.gain(each);
       for (int step = 0; step < Strip::steps; ++step) {
         first[t][step] = row.front();
         last[t][step] = row.back();
         held[t][step].advance(row, gains, west[t][step], east[t][step], weights);
       }
-      if (y - Strip::steps >= top && x >= left && x < right) write_run(after, y - Strip::steps, x, row);
+      if (const int done = y - Strip::steps;
+          done >= top && done < bottom && t.lane >= ghosts && t.lane < s.size - ghosts)
+        write_run<Strip::known>(after, done, place[t].x, row);
     }
   }
 }
 
 template <class Strip, auto Math>[[ = sheen::kernel, = sheen::no_init, = Math ]] void heat_strips(
     sheen::group<1, Strip::threads> g, matrix<const float> before, matrix<const float> power, matrix<float> after,
-    heat_weights weights) {
+    heat_weights weights) pre(before.extent(0) > 0 && suits<Strip::columns, Strip::known>(before.extent(1)))
+    pre(have_same_extents(before, power) && have_same_extents(before, after)) {
   for (auto s : g.subgroups()) {
     // The device decides how wide a strip is, so a subgroup may have to take several.
     const int width = Strip::useful_columns(s.size);
-    for (int left = (g.x * s.count + s.index) * width; left < before.extent(1); left += g.count.x * s.count * width)
-      heat_one_strip<Strip>(s, g.y * Strip::rows, left, before, power, after, weights);
+    for (int number = g.x * s.count + s.index; number * width < before.extent(1); number += g.count.x * s.count)
+      heat_one_strip<Strip>(s, g.y * Strip::rows, number, before, power, after, weights);
   }
 }
 
@@ -129,7 +133,8 @@ sheen::array<float, 2> hotspot(sheen::array<float, 2> temperature, const sheen::
     const auto run = on.fast_math ? hotspot_by<Strip, sheen::fast_math> : hotspot_by<Strip, exact_math>;
     return run(std::move(temperature), power, heat_weights(model), steps, on.device);
   };
-  if (on.gpu_shapes || power.extent(1) % 8 != 0) return with(heat_strip<32, 4, 128, 4, row_length::any>());
+  if (power.extent(1) % 4 != 0) return with(heat_strip<32, 4, 128, 4, row_length::any>());
+  if (on.gpu_shapes || power.extent(1) % 8 != 0) return with(heat_strip<32, 4, 128, 4, row_length::whole_runs>());
   return with(heat_strip<8, 8, 512, 8, row_length::whole_runs>());
 }
 

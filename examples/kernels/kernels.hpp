@@ -66,9 +66,12 @@ sheen::array<float, 2> hotspot(sheen::array<float, 2> temperature, const sheen::
 /// down.
 sheen::array<int> pathfinder(const sheen::array<int, 2>& wall, const target& on);
 
+inline constexpr int most_letters = 32;
+
 /// At `[y, x]`, the score of the best alignment of the first y + 1 letters of `down` with the first x + 1 of `across`.
 /// A letter of `down` is a row of `similarity`, and one of `across` a column. Each letter that is left out costs `gap`.
-/// It fills in `scores`, and throws `std::invalid_argument` unless that has a cell for each pair of letters.
+/// It fills in `scores`, and throws `std::invalid_argument` unless that has a cell for each pair of letters, or if
+/// an alphabet has more than `most_letters`.
 sheen::array<int, 2> needleman_wunsch(const sheen::array<int>& down, const sheen::array<int>& across,
                                       const sheen::array<int, 2>& similarity, int gap, sheen::array<int, 2> scores,
                                       const target& on);

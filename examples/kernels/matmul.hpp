@@ -12,32 +12,47 @@
 namespace examples::kernels {
 
 /// A group is `Down` x `Across` threads, and takes `Depth` terms of each sum at a time.
-template <int Down, int Across, int Rows, int Columns, int Depth> struct product_tile {
+template <int Down, int Across, int Rows, int Columns, int Depth, row_length Known> struct product_tile {
   static constexpr int down = Down, across = Across, rows = Rows, columns = Columns, depth = Depth;
+  static constexpr row_length known = Known;
   static constexpr int group_rows = Down * Rows, group_columns = Across * Columns;
 
   template <class T> using block = std::array<std::array<T, Columns>, Rows>;
 };
 
+/// Four elements from `[y, x]` on, with zeros beyond the matrix's edges.
+template <row_length Known, class T> std::array<T, 4> read_or_zero(matrix<const T> m, int y, int x) {
+  std::array<T, 4> run;
+  if constexpr (Known == row_length::whole_runs) {
+    // A load under a branch would have to end before the next began.
+    const int row = std::max(std::min(y, m.extent(0) - 1), 0), column = std::max(std::min(x, m.extent(1) - 4), 0);
+    run = load_run<4>(&m[row, column]);
+    for (T& each : run) each = row == y && column == x ? each : T{};
+  } else {
+    for (int j = 0; j < 4; ++j) run[j] = y < m.extent(0) && x + j < m.extent(1) ? m[y, x + j] : T{};
+  }
+  return run;
+}
+
 /// Both factors pass through shared memory, so that the group reads each element once.
 template <class T, class Tile>
 void sum_through_shared_memory(sheen::group<Tile::down, Tile::across> g, matrix<const T> left, matrix<const T> right,
                                sheen::per_thread<typename Tile::template block<T>>& sums) {
-  sheen::shared<T, Tile::depth, Tile::group_rows + 1> left_tile;  // Transposed, and padded against bank conflicts.
+  sheen::shared<T, Tile::depth, Tile::group_rows + 4> left_tile;  // Transposed, and padded against bank conflicts.
   sheen::shared<T, Tile::depth, Tile::group_columns> right_tile;
-  const auto or_zero = [](matrix<const T> m, int y, int x) {
-    return y < m.extent(0) && x < m.extent(1) ? m[y, x] : T{};
-  };
 
   for (int front = 0; front < left.extent(1); front += Tile::depth) {
     for (auto t : g.threads()) {
-      for (int i = t.index; i < Tile::depth * Tile::group_rows; i += g.size) {
-        const int y = i / Tile::depth, k = i % Tile::depth;
-        left_tile[k, y] = or_zero(left, g.y * Tile::group_rows + y, front + k);
+      for (int first = 0; first < Tile::depth * Tile::group_rows / 4; first += g.size) {
+        const int y = (first + t.index) / (Tile::depth / 4), k = (first + t.index) % (Tile::depth / 4) * 4;
+        const std::array<T, 4> run = read_or_zero<Tile::known>(left, g.y * Tile::group_rows + y, front + k);
+        for (int j = 0; j < 4; ++j) left_tile[k + j, y] = run[j];
       }
-      for (int i = t.index; i < Tile::depth * Tile::group_columns; i += g.size) {
-        const int k = i / Tile::group_columns, x = i % Tile::group_columns;
-        right_tile[k, x] = or_zero(right, front + k, g.x * Tile::group_columns + x);
+      for (int first = 0; first < Tile::depth * Tile::group_columns / 4; first += g.size) {
+        const int k = (first + t.index) / (Tile::group_columns / 4),
+                  x = (first + t.index) % (Tile::group_columns / 4) * 4;
+        const std::array<T, 4> run = read_or_zero<Tile::known>(right, front + k, g.x * Tile::group_columns + x);
+        for (int j = 0; j < 4; ++j) right_tile[k, x + j] = run[j];
       }
     }
     for (auto t : g.threads()) {
@@ -65,7 +80,10 @@ template <int Depth, class Tile, class T> void add_terms(matrix<const T> left, m
 }
 
 template <class T, class Tile, auto Math>[[ = sheen::kernel, = sheen::no_init, = Math ]] void multiply_tiles(
-    sheen::group<Tile::down, Tile::across> g, matrix<const T> left, matrix<const T> right, matrix<T> product) {
+    sheen::group<Tile::down, Tile::across> g, matrix<const T> left, matrix<const T> right, matrix<T> product)
+    pre(left.extent(0) > 0 && right.extent(0) > 0 && right.extent(0) == left.extent(1))
+        pre(suits<4, Tile::known>(left.extent(1)) && suits<Tile::columns, Tile::known>(right.extent(1)))
+            pre(product.extent(1) == right.extent(1)) {
   const int top = g.y * Tile::group_rows;
   const int start = g.x * Tile::group_columns;
   sheen::per_thread<typename Tile::template block<T>> sums;
@@ -76,17 +94,16 @@ template <class T, class Tile, auto Math>[[ = sheen::kernel, = sheen::no_init, =
     // One row of threads has nothing to share: all read the same of `left`, and each its own of `right`.
     for (auto t : g.threads()) {
       const int x = std::min(start + t.x * Tile::columns, right.extent(1) - Tile::columns);
-      int front = 0;
-      for (; front + Tile::depth <= left.extent(1); front += Tile::depth)
+      static_assert(Tile::known == row_length::whole_runs && 4 % Tile::depth == 0);
+      for (int front = 0; front <= left.extent(1) - Tile::depth; front += Tile::depth)
         add_terms<Tile::depth, Tile>(left, right, top, x, front, sums[t]);
-      for (; front < left.extent(1); ++front) add_terms<1, Tile>(left, right, top, x, front, sums[t]);
     }
   }
 
   for (auto t : g.threads()) {
     for (int i = 0; i < Tile::rows; ++i) {
       const int y = top + t.y * Tile::rows + i;
-      if (y < product.extent(0)) write_run(product, y, start + t.x * Tile::columns, sums[t][i]);
+      if (y >= 0 && y < product.extent(0)) write_run<Tile::known>(product, y, start + t.x * Tile::columns, sums[t][i]);
     }
   }
 }
@@ -97,6 +114,7 @@ template <class Tile, auto Math, class T> sheen::array<T, 2> multiply_by(const s
   if (left.extent(1) != right.extent(0)) throw std::invalid_argument("the factors' inner extents differ");
   const int rows = left.extent(0);
   const int columns = right.extent(1);
+  if (left.extent(1) == 0) return sheen::array<T, 2>(rows, columns);
   const auto tiles = sheen::step<multiply_tiles<T, Tile, Math>>()
                          .over(rows, columns)
                          .groups(pieces(rows, Tile::group_rows), pieces(columns, Tile::group_columns));
@@ -109,8 +127,10 @@ sheen::array<float, 2> multiply(const sheen::array<float, 2>& left, const sheen:
     return on.fast_math ? multiply_by<Tile, sheen::fast_math>(left, right, on.device)
                         : multiply_by<Tile, exact_math>(left, right, on.device);
   };
-  if (on.gpu_shapes || right.extent(1) % 8 != 0) return with(product_tile<16, 16, 8, 4, 16>());
-  return with(product_tile<1, 8, 16, 8, 2>());
+  if (left.extent(1) % 4 != 0 || right.extent(1) % 4 != 0)
+    return with(product_tile<16, 16, 8, 4, 16, row_length::any>());
+  if (on.gpu_shapes || right.extent(1) % 8 != 0) return with(product_tile<16, 16, 8, 4, 16, row_length::whole_runs>());
+  return with(product_tile<1, 8, 16, 8, 2, row_length::whole_runs>());
 }
 
 std::vector<float> host::multiply(matrix<const float> left, matrix<const float> right) {

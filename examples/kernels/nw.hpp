@@ -16,8 +16,9 @@
 namespace examples::kernels {
 
 /// `Columns` are a thread's, and `Rows` a block's.
-template <int Threads, int Columns, int Rows> struct score_block {
+template <int Threads, int Columns, int Rows, row_length Known> struct score_block {
   static constexpr int threads = Threads, columns = Columns, rows = Rows;
+  static constexpr row_length known = Known;
 };
 
 /// Row and column -1 align the letters of one sequence with nothing.
@@ -28,33 +29,48 @@ inline int score_at(matrix<int> scores, int y, int x, int gap) {
 /// Group 0 has the block at `[block_y, block_x]`, and the others lie above it to the right.
 template <class Block>[[= sheen::kernel]] void align(sheen::group<Block::threads> g, std::span<const int> down,
                                                      std::span<const int> across, matrix<const int> similarity,
-                                                     matrix<int> scores, int gap, int block_y, int block_x) {
-  const int top = (block_y - g.x) * Block::rows;
-  const int bottom = std::min(top + Block::rows, scores.extent(0));
-  const auto column_of = [&](int thread) { return ((block_x + g.x) * g.size + thread) * Block::columns; };
-  const int last_column = scores.extent(1) - 1;
+                                                     matrix<int> scores, int gap, int block_y, int block_x)
+    pre(suits<Block::columns, Block::known>(scores.extent(1)) &&
+        similarity.extent(0) * similarity.extent(1) <= most_letters * most_letters) {
+  const int top = std::max((block_y - g.x) * Block::rows, 0);
+  const int height = std::min(Block::rows, scores.extent(0) - top);
+  const int first_run = (block_x + g.x) * g.size, last_column = scores.extent(1) - 1;
+  sheen::shared<int, most_letters * most_letters> rewards;
+  sheen::shared<int, Block::rows> down_letters, edge;  // `edge` has the last score so far in each row.
   sheen::per_thread<std::array<int, Block::columns>> letters, above;
   sheen::per_thread<int> corner;
 
   for (auto t : g.threads()) {
-    const int x = column_of(t.x);
-    letters[t] = read_run<Block::columns>(as_row(across), 0, x);
+    for (int i = t.x; i < similarity.extent(0) * similarity.extent(1); i += g.size)
+      rewards[i] = similarity.data_handle()[i];
+    for (int y = t.x; y < height; y += g.size) {
+      contract_assert(down[top + y] >= 0 && down[top + y] < similarity.extent(0));
+      down_letters[y] = down[top + y] * similarity.extent(1);
+      edge[y] = score_at(scores, top + y, first_run * Block::columns - 1, gap);
+    }
+    const int x = (first_run + t.x) * Block::columns;
     corner[t] = score_at(scores, top - 1, std::min(x - 1, last_column), gap);
-    for (int j = 0; j < Block::columns; ++j) above[t][j] = score_at(scores, top - 1, std::min(x + j, last_column), gap);
+    for (int j = 0; j < Block::columns; ++j) {
+      letters[t][j] = across[std::min(x + j, last_column)];
+      contract_assert(letters[t][j] >= 0 && letters[t][j] < similarity.extent(1));
+      // Changes no letter, but tells Sheen its range in the loop below.
+      letters[t][j] &= most_letters - 1;
+      above[t][j] = score_at(scores, top - 1, std::min(x + j, last_column), gap);
+    }
   }
-  for (int front = top; front < bottom + g.size - 1; ++front) {
+  for (int front = 0; front < height + g.size - 1; ++front) {
     for (auto t : g.threads()) {
-      const int y = front - t.x;
-      const int x = column_of(t.x);
-      if (y < top || y >= bottom || x > last_column) continue;
-      const int* rewards = &similarity[down[y], 0];
-      int west = score_at(scores, y, x - 1, gap);
-      int diagonal = std::exchange(corner[t], west);
-      for (int j = 0; j < Block::columns; ++j) {
-        west = std::max(diagonal + rewards[letters[t][j]], std::max(west, above[t][j]) - gap);
-        diagonal = std::exchange(above[t][j], west);
-      }
-      write_run(scores, y, x, above[t]);
+      const int y = front - t.x, x = (first_run + t.x) * Block::columns;
+      if (y < 0 || y >= height || !reaches<Block::columns, Block::known>(scores, x)) continue;
+      const int row = std::min(unsigned(down_letters[y]), unsigned{(most_letters - 1) * most_letters});
+      // Those above first, so that their registers are free for the new scores.
+      std::array<int, Block::columns> best;
+      for (int j = 0; j < Block::columns; ++j)
+        best[j] = std::max((j == 0 ? corner[t] : above[t][j - 1]) + rewards[row + letters[t][j]], above[t][j] - gap);
+      int west = corner[t] = edge[y];
+      for (int j = 0; j < Block::columns; ++j) above[t][j] = west = std::max(best[j], west - gap);
+      edge[y] = west;
+      write_run<Block::known>(scores, top + y, x, above[t]);
     }
   }
 }
@@ -80,8 +96,13 @@ sheen::array<int, 2> needleman_wunsch(const sheen::array<int>& down, const sheen
                                       const target& on) {
   if (scores.extent(0) != down.extent(0) || scores.extent(1) != across.extent(0))
     throw std::invalid_argument("the scores' extents are not the lengths of the sequences");
-  const auto run =
-      on.gpu_shapes ? needleman_wunsch_by<score_block<32, 4, 128>> : needleman_wunsch_by<score_block<8, 32, 256>>;
+  if (similarity.extent(0) > most_letters || similarity.extent(1) > most_letters)
+    throw std::invalid_argument("an alphabet has too many letters");
+  using enum row_length;
+  const auto run = across.size() % 4 != 0 ? needleman_wunsch_by<score_block<32, 4, 128, any>>
+                   : on.gpu_shapes || across.size() % 32 != 0
+                       ? needleman_wunsch_by<score_block<32, 4, 128, whole_runs>>
+                       : needleman_wunsch_by<score_block<8, 32, 256, whole_runs>>;
   return run(down, across, similarity, gap, std::move(scores), on.device);
 }
 

@@ -27,38 +27,45 @@ template <int Threads, int Columns, int Rows, row_length Known> struct wall_tile
 template <class Tile>[[ = sheen::kernel, = sheen::no_init ]] void descend(sheen::group<Tile::threads> g,
                                                                           std::span<const int> before,
                                                                           matrix<const int> wall, std::span<int> after,
-                                                                          int top) {
-  const int left = g.x * Tile::useful_columns;
+                                                                          int top)
+    pre(top >= 0 && int(before.size()) == wall.extent(1) && int(after.size()) == wall.extent(1) &&
+        suits<Tile::columns, Tile::known>(wall.extent(1))) {
+  constexpr int ghosts = Tile::rows / Tile::columns;
   const int bottom = std::min(top + Tile::rows, wall.extent(0));
-  const auto column_of = [&](int thread) { return left - Tile::rows + thread * Tile::columns; };
+  sheen::per_thread<run_place<Tile::columns, Tile::known>> place;
   sheen::per_thread<std::array<int, Tile::columns>> costs;
 
   // The two ends of each thread's costs. Odd and even rows take turns, so that a row needs only one barrier.
-  sheen::shared<int, 2, Tile::threads> first, last;
+  sheen::shared<int, 2, 2 * Tile::threads> ends;
+  sheen::per_thread<int> west_end, east_end;
   const auto share_ends = [&](const sheen::thread<1>& t, int y) {
-    first[y & 1, t.x] = costs[t].front();
-    last[y & 1, t.x] = costs[t].back();
+    ends[y & 1, t.x] = costs[t].front();
+    ends[y & 1, g.size + t.x] = costs[t].back();
   };
 
   for (auto t : g.threads()) {
-    costs[t] = read_run<Tile::columns, Tile::known>(as_row(before), 0, column_of(t.x));
+    place[t] = {g.x * (g.size - 2 * ghosts) - ghosts + t.x, wall.extent(1)};
+    costs[t] = place[t].template read<false>(as_row(before), 0);
     share_ends(t, top);
+    // At the wall's edges, a thread takes its own ends.
+    west_end[t] = place[t].x == 0 ? t.x : g.size + std::max(t.x - 1, 0);
+    east_end[t] = place[t].x == wall.extent(1) - Tile::columns ? g.size + t.x : std::min(t.x + 1, g.size - 1);
   }
   for (int y = top; y < bottom; ++y) {
     for (auto t : g.threads()) {
-      const auto cells = read_run<Tile::columns, Tile::known>(wall, y, column_of(t.x));
-      const int east = first[y & 1, std::min(t.x + 1, g.size - 1)];
-      int west = last[y & 1, std::max(t.x - 1, 0)];
+      const auto cells = place[t].template read<false>(wall, y);
+      const int east = ends[y & 1, east_end[t]];
+      int west = ends[y & 1, west_end[t]];
       for (int j = 0; j < Tile::columns; ++j) {
-        const int least = std::min(std::min(west, costs[t][j]), j == Tile::columns - 1 ? east : costs[t][j + 1]);
+        const int right = j == Tile::columns - 1 ? east : costs[t][j + 1], own = costs[t][j];
+        const int least = std::min(std::min(west, own), right);
         west = std::exchange(costs[t][j], cells[j] + least);
       }
       share_ends(t, y + 1);
     }
   }
   for (auto t : g.threads()) {
-    const int x = column_of(t.x);
-    if (x >= left && x < left + Tile::useful_columns) write_run(as_row(after), 0, x, costs[t]);
+    if (t.x >= ghosts && t.x < g.size - ghosts) write_run<Tile::known>(as_row(after), 0, place[t].x, costs[t]);
   }
 }
 
@@ -73,8 +80,9 @@ template <class Tile> sheen::array<int> pathfinder_by(const sheen::array<int, 2>
 }
 
 sheen::array<int> pathfinder(const sheen::array<int, 2>& wall, const target& on) {
+  if (wall.extent(1) % 4 != 0) return pathfinder_by<wall_tile<256, 4, 32, row_length::any>>(wall, on.device);
   if (on.gpu_shapes || wall.extent(1) % 32 != 0)
-    return pathfinder_by<wall_tile<256, 4, 32, row_length::any>>(wall, on.device);
+    return pathfinder_by<wall_tile<256, 4, 32, row_length::whole_runs>>(wall, on.device);
   return pathfinder_by<wall_tile<256, 32, 128, row_length::whole_runs>>(wall, on.device);
 }
 

@@ -19,8 +19,12 @@ constexpr int pieces(int count, int piece) { return (count + piece - 1) / piece;
 
 /// Positions -2 and -1 give 1 and 0. Those beyond the first mirror image give some position inside.
 constexpr int mirrored(int position, int count) {
-  const int ahead = position < 0 ? -1 - position : position;
-  return ahead < count ? ahead : std::max(2 * count - 1 - ahead, 0);
+  const int ahead = std::max(position, -1 - position);
+  return std::max(std::min(std::min(ahead, 2 * count - 1 - ahead), count - 1), 0);
+}
+
+template <class A, class B> bool have_same_extents(matrix<A> a, matrix<B> b) {
+  return a.extent(0) == b.extent(0) && a.extent(1) == b.extent(1);
 }
 
 template <class T> matrix<T> as_row(std::span<T> values) {
@@ -55,41 +59,59 @@ template <int Length> struct runs_from {
   void operator=(const std::array<int, Length>& run) const { store_run(first, run); }
 };
 
-template <int Length, class T> bool moves_whole(matrix<T> rows, int y, int x) {
-  return x >= 0 && x + Length <= rows.extent(1) && ((y * rows.extent(1) + x) & 3) == 0;
-}
-
-/// What a kernel knows of the length of its rows. Whole runs are read without a branch, which a processor pays for.
+/// What a kernel knows of the length of its rows. Whole runs are moved without a branch.
 enum class row_length : bool { any, whole_runs };
 
-/// Beyond its ends, the row is mirrored.
-template <int Length, row_length Known = row_length::any, class T>
-std::array<T, Length> read_run(matrix<const T> rows, int y, int x) {
-  const int columns = rows.extent(1);
-  std::array<T, Length> run;
-  if constexpr (Known == row_length::whole_runs) {
-    const int from = std::min(mirrored(x, columns), mirrored(x + Length - 1, columns));
-    const std::array<T, Length> whole = load_run<Length>(&rows[y, from]);
-    for (int j = 0; j < Length; ++j) {
-      const T ahead = whole[j], mirror_image = whole[Length - 1 - j];
-      run[j] = from == x ? ahead : mirror_image;
-    }
-  } else if (moves_whole<Length>(rows, y, x)) {
-    run = load_run<Length>(&rows[y, x]);
-  } else {
-    for (int j = 0; j < Length; ++j) run[j] = rows[y, mirrored(x + j, columns)];
-  }
-  return run;
+/// For a kernel's precondition, from which Sheen then proves that the accesses here are aligned and within their rows.
+template <int Length, row_length Known> constexpr bool suits(int columns) {
+  return Known == row_length::any ? columns > 0 : columns >= Length && columns % Length == 0;
 }
 
-/// Leaves out what lies beyond the end of the row.
-template <class T, std::size_t Size> void write_run(matrix<T> rows, int y, int x, const std::array<T, Size>& run) {
+template <int Length, class T> bool moves_whole(matrix<T> rows, int y, int x) {
+  return x >= 0 && x <= rows.extent(1) - Length && ((y * rows.extent(1) + x) & 3) == 0;
+}
+
+/// Where a thread reads its run in each row. Beyond its ends, a row is mirrored.
+template <int Length, row_length Known> struct run_place {
+  int x = 0, from = 0;
+
+  run_place() = default;
+  /// Of the run that has this number.
+  run_place(int number, int columns) : x(number * Length), from(mirrored(number, columns / Length) * Length) {}
+
+  /// A caller that uses no whole run beyond the ends need not have those turned round.
+  template <bool Turns = true, class T> std::array<T, Length> read(matrix<const T> rows, int y) const {
+    std::array<T, Length> run;
+    if constexpr (Known == row_length::whole_runs) {
+      const std::array<T, Length> whole = load_run<Length>(&rows[y, from]);
+      for (int j = 0; j < Length; ++j) {
+        const T ahead = whole[j], mirror_image = whole[Length - 1 - j];
+        run[j] = !Turns || from == x ? ahead : mirror_image;
+      }
+    } else if (moves_whole<Length>(rows, y, x)) {
+      run = load_run<Length>(&rows[y, x]);
+    } else {
+      for (int j = 0; j < Length; ++j) run[j] = rows[y, mirrored(x + j, rows.extent(1))];
+    }
+    return run;
+  }
+};
+
+/// Whether a run from column `x` on has an element in the rows.
+template <int Length, row_length Known, class T> bool reaches(matrix<T> rows, int x) {
+  if constexpr (Known == row_length::whole_runs) return unsigned(x) <= unsigned(rows.extent(1) - Length);
+  return x > -Length && x < rows.extent(1);
+}
+
+/// Leaves out what lies beyond the ends of the row.
+template <row_length Known, class T, std::size_t Size>
+void write_run(matrix<T> rows, int y, int x, const std::array<T, Size>& run) {
   constexpr int length = Size;
-  if (moves_whole<length>(rows, y, x)) {
+  if (Known == row_length::whole_runs ? reaches<length, Known>(rows, x) : moves_whole<length>(rows, y, x)) {
     store_run(&rows[y, x], run);
-  } else {
+  } else if constexpr (Known == row_length::any) {
     for (int j = 0; j < length; ++j) {
-      if (x + j < rows.extent(1)) rows[y, x + j] = run[j];
+      if (x + j >= 0 && x + j < rows.extent(1)) rows[y, x + j] = run[j];
     }
   }
 }

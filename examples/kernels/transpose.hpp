@@ -65,13 +65,44 @@ inline auto turned_pairs(matrix<const int> in, int y, int x) {
   force_into(g, merge<level::group>(in.extent(0) * in.extent(1) / 2, parts), runs_from<2>{out.data_handle()});
 }
 
+/// For a GPU, and extents that are multiples of 4. A thread turns two squares of 4 x 4, which it moves as vectors.
+[[ = sheen::kernel, = sheen::no_init ]] inline void transpose_in_vectors(sheen::group<16, 8> g, matrix<const int> in,
+                                                                         matrix<int> out)
+    pre(in.extent(0) % 4 == 0 && in.extent(1) % 4 == 0 && out.extent(0) == in.extent(1) &&
+        out.extent(1) == in.extent(0)) {
+  using square = std::array<std::array<int, 4>, 4>;
+  const int top = g.y * 64, left = g.x * 64;
+  for (auto t : g.threads()) {
+    const int y = top + t.y * 4, first = left + t.x * 4;
+    const auto read = [&](int x) {
+      square rows;
+      for (int i = 0; i < 4; ++i) rows[i] = sheen::load_aligned<4>(&in[y + i, x]);
+      return rows;
+    };
+    const auto write = [&](int x, const square& rows) {
+      for (int j = 0; j < 4; ++j)
+        sheen::store_aligned(&out[x + j, y], std::array{rows[0][j], rows[1][j], rows[2][j], rows[3][j]});
+    };
+    if (top <= in.extent(0) - 64 && left <= in.extent(1) - 64) {
+      const square one = read(first), other = read(first + 32);
+      write(first, one);
+      write(first + 32, other);
+    } else if (y <= in.extent(0) - 4) {
+      for (const int x : {first, first + 32}) {
+        if (x <= in.extent(1) - 4) write(x, read(x));
+      }
+    }
+  }
+}
+
 sheen::array<int, 2> transpose(const sheen::array<int, 2>& values, const target& on) {
   const auto [rows, columns] = values.extents();
   const auto launch = [&](auto kernel, int tile) {
     return (values | kernel.over(columns, rows).groups(pieces(rows, tile), pieces(columns, tile))).run(on.device);
   };
+  if (rows % 4 != 0 || columns % 4 != 0) return launch(sheen::step<transpose_in_shared_memory>(), shared_tile);
   if (on.gpu_shapes || rows % register_square != 0 || columns % register_square != 0)
-    return launch(sheen::step<transpose_in_shared_memory>(), shared_tile);
+    return launch(sheen::step<transpose_in_vectors>(), 64);
   return launch(sheen::step<transpose_in_registers>(), register_tile);
 }
 

@@ -183,6 +183,7 @@ class arithmetic {
     const value made = code_.emit(code, of, a, b);
     (fast_math ? has_fast_floats : has_exact_floats) = true;
     if (of != boolean && (!fast_math || (in_library && code != opcode::divide))) at_[made].is_exact = true;
+    if (of == boolean && fast_math) at_[made].is_plain = true;
     return made;
   }
 
@@ -218,6 +219,7 @@ class arithmetic {
     const value made = code_.emit(code, at_[a].of, a, b);
     at_[made].is_signed = is_signed && !(at_[a].is_natural && at_[b].is_natural);
     at_[made].is_natural = at_[a].is_natural && !at_[made].is_signed;
+    if (at_[made].is_signed && at_[a].of == int32) code_.current.has_signed_divisions = true;
     return made;
   }
 

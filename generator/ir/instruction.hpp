@@ -146,6 +146,8 @@ enum class built_in : std::uint8_t {
   segment_length,
   strip_length,
   has_alarm,
+  has_whole_segments,
+  has_float_atomics,
 };
 
 /// The middle three are those of a `message_header`, and the last is what `work_on` has named.
@@ -175,14 +177,16 @@ struct instruction {
 
   bool is_constant;
   bool is_signed;
-  bool is_exact;     ///< The driver must not contract or reorder it.
+  bool is_exact;  ///< The driver must not contract or reorder it. An atomic addition of words that are floats. A shift
+                  ///< that loses no bit.
   bool is_natural;   ///< An integer that is known to be below 2^31, and not by wrapping. A loop that has few trips.
   bool has_effects;  ///< Of a variable: something loads it.
 
   atomic_operation update;
-  bool acquires, releases;
+  bool acquires, releases;  ///< A barrier releases if it orders buffers as well as shared memory.
   bool is_plain;  ///< An atomic operation that stands for an access to part of a word. A check that the source does not
-                  ///< have.
+                  ///< have. A comparison under `fast_math`. An `if_` that no thread enters after a failure. A read
+                  ///< that may follow one, and so be misaligned.
 
   int used_in;  ///< The last run of `remove_dead_code` that found a use.
   int scratch;  ///< For the pass under way. That of a declaration is zero between passes.

@@ -23,7 +23,7 @@ struct function {
 
   // These let a pass skip it. The first two cover what it calls.
   bool has_checks = false, has_prints = false;
-  bool has_loads = false, has_accesses = false;
+  bool has_loads = false, has_accesses = false, has_signed_divisions = false;
 
   int cost = 0, loops = 0;  ///< As the kernel counts them.
   int calls = 0;            ///< Of it.

@@ -33,7 +33,7 @@ inline constexpr const char* math_spellings[] = {
 
 inline constexpr const char* built_in_spellings[] = {
     "element_index", "coordinate", "invocation", "group_position", "local_index", "lane", "subgroup", "subgroup_size",
-    "group_size", "subgroup_count", "segment_length", "strip_length", "has_alarm"};
+    "group_size", "subgroup_count", "segment_length", "strip_length", "has_alarm", "has_whole_segments", "has_float_atomics"};
 
 inline constexpr const char* update_spellings[] = {
     "load", "store", "exchange", "compare_exchange", "add", "subtract", "and", "or", "xor", "min", "max"};

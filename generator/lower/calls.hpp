@@ -166,17 +166,20 @@ constexpr lowering::callee_state& lowering::examine(function_id which) {
   return state;
 }
 
-// A known subscript picks a register or a constant, and a widened integer may never need its 64 bits. Barriers are left
-// out only where a subscript can be traced to the thread.
+// A known subscript picks a register or a constant, and a widened integer may never need its 64 bits. In a workgroup
+// kernel, barriers and checks are left out only where a subscript can be traced to its origin.
 constexpr bool lowering::prefers_inline(const function& callee, const argument* arguments) {
   if (callee.stands_for != math_function::none) return false;
   if (callee.size <= tiny_function_limit || callee.is_always_inlined) return true;
   if (callee.size > foldable_function_limit || work_ > work_allowance / 4) return false;
   for (int i = 0; i < callee.parameters.count; ++i) {
     const value given = arguments[i].given;
+    if (memory_.group) {
+      const layout* scalar = forms_[tree_.types.referred(parameter(callee, i).type)].uniform;
+      if (scalar != nullptr && scalar->held_as == ir::int32) return true;
+    }
     if (given < 0) continue;
     const ir::instruction& it = at_[given];
-    if (memory_.group && code_.threads.is_position(given)) return true;
     if (it.of > ir::boolean && it.of <= ir::int32 && it.is_constant &&
         (memory_.group || unrolling_.subscripts(callee.body)))
       return true;

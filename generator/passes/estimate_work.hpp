@@ -35,6 +35,12 @@ class work_estimate {
     return put(which), formula.push(static_cast<std::uint32_t>(word)), true;
   }
 
+  /// These only name a value, or a place in the code.
+  static constexpr bool is_free(opcode code) {
+    return code == opcode::marker || code == opcode::extract || code == opcode::result || code == opcode::carried ||
+           code == opcode::yield || code == opcode::phase || code == opcode::end_phase;
+  }
+
   constexpr void add_function(const ir::function& whole, const frame* called) {
     if (whole.loops == 0) return void(put(step::number, whole.cost));
     add_stretch(at_[whole.self].next, whole.last, called);
@@ -46,7 +52,7 @@ class work_estimate {
     for (value each = first; each != past; each = at_[each].next) {
       const ir::instruction& it = at_[each];
       const bool has_room = formula.size() < size_limit;
-      ++formula[own];
+      formula[own] += is_free(it.code) ? 0 : 1;
       if (it.code == opcode::loop && has_room) {
         add_trips(each, called);
         add_stretch(it.next, it.region, called);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include <sheen/generator/ir/builder.hpp>
 #include <sheen/generator/passes/loops.hpp>
@@ -41,6 +42,11 @@ class failure_guards {
     value test;  ///< None unless it comes first.
   };
 
+  /// Before an `if_`, and from its `else_` on, after its first arm.
+  struct arm_state {
+    bool may_have_failed, fails_alone;
+  };
+
   constexpr void visit(value each) {
     ir::instruction& it = at_[each];
     code_.cursor = each;
@@ -57,18 +63,32 @@ class failure_guards {
         is_uniform_ = ir::phase(it.bits) == ir::phase::subgroups;
         return;
       case opcode::end_phase: is_uniform_ = phases_.pop(); return;
+      case opcode::if_:
+        arms_.push({may_have_failed_, fails_alone_});
+        may_have_failed_ = may_have_failed_ && !it.is_plain;
+        return;
+      case opcode::else_:
+        std::swap(arms_.back().may_have_failed, may_have_failed_);
+        std::swap(arms_.back().fails_alone, fails_alone_);
+        return;
       case opcode::loop: return begin_loop(each);
       case opcode::break_unless:
         if (!loops_.empty() && each == loops_.back().test) may_have_failed_ = false;
         return;
       case opcode::end:
         if (at_[it.region].code == opcode::loop) end_loop(each, loops_.pop());
+        if (at_[it.region].code == opcode::if_) join(arms_.pop());
         return;
       default:
         if (it.code == opcode::read && at_[it.b].code == opcode::guard && !(may_have_failed_ && guards_all_))
           keep_near(it);
         if (may_have_failed_) guard(each);
     }
+  }
+
+  constexpr void join(const arm_state& other) {
+    may_have_failed_ = may_have_failed_ || other.may_have_failed;
+    fails_alone_ = fails_alone_ || other.fails_alone;
   }
 
   constexpr void note_check() { may_have_failed_ = fails_alone_ = true; }
@@ -154,6 +174,7 @@ class failure_guards {
   constexpr void guard_read(value each) {
     ir::instruction& it = at_[each];
     const ir::memory_object& object = code_.object_of(it.a);
+    it.is_plain = true;
     const bool is_within =
         it.b ? at_[it.b].code == opcode::neighbour_index
              : it.bits == 0 || object.kind == ir::space::neighbour || object.kind == ir::space::arguments;
@@ -198,6 +219,7 @@ class failure_guards {
   value flag_ = code_.global(ir::global::failure);  ///< Zero, or the number of the first check that failed.
   table<bool> follows_check_;                       ///< For each function.
   list<open_loop> loops_;
+  list<arm_state> arms_;
   list<bool> phases_;
   bool guards_all_;
   bool may_have_failed_ = false;

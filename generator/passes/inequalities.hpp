@@ -25,7 +25,9 @@ class inequalities {
     may_use_checks_ = true;
     uses_checks_ = false;
     if (is_stated(wanted)) return uses_checks_ ? proof::by_checks : proof::sure;
-    if (!follows(wanted)) return proof::none;
+    is_second_try_ = false;
+    // Unless it had terms to choose from, another search would end the same.
+    if (!follows(wanted) && !(budget_ < search_limit && (is_second_try_ = true, follows(wanted)))) return proof::none;
     may_use_checks_ = false;
     return !uses_checks_ || follows(wanted) ? proof::sure : proof::by_checks;
   }
@@ -37,7 +39,7 @@ class inequalities {
     add(distance, from, step < 0 ? 1 : -1);
     bool divides = distance.constant % step == 0;
     for (int i = 0; i < distance.count; ++i) divides = divides && distance.factors[i] % step == 0;
-    may_use_checks_ = false;
+    may_use_checks_ = is_second_try_ = false;
     budget_ = search_limit;
     return divides && is_natural(distance, depth_limit);
   }
@@ -117,8 +119,8 @@ class inequalities {
   constexpr bool is_stated(const fact& wanted) {
     for (int i = 0; i < facts_.size(); ++i) {
       const fact& it = facts_[i];
-      if (it.a == wanted.a && it.b == wanted.b && it.code == wanted.code && it.is_signed == wanted.is_signed &&
-          may_use(i))
+      if (it.a == wanted.a && it.b == wanted.b && it.code == wanted.code &&
+          (it.is_signed == wanted.is_signed || it.code <= opcode::not_equal) && may_use(i))
         return note_use(i);
     }
     return false;
@@ -131,7 +133,8 @@ class inequalities {
     if (wanted.code == opcode::equal) {
       const ir::instruction& masked = at_[wanted.a];
       return at_[wanted.b].is_constant && at_[wanted.b].bits == 0 && masked.code == opcode::bit_and &&
-             at_[masked.b].is_constant && trailing_zeros(masked.a, depth_limit) >= std::bit_width(at_[masked.b].bits);
+             at_[masked.b].is_constant &&
+             trailing_zeros(masked.a, expansion_limit) >= std::bit_width(at_[masked.b].bits);
     }
     if (wanted.code == opcode::not_equal) return is_less(wanted.a, wanted.b, 1) || is_less(wanted.b, wanted.a, 1);
     const int gap = wanted.code == opcode::less ? 1 : 0;
@@ -149,10 +152,29 @@ class inequalities {
            (at_[it.b].bits & ~at_[differs.b].bits) != 0;
   }
 
-  [[nodiscard]] constexpr int trailing_zeros(value each, int depth) const {
+  constexpr bool is_same(value a, value b) {
+    return a == b || is_stated({opcode::equal, a, b, false, false}) || is_stated({opcode::equal, b, a, false, false});
+  }
+
+  /// From a fact such as `x % 4 == 0` or `(x & 3) == 0`.
+  constexpr int stated_zeros(value each) {
+    for (int i = 0; i < facts_.size(); ++i) {
+      const fact& it = facts_[i];
+      const ir::instruction &rest = at_[it.a], &unit = at_[rest.b];
+      if (it.code != opcode::equal || !at_[it.b].is_constant || at_[it.b].bits != 0 || !unit.is_constant ||
+          !may_use(i) || !is_same(rest.a, each))
+        continue;
+      if (rest.code == opcode::remainder && unit.bits != 0) return note_use(i), std::countr_zero(unit.bits);
+      if (rest.code == opcode::bit_and) return note_use(i), std::countr_one(unit.bits);
+    }
+    return 0;
+  }
+
+  constexpr int trailing_zeros(value each, int depth) {
     const ir::instruction& it = at_[each];
     if (it.is_constant) return std::countr_zero(static_cast<std::uint32_t>(it.bits));
     if (depth == 0 || it.of != ir::int32) return 0;
+    if (const int stated = stated_zeros(each)) return stated;
     const counter steps = counter_of(code_, each);
     const choice arms = ranges_.choice_of(each);
     const bool is_operator = it.code >= opcode::add && it.code <= opcode::bit_and;
@@ -206,13 +228,15 @@ class inequalities {
       const range& it = ranges_[goal.terms[i]];
       const std::int64_t own = goal.factors[i] * (goal.factors[i] < 0 ? it.high : it.low);
       lowest += own;
-      if (own < worst) worst = own, pivot = i;
+      if (is_second_try_ ? own < 0 && (worst == 0 || goal.terms[i] > goal.terms[pivot]) : own < worst)
+        worst = own, pivot = i;
     }
     if (lowest >= 0) return true;
     if (goal.count == 0 || depth == 0 || --budget_ < 0) return false;
     const value term = goal.terms[pivot];
     for (int i = facts_.size() - 1; i >= 0; --i) {
-      if (may_use(i) && follows_from(goal, term, facts_[i], depth)) return note_use(i);
+      if (may_use(i) && !(is_second_try_ && facts_[i].is_proved) && follows_from(goal, term, facts_[i], depth))
+        return note_use(i);
     }
     return follows_from_origin(goal, term, goal.factors[pivot], depth);
   }
@@ -292,6 +316,8 @@ class inequalities {
   pool<sum> sums_;
   zeroed<int> sum_numbers_;
   int budget_ = 0;
+  /// That takes the latest term and not the worst, and leaves out earlier conclusions, which can lead it astray.
+  bool is_second_try_ = false;
   bool may_use_checks_ = false, uses_checks_ = false;
 };
 

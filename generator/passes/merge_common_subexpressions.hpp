@@ -63,7 +63,7 @@ class common_subexpressions {
 
   [[nodiscard]] constexpr bool is_available(const ir::instruction& a, const ir::instruction& b) const {
     return a.a == b.a && a.b == b.b && a.code == b.code && a.of == b.of && a.c == b.c && a.bits == b.bits &&
-           a.scale == b.scale && a.is_signed == b.is_signed && a.is_exact == b.is_exact &&
+           a.scale == b.scale && a.is_signed == b.is_signed && a.is_exact == b.is_exact && a.is_plain == b.is_plain &&
            !scopes_[a.scratch].is_closed;
   }
 

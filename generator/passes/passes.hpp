@@ -9,6 +9,7 @@
 #include <sheen/generator/passes/remove_checks.hpp>
 #include <sheen/generator/passes/remove_dead_code.hpp>
 #include <sheen/generator/passes/share_failures.hpp>
+#include <sheen/generator/passes/skip_after_checks.hpp>
 #include <sheen/generator/passes/unwind_recursion.hpp>
 #include <sheen/generator/passes/write_messages.hpp>
 
@@ -37,6 +38,10 @@ constexpr void run_passes(ir::builder& out, pass_options options, observer& watc
   run("promote_variables", promote_variables, out.code);
   run("merge_common_subexpressions", merge_common_subexpressions, out.code);
   const bool had_checks = out.code.functions.back().has_checks;
+  if (options.is_workgroup_kernel && out.code.functions.back().has_checks) {
+    run("skip_after_preconditions", skip_after_preconditions, out.code);
+    run("merge_common_subexpressions", merge_common_subexpressions, out.code);
+  }
   run("remove_checks", remove_checks, out);
   const ir::function& whole = out.code.functions.back();
   if (options.refuses_races) refuse_races(out.code);

@@ -4,6 +4,8 @@
 // Inner loops are settled first. What is left to do for an outer one then goes before the inner loop, not into it.
 #pragma once
 
+#include <utility>
+
 #include <sheen/generator/passes/footprints.hpp>
 
 namespace sheen::generator::passes {
@@ -21,11 +23,9 @@ class barrier_placement {
     code_.where = {};
     for (int at = 1; at < points_.size(); ++at) {
       const point& it = points_[at];
-      if (!it.has_barrier || it.kind == role::barrier) continue;
-      code_.cursor = it.first;
-      // A loop's first values stand just before it.
-      while (at_[at_[code_.cursor].previous].code == opcode::yield) code_.cursor = at_[code_.cursor].previous;
-      code_.emit(opcode::barrier, ir::none, {}, {}, {}, static_cast<int>(it.within));
+      if (!it.has_barrier) continue;
+      const value barrier = it.kind == role::barrier ? it.first : emit_barrier(it);
+      at_[barrier].releases = code_.threads.shares_outputs && follows_output(at);
     }
   }
 
@@ -65,6 +65,13 @@ class barrier_placement {
     bool follows_loops;
     bool only_outputs = false;  ///< It looks at nothing else, and past every barrier.
   };
+
+  constexpr value emit_barrier(const point& it) {
+    code_.cursor = it.first;
+    // A loop's first values stand just before it.
+    while (at_[at_[code_.cursor].previous].code == opcode::yield) code_.cursor = at_[code_.cursor].previous;
+    return code_.emit(opcode::barrier, ir::none, {}, {}, {}, static_cast<int>(it.within));
+  }
 
   constexpr void read_regions(const ir::function& whole) {
     begin_scope(role::kernel, {});
@@ -178,11 +185,30 @@ class barrier_placement {
       if (is_ordered(at_[each])) return true;
     }
     for (int subject = 1; subject < points_.size(); ++subject) {
-      const generator::run own = points_[subject].accesses;
-      bool reaches_output = false;
-      for (int i = own.first; i < own.first + own.count; ++i)
-        reaches_output = reaches_output || is_output(at_[accesses_[i]]);
-      if (reaches_output && collides({subject, 1, true, true}, subject)) return true;
+      if (reaches_output(points_[subject]) && collides({subject, 1, true, true}, subject)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] constexpr bool reaches_output(const point& it) const {
+    for (int i = it.accesses.first; i < it.accesses.first + it.accesses.count; ++i) {
+      if (is_output(at_[accesses_[i]])) return true;
+    }
+    return false;
+  }
+
+  /// Since the group's last barrier. Only such a barrier has to order the buffers too, which is slow on a GPU.
+  constexpr bool follows_output(int start) {
+    constexpr search everywhere{0, 0, true};
+    ++visit_;
+    waiting_.truncate(0);
+    add_predecessors(start, false, everywhere);
+    while (!waiting_.empty()) {
+      const int next = waiting_.pop() / 2;
+      point& it = points_[next];
+      if (std::exchange(it.visits[0], visit_) == visit_) continue;
+      if (reaches_output(it)) return true;
+      if (!it.has_barrier || it.within != level::group) add_predecessors(next, false, everywhere);
     }
     return false;
   }
@@ -253,7 +279,7 @@ class barrier_placement {
   }
 
   ir::kernel& code_;
-  const items_of<ir::instruction>& at_;
+  items_of<ir::instruction>& at_;
   footprints footprints_;
 
   pool<point> points_;

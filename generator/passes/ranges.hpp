@@ -24,7 +24,8 @@ struct fact {
   opcode code;
   value a, b;
   bool is_signed;
-  bool is_checked;  ///< It is known from a check, and so is false in a shader that runs on after a failure.
+  bool is_checked;         ///< It is known from a check, and so is false in a shader that runs on after a failure.
+  bool is_proved = false;  ///< It follows from the others.
 };
 
 /// A `select`, a `guard`, or a result of an `if_`.
@@ -80,6 +81,13 @@ class ranges {
     // Code that cannot run may find an empty interval, and any answer serves there.
     ranges_[each].low = least(most(before.low, low), before.high);
     ranges_[each].high = most(least(before.high, high), ranges_[each].low);
+    // See equal_arguments.hpp.
+    const bool has_changed = ranges_[each].low != before.low || ranges_[each].high != before.high;
+    for (int i = 0; has_changed && at_[each].code == opcode::argument && i < facts.size(); ++i) {
+      const fact it = facts[i];
+      if (it.code == opcode::equal && it.b && !it.is_checked && (it.a == each || it.b == each))
+        narrow(it.a == each ? it.b : it.a, low, high);
+    }
   }
 
   constexpr void assume(value condition, bool holds, bool is_checked = false) {

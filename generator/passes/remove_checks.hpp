@@ -1,5 +1,6 @@
 // Removes the checks that are sure to hold, with their guards, and hoists others out of their loops. A check that
-// follows from earlier ones goes too, but its guard stays. The rest are numbered for the report.
+// follows from earlier ones goes too, but its guard stays. The rest are numbered for the report. On the
+// way, a signed division of numbers that cannot be negative becomes an unsigned one, which is cheaper.
 //
 // It counts on `guard_failures` to keep an invocation that has failed out of loops, all but those of few trips.
 #pragma once
@@ -73,6 +74,8 @@ class check_removal {
         code_.current.has_checks = code_.current.has_checks || callee.has_checks;
       }
       const bool divides = it.code == opcode::divide || it.code == opcode::remainder;
+      if (divides && it.is_signed && it.of == ir::int32 && ranges_[it.a].low >= 0 && ranges_[it.b].low > 0)
+        it.is_signed = false;
       if (divides || (it.code >= opcode::load && it.code != opcode::check)) latest_ = {};
     }
   }
@@ -84,7 +87,9 @@ class check_removal {
     code_.where = it.where;
     is_sure_ = true;
     it.a = reduce(it, whole);
+    const int facts_before = ranges_.facts.size();
     ranges_.assume(whole, true, !is_sure_);
+    for (int i = facts_before; !it.a && i < ranges_.facts.size(); ++i) ranges_.facts[i].is_proved = true;
     if (!it.a) return code_.remove(each);
     int& number = numbers_[it.bits];
     if (!number) {
@@ -340,12 +345,13 @@ class check_removal {
 };
 
 constexpr void remove_checks(ir::builder& out) {
-  bool has_checks = false;
-  for (const ir::function& each : out.code.functions) has_checks = has_checks || each.has_checks;
-  if (!has_checks) return;
+  const auto needs_ranges = [](const ir::function& it) { return it.has_checks || it.has_signed_divisions; };
+  bool has_work = false;
+  for (const ir::function& each : out.code.functions) has_work = has_work || needs_ranges(each);
+  if (!has_work) return;
   check_removal pass(out);
   for (ir::function& each : out.code.functions) {
-    if (each.has_checks && (each.calls > 0 || !each.label.empty() || &each == &out.code.functions.back()))
+    if (needs_ranges(each) && (each.calls > 0 || !each.label.empty() || &each == &out.code.functions.back()))
       pass.run(each);
   }
 }

@@ -40,7 +40,7 @@ class report_writer {
   constexpr ir::value may_run() {
     const ir::value stops = code_.variable(ir::int32), zero = code_.number(0);
     code_.store(stops, zero);
-    const ir::value present = begin_if_alarm();
+    const ir::value present = begin_if_alarm(2);
     const ir::value raised = code_.begin_if(compute_.is_not_zero(code_.read(ir::int32, {alarm_})));
     ir::count(code_, compute_, zero, code_.number(kernel_abi::alarm_words), [&](ir::value word, ir::value /*loop*/) {
       const ir::value failed = code_.read(ir::int32, {alarm_, word, 4, offsetof(kernel_abi::alarm, failed)});
@@ -83,13 +83,14 @@ class report_writer {
     return report_;
   }
 
-  constexpr ir::value begin_if_alarm() {
+  /// `level` is the least value of `alarm_constant`.
+  constexpr ir::value begin_if_alarm(int level) {
     if (!alarm_) alarm_ = code_.memory({.kind = ir::space::alarm, .is_writable = true, .needs_barriers = false});
-    return code_.begin_if(compute_.is_not_zero(code_.built_in(ir::built_in::has_alarm)));
+    return code_.begin_if(compute_.below(code_.number(level - 1), code_.built_in(ir::built_in::has_alarm)));
   }
 
   constexpr void raise_alarm() {
-    const ir::value present = begin_if_alarm();
+    const ir::value present = begin_if_alarm(1);
     const ir::value number = code_.read(ir::int32, {report_, {}, 0, out_.report_size()});
     const ir::value bit = compute_.binary(ir::opcode::shift_left, code_.number(1), compute_.mask(number, 31));
     update(atomic_operation::bit_or, {alarm_, compute_.shift_right(number, 5), 4, offsetof(kernel_abi::alarm, failed)},

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <sheen/generator/passes/report_writer.hpp>
+#include <sheen/generator/passes/skip_after_checks.hpp>
 
 namespace sheen::generator::passes {
 
@@ -30,6 +31,9 @@ class failure_sharing {
     }
     code_.cursor = whole_.last;
     if (checks_ > checks_in_loops_) own_up({});
+    for (const value each : stops_) {
+      if (const value opener = skip_after(code_, each)) code_.at[opener].is_plain = true;
+    }
     if (!stop_) return;
     code_.cursor = start;
     update_stop(atomic_operation::store, code_.number(none));
@@ -86,7 +90,8 @@ class failure_sharing {
     if (checks == 0 || is_last) return;
     if (ended.failure_before) return code_.store(code_.global(ir::global::failure), ended.failure_before);
     const value goes_on = ended.number ? group_goes_on(ended.number) : subgroup_goes_on();
-    code_.emit(opcode::check, ir::none, goes_on, {}, {}, reported);
+    const value stops = code_.emit(opcode::check, ir::none, goes_on, {}, {}, reported);
+    if (ended.number) stops_.push(stops);
   }
 
   [[nodiscard]] constexpr bool ends_kernel(value each) const {
@@ -175,6 +180,7 @@ class failure_sharing {
   value phase_ = code_.global(ir::global::phase), element_ = code_.global(ir::global::element);
   value stop_{};
   list<open_phase> open_;
+  list<value> stops_;  ///< The checks that the whole group has passed a phase.
   level level_ = level::group;
   int checks_ = 0, checks_in_loops_ = 0, group_checks_owned_ = 0;
   bool forgets_ = must_forget();

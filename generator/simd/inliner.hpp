@@ -286,7 +286,7 @@ class inliner {
   constexpr int copy_atomic(const ir::instruction& it) {
     const ir::memory_object& object = kernel_.object_of(it.a);
     const bool is_shared = object.kind == ir::space::shared;
-    if (is_shared && !object.needs_barriers) return code_.number(0);  // It tells of a failure.
+    if (is_shared && !object.needs_barriers) return code_.number(-1);  // No phase has failed: that ends a group here.
     const int expected = code_.add_parts(operands_of(it));
     const int made =
         memory_.access(opcode::atomic, it.c ? from_[it.c].of : it.of, memory_.locate(it, node_of(it.b)), node_of(it.c));

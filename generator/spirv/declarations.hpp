@@ -240,6 +240,8 @@ class declarations {
       case segment_length: return specialization(kernel_abi::segment_length_constant, axis_or_default);
       case strip_length: return specialization(kernel_abi::strip_length_constant, axis_or_default);
       case has_alarm: return specialization(kernel_abi::alarm_constant, 0);
+      case has_whole_segments: return specialization(kernel_abi::whole_segments_constant, 0);
+      case has_float_atomics: return specialization(kernel_abi::float_atomics_constant, 0);
       case group_size: return this->group_size();
       default: {
         const id invocations = this->group_size();
@@ -318,7 +320,7 @@ class declarations {
   ir::value arguments_{};
   id constants_ = 0, triple_ = 0, invocations_ = 0;
   id view_types_[static_cast<int>(ir::float64) + 1][2]{};
-  id specializations_[kernel_abi::alarm_constant + 1]{};
+  id specializations_[kernel_abi::float_atomics_constant + 1]{};
   generator::table<id> derived_, compounds_, views_, addresses_, inputs_;
   numbering member_lists_;
 };

@@ -31,6 +31,11 @@ class emitter {
   constexpr std::span<const std::uint32_t> write(bool is_resizable, kernel_abi::record_writer& record) {
     if (is_resizable) declared_.group_size();
     if (kernel_.threads.lane) declared_.require(SpvCapabilityGroupNonUniform);
+    // Drivers lay shared arrays out in this order, and reach those that stay aligned a vector at a time.
+    for (int i = 1; i < kernel_.objects.size(); ++i) {
+      const ir::memory_object& it = kernel_.objects[i];
+      if (it.kind == ir::space::shared && it.size % 16 == 0 && kernel_.is_used(it.self)) declared_.id_of(it.self);
+    }
     for (const ir::function& each : kernel_.functions) {
       if (kernel_.is_used(each.self)) write_function(each);
     }
@@ -115,7 +120,7 @@ class emitter {
       if (it.where != where_ && it.where && it.code != opcode::copy) locate(it.where);
       if (it.of >= ir::int64 && it.where) note_use(it.of == ir::int64 ? integers : floats, each);
       if (it.code > opcode::greater_equal || it.code == opcode::marker ||
-          (it.code == opcode::remainder && it.is_signed)) {
+          (it.code == opcode::remainder && it.is_signed) || (it.is_exact && it.code == opcode::shift_right)) {
         it.scratch = write_other(it);
       } else {
         const ir::instruction& a = at_[it.a];
@@ -152,6 +157,11 @@ class emitter {
     return out_.bound++;
   }
 
+  constexpr id reserved_constant(id which, int number) {
+    if (!std::exchange(is_taken_[which], true)) out_.declarations.put(SpvOpConstant, declared_.word, which, number);
+    return which;
+  }
+
   constexpr id exact(id made) {
     out_.annotations.put(SpvOpDecorate, made, SpvDecorationNoContraction);
     return made;
@@ -179,7 +189,7 @@ class emitter {
       case opcode::read:
       case opcode::write: return move(it);
       case opcode::atomic: return atomic(it);
-      case opcode::barrier: barrier(ir::level(it.bits)); return 0;
+      case opcode::barrier: barrier(ir::level(it.bits), it.releases); return 0;
       default: return it.of == ir::none ? 0 : write_operation(it);
     }
   }
@@ -194,6 +204,11 @@ class emitter {
       case opcode::bit_cast: return compute(SpvOpBitcast, type, a);
       case opcode::extract: return compute(SpvOpCompositeExtract, type, a, static_cast<int>(it.bits));
       case opcode::math: return math(math_function(it.bits), type, a, b, c);
+      case opcode::shift_right: {
+        const auto distance = static_cast<int>(at_[it.b].bits);
+        const id marked = distance == 1 ? kernel_abi::exact_shift_by_1_id : kernel_abi::exact_shift_by_2_id;
+        return compute(SpvOpShiftRightArithmetic, type, a, reserved_constant(marked, distance));
+      }
       // OpSRem is undefined for negative operands in Vulkan.
       case opcode::remainder:
         return compute(SpvOpISub, type, a, compute(SpvOpIMul, type, compute(SpvOpSDiv, type, a, b), b));
@@ -203,8 +218,19 @@ class emitter {
       case opcode::shuffle:
         declared_.require(SpvCapabilityGroupNonUniformShuffle);
         return compute(SpvOpGroupNonUniformShuffle, type, declared_.number(SpvScopeSubgroup), a, b);
-      default: return compute(SpvOpSelect, type, a, b, c);
+      default: return select(it, type, a, b, c);
     }
+  }
+
+  /// Under `fast_math`, the lesser or the greater of two floats is one instruction.
+  constexpr id select(const ir::instruction& it, id type, id a, id b, id c) {
+    const ir::instruction& test = at_[it.a];
+    const bool is_straight = test.a == it.b && test.b == it.c;
+    if (!test.is_plain || test.code < opcode::less || test.code > opcode::greater_equal ||
+        !(is_straight || (test.a == it.c && test.b == it.b)))
+      return compute(SpvOpSelect, type, a, b, c);
+    return math((test.code < opcode::greater) == is_straight ? math_function::fmin : math_function::fmax, type, b, c,
+                0);
   }
 
   /// It is kept in `scale`.
@@ -318,11 +344,11 @@ class emitter {
   constexpr id atomic(const ir::instruction& it) {
     const ir::type of = it.c ? at_[it.c].of : it.of;
     if (of == ir::int64) declared_.require(SpvCapabilityInt64Atomics);
-    if (it.is_plain && !has_plain_accesses_)
-      out_.declarations.put(SpvOpConstant, declared_.word, kernel_abi::plain_access_id, 0);
-    has_plain_accesses_ = has_plain_accesses_ || it.is_plain;
+    if (it.is_plain) reserved_constant(kernel_abi::plain_access_id, 0);
+    if (it.is_exact) reserved_constant(kernel_abi::float_addition_id, SpvScopeDevice);
     const id place = pointer_for(it, of);
-    const id scope = declared_.number(is_in_buffer(it) ? SpvScopeDevice : SpvScopeWorkgroup);
+    const id scope = it.is_exact ? kernel_abi::float_addition_id
+                                 : declared_.number(is_in_buffer(it) ? SpvScopeDevice : SpvScopeWorkgroup);
     const id order = it.is_plain ? kernel_abi::plain_access_id : semantics(it.acquires, it.releases);
     const SpvOp code = atomics[static_cast<int>(it.update)][it.is_signed];
     if (!it.c) return compute(code, declared_.type_of(of), place, scope, order);
@@ -334,12 +360,11 @@ class emitter {
                    declared_.id_of(operands_[it.operands]));
   }
 
-  constexpr void barrier(ir::level among) {
+  constexpr void barrier(ir::level among, bool orders_buffers) {
     const id scope = declared_.number(among == ir::level::group ? SpvScopeWorkgroup : SpvScopeSubgroup);
     code_.put(SpvOpControlBarrier, scope, scope,
-              declared_.number(
-                  SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask |
-                  (kernel_.threads.shares_outputs ? SpvMemorySemanticsUniformMemoryMask : SpvMemorySemanticsMaskNone)));
+              declared_.number(SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask |
+                               (orders_buffers ? SpvMemorySemanticsUniformMemoryMask : SpvMemorySemanticsMaskNone)));
   }
 
   ir::kernel& kernel_;
@@ -354,7 +379,6 @@ class emitter {
   control_flow control_{kernel_, declared_, out_};
   table<id> files_;
   position where_{};
-  bool has_plain_accesses_ = false;
   bool is_taken_[kernel_abi::first_free_id]{};
 };
 

@@ -1,7 +1,7 @@
 // A module's buffers, tables and shared memory are arrays of 32-bit words that hold the host's bytes. This rewrites
 // each access as accesses to whole words or vectors of them, so that a module needs no 8-, 16- or 64-bit storage.
 //
-// Afterwards an access has an index, and a scale that is its own size. Only one to a vector has an offset.
+// Afterwards an access has an index, and a scale that is its own size.
 #pragma once
 
 #include <bit>
@@ -50,6 +50,7 @@ class word_accesses {
       return;
     code_.cursor = each;
     code_.where = it.where;
+    may_be_misaligned_ = it.code == opcode::read && it.is_plain;
     const address place = code_.address_of(each);
     if (it.code == opcode::read) return code_.replace(each, read(place, of));
     if (it.code == opcode::write) write(place, it.c);
@@ -80,15 +81,25 @@ class word_accesses {
   /// compute either offset in 32 bits, so neither may be negative.
   constexpr address vector_at(const address& at, int size) {
     const bool is_whole = at.scale % size == 0;
-    const bool goes_forwards = at.offset >= 0 && (at.offset < at.scale || at_[at.index].is_natural);
-    if (!at.index || !goes_forwards || (!is_whole && (size % at.scale != 0 || at.offset % at.scale != 0)))
-      return word_at(at, size);
+    if (!at.index || (!is_whole && (size % at.scale != 0 || at.offset % at.scale != 0))) return word_at(at, size);
+    if (at.offset < 0 || (at.offset >= at.scale && !at_[at.index].is_natural)) {
+      if (is_whole) return word_at(at, size);
+      return {at.memory, vectors_in(compute_.plus(at.index, at.offset / at.scale), size / at.scale), size};
+    }
     const std::int64_t rest = ((at.offset % size) + size) % size;
-    const value index =
-        is_whole ? compute_.times(at.index, at.scale / size)
-                 : compute_.binary(opcode::shift_right, compute_.plus(at.index, rest / at.scale),
-                                   code_.number(std::countr_zero(static_cast<unsigned>(size / at.scale))), true);
+    const value index = is_whole ? compute_.times(at.index, at.scale / size)
+                                 : vectors_in(compute_.plus(at.index, rest / at.scale), size / at.scale);
     return {at.memory, index, size, at.offset - rest};
+  }
+
+  /// A loader may undo a shift that is exact, and so find the address with one instruction less.
+  constexpr value vectors_in(value items, int items_in_vector) {
+    const int distance = std::countr_zero(static_cast<unsigned>(items_in_vector));
+    if (at_[items].is_constant) return code_.number(static_cast<std::int32_t>(at_[items].bits) >> distance);
+    const value made = code_.emit(opcode::shift_right, ir::int32, items, code_.number(distance));
+    at_[made].is_signed = true;
+    at_[made].is_exact = distance <= 2 && !may_be_misaligned_;
+    return made;
   }
 
   /// Other threads may own the rest of a word, so a part of one is reached atomically.
@@ -191,9 +202,10 @@ class word_accesses {
   constexpr void write_part(const address& to, int size, value bits) {
     const std::uint32_t ones = (1U << (8 * size)) - 1;
     const value shift = packed_.shift_of(offset_in(1, to));
-    const value kept =
-        compute_.unary(opcode::complement, compute_.binary(opcode::shift_left, code_.number(ones), shift));
-    const value added = compute_.binary(opcode::shift_left, compute_.mask(bits, ones), shift);
+    // Nothing is folded, so that a loader can find the parts of a narrow store here.
+    const value field = code_.emit(opcode::shift_left, ir::int32, code_.number(ones), shift);
+    const value kept = code_.emit(opcode::complement, ir::int32, field);
+    const value added = code_.emit(opcode::shift_left, ir::int32, compute_.mask(bits, ones), shift);
     const address word = word_at(to);
     if (!is_contended(to))
       return code_.write(word,
@@ -207,7 +219,10 @@ class word_accesses {
     const ir::instruction& it = at_[each];
     const ir::type bits = of >= ir::int64 ? ir::int64 : ir::int32;
     const address word = word_at(place, ir::size_of(of));
-    if (ir::is_float(of) && it.update > atomic_operation::compare_exchange) return add_by_exchange(each, word, bits);
+    if (ir::is_float(of) && it.update > atomic_operation::compare_exchange) {
+      const bool may_be_native = of == ir::float32 && code_.object_of(word.memory).kind == ir::space::array;
+      return may_be_native ? add_float(each, word) : add_by_exchange(each, word, bits);
+    }
     const value operand = it.c ? compute_.bit_cast(it.c, bits) : value{};
     const value expected = it.operands ? compute_.bit_cast(code_.operands[it.operands], bits) : value{};
     const value old = same_order(each, it.update, word, bits, operand, expected);
@@ -223,6 +238,23 @@ class word_accesses {
     at_[made].has_effects = at_[original].has_effects;
     if (expected) at_[made].operands = code_.add_operands(&expected, 1);
     return made;
+  }
+
+  /// A device's own addition may flush subnormals. From 2^-100 on, neither they nor that can change a sum.
+  constexpr value add_float(value each, const address& word) {
+    const value given = compute_.bit_cast(at_[each].c, ir::int32);
+    const value is_large = compute_.below(code_.number((27 << 23) - 1), compute_.mask(given, 0x7FFFFFFF));
+    const value native =
+        code_.begin_if(compute_.both(compute_.is_not_zero(code_.built_in(ir::built_in::has_float_atomics)), is_large));
+    const value sign = code_.number(at_[each].update == atomic_operation::add ? 0 : 0x80000000);
+    const value added =
+        same_order(each, atomic_operation::add, word, ir::int32, compute_.binary(opcode::bit_xor, given, sign), {});
+    at_[added].is_exact = true;
+    const value old = compute_.bit_cast(added, ir::float32);
+    const value middle = code_.control(opcode::else_, native);
+    const value exchanged = add_by_exchange(each, word, ir::int32);
+    code_.end(native);
+    return code_.merge(middle, old, exchanged);
   }
 
   // Adding floats atomically is an optional feature, and this loop is not.
@@ -252,6 +284,7 @@ class word_accesses {
   items_of<ir::instruction>& at_ = code_.at;
   bool is_workgroup_kernel_;
   int table_allowance_;
+  bool may_be_misaligned_ = false;  ///< Of the access under way.
   value tables_{};
   table<int> table_places_;  ///< Two more than `place_table` gives.
 };

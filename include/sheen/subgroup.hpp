@@ -158,7 +158,7 @@ template <int GroupSize> class[[= generator::record_role::subgroups]] subgroup_r
  private:
   friend member_iterator<subgroup_range>;
 
-  static constexpr int host_width = 32, largest_width = 128;
+  static constexpr int largest_width = 128;
 
   static subgroup at(int number, int width) {
     const int left = GroupSize - (number * width);
@@ -166,7 +166,7 @@ template <int GroupSize> class[[= generator::record_role::subgroups]] subgroup_r
                     GroupSize % largest_width == 0 || width < left ? width : left, width);
   }
 
-  static subgroup member(int number) { return at(number, host_width); }
+  static subgroup member(int number) { return at(number, host_subgroup_size); }
   static subgroup own() { return at(subgroup_index(), subgroup_width()); }
 };
 

@@ -43,6 +43,7 @@ class dry_device final : public backend {
 
   [[nodiscard]] bool computes() const override { return false; }
   [[nodiscard]] bool is_gpu() const override { return real_->is_gpu(); }
+  void check_support(const kernel_abi::kernel_description& kernel) const override { real_->check_support(kernel); }
   [[nodiscard]] bool takes_planes(const launch& work) const override { return real_->takes_planes(work); }
   [[nodiscard]] bool can_tile(std::span<const launch> chain) const override { return real_->can_tile(chain); }
   [[nodiscard]] bool can_read(const buffer& /*candidate*/) const override { return true; }

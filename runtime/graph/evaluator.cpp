@@ -108,6 +108,15 @@ class evaluator {
     return graph_->holder(input.node) == held_node_ && graph_->last_use(held_node_) == reader;
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion)
+  [[nodiscard]] bool is_intermediate(int number) const {
+    const int reader = graph_->last_use(number);
+    const node_kind kind = graph_->node(reader).kind;
+    if (kind == node_kind::end_repeat) return has_trips_left_ || is_intermediate(reader);
+    return reader != 0 && (kind == node_kind::stage || kind == node_kind::kernel || kind == node_kind::algorithm ||
+                           kind == node_kind::repeat);
+  }
+
   /// Of a stage, or of any output of a kernel.
   shape extents_of(int number, std::span<const kernel_abi::edge> inputs) {
     const operation& it = (*graph_)[number];
@@ -154,7 +163,10 @@ class evaluator {
     if (it.launched_by != number) return;
     if (!it.follows_window || !takes_over(number, graph_->inputs(it.first_fused).front())) settle();
     const kernel_entry* kernel = (*graph_)[number].kernel;
-    stage_call call{.kernel = kernel, .extents = extents, .arguments = arguments_of(number)};
+    stage_call call{.kernel = kernel,
+                    .extents = extents,
+                    .arguments = arguments_of(number),
+                    .is_intermediate = kernel->outputs.size() == 1 && is_intermediate(number)};
     release(number);
     hold_back(*device_, held_back_, std::move(call));
     held_node_ = number;
@@ -177,7 +189,8 @@ class evaluator {
     std::vector<bool> is_updated(inputs.size());
     for (int at = number; at <= number + kernel.node.further_outputs; ++at) {
       const operation& output = (*graph_)[at];
-      outputs.push_back({.extents = extents_of(at, inputs), .start = output.start});
+      outputs.push_back(
+          {.extents = extents_of(at, inputs), .start = output.start, .is_intermediate = is_intermediate(at)});
       if (output.start != output_start::kept) continue;
       outputs.back().contents = value_of(inputs[output.leading_input]).array;
       is_updated[output.leading_input] = true;
@@ -234,10 +247,13 @@ class evaluator {
     if (graph_->holder(it.partner) != it.partner) return release(start);
     const long long trips = trips_of(it.trips, graph_->state(start).repetitions);
     pass_on(start, trips > 0 ? start : it.partner);
+    const bool outer_trips_left = has_trips_left_;
     for (long long done = 1; done <= trips; ++done) {
+      has_trips_left_ = done < trips || outer_trips_left;
       run(start + 1, it.partner);
       pass_on(it.partner, done < trips ? start : it.partner);
     }
+    has_trips_left_ = outer_trips_left;
   }
 
   void call_host(int number) {
@@ -252,6 +268,7 @@ class evaluator {
   backend* device_;
   bool runs_once_;  ///< So the steps' arrays can be taken from them.
   std::vector<value> values_;
+  bool has_trips_left_ = false;  ///< In some `repeat` under way.
 
   std::vector<stage_call> held_back_;  ///< Each reads the one before through a window.
   int held_node_ = 0;                  ///< What the last of those gives.

@@ -39,8 +39,8 @@ std::size_t add_buffers(backend& device, std::span<launch_argument> arguments,
 void allocate_outputs(backend& device, launch& work) {
   for (launch_output& each : work.outputs) {
     if (work.kernel->plane_unit != 0 && device.takes_planes(work)) each.plane_unit = work.kernel->plane_unit;
-    if (!each.array)
-      each.array = device.allocate(stored_size(each.extents.count(), each.element.size, each.plane_unit));
+    const std::size_t size = stored_size(each.extents.count(), each.element.size, each.plane_unit);
+    if (!each.array) each.array = each.is_intermediate ? device.allocate_intermediate(size) : device.allocate(size);
   }
 }
 
@@ -77,7 +77,7 @@ launch launch_of(const stage_call& call) {
               .reads_index = call.arguments.reads_index,
               .recomputed = call.recomputed};
   for (const element_type& each : call.kernel->outputs)
-    made.outputs.push_back({.extents = call.extents, .element = each});
+    made.outputs.push_back({.extents = call.extents, .element = each, .is_intermediate = call.is_intermediate});
   return made;
 }
 
@@ -129,7 +129,8 @@ array_list launch_groups(backend& device, const kernel_entry& kernel, std::span<
         {.array = is_kept ? std::move(each.contents).give_up(device) : nullptr,
          .extents = each.extents,
          .element = *type++,
-         .start = is_kept || (each.start == output_start::unset && has_groups) ? each.start : output_start::zeros});
+         .start = is_kept || (each.start == output_start::unset && has_groups) ? each.start : output_start::zeros,
+         .is_intermediate = each.is_intermediate});
   }
   return enqueue(device, std::move(work), arguments);
 }

@@ -32,6 +32,7 @@ struct stage_call {
   shape extents;
   fused_arguments arguments;
   recomputed_parts recomputed = {};
+  bool is_intermediate = false;
 };
 
 /// Launches that lack their buffers.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,6 +17,14 @@ namespace sheen::detail {
 
 bool passes::is_gpu() const { return device_->is_gpu(); }
 
+bool passes::is_gpu_for(const kernel_entry& kernel) const try {
+  if (!is_gpu()) return false;
+  device_->check_support(kernel.describe());
+  return true;
+} catch (const error&) {
+  return false;
+}
+
 bool passes::is_native() const { return device_->info().id == "cpu" || device_->info().id == "host"; }
 
 bool passes::is_serial(const kernel_entry& kernel) const {
@@ -29,6 +38,11 @@ int passes::run_length(int count) const {
   // An odd multiple of a cache line, so that the lanes of a software driver's vector do not share a set of the cache.
   constexpr int threads_in_group = 128, line = 16, most_lines = 1023;
   return std::clamp((count / (threads_in_group * line * busy_groups())) | 1, 3, most_lines) * line;
+}
+
+int passes::chunk_length(int count, int tile, int most) {
+  constexpr int enough_groups = 1024;
+  return std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(count / enough_groups))), tile, most);
 }
 
 int passes::last_count(const untyped_array& counts, int most) const {

@@ -30,6 +30,7 @@ void add_reader(stage_call& producer, stage_call reader, const kernel_entry* who
                          .producer_arguments = arguments.size(),
                          .window = outer.window};
   producer.kernel = whole;
+  producer.is_intermediate = reader.is_intermediate;
   producer.arguments.reads_index = reader.arguments.reads_index;
   std::move(reader.arguments.list.begin() + 1, reader.arguments.list.end(), std::back_inserter(arguments));
 }

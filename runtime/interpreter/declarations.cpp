@@ -119,7 +119,10 @@ void declarations::declare_constant(SpvOp opcode, operands words) {
       made.bits = program_.shape.segment;
     } else if (made.specialization == kernel_abi::strip_length_constant) {
       made.bits = program_.shape.strip;
-    } else if (made.specialization == kernel_abi::alarm_constant) {
+    } else if (made.specialization == kernel_abi::whole_segments_constant) {
+      made.bits = program_.shape.has_whole_segments ? 1 : 0;
+    } else if (made.specialization == kernel_abi::alarm_constant ||
+               made.specialization == kernel_abi::float_atomics_constant) {
       made.bits = 0;
     } else {
       unsupported("specialisation constant", made.specialization);

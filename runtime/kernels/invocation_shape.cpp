@@ -10,7 +10,7 @@
 namespace sheen::detail {
 namespace {
 
-constexpr std::array<std::uint32_t, 1> gpu_strips{8};
+constexpr std::array<std::uint32_t, 2> gpu_strips{16, 8};
 constexpr std::array<std::uint32_t, 3> software_strips{128, 32, 8};
 
 /// A strip pays only if it leaves so many to keep the device busy.
@@ -32,9 +32,11 @@ invocation_shape choose_shape(const kernel_abi::kernel_description& kernel, cons
   const std::uint32_t longer = kernel.shapes.long_stretch;
   if (!is_gpu && longer != 0 && extents.count() >= fewest_elements_for_long_segments && fills_rows(longer))
     chosen.segment = longer;
+  chosen.has_whole_segments = chosen.segment > 1 && extents.count() % chosen.segment == 0 && fills_rows(chosen.segment);
   if (!kernel.shapes.has_strips || !fills_rows(chosen.segment)) return chosen;
   for (const std::uint32_t rows : is_gpu ? std::span<const std::uint32_t>(gpu_strips) : software_strips) {
-    const invocation_shape taller{.segment = chosen.segment, .strip = rows};
+    invocation_shape taller = chosen;
+    taller.strip = rows;
     if (std::cmp_less_equal(rows, extents.extents[extents.rank - 2]) &&
         invocation_count(work, taller) >= fewest_invocations(is_gpu))
       return taller;

@@ -10,9 +10,11 @@
 
 namespace sheen::detail {
 
-/// The values of the module's two specialisation constants.
+/// The values of the module's specialisation constants.
 struct invocation_shape {
   std::uint32_t segment = 1, strip = 1;
+  bool has_whole_segments = false;
+  bool heeds_alarm = false;
 
   [[nodiscard]] std::uint64_t elements() const { return std::uint64_t{segment} * strip; }
   friend auto operator<=>(const invocation_shape&, const invocation_shape&) = default;

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sheen::detail::spirv_module {
@@ -21,6 +22,14 @@ inline spv::Op opcode_of(instruction it) { return static_cast<spv::Op>(it[0] & s
 
 constexpr std::uint32_t first_word(spv::Op opcode, std::size_t size) {
   return (static_cast<std::uint32_t>(size) << spv::WordCountShift) | static_cast<std::uint32_t>(opcode);
+}
+
+inline std::vector<std::uint32_t> extension(std::string_view name) {
+  std::vector<std::uint32_t> words((name.size() / 4) + 2);
+  words[0] = first_word(spv::Op::OpExtension, words.size());
+  for (std::size_t at = 0; at < name.size(); ++at)
+    words[1 + (at / 4)] |= static_cast<std::uint32_t>(name[at]) << (8 * (at % 4));
+  return words;
 }
 
 /// Of a valid module.

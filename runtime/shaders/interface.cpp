@@ -1,7 +1,5 @@
 #include "runtime/shaders/interface.hpp"
 
-#define SPV_ENABLE_UTILITY_CODE
-
 #include <spirv/unified1/spirv.hpp11>
 
 #include <algorithm>

@@ -322,6 +322,31 @@ TEST_P(algorithms, multiply_matrices) {
   }
 }
 
+/// A GPU's kernels, whose results must not depend on the size of a subgroup.
+class tiles : public algorithms {};
+
+TEST_P(tiles, give_the_same_with_any_subgroups) {
+  const sheen::device host = sheen::device::open("cpu");
+  const auto agrees = [&](const auto& chain) { return holds(values_of(chain.run(host)), run(chain)); };
+  // The last size gives each group several tiles.
+  for (const int size : {1, 2049, 4 * 4096, (4 * 4096) + 70, GetParam() == "staged" ? (1 << 23) + 4101 : 3}) {
+    SCOPED_TRACE(size);
+    const array<int> a(numbers(size, -(1 << 30), 1 << 29)), small(numbers(size));
+    EXPECT_EQ(run(sheen::sum(small)).value(), sheen::sum(small).run(host).value());
+    EXPECT_EQ(run(sheen::max(a)).value(), sheen::max(a).run(host).value());
+    EXPECT_TRUE(agrees(sheen::exclusive_scan(small, 5)));
+    EXPECT_TRUE(agrees(a | sheen::filter<is_below>(0)));
+    EXPECT_TRUE(agrees(sheen::sort(a)));
+    if (size > 20000) continue;
+    EXPECT_TRUE(agrees(small | sheen::sort(std::greater<>())));
+    EXPECT_TRUE(
+        agrees(sheen::inclusive_scan(array<float>(generated(size, [&](int) { return float(random_()) - 1e9F; })))));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(devices, tiles, testing::Values("staged", "checked_1", "checked_8", "checked_128"),
+                         setup_name);
+
 // The last two are taken for GPUs.
 INSTANTIATE_TEST_SUITE_P(devices, algorithms, testing::Values("cpu", "vulkan", "staged", "checked"), setup_name);
 

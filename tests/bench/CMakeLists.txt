@@ -12,7 +12,7 @@ set_tests_properties(benchmark_scale_limit PROPERTIES PASS_REGULAR_EXPRESSION "-
 sheen_mark_slow(benchmark_results benchmark_scale benchmark_scale_limit)
 add_test(NAME benchmark_lines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lines_test.sh")
 
-add_executable(benchmark_harness_test harness_test.cpp)
-target_link_libraries(benchmark_harness_test PRIVATE sheen_bench_harness GTest::gtest)
+add_executable(benchmark_harness_test harness_test.cpp isa_test.cpp)
+target_link_libraries(benchmark_harness_test PRIVATE sheen_bench_harness sheen_isa_analysis GTest::gtest)
 target_compile_options(benchmark_harness_test PRIVATE -O0)
 add_test(NAME benchmark_harness_test COMMAND benchmark_harness_test)

@@ -171,6 +171,8 @@ TEST_P(stages, check_each_axis_of_a_view) {
 
 TEST_P(stages, check_every_trip_of_a_loop) {
   if (on_host()) GTEST_SKIP() << "the host compiler makes no such checks";
+  if (driver.options.hides_driver)
+    GTEST_SKIP() << "unless its modules are rewritten, lavapipe reads in trips that are not made";
   const array<int> values(std::array{1, 2, 3, 4, 5});
   const auto run = [&](int count, int first, int stride) {
     return (with(70, 0, {{66, count}}) | step<walk>(values, first, stride)).run(target);

@@ -39,6 +39,15 @@ TEST(place_barriers, follows_the_way_round_a_loop) {
             2);
 }
 
+TEST(place_barriers, orders_the_buffers_only_at_the_first_after_an_output) {
+  const listing made = with_barriers("threads {\n write %out[%t * 4 + 4], %t\n }\n" + fill_then_read("%t * 4 + 4") +
+                                     "\n threads {\n write %tile[%t * 4], %n\n }\n threads {\n %y = read i32 %tile[%n "
+                                     "* 4]\n write %out[%t * 4], %y\n }");
+  EXPECT_EQ(made.count("barrier.group"), 3);
+  EXPECT_EQ(made.count("barrier.group.release"), 2);
+  EXPECT_EQ(with_barriers(fill_then_read("%t * 4 + 4")).count("release"), 0);
+}
+
 TEST(place_barriers, lets_additions_whose_results_are_unused_pass_each_other) {
   const std::string add =
       "threads {\n %a = atomic.add i32 %tile[0], 1\n }\n threads {\n %b = atomic.add i32 %tile[0], 2\n";

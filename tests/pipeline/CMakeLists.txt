@@ -1,6 +1,8 @@
 # Chains through the public API, with generated kernels, on every back end and memory model.
-sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp outputs_test.cpp passes_test.cpp separable_test.cpp verify_test.cpp
-  window_test.cpp)
+sheen_add_test(pipeline_test chain_test.cpp fusion_test.cpp gpu_forms_test.cpp outputs_test.cpp passes_test.cpp
+  separable_test.cpp verify_test.cpp window_test.cpp)
+target_link_libraries(pipeline_test PRIVATE SPIRV-Tools)
+set_source_files_properties(gpu_forms_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # As users build it: vectorised, and free to contract wherever the processor can.
 set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

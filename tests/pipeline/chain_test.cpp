@@ -30,8 +30,8 @@ TEST_P(chains, work_at_every_size) {
     const auto result = (array<int>(counting(count)) | step<change>(count)).run(target);
     EXPECT_TRUE(values_of(result) == generated(count, [&](int at) { return at + count; })) << count;
   }
-  // A software driver gets a second one for large arrays.
-  const int shapes = target.info().kind == device_kind::software ? 2 : 1;
+  // One is for arrays of whole segments, and a software driver gets another for large arrays.
+  const int shapes = target.info().kind == device_kind::software ? 3 : 2;
   EXPECT_EQ(driver.pipelines_created, on_cpu() ? 0 : shapes) << "a new argument needs no new kernel";
 }
 

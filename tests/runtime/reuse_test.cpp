@@ -27,9 +27,27 @@ TEST(vulkan_commands, are_recorded_once_for_a_launch_that_recurs) {
   EXPECT_EQ(driver.commands_recorded, at_first);
 
   // More than are kept, so that each command buffer is recorded anew.
-  for (int addend = 3; addend < 23; ++addend) run(addend);
-  EXPECT_EQ(driver.commands_recorded, at_first + 20);
+  for (int addend = 3; addend < 83; ++addend) run(addend);
+  EXPECT_EQ(driver.commands_recorded, at_first + 80);
   run(1);
+}
+
+TEST(vulkan_commands, wait_only_for_those_that_they_depend_on) {
+  const simulated_driver driver({.memory = memory_model::shared_non_coherent});
+  const adding_kernel add;
+  const device target = device::open("vulkan");
+  const array<int> input(counting(100));
+  const auto barriers_of = [&](bool is_chain) {
+    target.wait();
+    const int before = driver.barriers;
+    std::vector results{input};
+    for (int at = 1; at <= 20; ++at)
+      results.push_back(add.run(target, is_chain ? results.back() : input, is_chain ? 1 : at));
+    for (int at = 20; at >= 0; --at) EXPECT_EQ(values_of(results[at]), counting(100, at));
+    return driver.barriers - before - driver.submissions;
+  };
+  EXPECT_LE(barriers_of(false), 1);
+  EXPECT_GE(barriers_of(true) + driver.submissions, 20);
 }
 
 /// With the memory of an integrated GPU, or of a discrete one.

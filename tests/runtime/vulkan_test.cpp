@@ -34,7 +34,7 @@ TEST_P(vulkan, computes_arrays_of_any_size) {
   for (const int count : {1, 2, 127, 128, 129, 61 * 128, (61 * 128) + 1, 100'003}) {
     EXPECT_EQ(values_of(add.run(target, array<int>(counting(count)), count)), counting(count, count)) << count;
   }
-  EXPECT_EQ(driver.pipelines_created, 1);
+  EXPECT_EQ(driver.pipelines_created, 2) << "for arrays of whole segments, and for the others";
   EXPECT_EQ(driver.uncached_mappings, 0) << "the host reads such memory slowly";
 }
 
@@ -81,7 +81,8 @@ TEST_P(vulkan, sees_an_edit_but_only_in_later_work) {
 TEST_P(vulkan, repeats_between_two_buffers_in_few_submissions) {
   EXPECT_EQ(values_of(add.run(target, array<int>(counting(1000)), 1, 2000)), counting(1000, 2000));
   EXPECT_EQ(driver.dispatches, 2000);
-  EXPECT_LE(driver.buffers_created, staged() ? 4 : 2);
+  // A GPU has two that the host cannot read, beside the input and the result.
+  EXPECT_LE(driver.buffers_created, target.info().kind == device_kind::software ? 2 : 4);
   EXPECT_LE(driver.submissions, 20);
 }
 

@@ -8,8 +8,10 @@
 #include <mutex>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "support/function_table.hpp"
+#include "support/overlapping_commands.hpp"
 #include "support/simulated_memory.hpp"
 #include "support/simulated_queues.hpp"
 #include "vulkan/entry_point.hpp"
@@ -18,14 +20,14 @@ namespace sheen::test {
 namespace driver {
 namespace {
 
-/// What has been recorded since the last barrier. The validation layer cannot see what a kernel reads by address, so
-/// barriers are checked here.
+/// Of what has been recorded since the last barrier.
 enum class exposure : std::uint8_t { to_nothing, to_device, to_host };
 
 /// Of a command buffer, which may be submitted many times.
 struct contents {
   int dispatches = 0;
   int copies = 0;
+  overlapping_commands unordered;
 };
 
 struct records {
@@ -55,6 +57,16 @@ void tally(VkCommandBuffer commands, int contents::* kind) {
   ++(shared().recorded[commands].*kind);
 }
 
+overlapping_commands& unordered_in(VkCommandBuffer commands) {
+  const std::scoped_lock lock(shared().mutex);
+  return shared().recorded[commands].unordered;
+}
+
+void add_write(VkCommandBuffer commands, overlapping_commands::call command) {
+  expose(commands, exposure::to_nothing);
+  unordered_in(commands).add(std::move(command));
+}
+
 template <class Structure> Structure* find_in_chain(void* chain, VkStructureType type) {
   auto* link = static_cast<VkBaseOutStructure*>(chain);
   while (link != nullptr && link->sType != type) link = link->pNext;
@@ -74,6 +86,7 @@ void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* prope
   if (options.memory == memory_model::shared_non_coherent) {
     properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
   }
+  if (options.vendor != 0) properties->vendorID = options.vendor;
   for (std::uint32_t& groups : properties->limits.maxComputeWorkGroupCount)
     groups = std::min(groups, options.max_group_count);
   std::uint32_t& invocations = properties->limits.maxComputeWorkGroupInvocations;
@@ -134,32 +147,51 @@ void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::u
   tally(commands, &contents::dispatches);
   EXPECT_FALSE(queues::only_copies(commands)) << "a dispatch on a copying queue";
   EXPECT_LE(std::max({x, y, z}), active().options.max_group_count);
-  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
-  vkCmdDispatch(commands, x, y, z);
+  add_write(commands, [=] { vkCmdDispatch(commands, x, y, z); });
 }
 
 void dispatch_indirect(VkCommandBuffer commands, VkBuffer counts, VkDeviceSize offset) {
   tally(commands, &contents::dispatches);
-  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a dispatch";
-  vkCmdDispatchIndirect(commands, counts, offset);
+  add_write(commands, [=] { vkCmdDispatchIndirect(commands, counts, offset); });
 }
 
 void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t count, const VkBufferCopy* regions) {
   tally(commands, &contents::copies);
-  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a copy";
-  vkCmdCopyBuffer(commands, from, to, count, regions);
+  add_write(commands, [=, all = std::vector(regions, regions + count)] {
+    vkCmdCopyBuffer(commands, from, to, count, all.data());
+  });
 }
 
 void fill(VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, std::uint32_t word) {
-  EXPECT_NE(expose(commands, exposure::to_nothing), exposure::to_nothing) << "no barrier before a fill";
   ++active().fills;
-  vkCmdFillBuffer(commands, to, offset, size, word);
+  add_write(commands, [=] { vkCmdFillBuffer(commands, to, offset, size, word); });
+}
+
+void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
+  unordered_in(commands).prepare([=] { vkCmdBindPipeline(commands, point, pipeline); });
+}
+
+void bind_set(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, std::uint32_t first,
+              std::uint32_t count, const VkDescriptorSet* sets, std::uint32_t offset_count,
+              const std::uint32_t* /*offsets*/) {
+  EXPECT_TRUE(count == 1 && offset_count == 0) << "only single sets are simulated";
+  unordered_in(commands).prepare(
+      [=, set = *sets] { vkCmdBindDescriptorSets(commands, point, layout, first, 1, &set, 0, nullptr); });
+}
+
+void push_constants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages, std::uint32_t offset,
+                    std::uint32_t size, const void* values) {
+  const auto* bytes = static_cast<const std::byte*>(values);
+  unordered_in(commands).prepare([=, all = std::vector(bytes, bytes + size)] {
+    vkCmdPushConstants(commands, layout, stages, offset, size, all.data());
+  });
 }
 
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineStageFlags after, VkDependencyFlags flags,
              std::uint32_t count, const VkMemoryBarrier* barriers, std::uint32_t buffer_count,
              const VkBufferMemoryBarrier* buffers, std::uint32_t image_count, const VkImageMemoryBarrier* images) {
   ++active().barriers;
+  unordered_in(commands).record();
   const bool names_shaders = ((before | after) & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) != 0;
   EXPECT_NE(names_shaders, queues::only_copies(commands)) << "the stages of a barrier do not suit its queue";
   const VkAccessFlags writes =
@@ -219,6 +251,9 @@ PFN_vkVoidFunction stand_in(std::string_view name) {
       {"vkCreateBuffer", untyped(create_buffer)},
       {"vkCreateComputePipelines", untyped(create_pipelines)},
       {"vkBeginCommandBuffer", untyped(begin)},
+      {"vkCmdBindPipeline", untyped(bind_pipeline)},
+      {"vkCmdBindDescriptorSets", untyped(bind_set)},
+      {"vkCmdPushConstants", untyped(push_constants)},
       {"vkCmdDispatch", untyped(dispatch)},
       {"vkCmdDispatchIndirect", untyped(dispatch_indirect)},
       {"vkCmdCopyBuffer", untyped(copy)},

@@ -23,6 +23,7 @@ struct driver_options {
   int copying_queues = 0;     ///< In a family that can do nothing else. Work then runs as late as its waits allow.
   bool eager_copies = false;  ///< Those queues run theirs as early as they may instead.
   bool hides_driver = false;  ///< Lavapipe then gets the modules that a GPU would.
+  std::uint32_t vendor = 0;   ///< If given, the GPU that those are for.
   std::string_view lavapipe_version = {};  ///< If given, the driver claims to be this lavapipe.
   bool buffer_addresses = true;
   bool wide_types = true;  ///< shaderInt64 and shaderFloat64.
@@ -38,7 +39,8 @@ enum class fault : std::uint8_t {
 
 /// While one lives, it stands between the driver and each device that is opened. Those must be closed before it ends.
 /// Non-coherent memory is a separate copy that only flushes and invalidations connect, so a missing one gives wrong
-/// results. A dispatch past the limit, or a submission without a barrier to the host, fails the test.
+/// results, and so does a missing barrier. A dispatch past the limit, or a submission without a barrier to the host,
+/// fails the test.
 class simulated_driver {
  public:
   explicit simulated_driver(driver_options chosen = {});
@@ -58,6 +60,7 @@ class simulated_driver {
   std::array<std::atomic<int>, 3> batches_of_queue = {};  ///< Counted if there are copying queues, which are 1 and 2.
   std::array<std::atomic<int>, 3> waits_of_queue = {};
   std::atomic<int> buffers_created = 0;
+  std::atomic<int> unmappable_allocations = 0;
   std::atomic<int> uncached_mappings = 0;
   std::atomic<int> pipelines_created = 0;
   std::atomic<bool> enumerates_portability = false;

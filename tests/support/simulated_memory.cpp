@@ -78,6 +78,7 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* wanted, const VkA
   if (charge > shared().driver->options.memory_size - shared().allocated) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   VkMemoryAllocateInfo real = *wanted;
   real.memoryTypeIndex = shared().real_type;
+  if (wanted->memoryTypeIndex == device_only) ++shared().driver->unmappable_allocations;
   const VkResult result = vkAllocateMemory(device, &real, allocator, memory);
   if (result == VK_SUCCESS) {
     shared().allocated += charge;

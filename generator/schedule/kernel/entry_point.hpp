@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 
+#include <sheen/generator/passes/hoist_invariants.hpp>
 #include <sheen/generator/schedule/kernel/segment_writer.hpp>
 
 namespace sheen::generator::schedule {
@@ -28,6 +29,7 @@ class entry_point {
     carried_taps carried(code_, taps_, is_straight() && is_together() ? rank_ : 0, length_);
     shapes.has_strips = carried.depth() > 0;
     if (shapes.has_strips) strip_length_ = code_.built_in(ir::built_in::strip_length, 1);
+    if (length_ > 1) is_whole_ = compute_.is_not_zero(code_.built_in(ir::built_in::has_whole_segments));
     const value length =
         shapes.long_stretch > 0 ? code_.built_in(ir::built_in::segment_length, length_) : code_.number(length_);
     const value number = compute_.add(code_.built_in(ir::built_in::invocation), block_.first_invocation());
@@ -35,14 +37,14 @@ class entry_point {
     const value any = code_.begin_if(compute_.below(start.index, block_.element_count()));
     const ir::function& called = code_.function_of(element_.code);
     if (shapes.has_strips && called.has_checks && !called.has_prints) {
-      compute_checked_strip({start, number, length_}, length, carried);
+      compute_checked_strip({start, number, length_, false, is_whole_}, length, carried);
     } else if (length_ == 1) {
       compute_together({start, number, 1}, carried);
     } else if (!is_together()) {
       compute_singly(start.index, length);
     } else {
       const value together = code_.begin_if(is_one_segment(start, length));
-      compute_either_length({start, number, length_}, length, carried);
+      compute_either_length({start, number, length_, false, is_whole_}, length, carried);
       code_.control(opcode::else_, together);
       compute_singly(start.index, length);
       code_.end(together);
@@ -57,7 +59,7 @@ class entry_point {
   static constexpr int vector_size = 16, longest_segment = 16;
 
   /// In instructions. A driver copies the element function into each call.
-  static constexpr int segment_cost_limit = 1024, unrolled_cost_limit = 4096;
+  static constexpr int segment_cost_limit = 1024, unrolled_cost_limit = 4096, unrolled_strip_cost_limit = 160;
 
   /// In bytes of results, all of which are in registers at once.
   static constexpr int planar_size_limit = 192;
@@ -67,8 +69,9 @@ class entry_point {
     return length_ == 1 || (!element_.stores_results && length_ * element_.cost <= unrolled_cost_limit);
   }
 
-  // A cheap stage gets a whole vector of output, since memory is what limits it. One that reads buffers itself does
-  // not, because neighbouring invocations would then read far apart.
+  // A cheap stage gets whole vectors of its widest array, since memory is what limits it. More would take registers,
+  // and spread the invocations' accesses. One that reads buffers itself does not, because neighbouring invocations
+  // would then read far apart.
   constexpr void choose_lengths() {
     const kernel_abi::kernel_parameter& first = block_.parameters[0];
     const bool is_planar = first.is_planar;
@@ -89,7 +92,11 @@ class entry_point {
     shapes.has_rows = has_rows && rank_ > 1;
     if (element_.has_loops || fused_.inputs.reads_arrays) return;
     const int cost_limit = is_planar ? unrolled_cost_limit : segment_cost_limit;
-    while (2 * length_ * size <= vector_size && 2 * length_ * widest <= 4 * vector_size &&
+    const int size_limit = std::has_single_bit(static_cast<unsigned>(size)) ? 2 * vector_size : vector_size;
+    const auto is_enough = [&] {
+      return length_ * widest % vector_size == 0 && (length_ >= 4 || length_ * size >= vector_size);
+    };
+    while (!is_enough() && 2 * length_ * size <= size_limit && 2 * length_ * widest <= 4 * vector_size &&
            2 * length_ * cost <= cost_limit &&
            (!is_planar || 2 * length_ * static_cast<int>(first.size) <= planar_size_limit)) {
       length_ *= 2;
@@ -126,9 +133,11 @@ class entry_point {
 
   constexpr value is_one_segment(const site& start, value length) {
     const value rest = compute_.plus(length, -1);
-    const value holds = compute_.below(compute_.add(start.index, rest), block_.element_count());
-    if (!shapes.has_rows) return holds;
-    return compute_.both(holds, compute_.below(compute_.add(start.coordinates[rank_ - 1], rest), extent_of(rank_ - 1)));
+    value holds = compute_.below(compute_.add(start.index, rest), block_.element_count());
+    if (shapes.has_rows)
+      holds =
+          compute_.both(holds, compute_.below(compute_.add(start.coordinates[rank_ - 1], rest), extent_of(rank_ - 1)));
+    return compute_.either(is_whole_, holds);
   }
 
   constexpr void compute_singly(value first, value length) {
@@ -143,7 +152,7 @@ class entry_point {
     code_.control(opcode::else_, is_usual);
     carried_taps more(code_, taps_, shapes.has_strips ? rank_ : 0, longest_segment);
     if (shapes.has_strips && more.depth() == 0) shapes.long_stretch = 0;
-    if (shapes.long_stretch > 0) compute_together({usual.start, usual.number, longest_segment, true}, more);
+    if (shapes.long_stretch > 0) compute_together({usual.start, usual.number, longest_segment, true, is_whole_}, more);
     code_.end(is_usual);
   }
 
@@ -173,21 +182,27 @@ class entry_point {
   constexpr void compute_together(const segment& top, carried_taps& carried) {
     if (!shapes.has_strips) return writer_.compute(top);
     const int down = rank_ - 2;
-    const value trips = compute_.plus(rows_of_strip(top.start), carried.depth());
-    carried.pass_on(ir::count(code_, compute_, code_.number(0), trips, [&](value turn, value loop) {
+    const int shift = std::countr_zero(static_cast<unsigned>(top.length));
+    const value rows = rows_of_strip(top.start), columns = extent_of(down + 1);
+    // All invocations make the same trips, which a GPU then counts only once.
+    const value trips = compute_.plus(strip_length_, carried.depth());
+    const value strip = ir::count(code_, compute_, code_.number(0), trips, [&](value turn, value loop) {
       const value row = compute_.plus(turn, -carried.depth());
-      const value done = compute_.signed_max(row, code_.number(0));
-      segment here = top;
-      here.implies_whole_rows = compute_.below(code_.number(1), strip_length_);
-      here.start.coordinates[down] = compute_.add(top.start.coordinates[down], done);
-      here.start.index = compute_.add(top.start.index, compute_.multiply(done, extent_of(down + 1)));
-      here.number = compute_.shift_right(here.start.index, std::countr_zero(static_cast<unsigned>(top.length)));
-      tap_loader ahead(out_, fused_, here, compute_.subtract(row, done));
+      tap_loader ahead(out_, fused_, top, row);
       carried.advance(loop, ahead);
-      const value is_primed = code_.begin_if(compute_.equal(row, done));
+      const value is_output = code_.begin_if(compute_.below(row, rows));
+      segment here = top;
+      here.start.coordinates[down] = compute_.add(top.start.coordinates[down], row);
+      here.start.index = compute_.add(top.start.index, compute_.multiply(row, columns));
+      here.number = compute_.add(compute_.shift_right(top.start.index, shift),
+                                 compute_.multiply(row, compute_.shift_right(columns, shift)));
       writer_.compute(here, &carried);
-      code_.end(is_primed);
-    }));
+      code_.end(is_output);
+    });
+    carried.pass_on(strip);
+    // Passing the rows on would be a large part of a short body.
+    code_.at[strip].bits = top.length * (element_.cost + taps_.size()) <= unrolled_strip_cost_limit;
+    passes::hoist_invariants(code_, strip);
   }
 
   ir::builder& out_;
@@ -200,7 +215,7 @@ class entry_point {
   int rank_ = fused_.rank;
   segment_writer writer_{out_, fused_};
   int length_ = 1;
-  value strip_length_{};
+  value strip_length_{}, is_whole_{};
 };
 
 }  // namespace sheen::generator::schedule

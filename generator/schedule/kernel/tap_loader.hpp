@@ -57,11 +57,14 @@ class tap_loader {
   struct row {
     neighbour near;
     int plane = -1;
-    int size = 0;      ///< Of its elements, in bytes.
-    location start;    ///< The index over the slower axes.
-    value first{};     ///< The index of the segment's first element, counting the planes before.
-    value number{};    ///< `first / length`, if that is known to be whole.
-    arms alignment{};  ///< If it is whole only where rows have whole segments.
+    int size = 0;               ///< Of its elements, in bytes.
+    location start;             ///< The number of the row in its layer, if the row is found by coordinates.
+    value layer{};              ///< The elements before that layer.
+    value planes{};             ///< The same for the plane.
+    value first{};              ///< The index of the segment's first element, counting the planes before.
+    bool is_elsewhere = false;  ///< Than the segment of the output.
+    value number{};             ///< `first / length`, if that is known to be whole.
+    arms alignment{};           ///< If it is whole only where rows have whole segments.
     arms interior{};
   };
 
@@ -135,31 +138,48 @@ class tap_loader {
       if (rows_[i].plane == plane) return i;
       same_place = &rows_[i];
     }
-    row made{near, plane, plane < 0 ? stored_size(it) : it.scalar_size, {}, start_.index, number_};
-    if (same_place) made.start = same_place->start;
+    row made{near, plane, plane < 0 ? stored_size(it) : it.scalar_size, {}};
+    const value zero = made.layer = code_.number(0);
+    if (same_place) made.start = same_place->start, made.layer = same_place->layer;
     for (int axis = 0; axis < last && !same_place && (it.has_neighbours || it.has_own_extents); ++axis) {
       const int away = near.distance[axis];
       const value distance = lag_ && axis == last - 1 ? compute_.plus(lag_, away) : code_.number(away);
       const location along = borders_.resolve(it, axis, start_.coordinates[axis], distance);
-      made.start = borders_.descend(it, axis, made.start, along);
+      if (axis < last - 1)
+        made.layer =
+            compute_.multiply(along.at, compute_.multiply(block_.extent(it.array, 1), block_.extent(it.array, 2)));
+      made.start = {along.at, compute_.both(made.start.is_inside, along.is_inside)};
     }
-    const bool is_elsewhere = last > 0 && (it.has_own_extents || !near.is_own() || lag_);
-    if (is_elsewhere) made.first = borders_.descend(it, last, made.start, {start_.coordinates[last]}).at;
-    if (plane > 0) made.first = compute_.add(made.first, compute_.times(block_.plane_length(it.array), plane));
+    const bool is_elsewhere = made.is_elsewhere = last > 0 && (it.has_own_extents || !near.is_own() || lag_);
+    made.planes = plane > 0 ? compute_.times(block_.plane_length(it.array), plane) : zero;
+    made.first = is_elsewhere ? index_in(made, start_.coordinates[last]) : compute_.add(start_.index, made.planes);
+    made.number = number_;
     const bool may_be_askew = is_elsewhere && length_ > 1 && (it.has_own_extents || !has_whole_rows_);
     if (is_elsewhere || plane > 0) made.number = may_be_askew ? value{} : segments_before(made);
     if (!made.number && length_ * made.size % 4 == 0 && made.size % 16 != 0)
-      made.alignment = branch_on(has_whole_segmentes(it));
+      made.alignment = branch_on(has_whole_segments(it));
     rows_.push(made);
     return rows_.size() - 1;
   }
 
+  /// In units of `1 << shift` elements. The row's term comes last, since it alone changes down a strip.
+  constexpr value index_in(const row& line, value column, int shift = 0) {
+    const ir::window& it = code_.windows[line.near.window];
+    const value fixed = compute_.shift_right(compute_.add(compute_.add(line.layer, column), line.planes), shift);
+    if (!line.start.at) return fixed;
+    const value columns = compute_.shift_right(block_.extent(it.array, it.shape.rank - 1), shift);
+    return compute_.add(fixed, compute_.multiply(line.start.at, columns));
+  }
+
+  /// Where that is a whole number.
   constexpr value segments_before(const row& line) {
-    return compute_.shift_right(line.first, std::countr_zero(static_cast<unsigned>(length_)));
+    const int shift = std::countr_zero(static_cast<unsigned>(length_));
+    if (!line.is_elsewhere) return compute_.add(number_, compute_.shift_right(line.planes, shift));
+    return index_in(line, start_.coordinates[code_.windows[line.near.window].shape.rank - 1], shift);
   }
 
   // The same for every invocation, so that none waits for the other arm.
-  constexpr value has_whole_segmentes(const ir::window& it) {
+  constexpr value has_whole_segments(const ir::window& it) {
     const int last = it.shape.rank - 1;
     value columns = block_.extent(it.array, last);
     if (it.has_own_extents) columns = compute_.merge(columns, block_.extent(0, last));
@@ -180,7 +200,7 @@ class tap_loader {
     const value columns = block_.extent(it.array, it.shape.rank - 1);
     const value inside = compute_.both(compute_.below(code_.number(reach - 1), column),
                                        compute_.below(compute_.plus(column, length_ - 1 + reach), columns));
-    return line.number ? inside : compute_.both(inside, has_whole_segmentes(it));
+    return line.number ? inside : compute_.both(inside, has_whole_segments(it));
   }
 
   constexpr arms branch_on(value condition) {
@@ -211,9 +231,9 @@ class tap_loader {
   constexpr value load_singly(const row& line, int column, const ir::part& scalar, int arm) {
     const ir::window& it = code_.windows[line.near.window];
     const int axis = it.shape.rank - 1;
-    location found{start_.index, line.start.is_inside};
+    location found{line.first, line.start.is_inside};
     if (!it.has_neighbours && !it.has_own_extents) {
-      found.at = compute_.plus(start_.index, column);
+      found.at = compute_.plus(line.first, column);
     } else if (column != 0 || line.start.at) {
       location& along = columns_[column, (arm * code_.windows.size()) + line.near.window];
       const int nearest = column < 0 ? 0 : column < length_ ? column : length_ - 1;
@@ -221,15 +241,15 @@ class tap_loader {
         along = borders_.resolve(it, axis, compute_.plus(start_.coordinates[axis], nearest),
                                  code_.number(column - nearest));
       }
-      found = borders_.descend(it, axis, line.start, along);
+      found = {index_in(line, along.at), compute_.both(line.start.is_inside, along.is_inside)};
     }
-    if (stored_size(it) == 3) {
+    if (line.size == 3) {
       value& whole = known(static_cast<int>(&line - &rows_[0]), a_triple, column);
       if (!whole) whole = load_triple(line, found.at);
       return borders_.or_zero(found.is_inside, packed_.unpack(&whole, scalar.offset, scalar.of));
     }
-    const ir::kernel::address place{block_.memory(it.array), found.at, stored_size(it), scalar.offset};
-    return borders_.or_zero(found.is_inside, code_.read(scalar.of, borders_.in_layout(place, ir::size_of(scalar.of))));
+    const ir::kernel::address place{block_.memory(it.array), found.at, line.size, line.plane < 0 ? scalar.offset : 0};
+    return borders_.or_zero(found.is_inside, code_.read(scalar.of, place));
   }
 
   // Two words hold all its bytes, wherever it starts. One does, at or just beyond either end of an aligned segment.
@@ -243,7 +263,7 @@ class tap_loader {
       const value word = read_words(line, compute_.shift_right(bytes, 2));
       return compute_.binary(opcode::shift_right, word, packed_.shift_of(bytes));
     };
-    return line.number ? from_one() : merge(branch_on(has_whole_segmentes(it)), from_one, from_two);
+    return line.number ? from_one() : merge(branch_on(has_whole_segments(it)), from_one, from_two);
   }
 
   template <class WordAt> constexpr value unpack(const row& line, int byte, ir::type of, WordAt word_at) {
@@ -269,7 +289,11 @@ class tap_loader {
     const int width = static_cast<int>(ir::common_divisor(words, widest));
     const int lane = word & (width - 1);
     value& vector = known(which, a_vector + arm, word - lane);
-    if (!vector) {
+    if (!vector && line.size == 4 && line.is_elsewhere) {
+      // It shares the row's place with the single words at its ends.
+      const value memory = block_.memory(code_.windows[line.near.window].array);
+      vector = code_.read(ir::words_type(width), {memory, compute_.plus(line.first, word - lane), 4});
+    } else if (!vector) {
       value& first = known(which, an_address, arm);
       // Elements that are whole vectors are aligned even where the segment is not.
       if (!first && !line.number && line.size % 16 == 0) first = compute_.times(line.first, line.size / 4 / width);

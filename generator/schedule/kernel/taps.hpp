@@ -23,6 +23,7 @@ struct tap {
 /// What an element function takes: those of its built-ins that it has, and then the taps.
 struct element_inputs {
   list<tap> taps;
+  list<value> rare_arms;          ///< The `if_`s and `else_`s after which it reads its own element, once for each read.
   bool loads_neighbours = false;  ///< Other than through taps.
   bool reads_arrays = false;      ///< At places that do not follow each other from one invocation to the next.
   bool is_possible = true;        ///< A window on another function's results is read through taps alone.
@@ -82,6 +83,7 @@ class tap_hoisting {
       const bool is_worth_it = is_planar(window)
                                    ? !window.has_neighbours || !near.is_own() || arms_.empty() || is_in_both_arms
                                    : window.is_small();
+      if (!is_worth_it && is_planar(window)) found_.rare_arms.push(arms_.back());
       if (!is_worth_it || found_.taps.size() == tap_limit) {
         known = {{}, read, arms_.empty() ? value{} : arms_.back()};
         return false;
@@ -89,6 +91,9 @@ class tap_hoisting {
       known.parameter = code_.declare(opcode::parameter, it.of);
       found_.taps.push({near, {it.of, static_cast<int>(it.bits)}, known.parameter});
       if (known.latest) code_.replace(known.latest, known.parameter);
+      for (value& each : found_.rare_arms) {
+        if (each == known.arm) each = known.arm = {};
+      }
     }
     code_.replace(read, known.parameter);
     return true;

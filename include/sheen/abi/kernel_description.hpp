@@ -42,7 +42,12 @@ enum reserved_id : std::uint8_t {
   plain_access_id,    ///< A zero. As the semantics of an atomic operation, it says that this is an access to 8 or 16
                       ///< bits.
   first_stand_in_id,  ///< See `stand_in`.
-  first_free_id = first_stand_in_id + 16,
+  /// The scope `Device`. As that of an atomic addition, it says that the words are floats.
+  float_addition_id = first_stand_in_id + 16,
+  /// The numbers 1 and 2. As the distance of a shift to the right, they say that it loses no bit.
+  exact_shift_by_1_id,
+  exact_shift_by_2_id,
+  first_free_id,
 };
 
 /// Vulkan lets these instructions be inexact, or lose signed zeros, infinities and NaNs. So outside `fast_math` a
@@ -65,7 +70,9 @@ enum specialization : std::uint8_t {
   // Of stages whose `invocation_shapes` allow it. The defaults always work.
   segment_length_constant,  ///< The consecutive elements of an invocation.
   strip_length_constant,    ///< The rows in which it computes them.
-  alarm_constant,           ///< 1 if the loader passes an `alarm`.
+  alarm_constant,           ///< 1 if the loader passes an `alarm`, and 2 if the kernel must look there first.
+  whole_segments_constant,  ///< 1 if the output, and each row if it `has_rows`, is a whole number of segments.
+  float_atomics_constant,   ///< 1 if the loader has replaced the additions that have `float_addition_id`.
 };
 
 /// What an invocation of stages can compute, besides `elements_per_invocation` elements of one row.

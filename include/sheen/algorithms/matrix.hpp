@@ -52,11 +52,18 @@ struct matrix_vector_product {
       const auto [rows, columns, unused] = matrix.extents.extents;
       if (columns != vector.count())
         throw_mismatch(name, "an element of the vector for each column", matrix.extents, vector.extents);
+      using element = Vector::value_type;
+      if constexpr (sizeof(Sum) <= 16) {
+        if (device.is_gpu() && columns >= kernels::long_row && columns % kernels::wide_length<element> == 0) {
+          return launch_pass<^^kernels::multiply_wide_rows<Sum, element, typename Matrix::fused>>(
+              device, {flat(rows)}, kernels::parts(rows, kernels::wide_rows<element>), vector.array, matrix);
+        }
+      }
       if ((device.is_native() || device.is_gpu()) && columns >= kernels::long_row) {
-        return launch_pass<^^kernels::multiply_long_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
+        return launch_pass<^^kernels::multiply_long_rows<Sum, element, typename Matrix::fused>>(
             device, {flat(rows)}, rows, vector.array, matrix);
       }
-      return launch_pass<^^kernels::multiply_rows<Sum, typename Vector::value_type, typename Matrix::fused>>(
+      return launch_pass<^^kernels::multiply_rows<Sum, element, typename Matrix::fused>>(
           device, {flat(rows)}, kernels::parts(rows, kernels::row_threads), vector.array, matrix);
     }
   }
@@ -83,6 +90,12 @@ struct matrix_product {
           device, {extents},
           kernels::parts(rows, kernels::strip_height) * kernels::parts(columns, kernels::strip_width), left.array,
           right.array, rows, inner, columns);
+    }
+    // The tiles of larger elements would not fit in the least shared memory of any device.
+    constexpr bool has_tiles = sizeof(typename Left::value_type) + sizeof(typename Right::value_type) <= 120;
+    if (!has_tiles || kernels::least(rows, columns) <= kernels::product_side / 4) {
+      return launch_pass<^^kernels::multiply_elements<Sum, typename Left::value_type, typename Right::value_type>>(
+          device, {extents}, groups_for(rows * columns), left.array, right.array, inner, columns);
     }
     return launch_pass<^^kernels::multiply_tiles<Sum, typename Left::value_type, typename Right::value_type>>(
         device, {extents}, kernels::parts(rows, kernels::product_side) * kernels::parts(columns, kernels::product_side),

@@ -10,6 +10,8 @@
 #include <sheen/algorithms/kernels/placement.hpp>
 #include <sheen/algorithms/kernels/prefixes.hpp>
 #include <sheen/algorithms/kernels/sort_passes.hpp>
+#include <sheen/algorithms/kernels/tile_sort.hpp>
+#include <sheen/algorithms/kernels/tile_sums.hpp>
 #include <sheen/detail/compile/algorithm_passes.hpp>
 
 namespace sheen::detail {
@@ -25,51 +27,39 @@ template <class Visit> consteval void visit_prebuilt(const Visit& each) {
     return std::meta::substitute(^^stored_reader, {
                                                       type});
   };
+  // clang-format off
   for (const std::meta::info type : {^^int, ^^unsigned, ^^float, ^^double}) {
     const std::meta::info in = reader(type);
-    for (const std::meta::info combine : {plus, ^^choice<std::less<>, false>, ^^choice<std::less<>, true>})
-      each(^^fold_groups, {
-                              size, type, combine, in});
-    each(^^fold_runs, {
-                          type, plus, in});
-    for (const bool is_exclusive : {false, true})
-      each(^^scan_runs, {
-                            std::meta::reflect_constant(is_exclusive), type, plus, in});
-    each(^^count_digits, {
-                             identity, in});
-    each(^^place_digits, {
-                             type, identity, in});
+    for (const std::meta::info combine : {plus, ^^choice<std::less<>, false>, ^^choice<std::less<>, true>}) {
+      each(^^fold_groups, {size, type, combine, in});
+      each(^^fold_tiles, {type, combine, in});
+    }
+    each(^^fold_runs, {type, plus, in});
+    for (const bool is_exclusive : {false, true}) {
+      each(^^scan_runs, {std::meta::reflect_constant(is_exclusive), type, plus, in});
+      each(^^scan_tiles, {std::meta::reflect_constant(is_exclusive), type, plus, in});
+    }
+    for (const std::meta::info counting : {^^count_digits, ^^count_tiles}) each(counting, {identity, in});
+    for (const std::meta::info placing : {^^place_digits, ^^place_tiles}) each(placing, {type, identity, in});
   }
   for (const std::meta::info type : {^^int, ^^float}) {
-    each(^^fold_lines, {
-                           type, plus, reader(type)});
-    each(^^take_claims, {
-                            type, reader(type)});
-    each(^^copy_runs, {
-                          type, reader(type)});
-    each(^^transpose_pieces, {
-                                 type, reader(type)});
-    each(^^transpose_tiles, {
-                                type, reader(type)});
+    each(^^fold_lines, {type, plus, reader(type)});
+    for (const std::meta::info moving : {^^take_claims, ^^copy_runs, ^^transpose_pieces, ^^transpose_tiles})
+      each(moving, {type, reader(type)});
   }
   for (const std::meta::info type : {^^float, ^^double}) {
-    each(^^multiply_rows, {
-                              type, type, reader(type)});
-    each(^^multiply_long_rows, {
-                                   type, type, reader(type)});
-    each(^^multiply_tiles, {
-                               type, type, type});
-    each(^^multiply_strips, {
-                                type, type, type});
+    for (const std::meta::info by_vector : {^^multiply_rows, ^^multiply_long_rows, ^^multiply_wide_rows})
+      each(by_vector, {type, type, reader(type)});
+    for (const std::meta::info by_matrix : {^^multiply_tiles, ^^multiply_elements, ^^multiply_strips})
+      each(by_matrix, {type, type, type});
   }
-  each(^^fold_groups, {
-                          size, ^^bool, ^^std::logical_and<>, reader(^^bool)});
-  each(^^fold_groups, {
-                          size, ^^bool, ^^std::logical_or<>, reader(^^bool)});
-  each(^^count_bins, {
-                         reader(^^int)});
-  each(^^count_between, {
-                            ^^float, reader(^^float)});
+  for (const std::meta::info combine : {^^std::logical_and<>, ^^std::logical_or<>}) {
+    each(^^fold_groups, {size, ^^bool, combine, reader(^^bool)});
+    each(^^fold_tiles, {^^bool, combine, reader(^^bool)});
+  }
+  each(^^count_bins, {reader(^^int)});
+  each(^^count_between, {^^float, reader(^^float)});
+  // clang-format on
 }
 
 /// A file that switches on more checks, or keeps the IR, generates its own.
@@ -88,12 +78,19 @@ template <std::meta::info Kernel> using pass_element = parameter_value<Kernel, 1
 /// By so many calls do the algorithms differ in how deep they launch their kernels.
 inline constexpr int pass_depths = 2;
 
-/// A processor has its own forms of the kernels with tiles, so those need no vector code.
+/// A processor has its own forms of these, so they need no vector code.
+consteval bool is_for_vulkan(std::meta::info kernel) {
+  using namespace kernels;
+  for (const std::meta::info each : {^^multiply_tiles, ^^multiply_elements, ^^multiply_wide_rows, ^^transpose_tiles,
+                                     ^^fold_tiles, ^^scan_tiles, ^^compact_tiles, ^^count_tiles, ^^place_tiles}) {
+    if (is_instance(kernel, each)) return true;
+  }
+  return false;
+}
+
 template <std::meta::info Kernel> consteval const kernel_entry& generated_pass() {
   using plan = workgroup_plan<Kernel, 0, 0>;
-  constexpr bool has_tiles =
-      is_instance(Kernel, ^^kernels::multiply_tiles) || is_instance(Kernel, ^^kernels::transpose_tiles);
-  using built = std::conditional_t<has_tiles, only_module<plan>, plan>;
+  using built = std::conditional_t<is_for_vulkan(Kernel), only_module<plan>, plan>;
   return workgroup_kernel<built, pass_depths, pass_element<Kernel>>;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include <sheen/algorithms/kernels/lookups.hpp>
-#include <sheen/algorithms/kernels/reductions.hpp>
+#include <sheen/algorithms/kernels/tile_sums.hpp>
 #include <sheen/algorithms/map.hpp>
 #include <sheen/generator/support/function_objects.hpp>
 
@@ -50,6 +50,13 @@ template <class Sum, class Combine> int run_length_for(const passes& device, int
     return kernels::is_exact<Sum, Combine> ? device.run_length(count) : 48;
 }
 
+/// The elements for each of a GPU's groups. One group takes a few tiles, which saves a launch.
+template <class Sum, class Combine, class Input> int chunk_length_for(const Input& in) {
+  constexpr int tile = kernels::sum_tiling<Sum, typename Input::value_type>::length, most = 1 << 16;
+  if constexpr (!kernels::commutes<Sum, Combine>) return tile;
+  return in.count() <= 4 * tile ? 4 * tile : passes::chunk_length(in.count(), tile, most);
+}
+
 template <class Initial, class Combine, bool HasAxis> struct reduction {
   static constexpr const char* name = "reduce";
   static constexpr int operands = 1;
@@ -85,14 +92,27 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
 
   template <class Sum, class Input>
   untyped_array whole(const passes& device, const Input& in, kernels::initial_value<Sum> first) const {
-    // Its totals fit in the least shared memory of any device.
-    constexpr int size = sizeof(Sum) <= 120 ? kernels::group_size : sizeof(Sum) <= 1000 ? 16 : 1;
-    const int length = run_length_for<Sum, Combine>(device, in.count());
-    const int groups = kernels::parts(in.count(), size * length);
-    untyped_array totals = launch_pass<^^kernels::fold_groups<size, Sum, Combine, typename Input::fused>>(
-        device, {groups == 1 ? shape{} : flat(groups)}, groups, combine,
-        kernels::initial_value<Sum>{first.value, first.is_given && groups == 1}, length, in);
-    return groups == 1 ? totals : whole(device, detail::stored<Sum>(std::move(totals)), first);
+    const auto result_for = [](int groups) { return intermediate(groups == 1 ? shape{} : flat(groups), groups > 1); };
+    const auto initial_for = [&](int groups) {
+      return kernels::initial_value<Sum>{first.value, first.is_given && groups == 1};
+    };
+    untyped_array totals;
+    if constexpr (kernels::has_tiles<Sum, Combine, typename Input::value_type>) {
+      constexpr std::meta::info kernel = ^^kernels::fold_tiles<Sum, Combine, typename Input::fused>;
+      if (device.is_gpu_for(pass_of<kernel>()())) {
+        const int length = chunk_length_for<Sum, Combine>(in), groups = kernels::parts(in.count(), length);
+        totals = launch_pass<kernel>(device, result_for(groups), groups, combine, initial_for(groups), length, in);
+      }
+    }
+    if (totals.element_size() == 0) {
+      // Its totals fit in the least shared memory of any device.
+      constexpr int size = sizeof(Sum) <= 120 ? kernels::group_size : sizeof(Sum) <= 1000 ? 16 : 1;
+      const int length = run_length_for<Sum, Combine>(device, in.count()),
+                groups = kernels::parts(in.count(), size * length);
+      totals = launch_pass<^^kernels::fold_groups<size, Sum, Combine, typename Input::fused>>(
+          device, result_for(groups), groups, combine, initial_for(groups), length, in);
+    }
+    return totals.extents().rank == 0 ? totals : whole(device, detail::stored<Sum>(std::move(totals)), first);
   }
 
   template <class Sum, class Input> untyped_array along(const passes& device, const Input& in, int length,

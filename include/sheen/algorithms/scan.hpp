@@ -1,7 +1,7 @@
 // Scans, and the filter that is built on one.
 #pragma once
 
-#include <sheen/algorithms/kernels/prefixes.hpp>
+#include <sheen/algorithms/kernels/tile_sums.hpp>
 #include <sheen/algorithms/reduce.hpp>
 #include <sheen/generator/support/function_objects.hpp>
 
@@ -19,7 +19,26 @@ template <class Sum, class Combine> struct scanner {
         device, {flat(runs)}, groups_for(runs), combine, length, in);
   }
 
+  /// The same for a GPU's groups.
+  template <class Input> untyped_array chunk_totals(const Input& in, int length) const {
+    const int groups = kernels::parts(in.count(), length);
+    return launch_pass<^^kernels::fold_tiles<Sum, Combine, typename Input::fused>>(
+        device, intermediate(flat(groups)), groups, combine, kernels::initial_value<Sum>{initial.value, false}, length,
+        in);
+  }
+
   template <bool IsExclusive, class Input> untyped_array scan(const Input& in) {
+    if constexpr (kernels::has_tiles<Sum, Combine, typename Input::value_type>) {
+      constexpr std::meta::info tiled = ^^kernels::scan_tiles<IsExclusive, Sum, Combine, typename Input::fused>;
+      if (device.is_gpu_for(pass_of<tiled>()())) {
+        const int length = chunk_length_for<Sum, Combine>(in), groups = kernels::parts(in.count(), length);
+        const untyped_array ends = groups > 1 ? scan<false>(detail::stored<Sum>(chunk_totals(in, length)))
+                                              : untyped_array(flat(0), sizeof(Sum));
+        untyped_array sums = launch_pass<tiled>(device, {in.extents}, groups, ends, combine, initial, length, in);
+        if (groups == 1) innermost = sums;
+        return sums;
+      }
+    }
     constexpr std::meta::info kernel = ^^kernels::scan_runs<IsExclusive, Sum, Combine, typename Input::fused>;
     // One run needs no totals, and so reads its input once.
     const bool is_one_run = kernels::is_exact<Sum, Combine> && device.is_serial(pass_of<kernel>()());
@@ -67,8 +86,17 @@ struct compaction {
 
   template <class T, class Input> untyped_array run(const passes& device, const Input& in) const {
     if (in.count() == 0) return {flat(0), sizeof(T)};
-    const int length = device.run_length(in.count());
     scanner<int, std::plus<>> counts{device, {}, {0, true}};
+    if constexpr (kernels::has_tiles<int, std::plus<>, typename Input::value_type>) {
+      constexpr std::meta::info tiled = ^^kernels::compact_tiles<T, typename Input::fused>;
+      if (device.is_gpu_for(pass_of<tiled>()())) {
+        const int length = chunk_length_for<int, std::plus<>>(in), groups = kernels::parts(in.count(), length);
+        const untyped_array ends = counts.scan<false>(detail::stored<int>(counts.chunk_totals(in, length)));
+        return launch_pass<tiled>(device, {flat(device.last_count(counts.innermost, in.count()))}, groups, ends, length,
+                                  in);
+      }
+    }
+    const int length = device.run_length(in.count());
     const untyped_array ends = counts.scan<false>(detail::stored<int>(counts.totals(in, length)));
     const int kept = device.last_count(counts.innermost, in.count());
     return launch_pass<^^kernels::compact_runs<T, typename Input::fused>>(

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <sheen/algorithms/kernels/sort_passes.hpp>
+#include <sheen/algorithms/kernels/tile_sort.hpp>
 #include <sheen/algorithms/scan.hpp>
 #include <sheen/generator/support/function_objects.hpp>
 
@@ -44,6 +45,26 @@ template <class KeyOf, class Less> struct sorting {
   template <class T>
   untyped_array by_digits(const passes& device, stored_input<T> in, int key_bits, bool descends) const {
     using fused = stored_input<T>::fused;
+    if constexpr (sizeof(T) <= 16) {
+      constexpr std::meta::info placing = ^^kernels::place_tiles<T, KeyOf, fused>;
+      if (device.is_gpu_for(pass_of<placing>()())) {
+        const int length = passes::chunk_length(in.count(), kernels::sorted_items<T> * kernels::group_size, 1 << 14);
+        // The table's rows are whole vectors.
+        const int groups = kernels::parts(in.count(), length), columns = kernels::parts(groups, 4) * 4;
+        const pass_result table = intermediate(flat(kernels::digit_count * columns));
+        for (kernels::digit_pass pass{0, descends ? -1 : 0, length}; pass.shift < key_bits;
+             pass.shift += kernels::digit_bits) {
+          const auto counts = detail::stored<int>(
+              launch_pass<^^kernels::count_tiles<KeyOf, fused>>(device, table, columns, key_of, pass, in));
+          const untyped_array ends = launch_pass<^^kernels::scan_tiles<false, int, std::plus<>, stored_reader<int>>>(
+              device, table, kernels::digit_count, untyped_array(flat(0), sizeof(int)), std::plus<>(),
+              kernels::initial_value<int>{0, true}, columns, counts);
+          in.array = launch_pass<placing>(device, intermediate(in.extents, pass.shift + kernels::digit_bits < key_bits),
+                                          groups, ends, key_of, pass, in);
+        }
+        return std::move(in.array);
+      }
+    }
     // A GPU needs all its threads, which leaves room for few counters. A processor is best served by few passes.
     const int bits = device.is_gpu() ? 4 : 8;
     const int runs_in_group = kernels::radix_counters >> bits;

@@ -11,6 +11,8 @@ namespace sheen::primitives {
 /// The generator reads this as true.
 inline constexpr bool on_device = false;
 
+inline constexpr int host_subgroup_size = 32;
+
 template <class Block, class T>[[= generator::intrinsic::load_block]] Block load_block(const T* first);
 template <class Block, class T>[[= generator::intrinsic::store_block]] void store_block(T* first, const Block& values);
 
@@ -23,6 +25,12 @@ template <class Block, class T>[[= generator::intrinsic::store_block]] void stor
 [[= generator::intrinsic::lane_index]] int lane_index();
 [[= generator::intrinsic::subgroup_index]] int subgroup_index();
 [[= generator::intrinsic::subgroup_width]] int subgroup_width();
+
+/// The same in a kernel that goes through its subgroups, on the host too.
+inline int subgroup_size() {
+  if constexpr (on_device) return subgroup_width();
+  return host_subgroup_size;
+}
 
 /// New memory, of which the group or subgroup that asks has one.
 template <class T>[[= generator::intrinsic::shared_memory]] T* shared_memory(int count);

@@ -1,7 +1,7 @@
 // The input of an algorithm's kernel, and the runs of consecutive elements that its threads work through.
 //
-// A run's length is an argument. Short runs keep a GPU's accesses close together, and long ones make each thread a
-// plain loop on a processor. So one module, and one host function, serve every device.
+// A run's length is an argument. Long runs make each thread a plain loop on a processor. A GPU takes short ones, where
+// an algorithm has no kernel with tiles for it.
 #pragma once
 
 #include <cstddef>
@@ -81,7 +81,18 @@ template <class T, class Reader> struct fused {
   }
 };
 
-/// `first` is a multiple of `Count` elements into the result.
+/// `first` is a multiple of `Count` elements into its array.
+template <int Count, class T> block<T, Count> load(const T* first) {
+  if constexpr (primitives::on_device && sizeof(T) * Count % 4 == 0 && Count > 1) {
+    return primitives::load_block<block<T, Count>>(first);
+  } else {
+    auto values = blank<block<T, Count>>();
+    for (int j = 0; j < Count; ++j) values.at[j] = first[j];
+    return values;
+  }
+}
+
+/// The same.
 template <class T, int Count> void store(T* first, const block<T, Count>& values) {
   if constexpr (primitives::on_device && sizeof(T) * Count % 4 == 0 && Count > 1) {
     primitives::store_block(first, values);

@@ -50,6 +50,23 @@ inline constexpr int row_threads = 32;
 
 inline constexpr int long_row = 128;
 
+/// Of a long row that is a multiple of `row_threads`, which it reads only once.
+template <class Sum, class T, class Input>
+Sum multiply_whole_row(std::span<const T> vector, const Input& matrix, int row) {
+  constexpr int length = least(Input::block_length, 8);
+  auto sums = block<Sum, row_threads>();
+  for (int k = 0; k < matrix.columns; k += row_threads) {
+    const auto number = static_cast<int>(static_cast<unsigned>((row * matrix.columns) + k) / length);
+    for (int first = 0; first < row_threads; first += length) {
+      const auto x = matrix.template block_at<length>(number + (first / length));
+      for (int j = 0; j < length; ++j) sums.at[first + j] = sums.at[first + j] + (x.at[j] * vector[k + first + j]);
+    }
+  }
+  Sum total = Sum();
+  for (int j = 0; j < row_threads; ++j) total = total + sums.at[j];
+  return total;
+}
+
 /// A thread takes one row. It makes the partial sums that the threads of `multiply_long_rows` would, or fewer of a
 /// short row.
 template <class Sum, class T, class Input>[[= trusted]] void multiply_rows(group<row_threads> g, std::span<Sum> out,
@@ -60,6 +77,10 @@ template <class Sum, class T, class Input>[[= trusted]] void multiply_rows(group
   for (auto t : g.threads()) {
     const int row = (g.x * row_threads) + t.x;
     if (row >= matrix.rows) continue;
+    if (sizeof(Sum) <= 8 && columns >= long_row && columns % row_threads == 0) {
+      out[row] = multiply_whole_row<Sum>(vector, matrix, row);
+      continue;
+    }
     Sum total = Sum();
     for (int first = 0; first < in_blocks; first += length) {
       block<Sum, length> sums = block<Sum, length>();
@@ -97,33 +118,92 @@ template <class Sum, class T, class Input>[[= trusted]] void multiply_long_rows(
   out[g.x] = total;
 }
 
+/// So many consecutive elements of a row fill a vector.
+template <class T> inline constexpr int wide_length = sizeof(T) <= 4 ? 4 : sizeof(T) <= 8 ? 2 : 1;
+
+template <class T> inline constexpr int wide_rows = 64 * wide_length<T> / row_threads;
+
+/// The same for a GPU, and rows of whole vectors. A thread makes the partial sums of a vector's elements.
+template <class Sum, class T, class Input>[[= trusted]] void multiply_wide_rows(
+    group<wide_rows<T>, row_threads / wide_length<T>> g, std::span<Sum> out, std::span<const T> vector, Input matrix) {
+  constexpr int length = wide_length<T>, unrolled = 8;
+  shared<Sum, wide_rows<T>, row_threads + length> sums;  // Padded against bank conflicts.
+  for (auto t : g.threads()) {
+    const int row = least((g.index * wide_rows<T>)+t.y, matrix.rows - 1);
+    const int first = static_cast<int>(static_cast<unsigned>(row * matrix.columns) / length);
+    block<Sum, length> own = block<Sum, length>();
+    const auto products_at = [&](int number) {
+      const auto x = matrix.template block_at<length>(first + number);
+      const block<T, length> y = load<length>(&vector[number * length]);
+      block<Sum, length> products = own;
+      for (int j = 0; j < length; ++j) products.at[j] = x.at[j] * y.at[j];
+      return products;
+    };
+    const auto add = [&](const block<Sum, length>& products) {
+      for (int j = 0; j < length; ++j) own.at[j] = own.at[j] + products.at[j];
+    };
+    constexpr int step = row_threads / length;
+    const int blocks = static_cast<int>(static_cast<unsigned>(matrix.columns) / length);
+    int done = 0;
+    for (; blocks - done >= unrolled * step; done += unrolled * step) {
+      block<block<Sum, length>, unrolled> products;
+      for (int k = 0; k < unrolled; ++k) products.at[k] = products_at(done + t.x + (k * step));
+      for (int k = 0; k < unrolled; ++k) add(products.at[k]);
+    }
+    for (int number = done + t.x; number < blocks; number += step) add(products_at(number));
+    for (int j = 0; j < length; ++j) sums[t.y, (t.x * length) + j] = own.at[j];
+  }
+  for (auto t : g.threads()) {
+    const int row = (g.index * wide_rows<T>)+t.index;
+    if (t.index >= wide_rows<T> || row >= matrix.rows) continue;
+    Sum total = sums[t.index, 0];
+    for (int k = 1; k < row_threads; ++k) total = total + sums[t.index, k];
+    out[row] = total;
+  }
+}
+
 /// A group makes a square of this side, and each of its threads 8 x 4 of that.
 inline constexpr int product_side = 64;
+
+/// Elements from `[y, x]` on. Past the matrix's edges, they are others of it.
+template <int Length, class T>
+block<T, Length> load_clamped(std::span<const T> matrix, int rows, int columns, int y, int x) {
+  const T* row = &matrix[least(y, rows - 1) * columns];
+  if ((columns & (Length - 1)) == 0) return load<Length>(row + least(x, columns - Length));
+  auto values = blank<block<T, Length>>();
+  for (int j = 0; j < Length; ++j) values.at[j] = row[least(x + j, columns - 1)];
+  return values;
+}
 
 template <class Sum, class A, class B>[[= trusted]] void multiply_tiles(group<8, 16> g, std::span<Sum> out,
                                                                         std::span<const A> left,
                                                                         std::span<const B> right, int rows, int inner,
                                                                         int columns) {
-  constexpr int depth = parts(128, static_cast<int>(sizeof(A) + sizeof(B)));
+  constexpr int sizes = sizeof(A) + sizeof(B), length = sizes <= 16 ? 4 : 1,
+                depth = sizes <= 8    ? 16
+                        : sizes <= 16 ? 8
+                                      : 2;
+  constexpr int loads = depth * product_side / length / g.size;
   const int top = g.x / parts(columns, product_side) * product_side;
   const int start = g.x % parts(columns, product_side) * product_side;
-  shared<A, depth, product_side + 1> left_tile;  // Transposed, and padded against bank conflicts.
+  shared<A, depth, product_side + length> left_tile;  // Transposed, and padded against bank conflicts.
   shared<B, depth, product_side> right_tile;
   per_thread<block<Sum, 32>> sums;
 
   for (int front = 0; front < inner; front += depth) {
-    const int terms = least(depth, inner - front);
     for (auto t : g.threads()) {
-      for (int i = t.index; i < depth * product_side; i += g.size) {
-        const int y = least(top + (i / depth), rows - 1), x = least(start + (i % product_side), columns - 1);
-        if (i % depth < terms) left_tile[i % depth, i / depth] = left[(y * inner) + front + (i % depth)];
-        if (i / product_side < terms)
-          right_tile[i / product_side, i % product_side] = right[((front + (i / product_side)) * columns) + x];
+      for (int k = 0; k < loads; ++k) {
+        const int first = ((k * g.size) + t.index) * length;
+        const auto a = load_clamped<length>(left, rows, inner, top + (first / depth), front + (first % depth));
+        const auto b =
+            load_clamped<length>(right, inner, columns, front + (first / product_side), start + (first % product_side));
+        for (int j = 0; j < length; ++j) left_tile[(first % depth) + j, first / depth] = a.at[j];
+        for (int j = 0; j < length; ++j) right_tile.data()[first + j] = b.at[j];
       }
     }
     for (auto t : g.threads()) {
       block<Sum, 32> own = sums[t];
-      for (int k = 0; k < terms; ++k) {
+      for (int k = 0; k < least(depth, inner - front); ++k) {
         const block<B, 4> across{{right_tile[k, 4 * t.x], right_tile[k, (4 * t.x) + 1], right_tile[k, (4 * t.x) + 2],
                                   right_tile[k, (4 * t.x) + 3]}};
         for (int i = 0; i < 8; ++i) {
@@ -135,10 +215,40 @@ template <class Sum, class A, class B>[[= trusted]] void multiply_tiles(group<8,
     }
   }
   for (auto t : g.threads()) {
-    for (int i = 0; i < 32; ++i) {
-      const int y = top + (8 * t.y) + (i / 4), x = start + (4 * t.x) + (i % 4);
-      if (y < rows && x < columns) out[(y * columns) + x] = sums[t].at[i];
+    for (int i = 0; i < 8; ++i) {
+      const int y = top + (8 * t.y) + i, x = start + (4 * t.x);
+      if (y >= rows || x >= columns) continue;
+      const block<Sum, 4> run{
+          {sums[t].at[4 * i], sums[t].at[(4 * i) + 1], sums[t].at[(4 * i) + 2], sums[t].at[(4 * i) + 3]}};
+      if ((columns & 3) == 0) {
+        store(&out[(y * columns) + x], run);
+      } else {
+        for (int j = 0; j < 4; ++j) {
+          if (x + j < columns) out[(y * columns) + x + j] = run.at[j];
+        }
+      }
     }
+  }
+}
+
+/// The same for a product that would fill little of a square. A thread makes one element.
+template <class Sum, class A, class B>[[= trusted]] void multiply_elements(group<group_size> g, std::span<Sum> out,
+                                                                           std::span<const A> left,
+                                                                           std::span<const B> right, int inner,
+                                                                           int columns) {
+  constexpr int length = 4;
+  for (auto t : g.threads()) {
+    const unsigned number = (g.x * group_size) + t.x;
+    if (number >= out.size()) continue;
+    const int row = static_cast<int>(number / columns) * inner, x = static_cast<int>(number % columns);
+    Sum sum = Sum();
+    int k = 0;
+    for (; (inner & (length - 1)) == 0 && k < inner; k += length) {
+      const block<A, length> factors = load<length>(&left[row + k]);
+      for (int j = 0; j < length; ++j) sum = sum + (factors.at[j] * right[((k + j) * columns) + x]);
+    }
+    for (; k < inner; ++k) sum = sum + (left[row + k] * right[(k * columns) + x]);
+    out[number] = sum;
   }
 }
 

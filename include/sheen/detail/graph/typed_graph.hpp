@@ -63,7 +63,7 @@ struct typed_graph {
     it.extents = made.planned.extents.from;
     if (made.type.element != std::meta::info{}) {
       it.element_size = std::meta::size_of(made.type.element);
-      if (loop_depth > 0) it.scalar_size = plane_unit_of(made.type.element);
+      it.scalar_size = plane_unit_of(made.type.element);
     }
     it.code = 1;
     while (it.code < types.size() && !do_the_same(types[it.code], made)) ++it.code;

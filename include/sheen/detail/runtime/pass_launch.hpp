@@ -32,8 +32,13 @@ struct pass_argument {
 struct pass_result {
   shape extents;
   output_start start = output_start::unset;
-  untyped_array contents = {};  ///< If they are kept.
+  untyped_array contents = {};   ///< If they are kept.
+  bool is_intermediate = false;  ///< Only kernels are expected to read it.
 };
+
+inline pass_result intermediate(const shape& extents, bool is_so = true) {
+  return {extents, output_start::unset, {}, is_so};
+}
 
 class passes {
  public:
@@ -43,6 +48,9 @@ class passes {
 
   /// Whether the device wants many threads with little work each. A processor wants the opposite, behind Vulkan too.
   [[nodiscard]] bool is_gpu() const;
+
+  /// Whether it is one, and has the features and the memory that a kernel for GPUs needs.
+  [[nodiscard]] bool is_gpu_for(const kernel_entry& kernel) const;
 
   /// Whether it is the CPU back end, or another that has no driver.
   [[nodiscard]] bool is_native() const;
@@ -55,6 +63,9 @@ class passes {
 
   /// The elements for each thread, of `count` in all. A multiple of 16.
   [[nodiscard]] int run_length(int count) const;
+
+  /// The elements for each of a GPU's groups: as many tiles as leave enough groups, up to `most` elements.
+  [[nodiscard]] static int chunk_length(int count, int tile, int most);
 
   /// Waits for the last of some `int`s, which is at most `most`.
   [[nodiscard]] int last_count(const untyped_array& counts, int most) const;
