@@ -65,7 +65,7 @@ study_gpu() {
   study_program "$gpu" "$build/bin/kernels"
   # The first need no doubles.
   vector_bits=256 study_program "$gpu" "$build/bin/algorithms" quicksort monte_carlo
-  vector_bits=256 study_program "$gpu" "$build/bin/algorithms" power_iteration conjugate_gradient gaussian_elimination
+  vector_bits=256 study_program "$gpu" "$build/bin/algorithms" --size 32 power_iteration conjugate_gradient gaussian_elimination
   for example in vortex cavity cylinder; do
     study_program "$gpu" "$build/bin/latbol" --case "$example" --size 64 --steps 8 -o "$output"
   done
@@ -92,7 +92,7 @@ study_isa() {
   for gpu in ${gpus//,/ }; do
     if [[ $# -gt 0 ]]; then
       mkdir -p "$build/isa/$gpu"
-      study_program "$gpu" "$(type -P "${2:-}" || fail "there is no program '${2:-}'")" "${@:3}"
+      vector_bits=256 study_program "$gpu" "$(type -P "${2:-}" || fail "there is no program '${2:-}'")" "${@:3}"
     else
       # shellcheck disable=SC2086 # A list of words.
       study_gpu "$gpu" $workloads &

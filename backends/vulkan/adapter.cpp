@@ -100,6 +100,7 @@ void read_properties(adapter& found) {
   found.max_allocation_count = limits.maxMemoryAllocationCount;
   const vk::DriverId driver = chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID;
   found.is_lavapipe = driver == vk::DriverId::eMesaLlvmpipe;
+  found.is_nvk = driver == vk::DriverId::eMesaNvk;
   found.is_swiftshader = driver == vk::DriverId::eGoogleSwiftshader;
   if (basic.vendorID == nvidia || basic.vendorID == apple || driver == vk::DriverId::eMesaHoneykrisp)
     found.addresses = address_form::unsigned_index;

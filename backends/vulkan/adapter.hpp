@@ -52,7 +52,7 @@ struct adapter {
   bool wide_subgroup_operations = false;  ///< On 64-bit integers.
   bool robust_access = false;
   bool host_query_reset = false;
-  bool is_lavapipe = false, is_swiftshader = false;
+  bool is_lavapipe = false, is_swiftshader = false, is_nvk = false;
   module_controls controls;
   address_form addresses = address_form::byte_offset;
   native_accesses natives = {};

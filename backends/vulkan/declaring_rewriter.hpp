@@ -40,6 +40,12 @@ class declaring_rewriter : public module_rewriter {
     return known;
   }
 
+  /// After all that the module declares.
+  void declare(spv::Op opcode, std::span<const std::uint32_t> operands) {
+    new_declarations_.push_back(spirv_module::first_word(opcode, 1 + operands.size()));
+    new_declarations_.append_range(operands);
+  }
+
   std::uint32_t word_type() { return type(OpTypeInt, 32, 0); }
   std::uint32_t long_type() { return require(spv::Capability::Int64), type(OpTypeInt, 64, 0); }
 

@@ -18,6 +18,7 @@
 #include "vulkan/lavapipe.hpp"
 #include "vulkan/module.hpp"
 #include "vulkan/opaque_quotients.hpp"
+#include "vulkan/padded_tables.hpp"
 #include "vulkan/swiftshader.hpp"
 
 namespace sheen::detail::vulkan {
@@ -191,6 +192,7 @@ std::vector<std::uint32_t> pipelines::words_of(const kernel_abi::kernel_descript
   // A software driver's strips are long, and it is slow to compile them.
   if (kernel.shapes.has_strips && (adapter_->is_swiftshader || adapter_->is_lavapipe)) keep_loops(words);
   if (adapter_->is_swiftshader) return adapt_to_swiftshader(words);
+  if (adapter_->is_nvk) words = with_padded_tables(words);
   if (adapter_->is_lavapipe) {
     // With 16 lanes, its compiler overruns its own stack on 64-bit words.
     words = adapt_to_lavapipe(with_opaque_quotients(with_clamped_reads(words, kernel)),

@@ -44,7 +44,11 @@ inline float mix(float from, float to, float share) { return from + (to - from) 
 
   float place = 4 * std::clamp(level, 0.0f, 1.0f);
   int stop = std::min(int(place), 3);
-  rgb from = colours.stops[stop], to = colours.stops[stop + 1];
+  // A subscript that varies would take the palette out of a GPU's registers.
+  rgb from = colours.stops[0], to = colours.stops[1];
+  for (int i = 1; i < 4; ++i) {
+    if (i == stop) from = colours.stops[i], to = colours.stops[i + 1];
+  }
   float share = place - stop;
   return {std::uint8_t(mix(from.r, to.r, share)), std::uint8_t(mix(from.g, to.g, share)),
           std::uint8_t(mix(from.b, to.b, share))};

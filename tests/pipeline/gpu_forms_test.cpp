@@ -15,6 +15,7 @@
 #include "vulkan/addresses.hpp"
 #include "vulkan/bit_fields.hpp"
 #include "vulkan/native_accesses.hpp"
+#include "vulkan/padded_tables.hpp"
 
 namespace gpu_forms {
 
@@ -76,6 +77,11 @@ struct cell {
 
 [[= stage]] int smooth(window<int, 1> w) { return (w[-1, 0] + w[1, 0] + w[0, -1] + 3 * w[0, 1]) / 4; }
 
+[[= stage]] int look_up(int x) {
+  static constexpr int few[] = {5, 7, 11};
+  return few[x % 3];
+}
+
 template <auto Kernel> std::vector<std::uint32_t> module_of() { return {std::from_range, signature<Kernel>.words}; }
 
 /// The vendors whose addresses differ.
@@ -99,6 +105,11 @@ TEST_P(as_gpu, reaches_vectors_at_the_right_places) {
   EXPECT_TRUE(contains(
       message_of<contract_violation>([&] { return values_of((words | step<aligned>(1).groups(1)).run(target)); }),
       "align"));
+}
+
+TEST_P(as_gpu, reads_small_tables) {
+  expect_as_on_host(array<int>(generated(64, [](int i) { return i; })) | step<look_up>());
+  EXPECT_TRUE(contains(text_of(with_padded_tables(module_of<look_up>())), "OpTypeArray %uint %uint_16"));
 }
 
 TEST_P(as_gpu, stores_parts_of_words) {

@@ -103,7 +103,7 @@ void get_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* pr
   auto* driver = find_in_chain<VkPhysicalDeviceVulkan12Properties>(
       properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES);
   if (driver != nullptr && active().options.hides_driver && driver->driverID == VK_DRIVER_ID_MESA_LLVMPIPE)
-    driver->driverID = VK_DRIVER_ID_MESA_RADV;
+    driver->driverID = active().options.vendor == 0x10DE ? VK_DRIVER_ID_MESA_NVK : VK_DRIVER_ID_MESA_RADV;
   if (const std::string_view version = active().options.lavapipe_version; driver != nullptr && !version.empty()) {
     driver->driverID = VK_DRIVER_ID_MESA_LLVMPIPE;
     driver->driverInfo[version.copy(driver->driverInfo, version.size())] = '\0';
