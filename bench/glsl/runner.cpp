@@ -209,8 +209,6 @@ void buffer::download(void* bytes) const {
 }
 
 shader::shader(std::string_view source, bool optimised, int subgroup_size) : compiled(std::make_shared<pipeline>()) {
-  if (source.contains("double") && compiled->link->physical.getFeatures().shaderFloat64 == 0)
-    throw unsupported("this device has no double");
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   if (optimised) options.SetOptimizationLevel(shaderc_optimization_level_performance);
@@ -222,6 +220,9 @@ shader::shader(std::string_view source, bool optimised, int subgroup_size) : com
 
   const connection& link = *compiled->link;
   const std::vector<std::uint32_t> words(result.begin(), result.end());
+  constexpr std::array<std::uint32_t, 2> needs_doubles{0x20011, 10};  // OpCapability Float64
+  if (std::ranges::contains_subrange(words, needs_doubles) && link.physical.getFeatures().shaderFloat64 == 0)
+    throw unsupported("this device has no double");
   const vk::raii::ShaderModule code(link.device, vk::ShaderModuleCreateInfo({}, words));
   vk::PipelineShaderStageCreateInfo stage({}, compute_stage, code, "main");
   const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo lanes(subgroup_size);

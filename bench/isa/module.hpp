@@ -33,7 +33,7 @@ inline constexpr std::uint32_t marker_base = 0x5EED0000;
 
 class module {
  public:
-  explicit module(words code);
+  explicit module(words given);
 
   /// Each block adds to `tallies[block * most_subgroups + subgroup]`. A last one counts the dispatches. Only lavapipe
   /// can run the result, since it takes the host's addresses for its own.
