@@ -34,9 +34,8 @@ done
 "$("$CXX" -print-prog-name=strip)" --strip-unneeded "$bundle"/lib/*
 # shellcheck disable=SC2016 # The dynamic linker expands $ORIGIN.
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$bundle"/bin/* "$bundle"/lib/*
-# The layer and the tests are most of the size, until they are packed. `run` unpacks them.
-gzip --best "$bundle/lib/$layer"
-while read -r test; do gzip --best "$bundle/bin/$test"; done <"$bundle/tests.txt"
+# Packed, they take a third of the room. `run` unpacks them.
+tar -C "$bundle" --remove-files -czf "$bundle/programs.tar.gz" bin lib layers
 
 # A baseline's program needs nothing but the C library and its driver.
 mkdir "$bundle/baselines"
@@ -45,4 +44,4 @@ mkdir "$bundle/baselines"
 
 bytes=$(du -sb "$bundle" | cut -f 1)
 ((bytes < most_bytes)) || fail "$bundle has $bytes bytes, and the limit is $most_bytes"
-echo "$bundle: $((bytes / 1000000)) MB. Copy it to the other machine, and there run: ./run report | test | bench | demo"
+echo "$bundle: $((bytes / 1000000)) MB. Copy it to the other machine, and there run: ./run first | report | test | bench | demo"

@@ -3,24 +3,18 @@
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
-export PATH=$here/bin:$PATH
+
+# Unpacked elsewhere, because the bundle may be read-only.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+tar -C "$scratch" --no-same-owner -xzf "$here/programs.tar.gz"
+export PATH=$scratch/bin:$PATH
 
 run_tests() {
-  # Unpacked elsewhere, because the bundle may be read-only.
-  scratch=$(mktemp -d)
-  trap 'rm -rf "$scratch"' EXIT
-  mkdir "$scratch/bin" "$scratch/lib"
-  ln -s "$here"/bin/* "$scratch/bin"
-  ln -s "$here"/lib/* "$scratch/lib"
-  cp -r "$here/layers" "$scratch"
-  gzip -dc "$here/lib/libVkLayer_khronos_validation.so.gz" >"$scratch/lib/libVkLayer_khronos_validation.so"
   export VK_ADD_LAYER_PATH=$scratch/layers
-
   sobel --list-devices
   local test passed=0 failed=0
   while read -r test; do
-    gzip -dc "$here/bin/$test.gz" >"$scratch/bin/$test"
-    chmod +x "$scratch/bin/$test"
     if "$scratch/bin/$test" --gtest_brief=1 "$@" </dev/null; then
       passed=$((passed + 1))
     else
@@ -51,8 +45,6 @@ describe_machine() {
 write_report() {
   local archive=$PWD/sheen-report.tar.gz failures=0
   : >"$archive"
-  scratch=$(mktemp -d)
-  trap 'rm -rf "$scratch"' EXIT
   mkdir "$scratch/sheen-report"
   cd "$scratch/sheen-report"
   part() {
@@ -74,7 +66,6 @@ write_report() {
 # What says most about a new GPU, in minutes: the tests of its own kernels, and one run of each workload.
 run_first() {
   local status=0
-  sobel --list-devices
   "$here/run" test --gtest_filter='devices/algorithms.*/vulkan:example_kernels.*/vulkan:*windows.*/vulkan:devices/kernel_memory.*/vulkan:devices/subgroup_level.*/vulkan' || status=1
   run_benchmarks --benchmark_filter='/(sheen_vulkan|glsl_tuned|copy|cuda)/' --benchmark_repetitions=3 \
     --benchmark_min_time=0.02s "$@" || status=1

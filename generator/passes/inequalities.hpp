@@ -26,8 +26,11 @@ class inequalities {
     uses_checks_ = false;
     if (is_stated(wanted)) return uses_checks_ ? proof::by_checks : proof::sure;
     is_second_try_ = false;
-    // Unless it had terms to choose from, another search would end the same.
-    if (!follows(wanted) && !(budget_ < search_limit && (is_second_try_ = true, follows(wanted)))) return proof::none;
+    if (!follows(wanted)) {
+      // Unless it had terms to choose from, another search would end the same.
+      is_second_try_ = budget_ < search_limit;
+      if (!is_second_try_ || !follows(wanted)) return proof::none;
+    }
     may_use_checks_ = false;
     return !uses_checks_ || follows(wanted) ? proof::sure : proof::by_checks;
   }
