@@ -2,13 +2,14 @@
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
 file(GLOB host_sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp checked/*.cpp host/*.cpp "${runtime}/*.cpp" "${runtime}/diagnostics/*.cpp"
   "${runtime}/graph/*.cpp" "${runtime}/host/*.cpp" "${runtime}/kernels/*.cpp" "${runtime}/memory/*.cpp" "${runtime}/streams/*.cpp")
+list(APPEND host_sources algorithms/fourier_tables.cpp)
 file(GLOB checked_sources CONFIGURE_DEPENDS "${runtime}/interpreter/*.cpp")
 file(GLOB tool_sources CONFIGURE_DEPENDS "${runtime}/shaders/*.cpp")
 file(GLOB vulkan_sources CONFIGURE_DEPENDS vulkan/*.cpp)
 list(FILTER vulkan_sources EXCLUDE REGEX "/allocator\\.cpp$")
 
 add_library(sheen SHARED ${host_sources} ${checked_sources} ${tool_sources} ${vulkan_sources} vulkan/allocator.cpp
-  algorithms/prebuilt.cpp)
+  algorithms/prebuilt.cpp algorithms/fourier.cpp)
 add_library(sheen::sheen ALIAS sheen)
 
 target_include_directories(sheen PRIVATE . ..)
@@ -28,7 +29,8 @@ set_target_properties(sheen PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} VISIBILITY_INLINES_HIDDEN ON)
 
 # They stand in for a user's build of the same kernels, whatever this build's type.
-set_source_files_properties(algorithms/prebuilt.cpp PROPERTIES COMPILE_OPTIONS "-O2;${SHEEN_ROUNDING_FLAGS};${SHEEN_VECTORISING_FLAGS}")
+set_source_files_properties(algorithms/prebuilt.cpp algorithms/fourier.cpp
+  PROPERTIES COMPILE_OPTIONS "-O2;${SHEEN_ROUNDING_FLAGS};${SHEEN_VECTORISING_FLAGS}")
 
 # A program may have its own copy of the allocator, of another version.
 set_source_files_properties(vulkan/allocator.cpp PROPERTIES COMPILE_OPTIONS "-fvisibility=hidden")

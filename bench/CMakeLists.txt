@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 
 if(NOT TARGET sheen_example_kernels)
   add_subdirectory(../examples/kernels kernels)
+  include(../examples/programs.cmake)
 endif()
 
 add_library(sheen_bench_common INTERFACE)
@@ -20,11 +21,12 @@ target_compile_options(sheen_bench_harness PRIVATE -O0)
 # What is not timed, or only drives a device. Each list is one unit, since its headers take longer than its code. The
 # order of the units' names, and of their files, is that of the table.
 set(baselines glsl/glsl.cpp external/jobs.cpp glsl/pipelines.cpp glsl/copy.cpp)
-set(tuned glsl/tuned_groups.cpp glsl/tuned_algorithms.cpp glsl/tuned_stages.cpp sheen/devices.cpp sheen/groups.cpp)
+set(tuned glsl/tuned_groups.cpp glsl/tuned_algorithms.cpp glsl/tuned_stages.cpp sheen/devices.cpp sheen/groups.cpp
+  sheen/programs.cpp)
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp)
 add_library(sheen_bench_shared OBJECT ${baselines} ${tuned} ${workloads} glsl/runner.cpp harness/main.cpp)
 target_link_libraries(sheen_bench_shared
-  PUBLIC sheen_bench_harness sheen_example_kernels Vulkan::Vulkan sheen_shaderc PRIVATE CLI11::CLI11)
+  PUBLIC sheen_bench_harness sheen_example_kernels sheen_example_programs Vulkan::Vulkan sheen_shaderc PRIVATE CLI11::CLI11)
 target_compile_options(sheen_bench_shared PRIVATE -O1)
 set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(sheen_bench_shared PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -40,7 +42,8 @@ target_compile_options(sheen_bench_stages PRIVATE -O2)
 sheen_precompile(sheen_bench_stages)
 
 # The baselines that run on the processor are compiled for it. opencl/ and cuda/ are projects of their own.
-set(host_baselines openmp/openmp.cpp openmp/tuned.cpp openmp/pipelines.cpp standard/standard.cpp standard/triple_loop.cpp)
+set(host_baselines openmp/openmp.cpp openmp/tuned.cpp openmp/pipelines.cpp openmp/programs.cpp standard/standard.cpp
+  standard/triple_loop.cpp)
 # GCC's default, which linking Sheen would take from them.
 set_source_files_properties(${host_baselines} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 function(sheen_add_benchmark name architecture)
@@ -67,6 +70,13 @@ if(SHEEN_OPENBLAS_PREFIX)
   target_sources(sheen_bench PRIVATE standard/openblas.cpp)
   target_include_directories(sheen_bench SYSTEM PRIVATE "${SHEEN_OPENBLAS_PREFIX}/include")
   target_link_libraries(sheen_bench PRIVATE "${SHEEN_OPENBLAS_PREFIX}/lib/libopenblas.so")
+endif()
+
+set(SHEEN_FFTW_PREFIX "" CACHE PATH "Where the library for the fftw baseline is installed, if it is wanted")
+if(SHEEN_FFTW_PREFIX)
+  target_sources(sheen_bench PRIVATE standard/fftw.cpp)
+  target_include_directories(sheen_bench SYSTEM PRIVATE "${SHEEN_FFTW_PREFIX}/include")
+  target_link_libraries(sheen_bench PRIVATE "${SHEEN_FFTW_PREFIX}/lib/libfftw3f_omp.so" "${SHEEN_FFTW_PREFIX}/lib/libfftw3f.so")
 endif()
 
 # The stages follow Sheen's API, and are always compiled. The rest takes minutes, and waits for ./dev bench.

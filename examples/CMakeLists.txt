@@ -33,12 +33,19 @@ target_link_libraries(kernels PRIVATE sheen_example_kernels)
 
 add_executable(algorithms algorithms/main.cpp)
 
+include(programs.cmake)
+foreach(example mpm sparse groupby)
+  add_executable(${example} ${example}/main.cpp)
+  target_link_libraries(${example} PRIVATE sheen_example_programs)
+  target_compile_options(${example} PRIVATE -O1)
+endforeach()
+
 add_subdirectory(interop)
 add_executable(interop interop/main.cpp)
 target_link_libraries(interop PRIVATE sheen_example_engine)
 target_compile_options(interop PRIVATE -O0)
 
-foreach(example sobel latbol scene pathtracer autodiff kernels algorithms interop)
+foreach(example sobel latbol scene pathtracer autodiff kernels algorithms mpm sparse groupby interop)
   target_link_libraries(${example} PRIVATE sheen_examples_common)
   install(TARGETS ${example} DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL)
 endforeach()

@@ -74,6 +74,9 @@ enum class intrinsic : std::uint8_t {
   read_fused,  ///< In sheen/algorithms/kernels/fused_input.hpp.
   working_on,
   atomic,
+  /// The same, on a place that no other group touches while the CPU back end runs the kernel. Adding zero may give
+  /// zero.
+  unshared_atomic,
 };
 
 /// What a kernel makes of a stage's parameter of this type. `target` is the element type, and `length` the rank.
@@ -83,12 +86,15 @@ enum class record_role : std::uint8_t {
   window,  ///< It has no fields, and is only passed on and read through `intrinsic::window_read`.
   span,    ///< Its scalars are a pointer, then a 32-bit count.
   mdspan,  ///< Its scalars are a pointer, then a 32-bit extent for each axis.
+  array,   ///< Likewise, and a count for rank 0. It may also be a member of an argument.
 
   // On a class: a range-for over it is a statement of the same name, for what its static member `own()` gives.
   group_threads,
   subgroups,
   subgroup_threads,
 };
+
+constexpr bool is_view(record_role role) { return role >= record_role::span && role <= record_role::array; }
 
 /// On a class template: its objects are windows. The first template argument is the element type, and the class has
 /// a `static constexpr window_shape shape`.

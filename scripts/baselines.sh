@@ -41,13 +41,14 @@ link_baseline() {
 
 build_ispc_baseline() { link_baseline ispc 'ispc>=1.17'; }
 build_openblas_baseline() { link_baseline openblas 'openblas>=0.3.28'; }
+build_fftw_baseline() { link_baseline fftw 'fftw>=3.3.10=nompi*'; }
 
 # build_baselines NAME...: sets $baselines to the programs of those that SHEEN_BASELINES names.
 build_baselines() {
   baselines=()
   local name
-  for name in ${SHEEN_BASELINES-opencl cuda ispc openblas}; do
-    [[ $name =~ ^(opencl|cuda|ispc|openblas)$ ]] || fail "SHEEN_BASELINES takes any of opencl, cuda, ispc and openblas, not '$name'"
+  for name in ${SHEEN_BASELINES-opencl cuda ispc openblas fftw}; do
+    [[ $name =~ ^(opencl|cuda|ispc|openblas|fftw)$ ]] || fail "SHEEN_BASELINES takes any of opencl, cuda, ispc, openblas and fftw, not '$name'"
     [[ " $* " != *" $name "* ]] || "build_${name}_baseline"
   done
 }

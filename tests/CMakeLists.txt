@@ -56,6 +56,7 @@ endfunction()
 
 # sheen_test_vectors(TARGET): runs it again with each narrower instruction set.
 function(sheen_test_vectors target)
+  target_compile_options(${target} PRIVATE -USHEEN_ONLY_VECTOR_BITS)
   foreach(bits 128 256)
     add_test(NAME ${target}_${bits}_bits COMMAND ${target})
     set_tests_properties(${target}_${bits}_bits PROPERTIES ENVIRONMENT SHEEN_VECTOR_BITS=${bits})

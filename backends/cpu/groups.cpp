@@ -6,17 +6,28 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <span>
 #include <utility>
 
 #include "cpu/kernel_call.hpp"
 #include "runtime/memory/rows.hpp"
 
 namespace sheen::detail::cpu {
+namespace {
+
+/// Threads split it as they split the groups, so each part tends to stay in the cache of the core that updates it.
+void clear(std::span<std::byte> bytes) {
+  constexpr std::size_t grain = std::size_t{1} << 17;
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, bytes.size(), grain),
+                    [&](const auto& part) { std::fill_n(&bytes[part.begin()], part.size(), std::byte{0}); });
+}
+
+}  // namespace
 
 std::optional<contract_violation> run_groups(const launch& work) {
   const prepared_launch shared(work);
   for (const launch_output& each : work.outputs) {
-    if (each.start == output_start::zeros) std::fill_n(each.array->write(), each.size(), std::byte{0});
+    if (each.start == output_start::zeros) clear({each.array->write(), each.size()});
   }
   const int count = work.groups.z * work.groups.y * work.groups.x;
   std::mutex mutex;

@@ -149,7 +149,7 @@ template <class T> void interpreter::access(const instruction& it) {
   }
   const bool has_fields = it.code == opcode::load_fields || it.code == opcode::store_fields;
   const bool has_quads = it.code == opcode::load_quad || it.code == opcode::store_quad;
-  const int count = has_fields ? it.variant : has_quads ? 4 : 1;
+  const int count = has_fields || it.code == opcode::add_fields ? it.variant : has_quads ? 4 : 1;
   const std::int64_t stride = has_quads ? it.stride : count * std::int64_t{sizeof(T)};
   for (unsigned left = active_lanes(it.mask, it.of); left != 0; left &= left - 1) {
     const int i = std::countr_zero(left);
@@ -162,6 +162,8 @@ template <class T> void interpreter::access(const instruction& it) {
     for (int field = 0; field < count; ++field) {
       if (it.code < opcode::store)
         lane<T>(at(it.to + field), i) = fields[field].value;
+      else if (it.code == opcode::add_fields)
+        fields[field].value += lane<T>(at(it.c + field), i);
       else
         fields[field].value = lane<T>(at(it.c + field), i);
     }

@@ -100,6 +100,8 @@ void read_properties(adapter& found) {
   found.max_allocation_count = limits.maxMemoryAllocationCount;
   const vk::DriverId driver = chain.get<vk::PhysicalDeviceVulkan12Properties>().driverID;
   found.is_lavapipe = driver == vk::DriverId::eMesaLlvmpipe;
+  found.runs_on_llvmpipe =
+      std::string_view(chain.get<vk::PhysicalDeviceProperties2>().properties.deviceName).contains("llvmpipe");
   found.is_nvk = driver == vk::DriverId::eMesaNvk;
   found.is_swiftshader = driver == vk::DriverId::eGoogleSwiftshader;
   if (basic.vendorID == nvidia || basic.vendorID == apple || driver == vk::DriverId::eMesaHoneykrisp)

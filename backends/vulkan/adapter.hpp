@@ -53,6 +53,7 @@ struct adapter {
   bool robust_access = false;
   bool host_query_reset = false;
   bool is_lavapipe = false, is_swiftshader = false, is_nvk = false;
+  bool runs_on_llvmpipe = false;  ///< Also behind another driver, such as a virtual machine's.
   module_controls controls;
   address_form addresses = address_form::byte_offset;
   native_accesses natives = {};

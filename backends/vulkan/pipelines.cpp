@@ -193,10 +193,10 @@ std::vector<std::uint32_t> pipelines::words_of(const kernel_abi::kernel_descript
   if (kernel.shapes.has_strips && (adapter_->is_swiftshader || adapter_->is_lavapipe)) keep_loops(words);
   if (adapter_->is_swiftshader) return adapt_to_swiftshader(words);
   if (adapter_->is_nvk) words = with_padded_tables(words);
+  if (adapter_->is_lavapipe || adapter_->runs_on_llvmpipe) words = with_clamped_reads(words, kernel);
   if (adapter_->is_lavapipe) {
     // With 16 lanes, its compiler overruns its own stack on 64-bit words.
-    words = adapt_to_lavapipe(with_opaque_quotients(with_clamped_reads(words, kernel)),
-                              adapter_->int64 && adapter_->lanes < 16);
+    words = adapt_to_lavapipe(with_opaque_quotients(words), adapter_->int64 && adapter_->lanes < 16);
   } else if (adapter_->int64) {
     words = with_bit_fields(with_addresses_as(adapter_->addresses, words));
   }

@@ -111,6 +111,8 @@ std::vector<goal> goals(bool on_gpu) {
   all.push_back({"sheen_cpu", "openblas", {"product_square"}, 2.0});
   each({"sheen_cpu", "triple_loop", {"product_narrow", "product_tall", "product_deep"}, 1.0});
   all.push_back({"sheen_cpu", "opencl", {"sobel", "latbol", "chain"}, 0.5});
+  each({"sheen_cpu", "openmp_tuned", {"mpm", "sparse", "groupby"}, 1.2});
+  each({"sheen_cpu", "fftw", {"fft_line", "fft_square", "fft_mixed", "fft_prime", "fft_real"}, 2.0});
   if (on_gpu) each({"sheen_vulkan", "copy", {"chain", "latbol", "reduce", "transpose"}, 1.1});
   all.push_back({"sheen_vulkan",
                  "cuda",
@@ -198,8 +200,8 @@ std::vector<row> reach_costs(const std::vector<measurement>& all) {
 }  // namespace
 
 void print_tables(std::ostream& out, const std::vector<measurement>& measurements) {
-  std::vector<std::string> baselines{"glsl",   "glsl_tuned",   "copy", "cuda",     "openmp",     "openmp_tuned",
-                                     "opencl", "parallel_std", "ispc", "openblas", "triple_loop"};
+  std::vector<std::string> baselines{"glsl",   "glsl_tuned",   "copy", "cuda",     "openmp",      "openmp_tuned",
+                                     "opencl", "parallel_std", "ispc", "openblas", "triple_loop", "fftw"};
   std::erase_if(baselines, [&](const auto& each) {
     return !std::ranges::contains(measurements, each, &measurement::implementation);
   });

@@ -100,7 +100,8 @@ driver::driver() {
   require(vkCreateInstance(&wanted, nullptr, &instance), "vkCreateInstance");
   physical = std::ranges::min(devices_of(instance), {}, is_lavapipe);
 
-  VkPhysicalDeviceDriverProperties version{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, .driverID = VK_DRIVER_ID_MAX_ENUM};
+  VkPhysicalDeviceDriverProperties version{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+                                           .driverID = VK_DRIVER_ID_MAX_ENUM};
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &version};
   vkGetPhysicalDeviceProperties2(physical, &properties);
   name = std::string(properties.properties.deviceName) + ", " + version.driverInfo;

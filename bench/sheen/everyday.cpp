@@ -1,10 +1,11 @@
-// The stages of everyday_stages.hpp, and products of matrices.
+// The stages of everyday_stages.hpp, products of matrices, and Fourier transforms.
 #include <cstdint>
-#include <sheen/sheen.hpp>
+#include <sheen/fft.hpp>
 #include <span>
 
 #include "entries.hpp"
 #include "workloads/everyday_workloads.hpp"
+#include "workloads/program_workloads.hpp"
 
 namespace bench::everyday {
 namespace {
@@ -41,6 +42,17 @@ auto multiplied(const product& job) {
                        sheen::array<float, 2>(job.right, job.inner, job.columns));
 }
 
+sheen::array<std::complex<float>, 2> points_of(const fourier_job& job) {
+  return {std::span(reinterpret_cast<const std::complex<float>*>(job.numbers.data()), job.numbers.size() / 2), job.rows,
+          job.columns};
+}
+
+auto line_spectrum(const fourier_job& job) { return sheen::fft(points_of(job)); }
+auto plane_spectrum(const fourier_job& job) { return sheen::fft2(points_of(job)); }
+auto real_spectrum(const fourier_job& job) {
+  return sheen::rfft2(sheen::array<float, 2>(job.numbers, job.rows, job.columns));
+}
+
 template <class Workload, auto Make> struct on_both {
   entry<Workload, resident<Workload, Make>> vulkan{"sheen_vulkan_exact", true}, cpu{"sheen_cpu", false};
 };
@@ -55,6 +67,11 @@ const on_both<product_square, multiplied> square_entry;
 const on_both<product_narrow, multiplied> narrow_entry;
 const on_both<product_tall, multiplied> tall_entry;
 const on_both<product_deep, multiplied> deep_entry;
+const on_both<fft_line, line_spectrum> fft_line_entry;
+const on_both<fft_square, plane_spectrum> fft_square_entry;
+const on_both<fft_mixed, plane_spectrum> fft_mixed_entry;
+const on_both<fft_prime, line_spectrum> fft_prime_entry;
+const on_both<fft_real, real_spectrum> fft_real_entry;
 
 }  // namespace
 }  // namespace bench::everyday

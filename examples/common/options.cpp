@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdlib>
+#include <format>
+#include <functional>
 #include <iostream>
 
 namespace examples {
@@ -23,6 +25,14 @@ void add_count(CLI::App& app, const char* name, Count& count, int least, int mos
     return text;
   };
   app.add_option(name, count, meaning)->transform(decimal)->check(CLI::Range(least, most))->option_text("N");
+}
+
+/// CLI::Range would let a NaN through.
+std::function<std::string(const std::string&)> from_zero_to(double most) {
+  return [most](const std::string& text) {
+    const double number = std::strtod(text.c_str(), nullptr);
+    return number >= 0 && number <= most ? "" : std::format("it must be from 0 to {}", most);
+  };
 }
 
 void parse_with_device(CLI::App& app, int argc, char** argv, device_options& options) {
@@ -98,16 +108,48 @@ autodiff_options parse_autodiff_options(int argc, char** argv) {
   autodiff_options options;
   add_count(app, "--count", options.count, 1, 100'000,
             "Speeds, evenly spaced up to 100 m/s. Default: " + std::to_string(options.count));
-  // CLI::Range would let a NaN through.
-  const auto check_drag = [](const std::string& text) {
-    const double drag = std::strtod(text.c_str(), nullptr);
-    return drag >= 0 && drag <= 0.02 ? "" : "it must be from 0 to 0.02";
-  };
   app.add_option("--drag", options.drag,
                  "Deceleration over the square of the speed, in 1/m. Default: 0.005, a baseball's")
-      ->check(check_drag)
+      ->check(from_zero_to(0.02))
       ->option_text("X");
   parse(app, argc, argv, options);
+  return options;
+}
+
+mpm_options parse_mpm_options(int argc, char** argv) {
+  CLI::App app("Simulates water and jelly by the material point method, and writes FOLDER/mpm_NNN.png.", "mpm");
+  mpm_options options;
+  add_count(app, "--size", options.size, 16, 2048, "Cells along each side. Default: " + std::to_string(options.size));
+  add_count(app, "--frames", options.frames, 1, 999,
+            "Pictures, 30 for each second. Default: " + std::to_string(options.frames));
+  parse(app, argc, argv, options);
+  return options;
+}
+
+sparse_options parse_sparse_options(int argc, char** argv) {
+  CLI::App app("Solves A x = b by conjugate gradients, and writes x as FOLDER/solution.npy.", "sparse");
+  sparse_options options;
+  app.add_option("MATRIX", options.matrix, "A Matrix Market file of a symmetric, positive definite matrix")
+      ->type_name("")
+      ->required();
+  app.add_option("--right-side", options.right_side, "A .npy file of doubles. Default: ones")->type_name("FILE");
+  add_count(app, "--iterations", options.most_iterations, 0, 1'000'000'000, "The most. Default: ten for each row");
+  app.add_option("--tolerance", options.tolerance, "The length of the residual over that of b. Default: 1e-10")
+      ->check(from_zero_to(1))
+      ->option_text("X");
+  parse(app, argc, argv, options);
+  return options;
+}
+
+groupby_options parse_groupby_options(int argc, char** argv) {
+  CLI::App app("Adds up the amounts of each key in a CSV file, and prints the greatest totals.", "groupby");
+  groupby_options options;
+  app.add_option("INPUT", options.input, "A CSV file whose first line names the columns")->type_name("")->required();
+  app.add_option("--by", options.key, "The column of the keys")->type_name("NAME")->required();
+  app.add_option("--sum", options.amount, "The column of the amounts")->type_name("NAME")->required();
+  add_count(app, "--top", options.count, 1, 1'000'000'000,
+            "How many groups. Default: " + std::to_string(options.count));
+  parse_with_device(app, argc, argv, options);
   return options;
 }
 

@@ -46,6 +46,23 @@ struct autodiff_options : common_options {
   double drag = 0.005;
 };
 
+struct mpm_options : common_options {
+  int size = 128;
+  int frames = 30;
+};
+
+struct sparse_options : common_options {
+  std::string matrix;
+  std::optional<std::string> right_side;
+  std::optional<int> most_iterations;
+  double tolerance = 1e-10;
+};
+
+struct groupby_options : device_options {
+  std::string input, key, amount;
+  int count = 10;
+};
+
 struct trial_options : device_options {
   std::vector<std::string> names;
   int size = 500;
@@ -56,6 +73,9 @@ latbol_options parse_latbol_options(int argc, char** argv);
 scene_options parse_scene_options(int argc, char** argv);
 pathtracer_options parse_pathtracer_options(int argc, char** argv);
 autodiff_options parse_autodiff_options(int argc, char** argv);
+mpm_options parse_mpm_options(int argc, char** argv);
+sparse_options parse_sparse_options(int argc, char** argv);
+groupby_options parse_groupby_options(int argc, char** argv);
 trial_options parse_trial_options(const std::string& purpose, int argc, char** argv,
                                   const std::vector<std::string>& known_names);
 

@@ -184,6 +184,7 @@ struct instruction {
 
   atomic_operation update;
   bool acquires, releases;  ///< A barrier releases if it orders buffers as well as shared memory.
+  bool is_unshared;         ///< As `intrinsic::unshared_atomic`.
   bool is_plain;  ///< An atomic operation that stands for an access to part of a word. A check that the source does not
                   ///< have. A comparison under `fast_math`. An `if_` that no thread enters after a failure. A read
                   ///< that may follow one, and so be misaligned.

@@ -22,6 +22,7 @@
 #include <sheen/generator/library/contiguous.hpp>
 #include <sheen/generator/library/copying.hpp>
 #include <sheen/generator/library/default_comparisons.hpp>
+#include <sheen/generator/library/device_array.hpp>
 #include <sheen/generator/library/double_word.hpp>
 #include <sheen/generator/library/error_function.hpp>
 #include <sheen/generator/library/exponential.hpp>

@@ -54,7 +54,26 @@ constexpr value lowering::bit_cast(const function& callee, value source, value i
   if (from.is_scalar && to.is_scalar && from.size >= 4) {
     return compute_.bit_cast(source > 0 ? source : memory_.load(source, from), to.held_as);
   }
-  return from_bits(bits_of(source, from), to, into);
+  if (from.is_scalar || to.is_scalar || !have_same_scalars(from, to)) return from_bits(bits_of(source, from), to, into);
+  // By way of words, a scalar of 64 bits would be taken apart and put together again.
+  list<value> scalars;
+  const part* parts = forms_.parts_of(to);
+  for (int i = 0; i < to.scalars; ++i)
+    scalars.push(memory_.load(places_.offset_by(source, parts[i].offset), *parts[i].form));
+  if (!into) into = memory_.local.make(to);
+  parts = forms_.parts_of(to);
+  for (int i = 0; i < to.scalars; ++i)
+    memory_.store(places_.offset_by(into, parts[i].offset), *parts[i].form, scalars[i]);
+  return into;
+}
+
+constexpr bool lowering::have_same_scalars(const layout& a, const layout& b) {
+  if (a.scalars != b.scalars) return false;
+  for (int i = 0; i < a.scalars; ++i) {
+    const part first = forms_.parts_of(a)[i], second = forms_.parts_of(b)[i];
+    if (first.offset != second.offset || first.form != second.form) return false;
+  }
+  return true;
 }
 
 // Only a buffer has wider words than its scalars.

@@ -63,16 +63,18 @@ constexpr value lowering::cooperate(const function& callee, const argument* argu
     }
     case intrinsic::working_on: memory_.work_on(first); return {};
     case intrinsic::read_fused: return memory_.fused->read(first, forms_[callee.result], into);
-    case intrinsic::atomic: return atomic(arguments[2].given, forms_[callee.result], arguments);
+    case intrinsic::atomic:
+    case intrinsic::unshared_atomic: return atomic(arguments[2].given, callee, arguments);
     default:
       refuse(where, "a device goes through threads and subgroups only with a range-for",
              "write for (auto t : g.threads())");
   }
 }
 
-constexpr value lowering::atomic(value target, const layout& form, const argument* arguments) {
+constexpr value lowering::atomic(value target, const function& callee, const argument* arguments) {
+  const layout& form = forms_[callee.result];
   const pointer& it = places_[target];
-  if (it.condition) return memory_.either(it, [&](value arm) { return atomic(arm, form, arguments); });
+  if (it.condition) return memory_.either(it, [&](value arm) { return atomic(arm, callee, arguments); });
   const auto operation = static_cast<atomic_operation>(at_[arguments[0].given].bits);
   if (!memory_.group->holds(it)) {
     if (!it.root ||
@@ -87,7 +89,9 @@ constexpr value lowering::atomic(value target, const layout& form, const argumen
   const bool acquires = order != std::memory_order::relaxed && order != std::memory_order::release;
   const bool releases = order >= std::memory_order::release;
   return memory_.group->atomic(memory_.guarded(it, form.size), form,
-                               {operation, acquires, releases, arguments[3].given, arguments[4].given}, memory_.blamed);
+                               {operation, acquires, releases, arguments[3].given, arguments[4].given,
+                                callee.built_in == intrinsic::unshared_atomic},
+                               memory_.blamed);
 }
 
 /// A copy of what other threads can see would be read or written when the source does neither.

@@ -10,6 +10,7 @@ struct atomic_request {
   atomic_operation operation{};
   bool acquires = false, releases = false;
   value operand{}, expected{};
+  bool is_unshared = false;
 };
 
 class group_memory {
@@ -62,6 +63,7 @@ class group_memory {
     it.is_signed = form.is_signed && request.operation >= min;
     it.acquires = request.acquires && request.operation != store;
     it.releases = request.releases && request.operation != load;
+    it.is_unshared = request.is_unshared;
     it.has_effects = it.has_effects || it.acquires;
     if (request.operation == compare_exchange) it.operands = code_.add_operands(&request.expected, 1);
     if (ir::is_float(form.held_as) && request.operation > compare_exchange) {

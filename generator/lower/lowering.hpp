@@ -154,6 +154,7 @@ class lowering {
   static constexpr int instruction_cost = 3;
   constexpr value built_in(const function& callee, const argument* arguments, value into);
   constexpr value bit_cast(const function& callee, value source, value into);
+  constexpr bool have_same_scalars(const layout& a, const layout& b);
   constexpr value read_window(value window, const value* distances);
   constexpr value load_block(value from, const layout& form, value into);
   constexpr void store_block(value to, const layout& form, value from);
@@ -174,7 +175,7 @@ class lowering {
   constexpr group_memory& cooperation(position where);
   constexpr void spread(const statement& it);
   constexpr value cooperate(const function& callee, const argument* arguments, value into);
-  constexpr value atomic(value target, const layout& form, const argument* arguments);
+  constexpr value atomic(value target, const function& callee, const argument* arguments);
   constexpr bool refers_to_group_memory(const function& callee, const argument* arguments);
 
   constexpr callee_state& state_of(function_id which) { return callees_[which, static_cast<int>(safety_.mode)]; }

@@ -19,6 +19,10 @@
 #include <sheen/generator/source/source_index.hpp>
 #include <sheen/generator/support/function_objects.hpp>
 
+namespace sheen {
+template <class T, int Rank> class array;
+}
+
 namespace sheen::generator {
 
 #ifdef __STDCPP_FLOAT16_T__
@@ -161,6 +165,7 @@ class reflected_names {
   }
 
   consteval void find(entity_id scope, name word, int sketch, list<entity_id>& found) {
+    if (scope == sheen_namespace && word == "array"_n) return found.push(entity_of(^^library::device_array));
     run& known = found_[word, sketch < 0 ? -scope : scope];
     if (!known.first) {
       list<entity_id> members;
@@ -215,7 +220,9 @@ class reflected_names {
     const auto& facts = types_[type];
     if (facts.kind > type_kind::floating) {
       const entity_id what = entity_of(argument);
-      return details_[what].type ? details_[what].type : types_.derived(type_kind::constant, type, what);
+      if (details_[what].type) return details_[what].type;
+      const bool is_member = facts.kind == type_kind::member_pointer;
+      return types_.derived(type_kind::constant, type, is_member ? pointed_member(argument, what) : what);
     }
     if (type == float128_type) return opaque_type(dealias(^^host_float128), type_kind::unsupported);
     if (type == long_double_type)
@@ -372,6 +379,7 @@ class reflected_names {
   /// The library's version of a standard class or class template, or else the entity itself.
   consteval entity_id mirror_of(entity_id what) {
     const entity facts = entities_[what];
+    if (facts.parent == sheen_namespace && facts.word == "array"_n) return entity_of(^^library::device_array);
     if (facts.parent != standard_namespace || facts.label.empty()) return what;
     list<entity_id> found;
     find(library_namespace, facts.word, sketch_of_label(facts.label), found);
@@ -382,10 +390,29 @@ class reflected_names {
     const entity facts = entities_[mirror];
     if (facts.parent != library_namespace) return details_[mirror].self;
     if (facts.word == "span_iterator"_n) return ^^iterator_of_span;
+    if (facts.word == "device_array"_n) return ^^::sheen::array;
     if (const info common = common_standard_name(facts.word); common != info{}) return common;
     list<entity_id> found;
     search(standard_namespace, facts.word, sketch_of_label(facts.label), found);
     return details_[found.empty() ? mirror : found[0]].self;
+  }
+
+  /// The member that a template argument points to, or else the argument's own entity.
+  consteval entity_id pointed_member(info pointer, entity_id own) {
+    const info type = remove_cv(type_of(pointer));
+    const bool is_call = is_member_function_pointer_type(type);
+    for (const info member : members_of(extract<info>(substitute(^^class_of_pointer,
+                                                                 {
+                                                                     type})),
+                                        all_access)) {
+      const bool can_point =
+          is_call ? is_function(member) && has_identifier(member) && !is_static_member(member) && !is_deleted(member)
+                  : is_nonstatic_data_member(member) && !is_bit_field(member) && !is_reference_type(type_of(member));
+      if (can_point && constant_of(substitute(^^pointer_to_member, {
+                                                                       reflect_constant(member)})) == pointer)
+        return entity_of(member);
+    }
+    return own;
   }
 
   consteval type_id opaque_type(info type, type_kind kind) {

@@ -4,6 +4,7 @@
 #include <meta>
 #include <tuple>
 
+#include <sheen/generator/reflect/captures.hpp>
 #include <sheen/generator/reflect/reflected_names.hpp>
 
 namespace sheen::generator {
@@ -90,8 +91,15 @@ class reflection_oracle final : public oracle {
               {}};
     if (entities[what].home == origin::sheen) find_role(what, traits);
     if (traits.role == record_role::window) return true;
-    if (traits.role == record_role::span || traits.role == record_role::mdspan)
-      traits.size = static_cast<int>(size_of(names.host_form(type)));
+    if (is_view(traits.role)) traits.size = static_cast<int>(size_of(names.host_form(type)));
+    if (entities[what].label.empty() && has_captures(self)) {
+      for (const info member : subobjects_in(self)) {
+        const entity_id field = names.entity_of(member);
+        entities[field].label = captured_name(member);
+        entities[field].word = name_of(entities[field].label);
+        parts.push({field, names.type_from(std::meta::type_of(member)), offset(member), false, false});
+      }
+    }
     for (const info base : bases_of(self, all_access)) {
       const bool is_shared = is_virtual(base);
       parts.push({{},

@@ -66,6 +66,7 @@ constexpr void choose_producers(graph& all) {
       continue;
     const kernel_abi::reading& inner = all.edge_of(producer.first_fused).read;
     if (it.plane_unit != 0 || producer.plane_unit != 0 || inner.plane_unit != 0) continue;
+    if (all[producer.first_fused].is_guarded || producer.is_guarded) continue;
     it.may_recompute = producer.follows_window ? are_crosswise(inner.window, input.read.window)
                                                : is_straight(all, input.node, kernel_abi::read_kind::element);
   }

@@ -44,6 +44,7 @@ class fusion {
       case repeat:
         return it.trips == kernel_abi::trip_count::all_but_one && feeds_window(reader) ? reason::window
                                                                                        : reason::repeat;
+      case loop_test: return reason::repeat;
       case end_repeat:
         return it.trips != kernel_abi::trip_count::at_most_one && feeds_window(it.partner) ? reason::window
                                                                                            : reason::repeat;

@@ -34,7 +34,7 @@ class loop_rotation {
   /// The first node of `b`, or none. An empty `a` is worth it if the array can then go round field by field.
   [[nodiscard]] constexpr int turning_point(int start) const {
     const int end = from_[start].partner;
-    if (from_[start].further_outputs > 0) return 0;
+    if (from_[start].further_outputs > 0 || from_[end].argument_count > 0) return 0;
     int turn = start + 1;
     while (from_.only_reader(turn - 1) == turn && from_.reads_only(turn, kernel_abi::read_kind::element)) ++turn;
     if (from_[turn].kind != stage) return 0;

@@ -70,6 +70,12 @@ class accesses {
 
   constexpr int atomic(const node& it) {
     const form of = form_of(it);
+    if (of >= varying && is_plain_addition(it)) {
+      terms_.push(values_.as(it.c, of));
+      if (is_continued(it)) return 0;
+      if (terms_.size() > 1) return add_fields(it);
+      terms_.truncate(0);
+    }
     const int mask = begin(it);
     list<int> operands;
     for (const int each : {it.c, code_.parts[it.parts]}) {
@@ -111,6 +117,46 @@ class accesses {
   static constexpr int quad = 16, cache_line = 64, prefetch_distance = 2048;
   static constexpr form any_word = form(7);
 
+  /// An addition that no other core can meet, and whose old value is of no use.
+  constexpr bool is_plain_addition(const node& it) {
+    constexpr int adds = static_cast<int>(atomic_operation::add) + vector_abi::is_unshared;
+    if (it.code != opcode::atomic || it.update != adds) return false;
+    for (; counted_ < code_.size; ++counted_) {
+      const node& each = at_[counted_];
+      if (each.code == opcode::result || each.code == opcode::carried) continue;  // Only yields give them values.
+      is_used_[each.a] = is_used_[each.b] = is_used_[each.c] = true;
+      if (each.code == opcode::break_ || each.code == opcode::break_unless) is_used_[each.region] = true;
+      for (int i = each.parts; code_.parts[i]; ++i) is_used_[code_.parts[i]] = true;
+    }
+    return !is_used_[static_cast<int>(&it - &at_[0])];
+  }
+
+  /// Arithmetic, or either end of a block that nothing leaves early, as is left of an inlined call.
+  constexpr bool is_passed_straight(int each) {
+    const opcode code = at_[each].code;
+    const int opener = code == opcode::end ? at_[each].region : each;
+    return code < opcode::load || code == opcode::marker || (at_[opener].code == opcode::block && !is_used_[opener]);
+  }
+
+  /// Whether the next access is such an addition to the next number, and can join the `terms_` so far.
+  constexpr bool is_continued(const node& it) {
+    int each = it.next;
+    while (is_passed_straight(each)) each = at_[each].next;
+    const node& next = at_[each];
+    const int size = ir::size_of(it.of);
+    return (terms_.size() + 1) * size <= quad && is_plain_addition(next) && next.of == it.of && next.a == it.a &&
+           next.b == it.b && next.scale == it.scale && next.bits == it.bits + size;
+  }
+
+  constexpr int add_fields(const node& last) {
+    const int mask = begin(last), count = terms_.size(), first = out_.side_by_side(terms_);
+    const std::int64_t offset = static_cast<std::int64_t>(last.bits) - ((count - 1) * ir::size_of(last.of));
+    out_.at[out_.with_variant(put(op::add_fields, form_of(last), last, offset, mask), count)].c = first;
+    remarks.push({slow_part::scatter, last.where});
+    terms_.truncate(0);
+    return 0;
+  }
+
   /// Gives the mask that it needs.
   constexpr int begin(const node& it) {
     if (it.is_padded) return 0;
@@ -132,8 +178,8 @@ class accesses {
   }
 
   constexpr int put(op code, form of, const node& it, std::int64_t offset, int mask) {
-    const bool by_lanes = code == op::gather || code == op::scatter || (code == op::atomic && of >= varying) ||
-                          at_[it.b].stride == irregular;
+    const bool by_lanes = code == op::gather || code == op::scatter || code == op::add_fields ||
+                          (code == op::atomic && of >= varying) || at_[it.b].stride == irregular;
     const int start = values_.scalar(it.a), given = by_lanes || !at_[it.b].twin ? it.b : at_[it.b].twin;
     const int index = given      ? values_.as(given, form_of(at_[given].of, by_lanes))
                       : by_lanes ? out_.constant(varying_u32, 0)
@@ -251,6 +297,9 @@ class accesses {
   vector_abi::requirements& needs_;
   numbering keys_;
   table<int> shared_;
+  list<int> terms_;  ///< Of the additions that wait for the next.
+  zeroed<bool> is_used_;
+  int counted_ = 1;  ///< The nodes whose operands and targets are in `is_used_`.
 };
 
 }  // namespace sheen::generator::simd

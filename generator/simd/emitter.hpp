@@ -48,6 +48,9 @@ class emitter {
   // In vector instructions. Two registers for each value hide the latency of one, but double the code.
   static constexpr int doubled_limit = 800, quadrupled_limit = 120;
 
+  // Several accesses lane by lane hide latency too, so longer code with them only spills more if it is doubled.
+  static constexpr int several_slow_parts = 4, doubled_limit_with_them = 200;
+
   /// Gives whether there is work that all lanes share.
   constexpr bool analyse(const ir::function& whole) {
     shapes found(code_, needs_.most_lanes, threads_ > 0);
@@ -57,7 +60,7 @@ class emitter {
       add_remark("since it prints, and its messages keep their order");
     else if (threads_ > 0 && threads_ < 4)
       add_remark("since its groups are so small");
-    else if (threads_ > 0 && found.by_lanes > found.arithmetic)
+    else if ((threads_ > 0 ? found.by_lanes : found.in_own_loops) > found.arithmetic)
       add_remark("since it would mostly gather and scatter");
     else
       return found.has_uniform_work;
@@ -83,7 +86,8 @@ class emitter {
     for (const int each : calls_) out_.at[each].to = starts[out_.at[each].to];
     values_.finish();
     const bool is_narrow = accesses_.narrow_count > 0 && values_.narrow_count > 0;
-    needs_.registers = out_.cost > doubled_limit || 4 * values_.wide_count > out_.cost ? 1
+    const int limit = accesses_.remarks.size() >= several_slow_parts ? doubled_limit_with_them : doubled_limit;
+    needs_.registers = out_.cost > limit || 4 * values_.wide_count > out_.cost         ? 1
                        : is_narrow && out_.cost <= quadrupled_limit && !has_own_loops_ ? 4
                                                                                        : 2;
     made_.needs = needs_;

@@ -38,9 +38,10 @@ struct node {
   int twin;  ///< The first lane of an index in 64 bits, which the host compiler can step pointers by.
 
   bool is_signed, is_exact, is_natural;
-  bool is_invariant;  ///< It follows from the kernel's arguments alone.
-  bool is_padded;     ///< An access that inactive lanes may make too. Of an `if_`: its first lane always takes it.
-  bool is_writable;   ///< An access to memory that the kernel can change.
+  bool is_invariant;     ///< It follows from the kernel's arguments alone.
+  bool is_padded;        ///< An access that inactive lanes may make too. Of an `if_`: its first lane always takes it.
+  bool is_writable;      ///< An access to memory that the kernel can change.
+  bool is_accumulation;  ///< An atomic operation on an array that no other core touches.
   bool is_cold, has_checks;  ///< Of a call.
   std::uint8_t update;
 

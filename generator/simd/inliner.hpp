@@ -291,9 +291,10 @@ class inliner {
     const int made =
         memory_.access(opcode::atomic, it.c ? from_[it.c].of : it.of, memory_.locate(it, node_of(it.b)), node_of(it.c));
     at_[made].parts = expected;
+    at_[made].is_accumulation = it.is_unshared;
     at_[made].update =
         static_cast<std::uint8_t>(static_cast<int>(it.update) + (it.is_signed ? vector_abi::has_sign : 0) +
-                                  (is_shared ? vector_abi::is_unshared : 0));
+                                  (is_shared || it.is_unshared ? vector_abi::is_unshared : 0));
     return made;
   }
 

@@ -16,10 +16,11 @@ class shapes {
 
   constexpr void find() {
     for (const graph_function& each : code_.functions) {
-      const std::int64_t earlier[] = {arithmetic, by_lanes};
+      const std::int64_t earlier[] = {arithmetic, by_lanes, in_own_loops};
       do {
         arithmetic = earlier[0];
         by_lanes = earlier[1];
+        in_own_loops = earlier[2];
         is_settled_ = true;
         walk(each);
       } while (!is_settled_);
@@ -38,11 +39,12 @@ class shapes {
 
   // Estimates of the instructions that run: those that are vectors, and those that go through the lanes one by one.
   std::int64_t arithmetic = 0, by_lanes = 0;
+  std::int64_t in_own_loops = 0;  ///< The part of those that lies in loops which lanes leave at their own times.
   bool has_uniform_work = false;  ///< Some branch, call or read is the same for all lanes.
 
  private:
   static constexpr int longest_stride = 1 << 16, usual_trips = 8, deepest_counted = 5, lane_by_lane_cost = 8,
-                       widest_fields = 16;
+                       accumulation_cost = 2, widest_fields = 16;
 
   constexpr void walk(const graph_function& whole) {
     for (int each = at_[whole.first].next; each != whole.last; each = at_[each].next) {
@@ -142,10 +144,16 @@ class shapes {
     const std::int64_t step = std::int64_t{stride} * it.scale;
     if (it.code != opcode::read && it.code != opcode::write && it.code != opcode::atomic) return;
     if (it.code == opcode::atomic || stride == irregular ||
-        (it.code == opcode::write && (step < -widest_fields || step > widest_fields)))
-      by_lanes += weight_ * lane_by_lane_cost;
-    else if (stride != 0)
+        (it.code == opcode::write && (step < -widest_fields || step > widest_fields))) {
+      by_lanes += weight_ * (it.code == opcode::atomic && it.is_accumulation ? accumulation_cost : lane_by_lane_cost);
+      for (int i = open_.size() - 1; i >= 0; --i) {
+        if (at_[open_[i]].code != opcode::loop) continue;
+        in_own_loops += at_[open_[i]].is_divergent ? weight_ * lane_by_lane_cost : 0;
+        break;
+      }
+    } else if (stride != 0) {
       arithmetic += weight_;
+    }
   }
 
   constexpr void merge(node& target, const node& given) {

@@ -45,6 +45,9 @@ class word_accesses {
     const ir::type of = it.c ? at_[it.c].of : it.of;
     const bool is_words = of == ir::int32 || of == ir::int32x2 || of == ir::int32x4;
     const ir::memory_object& object = code_.object_of(it.a);
+    // Such an addition only fills a processor's vector.
+    if (it.is_unshared && it.update == atomic_operation::add && at_[it.c].is_constant && at_[it.c].bits == 0)
+      return code_.replace(each, it.c);
     if (is_words && it.b && it.scale == ir::size_of(of) && it.bits == 0 && object.kind != ir::space::table &&
         object.unit == 4)
       return;

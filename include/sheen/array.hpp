@@ -3,11 +3,14 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <initializer_list>
+#include <mdspan>
 #include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
 
+#include <sheen/detail/listed_element.hpp>
 #include <sheen/detail/runtime/shape.hpp>
 #include <sheen/detail/runtime/untyped_array.hpp>
 #include <sheen/edit_span.hpp>
@@ -22,6 +25,12 @@ template <class Range, class T>
 concept sized_range_of = std::ranges::input_range<Range> && std::ranges::sized_range<Range> &&
                          std::is_convertible_v<std::ranges::range_reference_t<Range>, T>;
 
+template <class T> inline constexpr bool is_chain = false;
+
+/// An integer, an enumerator, or an `index<1>`.
+template <class T>
+concept subscript = std::is_convertible_v<T, long long> && !std::is_floating_point_v<T>;
+
 }  // namespace detail
 
 namespace arithmetic {
@@ -32,7 +41,7 @@ struct operand {};
 /// Elements in row-major order, on the host or on a device. An array is a value: copies share their storage until one
 /// of them is edited, and the elements move only when they are needed somewhere else.
 template <class T, int Rank = 1> class array : arithmetic::operand {
-  static_assert(Rank >= 0 && Rank <= detail::max_rank, "sheen: an array has 0 to 3 axes");
+  static_assert(Rank >= 0 && Rank <= detail::max_rank, "sheen: an array has 0 to 4 axes");
   static_assert(detail::plain_data<T> && !std::is_pointer_v<T> && !std::is_const_v<T>,
                 "sheen: an array's elements must be plain data: not const, not pointers, trivial to copy and to "
                 "destroy, and aligned to at most 64 bytes");
@@ -52,6 +61,45 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
     requires(Rank > 0 && sizeof...(Extents) == Rank)
   explicit array(Extents... extents) : data_(detail::shape_of(extents...), sizeof(T)) {
     initialize();
+  }
+
+  /// Copies of one value.
+  template <detail::extent A>
+    requires(Rank == 1)
+  array(A count, const T& value) : array(detail::shape_of(count), value) {}
+  template <detail::extent A, detail::extent B>
+    requires(Rank == 2)
+  array(A rows, B columns, const T& value) : array(detail::shape_of(rows, columns), value) {}
+  template <detail::extent A, detail::extent B, detail::extent C>
+    requires(Rank == 3)
+  array(A layers, B rows, C columns, const T& value) : array(detail::shape_of(layers, rows, columns), value) {}
+  template <detail::extent A, detail::extent B, detail::extent C, detail::extent D>
+    requires(Rank == 4)
+  array(A blocks, B layers, C rows, D columns, const T& value)
+      : array(detail::shape_of(blocks, layers, rows, columns), value) {}
+
+  /// These elements. One integer by itself is an extent, in braces as in parentheses.
+  array(std::initializer_list<detail::listed_element<T>> values)
+    requires(Rank == 1)
+      : array(detail::from_list<array>(values)) {}
+
+  /// Runs a chain, on the device that holds one of its arrays or else on the default one. Numbers are converted.
+  template <class Chain>
+    requires detail::is_chain<Chain>
+  array(Chain steps) : array(std::move(steps).template run_as<T, Rank>()) {}
+
+  /// Copies the elements of a view with any layout.
+  template <class Element, class Extents, class Layout, class Accessor>
+    requires(Rank > 0 && Extents::rank() == Rank && std::is_convertible_v<typename Accessor::reference, T>)
+  explicit array(const std::mdspan<Element, Extents, Layout, Accessor>& values) {
+    std::array<typename Extents::index_type, Rank> at{};
+    for (int axis = 0; axis < Rank; ++axis) at[axis] = values.extent(axis);
+    data_ = {detail::shape_of(at), sizeof(T)};
+    at = {};
+    for (T& next : std::span(static_cast<T*>(data_.write()), size())) {
+      std::construct_at(std::addressof(next), static_cast<T>(values[at]));
+      for (int axis = Rank - 1; axis >= 0 && ++at[axis] == values.extent(axis); --axis) at[axis] = 0;
+    }
   }
 
   /// Copies a range.
@@ -111,8 +159,32 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
   }
 
   /// Waits for the elements and downloads them. Valid until this array changes. Throws `error` if the device failed.
-  [[nodiscard]] std::span<const T> host() const& { return {static_cast<const T*>(data_.read()), size()}; }
+  [[nodiscard]] std::span<const T> host() const& { return {static_cast<const T*>(data_.elements()), size()}; }
   std::span<const T> host() const&& = delete ("sheen: the span would outlive this temporary array; name the array");
+
+  /// The same with its extents.
+  [[nodiscard]] std::mdspan<const T, std::dims<Rank, int>> view() const& {
+    return {host().data(), std::dims<Rank, int>(extents())};
+  }
+  void view() const&& = delete ("sheen: the view would outlive this temporary array; name the array");
+
+  /// The element at a position on each axis, as `host` gives it. Throws `std::out_of_range` if there is none.
+  template <detail::subscript... Positions>
+    requires(Rank > 0 && sizeof...(Positions) == Rank)
+  [[nodiscard]] const T& operator[](Positions... at) const& {
+    const detail::shape& lengths = data_.extents();
+    long long offset = 0;
+    for (int axis = 0; const long long position : {static_cast<long long>(at)...}) {
+      if (position < 0 || position >= lengths.extents[axis]) detail::fail_subscript(lengths, axis, position);
+      offset = (offset * lengths.extents[axis++]) + position;
+    }
+    return static_cast<const T*>(data_.elements())[offset];
+  }
+  template <detail::subscript... Positions>
+    requires(Rank > 0 && sizeof...(Positions) == Rank)
+  [[nodiscard]] T operator[](Positions... at) const&& {
+    return (*this)[at...];
+  }
 
   /// The elements, to be changed in place; other arrays and chains keep the old ones. Valid until this array is
   /// assigned to, destroyed, or moved into a chain.
@@ -132,6 +204,10 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
   friend detail::access;
   explicit array(detail::untyped_array&& data) : data_(std::move(data)) {}
 
+  array(const detail::shape& extents, const T& value) : data_(extents, sizeof(T)) {
+    std::uninitialized_fill_n(static_cast<T*>(data_.write()), size(), value);
+  }
+
   // Zeros come first, for padding and for the members that a constructor leaves unset.
   void initialize() {
     [[maybe_unused]] T* const first = static_cast<T*>(data_.write_zeros());
@@ -140,7 +216,7 @@ template <class T, int Rank = 1> class array : arithmetic::operand {
     }
   }
 
-  detail::untyped_array data_;
+  detail::untyped_array data_;  // The run time finds it at the address of the array.
   detail::edit_tracker edits_;
 };
 

@@ -153,13 +153,27 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
 
  private:
   friend detail::access;
+  template <class T, int Rank> friend class array;
   explicit chain(detail::recipe&& steps) : data_(std::move(steps)) {}
+
+  template <class T, int Rank> array<T, Rank> run_as() && {
+    using whole = chain<Steps..., detail::generic_step<detail::step_kind::stage, detail::converting<T, Rank>>>;
+    const device target = detail::nearest_device(data_);
+    data_.append(detail::recipe::of_step());
+    if constexpr (std::is_void_v<decltype(detail::access::wrap<whole>(std::move(data_)).run(target))>)
+      return {};
+    else
+      return detail::access::wrap<whole>(std::move(data_)).run(target);
+  }
 
   template <int Output> static consteval int output_slot() {
     constexpr detail::step_facts step = Steps...[0] ::facts;
-    static_assert(step.kind == detail::step_kind::refused || (step.kind == detail::step_kind::kernel && Output >= 0 &&
-                                                              Output < detail::writable_views(step.function)),
-                  "sheen: over<I>() applies to a kernel that has a writable view I, counted from 0");
+    constexpr int outputs = step.kind == detail::step_kind::kernel         ? detail::writable_views(step.function)
+                            : step.kind == detail::step_kind::accumulation ? detail::accumulator_count(step.function)
+                                                                           : 0;
+    static_assert(step.kind == detail::step_kind::refused || (Output >= 0 && Output < outputs),
+                  "sheen: over<I>() applies to a kernel that has a writable view I, or a stage that has an accumulator "
+                  "I, counted from 0");
     return detail::first_output_slot + Output;
   }
 
@@ -170,9 +184,10 @@ template <class... Steps> class [[nodiscard]] chain : arithmetic::operand {
       static_assert(kind == kernel || kind == refused,
                     "sheen: groups() applies to a single kernel, as in step<k>().groups(count)");
     } else {
-      static_assert(
-          ((kind == stage || kind == kernel) && Steps...[0] ::facts.generic == std::meta::info{}) || kind == refused,
-          "sheen: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)");
+      static_assert(((kind == stage || kind == accumulation || kind == kernel) &&
+                     Steps...[0] ::facts.generic == std::meta::info{}) ||
+                        kind == refused,
+                    "sheen: over() applies to a single stage or kernel, as in step<f>().over(rows, columns)");
     }
     detail::recipe steps = data_;
     steps.set_size(Slot, std::move(extents));
@@ -205,17 +220,16 @@ template <int Count> chain<zip_step<Count>> zip_of() { return access::wrap<chain
 template <class... Steps> auto as_input(chain<Steps...>&& input) {
   constexpr step_kind first = first_kind<Steps...>;
   constexpr step_kind last = last_kind<Steps...>;
-  static_assert((first == step_kind::array || first == step_kind::indices) && last != step_kind::indices &&
-                    last != step_kind::sink,
-                "sheen: zip joins arrays, and chains that give an array; in a stream, bind the other array as an "
-                "argument of the stage");
+  static_assert(
+      ((starts_chain(first) && first != step_kind::source) || first == step_kind::refused) && last != step_kind::sink,
+      "sheen: zip joins arrays, and chains that give an array; in a stream, bind the other array as an "
+      "argument of the stage");
   if constexpr (last == step_kind::zip)
     return detail::join(std::move(input), zip_of<1>());
   else
     return std::move(input);
 }
 
-template <class T> inline constexpr bool is_chain = false;
 template <class... Steps> inline constexpr bool is_chain<chain<Steps...>> = true;
 
 }  // namespace detail
@@ -264,24 +278,13 @@ auto unzip(Input input) {
   return std::move(input) | unzip();
 }
 
-/// Starts a chain that has no input: the next stage takes only its `index`. The extents are an integer for each axis,
-/// or a `std::array`.
+/// The positions of an array, which are never stored: an `int` for each, or an `index` if there are several axes. A
+/// stage may take them as its `index`. The extents are an integer for each axis, or a `std::array`.
 template <class... Extents>
   requires detail::extent_list<Extents...>
 chain<detail::indices_step<detail::rank_of<Extents...>>> indices(const Extents&... extents) {
   return detail::access::wrap<chain<detail::indices_step<detail::rank_of<Extents...>>>>(
       detail::recipe::of_indices(detail::shape_of(extents...)));
-}
-
-/// A fragment that applies `body` `count` times on the device. Throws `error` if `count` is negative.
-template <class... Steps> auto repeat(long long count, chain<Steps...> body) {
-  using enum detail::step_kind;
-  static_assert(!detail::starts_chain(detail::first_kind<Steps...>) &&
-                    ((Steps::facts.kind != host_stage && Steps::facts.kind != sink) && ...),
-                "sheen: the body of repeat is a fragment of device stages, with no input, host stage or sink");
-  return detail::join(
-      detail::access::wrap<chain<detail::repeat_step<sizeof...(Steps)>>>(detail::recipe::of_repeat(count)),
-      std::move(body));
 }
 
 }  // namespace sheen

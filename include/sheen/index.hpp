@@ -23,4 +23,9 @@ template <> struct index<3> {
   constexpr std::int32_t operator[](int axis) const { return axis == 0 ? z : axis == 1 ? y : x; }
 };
 
+template <> struct index<4> {
+  std::int32_t w, z, y, x;
+  constexpr std::int32_t operator[](int axis) const { return axis == 0 ? w : axis == 1 ? z : axis == 2 ? y : x; }
+};
+
 }  // namespace sheen

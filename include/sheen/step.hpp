@@ -15,10 +15,18 @@
 #include <sheen/detail/steps/signature.hpp>
 #include <sheen/detail/steps/step_checks.hpp>
 #include <sheen/detail/steps/steps.hpp>
+#include <sheen/repeat.hpp>
 
 namespace sheen {
 
 namespace detail {
+
+template <class T> void bind_value(recipe& stage, const T& value) {
+  if constexpr (has_arrays<T>)
+    stage.bind(std::addressof(value), parts_of_value<T>);
+  else
+    stage.bind(std::addressof(value), sizeof value, fields_of<T>());
+}
 
 template <class Parameter, class Argument> void bind_argument(recipe& stage, Argument&& argument) {
   using given = std::remove_cvref_t<Argument>;
@@ -27,15 +35,16 @@ template <class Parameter, class Argument> void bind_argument(recipe& stage, Arg
   } else if constexpr (is_chain<given>) {
     stage.bind(access::unwrap(std::forward<Argument>(argument)));
   } else {
-    const auto value = static_cast<Parameter>(std::forward<Argument>(argument));
-    stage.bind(std::addressof(value), sizeof value, fields_of<Parameter>());
+    detail::bind_value(stage, static_cast<Parameter>(std::forward<Argument>(argument)));
   }
 }
 
 template <std::meta::info Function, std::size_t... Bound, class Callable, class... Arguments>
 auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] const Callable& callable,
                 Arguments&&... arguments) {
-  constexpr step_kind kind = options_of(Function).kind == role::kernel ? step_kind::kernel : step_kind::stage;
+  constexpr step_kind kind = options_of(Function).kind == role::kernel ? step_kind::kernel
+                             : accumulator_count(Function) > 0         ? step_kind::accumulation
+                                                                       : step_kind::stage;
   constexpr std::uint64_t resident =
       (std::uint64_t{0} | ... |
        (std::uint64_t{is_scalar_array<std::remove_cvref_t<Arguments>> &&
@@ -43,7 +52,10 @@ auto make_stage(std::index_sequence<Bound...> /*positions*/, [[maybe_unused]] co
                           parameter_form::value}
         << Bound));
   recipe stage = recipe::of_step();
-  if constexpr (has_state(Function)) stage.bind(std::addressof(callable), sizeof callable, fields_of<Callable>());
+  if constexpr (has_state(Function))
+    detail::bind_value(stage, callable);
+  else if constexpr (kind == step_kind::accumulation)
+    detail::bind_value(stage, char{});  // For the empty object that its kernel takes.
   (detail::bind_argument<parameter_value<Function, bound_position(Function, sizeof...(Bound), Bound)>>(
        stage, std::forward<Arguments>(arguments)),
    ...);
@@ -134,6 +146,12 @@ template <auto Callable> consteval std::meta::info function_of() {
   }
 }
 
+consteval role assumed_role(std::meta::info object) {
+  const bool is_lambda = std::meta::is_class_type(object) && !std::meta::has_identifier(object) &&
+                         !std::meta::has_template_arguments(object);
+  return is_lambda ? role::stage : role::none;
+}
+
 template <auto Callable> using callable_owner = owner_type<function_of<Callable>()>;
 
 }  // namespace detail
@@ -141,14 +159,16 @@ template <auto Callable> using callable_owner = owner_type<function_of<Callable>
 /// A step that calls `Function`: an annotated function, an instance of a function template, or a lambda without
 /// captures. The arguments bind its last parameters; the step converts and owns them.
 template <auto Function, class... Arguments> auto step(Arguments&&... arguments) {
-  return detail::make_step<detail::function_of<Function>()>(Function, std::forward<Arguments>(arguments)...);
+  return detail::make_step<detail::function_of<Function>(),
+                           detail::assumed_role(std::meta::remove_cv(^^decltype(Function)))>(
+      Function, std::forward<Arguments>(arguments)...);
 }
 
-/// A step that calls a copy of `object`, whose call operator is const and annotated. The data members of a stage's
-/// object go to the device with it.
+/// A step that calls a copy of `object`, whose call operator is const and annotated. A lambda with no annotation is a
+/// stage. A stage's data members or captures go to the device with it.
 template <class Object, class... Arguments> auto step(Object object, Arguments&&... arguments) {
-  return detail::make_step<detail::call_operator_of(^^Object)>(std::move(object),
-                                                               std::forward<Arguments>(arguments)...);
+  return detail::make_step<detail::call_operator_of(^^Object), detail::assumed_role(^^Object)>(
+      std::move(object), std::forward<Arguments>(arguments)...);
 }
 
 }  // namespace sheen

@@ -22,7 +22,7 @@ namespace detail {
 inline constexpr std::size_t window_size_limit = std::size_t{1} << 20;
 
 template <auto Radius, int Rank> consteval kernel_abi::window_shape window_shape_of(border edge) {
-  static_assert(Rank >= 1 && Rank <= max_rank, "sheen: a window has 1 to 3 axes");
+  static_assert(Rank >= 1 && Rank <= kernel_rank, "sheen: a window has 1 to 3 axes");
   static_assert(extent_list<decltype(Radius)> && (extent<decltype(Radius)> || rank_of<decltype(Radius)> == Rank),
                 "sheen: a window's radius is an integer, or a std::array with one for each axis");
   kernel_abi::window_shape shape{Rank, {}, edge};

@@ -56,7 +56,9 @@ std::vector<printed_value> values_of(const kernel_abi::print_site& site, std::sp
 
 contract_violation violation_at(const kernel_abi::kernel_description& kernel, const shape& extents,
                                 const kernel_abi::check_site& site, const contract_violation::place& where) {
-  std::string message = "sheen: " + std::string(site.file) + ':' + std::to_string(site.line) + ": " + what_failed(site);
+  std::string message = "sheen: ";
+  if (!site.file.empty()) message += std::string(site.file) + ':' + std::to_string(site.line) + ": ";
+  message += what_failed(site);
   if (where.element) message += " at element " + std::to_string(*where.element);
   // A workgroup kernel may count the elements of any of its arrays.
   if (where.element && extents.rank > 1 && !kernel.workgroup.is_workgroup_kernel) {

@@ -80,6 +80,14 @@ void bound_graph::choose_holders() {
   }
 }
 
+int bound_graph::loop_around(int reader) const {
+  const kernel_abi::node& it = node(reader);
+  const int scope = it.kind == node_kind::end_repeat ? it.partner
+                    : it.kind == node_kind::repeat   ? node(it.partner).scope
+                                                     : it.scope;
+  return node(scope).kind == node_kind::repeat ? scope : 0;
+}
+
 void bound_graph::find_last_uses() {
   for (int at = 1; at < size(); ++at) {
     const kernel_abi::node& it = node(at);
@@ -87,7 +95,8 @@ void bound_graph::find_last_uses() {
     if (it.kind == node_kind::output || holder(user) != user) continue;
     for (const kernel_abi::edge& each : edges(at)) {
       int& last = facts_[holder(each.node)].last_use;
-      last = std::max(last, user);
+      // What a loop reads from outside must last for all its trips.
+      last = std::max(last, holder(each.node) < loop_around(user) ? size() - 1 : user);
     }
   }
   for (int at = 1; at < size(); ++at) {

@@ -51,6 +51,9 @@ class bound_graph {
   [[nodiscard]] bool have_one_value(int earlier, int later) const;
   void choose_holders();
   [[nodiscard]] int stored_twin(int number) const;
+
+  /// The start of the innermost loop in each trip of which a node reads its inputs, or zero.
+  [[nodiscard]] int loop_around(int reader) const;
   void find_last_uses();
 
   std::vector<step_state> states_;

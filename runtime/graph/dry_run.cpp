@@ -186,6 +186,8 @@ void replace_with_stand_ins(bound_graph& graph, dry_device& device) {
     if (it.kind == node_kind::repeat && it.trips != kernel_abi::trip_count::all_but_one)
       limit_repetitions(state, times, device);
     if (it.kind == node_kind::end_repeat && it.trips != kernel_abi::trip_count::all_but_one) times.pop_back();
+    if (it.kind == node_kind::loop_test)
+      device.notes.assumptions.insert("'repeat_while' is taken to make all its iterations.");
     if (!replaced_steps.insert(it.step).second) continue;
     state.input = device.stand_in_for(state.input);
     for (bound_argument& bound : state.bound) bound.array = device.stand_in_for(bound.array);

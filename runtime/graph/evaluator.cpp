@@ -1,29 +1,25 @@
 #include "runtime/graph/evaluator.hpp"
 
 #include <algorithm>
-#include <string>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <sheen/error.hpp>
 
+#include "runtime/graph/broadcasting.hpp"
 #include "runtime/graph/groups.hpp"
 #include "runtime/graph/producers.hpp"
+#include "runtime/graph/trips_ahead.hpp"
 #include "runtime/memory/shape.hpp"
 
 namespace sheen::detail {
 namespace {
 
-void check_positions(const operation& stage, const shape& extents, const shape& given) {
-  if (stage.extents.from == extents_from::input && given != extents) {
-    throw error(std::string("sheen: the inputs of stage '") + stage.name + "' must have the same extents, but have " +
-                to_string(extents) + " and " + to_string(given));
-  }
-  if (!std::ranges::equal(extents.extents, given.extents, std::ranges::less_equal())) {
-    throw error(std::string("sheen: stage '") + stage.name + "' has an output of " + to_string(extents) +
-                ", but reads an input of only " + to_string(given) +
-                " by position; read it through a span or an mdspan");
-  }
+template <class T> untyped_array scalar_of(T value) {
+  untyped_array made(shape{}, sizeof value);
+  *static_cast<T*>(made.write()) = value;
+  return made;
 }
 
 void check_has_value(const untyped_array& array) {
@@ -72,6 +68,9 @@ class evaluator {
         set(at, runs_once_ && !it.is_in_loop ? std::move(state.input) : state.input);
       } else if (it.kind == node_kind::indices) {
         values_[at].extents = state.sizes[extents_slot].extents;
+      } else if (it.kind == node_kind::iteration) {
+        release(at);
+        set(at, scalar_of(static_cast<int>(trip_)));
       } else if (it.kind == node_kind::stage) {
         run_stage(at);
       } else if (it.kind == node_kind::kernel) {
@@ -120,9 +119,14 @@ class evaluator {
   /// Of a stage, or of any output of a kernel.
   shape extents_of(int number, std::span<const kernel_abi::edge> inputs) {
     const operation& it = (*graph_)[number];
-    const shape extents = graph_->state(number).extents_by(it.extents, value_of(inputs[it.leading_input]).extents);
+    shape extents = graph_->state(number).extents_by(it.extents, value_of(inputs[it.leading_input]).extents,
+                                                     value_of(inputs.back()).extents);
     for (const kernel_abi::edge& each : inputs) {
-      if (each.read.kind != read_kind::gather) check_positions(it, extents, value_of(each).extents);
+      if (it.node.broadcasts && each.read.kind != read_kind::gather)
+        extents = broadcast_shape(extents, value_of(each).extents);
+    }
+    for (const kernel_abi::edge& each : inputs) {
+      if (each.read.kind != read_kind::gather) check_positions(*graph_, number, extents, each, value_of(each).extents);
     }
     return extents;
   }
@@ -139,17 +143,32 @@ class evaluator {
     }
   }
 
+  /// The array for an input of a stage, in a kernel with these extents.
+  untyped_array array_for(int stage, const kernel_abi::edge& input, const shape& extents) {
+    untyped_array array = value_of(input).array;
+    if (input.read.kind != read_kind::element) return array;
+    if (graph_->node(stage).extents == extents_from::input && array.extents() != extents)
+      array = stretched(passes(*device_), std::move(array), extents);
+    const shape seen = within_kernel_rank(array.extents());
+    return std::move(array).reshaped(seen);
+  }
+
   /// Of the kernel that ends with this stage, in the order that `kernel_abi::node::first_fused` describes.
   fused_arguments arguments_of(int last) {
     fused_arguments made;
+    const shape& extents = values_[last].extents;
     for (int at = graph_->node(last).first_fused; at != 0; at = graph_->node(at).next_fused) {
       for (const kernel_abi::edge& each : graph_->inputs(at)) {
         const kernel_abi::node& source = graph_->node(each.node);
         if (source.is_fused() || source.kind == node_kind::indices) continue;
-        made.list.push_back(
-            {.read = each.read, .array = value_of(each).array, .is_produced = graph_->holder(each.node) == held_node_});
+        made.list.push_back({.read = each.read,
+                             .array = array_for(at, each, extents),
+                             .is_produced = graph_->holder(each.node) == held_node_});
       }
       add_bound(at, made.list);
+      if (graph_->node(at).reads_index && extents.rank > kernel_rank)
+        made.list.push_back({.value = std::as_bytes(std::span(&extents.extents[1], 1))});
+      if (graph_->node(at).is_guarded) made.list.push_back({.array = last_test_});
       if (graph_->node(at).fused_twin != 0)
         made.list.push_back({.value = std::as_bytes(std::span(&graph_->twin_word(at), 1))});
       made.reads_index = made.reads_index || graph_->node(at).reads_index;
@@ -164,20 +183,20 @@ class evaluator {
     if (!it.follows_window || !takes_over(number, graph_->inputs(it.first_fused).front())) settle();
     const kernel_entry* kernel = (*graph_)[number].kernel;
     stage_call call{.kernel = kernel,
-                    .extents = extents,
+                    .extents = within_kernel_rank(extents),
                     .arguments = arguments_of(number),
                     .is_intermediate = kernel->outputs.size() == 1 && is_intermediate(number)};
     release(number);
     hold_back(*device_, held_back_, std::move(call));
     held_node_ = number;
     values_[number].array = untyped_array(extents, it.element_size, nullptr);
-    if (kernel->outputs.size() == 1) return;
+    if (kernel->outputs.size() == 1 && extents.rank <= kernel_rank) return;
 
     held_node_ = 0;
     array_list outputs = launch_held_back(*device_, held_back_);
     auto output = outputs.begin();
     for (int at = it.first_fused; at != 0; at = graph_->node(at).next_fused) {
-      if (!graph_->node(at).is_fused()) set(at, std::move(*output++));
+      if (!graph_->node(at).is_fused()) set(at, std::move(*output++).reshaped(extents));
     }
   }
 
@@ -226,17 +245,26 @@ class evaluator {
           {.extents = value_of(each).extents, .array = value_of(each).array, .stages = is_fused ? &*fused : nullptr});
       ++fused;
     }
+    fused_arguments bound;
+    add_bound(number, bound.list);
+    const step_state& state = graph_->state(number);
+    array_list results;
+    for (int at = number; at <= number + graph_->node(number).further_outputs; ++at)
+      results.emplace_back(state.extents_by((*graph_)[at].extents, inputs.front().extents), 0, nullptr);
     release(number);
-    set(number, (*graph_)[number].run(graph_->state(number).function->get(), passes(*device_), inputs.data()));
+    (*graph_)[number].run(state.function ? state.function->get() : nullptr, passes(*device_, &bound), inputs.data(),
+                          results.data());
+    for (untyped_array& each : results) set(number++, std::move(each));
   }
 
   /// Gives what `reader` reads to the nodes from `to` on.
   void pass_on(int reader, int to) {
     const std::span inputs = graph_->inputs(reader);
     if (inputs.size() == 1 && takes_over(reader, inputs.front())) {
-      values_[to] = std::exchange(values_[held_node_], {});
-      held_node_ = to;
-      return release(reader);
+      value passed = std::exchange(values_[held_node_], {});
+      release(reader);
+      values_[held_node_ = to] = std::move(passed);
+      return;
     }
     for (untyped_array& each : take_inputs(reader)) set(to++, std::move(each));
   }
@@ -246,14 +274,49 @@ class evaluator {
     const kernel_abi::node& it = graph_->node(start);
     if (graph_->holder(it.partner) != it.partner) return release(start);
     const long long trips = trips_of(it.trips, graph_->state(start).repetitions);
-    pass_on(start, trips > 0 ? start : it.partner);
     const bool outer_trips_left = has_trips_left_;
-    for (long long done = 1; done <= trips; ++done) {
-      has_trips_left_ = done < trips || outer_trips_left;
-      run(start + 1, it.partner);
-      pass_on(it.partner, done < trips ? start : it.partner);
+    const long long outer_trip = trip_;
+    if (graph_->node(it.partner).argument_count > 0) {
+      untyped_array outer_test = std::exchange(last_test_, scalar_of(true));
+      has_trips_left_ = true;
+      for (int to = it.partner; untyped_array& each : repeat_while(start, trips)) set(to++, std::move(each));
+      last_test_ = std::move(outer_test);
+    } else {
+      pass_on(start, trips > 0 ? start : it.partner);
+      for (long long done = 1; done <= trips; ++done) {
+        has_trips_left_ = done < trips || outer_trips_left;
+        trip_ = done - 1;
+        run(start + 1, it.partner);
+        pass_on(it.partner, done < trips ? start : it.partner);
+      }
     }
     has_trips_left_ = outer_trips_left;
+    trip_ = outer_trip;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  array_list repeat_while(int start, long long trips) {
+    const int end = graph_->node(start).partner, test = graph_->edges(end).back().node;
+    array_list state = take_inputs(start);
+    trips_ahead ahead(*device_, graph_->node(test).may_run_ahead, state);
+    try {
+      for (long long done = 0; done < trips; ++done) {
+        trip_ = done;
+        for (int to = start; const untyped_array& each : state) set(to++, each);
+        run(start + 1, test);
+        last_test_ = std::move(take_inputs(test).front());
+        if (std::optional<array_list> result = ahead.add(std::move(state), last_test_)) return *std::move(result);
+        run(test + 1, end);
+        state = take_inputs(end);
+      }
+    } catch (const error&) {
+      // It does not count if it comes from a trip that was not to be.
+      held_back_.clear();
+      held_node_ = 0;
+      if (std::optional<array_list> result = ahead.finish()) return *std::move(result);
+      throw;
+    }
+    return ahead.finish().value_or(std::move(state));
   }
 
   void call_host(int number) {
@@ -269,6 +332,8 @@ class evaluator {
   bool runs_once_;  ///< So the steps' arrays can be taken from them.
   std::vector<value> values_;
   bool has_trips_left_ = false;  ///< In some `repeat` under way.
+  long long trip_ = 0;           ///< Of the innermost.
+  untyped_array last_test_;      ///< Of the innermost that has one.
 
   std::vector<stage_call> held_back_;  ///< Each reads the one before through a window.
   int held_node_ = 0;                  ///< What the last of those gives.

@@ -50,25 +50,27 @@ std::size_t bytes_written(const launch& work) {
   return all;
 }
 
-array_list results_of(launch& work) {
+array_list results_of(backend& device, launch& work) {
   array_list results;
   results.reserve(work.outputs.size());
-  for (launch_output& each : work.outputs)
+  for (launch_output& each : work.outputs) {
     results.emplace_back(each.extents, each.element.size, each.size() == 0 ? nullptr : std::move(each.array),
                          each.plane_unit);
+    if (device.info().kind == device_kind::cpu) results.back().set_maker(device.shared_from_this());
+  }
   return results;
 }
 
 /// `work` lacks its arguments, and the buffers of the outputs that are fresh.
 array_list enqueue(backend& device, launch work, std::span<const pending_argument> pending) {
-  if (bytes_written(work) == 0) return results_of(work);
+  if (bytes_written(work) == 0) return results_of(device, work);
   std::vector<launch_argument> arguments = without_buffers(pending);
   work.arguments = arguments;
   allocate_outputs(device, work);
   const std::size_t bytes_read = add_buffers(device, arguments, pending);
   device.verifies ? dispatch_and_verify(work, device) : device.dispatch(work);
   device.count_dispatch(bytes_read, bytes_written(work));
-  return results_of(work);
+  return results_of(device, work);
 }
 
 launch launch_of(const stage_call& call) {
@@ -116,7 +118,7 @@ array_list launch_tiled(backend& device, std::span<const stage_call> calls) {
   if (!device.dispatch_tiled(list.launches)) return {};
   device.count(&device_counters::dispatches, calls.size() - 1);
   device.count_dispatch(bytes_read, bytes_written(last));
-  return results_of(last);
+  return results_of(device, last);
 }
 
 array_list launch_groups(backend& device, const kernel_entry& kernel, std::span<pass_result> outputs,

@@ -7,6 +7,7 @@
 #include <string>
 
 #include <sheen/array.hpp>
+#include <sheen/detail/runtime/value_parts.hpp>
 #include <sheen/error.hpp>
 
 #include "runtime/graph/dry_run.hpp"
@@ -28,6 +29,18 @@ given_size& size_in(step_state& step, int slot) {
 // NOLINTNEXTLINE(misc-no-recursion): as deep as arguments nest in the chain's type.
 void line_up(std::vector<step_state> steps, std::vector<step_state>& all) {
   for (step_state& each : steps) line_up(std::exchange(all.emplace_back(std::move(each)).argument_steps, {}), all);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+std::shared_ptr<backend> holder_in(std::span<const step_state> steps) {
+  for (const step_state& step : steps) {
+    if (auto found = step.input.holder()) return found;
+    for (const bound_argument& each : step.bound) {
+      if (auto found = each.array.holder()) return found;
+    }
+    if (auto found = holder_in(step.argument_steps)) return found;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -94,6 +107,11 @@ void recipe::bind(untyped_array argument, const element_field* layout) {
   last().bound.push_back({.array = std::move(argument), .layout = layout});
 }
 
+void recipe::bind(const void* value, const value_parts& parts) {
+  for (const held_array& each : parts.arrays) bind(each.in(value), each.layout);
+  if (parts.packed_size > 0) bind(parts.packed(value).data(), parts.packed_size);
+}
+
 void recipe::bind(recipe argument) {
   if (argument.steps_.empty()) throw_moved_from();
   last().bound.push_back({.is_chain = true});
@@ -130,12 +148,7 @@ std::string recipe::explain(const chain_plan& plan, const backend& device, expla
   return form == explanation::text ? as_text(found) : as_graphviz(found);
 }
 
-std::shared_ptr<backend> recipe::holder() const {
-  for (const step_state& step : steps_) {
-    if (auto found = step.input.holder()) return found;
-  }
-  return nullptr;
-}
+std::shared_ptr<backend> recipe::holder() const { return holder_in(steps_); }
 
 device nearest_device(const recipe& steps) {
   std::shared_ptr<backend> holder = steps.holder();

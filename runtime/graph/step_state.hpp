@@ -39,10 +39,11 @@ struct step_state {
   source_call produce = nullptr;
   item_call process = nullptr;
 
-  [[nodiscard]] shape extents_by(const size_rule& rule, const shape& followed) const {
+  [[nodiscard]] shape extents_by(const size_rule& rule, const shape& followed, const shape& last = {}) const {
     if (rule.from == extents_from::input) return followed;
+    if (sizes.empty()) return rule.resize(nullptr, followed, last);  // A rule of Sheen's that has no options.
     const given_size& given = sizes[rule.slot];
-    return rule.from == extents_from::fixed ? given.extents : rule.resize(given.function->get(), followed);
+    return rule.from == extents_from::fixed ? given.extents : rule.resize(given.function->get(), followed, last);
   }
 };
 

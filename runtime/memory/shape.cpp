@@ -25,7 +25,7 @@ std::size_t shape::count() const {
   return product;
 }
 
-shape checked_shape(std::initializer_list<long long> extents) {
+shape checked_shape(std::span<const long long> extents) {
   constexpr std::uint64_t limit = kernel_abi::element_count_limit;
   shape result;
   std::uint64_t count = 1;
@@ -43,6 +43,12 @@ shape checked_shape(std::initializer_list<long long> extents) {
 }
 
 std::string to_string(const shape& extents) { return joined(std::span(extents.extents).first(extents.rank)); }
+
+shape within_kernel_rank(const shape& extents) {
+  if (extents.rank <= kernel_rank) return extents;
+  const auto [outer, layers, rows, columns] = extents.extents;
+  return {.rank = kernel_rank, .extents = {outer * layers, rows, columns}};
+}
 
 std::string position_text(std::size_t position, const shape& extents) {
   std::string text;

@@ -13,4 +13,7 @@ std::string to_string(const shape& extents);
 /// As in "[2, 5]", for a number in row-major order.
 std::string position_text(std::size_t position, const shape& extents);
 
+/// As a kernel's positions see it.
+shape within_kernel_rank(const shape& extents);
+
 }  // namespace sheen::detail

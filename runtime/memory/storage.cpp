@@ -34,8 +34,8 @@ std::shared_ptr<buffer> storage::copy_unless_present(backend* device) {
 
 std::shared_ptr<backend> storage::holder() {
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<backend> maker = original_->device();
-  if (maker && !maker->has_failed()) return maker;
+  std::shared_ptr<backend> first = maker ? maker : original_->device();
+  if (first && !first->has_failed()) return first;
   for (const auto& each : uploads_) {
     const std::shared_ptr<buffer> copy = each->load();
     if (copy && !copy->device()->has_failed()) return copy->device();

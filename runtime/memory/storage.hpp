@@ -22,6 +22,11 @@ class storage {
   /// Whether its memory is another's, and so must not be written.
   [[nodiscard]] bool is_borrowed() const { return original_->is_borrowed(); }
 
+  [[nodiscard]] bool may_change() {
+    const std::scoped_lock lock(mutex_);
+    return original_->may_change;
+  }
+
   [[nodiscard]] bool is_made_by_device() const { return original_->device() != nullptr; }
 
   /// A copy that `device` can read. It is made and kept if there is none. The host's stays where it is.
@@ -35,6 +40,9 @@ class storage {
 
   /// Drops all copies but the host's, which is about to be written.
   void keep_only(std::shared_ptr<buffer> on_host);
+
+  /// The device whose kernel wrote it, if its buffers do not say. It is set before the storage is shared.
+  std::shared_ptr<backend> maker;
 
  private:
   // The caller of these holds the lock.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
+#include <sheen/detail/host/host_reports.hpp>
 #include <sheen/error.hpp>
 
 #include "runtime/backend.hpp"
@@ -31,8 +33,26 @@ untyped_array::untyped_array(const shape& extents, std::size_t element_size, std
                                                     std::move(contents))
                         : nullptr) {}
 
-untyped_array::untyped_array(const untyped_array& other) noexcept = default;
-untyped_array& untyped_array::operator=(const untyped_array& other) noexcept = default;
+untyped_array untyped_array::viewing(const void* elements, const shape& extents, std::size_t element_size) noexcept {
+  untyped_array made;
+  made.extents_ = extents;
+  made.element_size_ = element_size;
+  made.elements_.store(elements, std::memory_order_relaxed);
+  return made;
+}
+
+untyped_array::untyped_array(const untyped_array& other) noexcept
+    : extents_(other.extents_),
+      element_size_(other.element_size_),
+      plane_unit_(other.plane_unit_),
+      storage_(other.storage_),
+      elements_(other.elements_.load(std::memory_order_acquire)) {}
+
+untyped_array& untyped_array::operator=(const untyped_array& other) noexcept {
+  if (this != &other) *this = untyped_array(other);
+  return *this;
+}
+
 untyped_array::~untyped_array() = default;
 
 untyped_array::untyped_array(untyped_array&& other) noexcept { *this = std::move(other); }
@@ -42,18 +62,25 @@ untyped_array& untyped_array::operator=(untyped_array&& other) noexcept {
   element_size_ = other.element_size_;
   plane_unit_ = other.plane_unit_;
   storage_ = std::exchange(other.storage_, nullptr);
+  const void* const known = other.elements_.load(std::memory_order_relaxed);
+  other.elements_.store(nullptr, std::memory_order_relaxed);
+  elements_.store(known, std::memory_order_relaxed);
   return *this;
 }
 
-std::size_t untyped_array::count() const { return storage_ ? extents_.count() : 0; }
+std::size_t untyped_array::count() const {
+  return storage_ || elements_.load(std::memory_order_relaxed) != nullptr ? extents_.count() : 0;
+}
 
 bool untyped_array::is_unique() const { return storage_.use_count() == 1; }
 
 const void* untyped_array::read() const {
-  if (!storage_) return nullptr;
+  if (!storage_) return elements_.load(std::memory_order_relaxed);
   const std::shared_ptr<buffer> copy = storage_->obtain(nullptr);
   raise_violation(*copy);
-  return copy->read();
+  const std::byte* const bytes = copy->read();
+  if (!storage_->may_change()) elements_.store(bytes, std::memory_order_release);
+  return bytes;
 }
 
 void* untyped_array::write() {
@@ -81,9 +108,18 @@ std::shared_ptr<buffer> untyped_array::buffer_on(backend& device) const {
 
 std::shared_ptr<backend> untyped_array::holder() const { return storage_ ? storage_->holder() : nullptr; }
 
+void untyped_array::set_maker(std::shared_ptr<backend> device) {
+  if (storage_) storage_->maker = std::move(device);
+}
+
 untyped_array untyped_array::reshaped(const shape& extents) && {
+  return std::move(*this).reshaped(extents, element_size_);
+}
+
+untyped_array untyped_array::reshaped(const shape& extents, std::size_t element_size) && {
   untyped_array result = std::move(*this);
   result.extents_ = extents;
+  result.element_size_ = element_size;
   return result;
 }
 
@@ -92,6 +128,7 @@ std::shared_ptr<buffer> untyped_array::give_up(backend& device) && {
   // As in `write`, the copy of the pointer is what synchronises.
   const std::shared_ptr<storage> held = storage_;
   storage_.reset();
+  elements_.store(nullptr, std::memory_order_relaxed);
   std::shared_ptr<buffer> contents = held->obtain(&device);
   if (!is_shared && device.can_write(*contents)) return contents;
   std::shared_ptr<buffer> copy = device.duplicate(*contents, held->size());
@@ -117,6 +154,12 @@ shape matching_shape(const shape& extents, std::size_t count) {
                 to_string(extents));
   }
   return extents;
+}
+
+void fail_subscript(const shape& extents, int axis, long long position) {
+  if (is_watched()) abandon_kernel(kernel_abi::check_kind::bounds, "", 0, "");
+  throw std::out_of_range("sheen: the subscript " + std::to_string(position) + " is outside axis " +
+                          std::to_string(axis) + " of an array of " + to_string(extents));
 }
 
 const void* only_element(const untyped_array& scalar) {

@@ -176,7 +176,6 @@ TEST_P(every_algorithm, takes_a_chain_as_its_second_operand) {
   static_assert(is_refused<decltype(with.a | sheen::concatenate(std::declval<zipped>()))>);
   static_assert(is_refused<decltype(with.a | sheen::dot(std::declval<zipped>()))>);
   static_assert(is_refused<decltype(std::declval<zipped>() | sheen::concatenate(with.a))>);
-  static_assert(is_refused<decltype(sheen::indices(3, 3) | sheen::gather(with.positions))>);
   static_assert(is_refused<decltype(with.a | sheen::sort_by_key())>);
 }
 

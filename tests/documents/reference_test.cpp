@@ -1,5 +1,7 @@
 // The API reference against the public names that reflection finds. It runs in the root of the source tree.
+#include <sheen/fft.hpp>
 #include <sheen/glsl.hpp>
+#include <sheen/npy.hpp>
 #include <sheen/shader.hpp>
 #include <sheen/sheen.hpp>
 #include <sheen/vulkan.hpp>

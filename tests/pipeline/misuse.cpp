@@ -1,4 +1,5 @@
 // Each misuse of the API gets one error, whose text is in the comment above it.
+#include <sheen/fft.hpp>
 #include <sheen/shader.hpp>
 #include <sheen/sheen.hpp>
 
@@ -54,7 +55,7 @@ void functions(int number) {
   step<idle>();
   // error: <race> sink 'race' has several workers, which cannot keep source order; add =sheen::unordered
   step<race>();
-  // error: <discard> stage 'discard' must return its output element
+  // error: <discard> stage 'discard' must return its output element, or add to a parameter such as sheen::sums<float>
   step<discard>();
   // error: <spell> stage 'spell' uses 'std::__cxx11::basic_string<char>', which is or holds a host pointer that a
   // device cannot follow; pass the data as a sheen::array, to a std::span<const T> parameter
@@ -66,8 +67,9 @@ void functions(int number) {
   step<scatter>(array<int>());
   // error: <operator> the call operator of 'counter' must be const, because copies of a chain share the object
   step(counter{});
-  // error: <step> a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)
-  step([number][[= sheen::stage]](int x) { return x + number; });
+  // error: <step> this lambda captures 'number' by reference, but it runs later, and on a device that cannot reach the
+  // host's variables; capture by value, with [=] or [number]
+  step([&number][[= sheen::stage]](int x) { return x + number; });
   // error: <step> a step is step<function>(arguments) or step(object, arguments), where the object has one call
   // operator and no 'auto' parameter
   step([][[= sheen::stage]](auto x) { return x; });
@@ -121,17 +123,10 @@ void chains(const array<int>& row, const array<int, 2>& image) {
   (row | step<late_index>()).run();
   // error: <blur> parameter 1 of stage 'blur' reads 'int', but its input holds 'float'
   (array<float, 2>() | step<blur>()).run();
-  // error: <same> stage 'same' follows sheen::indices, so its first parameter must be a sheen::index
-  (sheen::indices(3) | step<same>()).run();
   // error: <place> stage 'place' takes an index of rank 2, but its output has rank 1
   (sheen::indices(3) | step<place>()).run();
-  // error: <take> sheen::indices must be followed by a stage, not by 'take'
-  (sheen::indices(3) | step<take>()).run();
   // error: <take> 'take' takes an array of 'int' with rank 1, but is given one of 'std::tuple<int, int>' with rank 1
   (sheen::zip(row, row) | step<take>()).run();
-  // error: <add> stage 'add' has an output of rank 1, but reads input 2, of rank 2, by position; read it through a span
-  // or an mdspan
-  (sheen::zip(row, image) | step<add>()).run();
   // error: <same> the function given to over() for stage 'same' must take the input's 2 extent(s) as ints, and return
   // an integer or a std::array of them
   (image | step<same>().over([](int length) { return length; })).run();
@@ -175,8 +170,8 @@ void structure(const array<int>& row, const std::vector<int>& table) {
   // error: an array's elements must be plain data: not const, not pointers, trivial to copy and to destroy, and aligned
   // to at most 64 bytes
   (void)array<std::string>();
-  // error: an array has 0 to 3 axes
-  (void)array<int, 4>();
+  // error: an array has 0 to 4 axes
+  (void)array<int, 5>();
   // error: a window's radius cannot be negative
   (void)sizeof(sheen::window<int, -1>);
   // error: a window's radius is an integer, or a std::array with one for each axis
@@ -230,12 +225,12 @@ void algorithms(const array<int>& row, const array<float, 2>& image, int limit) 
   // error: an algorithm takes a function as a template argument, as in sheen::reduce<f>(), or a function object as its
   // last argument
   (row | sheen::reduce(add)).run();
-  // error: <filter> a lambda that runs on the device cannot capture; add parameters and bind them, as in
-  // sheen::filter(f, limit), or use a struct with a call operator
-  (row | sheen::filter([limit](int x) { return x < limit; })).run();
+  // error: <filter> this lambda captures 'limit' by reference, but it runs later, and on a device that cannot reach the
+  // host's variables; capture by value, with [=] or [limit]
+  (row | sheen::filter([&](int x) { return x < limit; })).run();
   // error: <plain> reduce cannot call 'plain' with 'int', 'int'
   sheen::reduce<plain>(row).run();
-  // error: <add> a step cannot call 'add' with 'int'
+  // error: <add> filter cannot call 'add' with 'int'
   (row | sheen::filter<add>()).run();
   // error: histogram needs integers as the bins, or else a lower and an upper limit, not 'float'
   sheen::histogram(image, 4).run();
@@ -297,4 +292,88 @@ void shaders(const array<int>& row,
 void stopping(const array<int>& row) {
   // error: only a stream, from a source to a sink, can be stopped or run over several devices or ranks
   (row | step<same>()).run(std::stop_token());
+}
+
+struct particle {
+  float mass;
+  [[nodiscard]] float weight() const { return 10 * mass; }
+  void scale(const array<float>& all) const {
+    // error: <map> this lambda captures 'this', a host pointer that a device cannot follow; capture the members by
+    // value, as in [k = k], or the object with [*this]
+    (all | sheen::map([this](float x) { return x * mass; })).run();
+  }
+};
+
+struct node {
+  array<int> children;
+};
+
+void captures(const array<int>& row, const std::vector<int>& table, const int* first) {
+  // error: <map> this lambda captures 'table', of type 'const std::vector<int>', which is or holds a host pointer that
+  // a device cannot follow; copy the data into a sheen::array, and capture that
+  (row | sheen::map([table](int x) { return table[x]; })).run();
+  // error: <map> this lambda captures 'first', of type 'const int*', which is or holds a host pointer that a device
+  // cannot follow; copy the data into a sheen::array, and capture that
+  (row | sheen::map([first](int x) { return first[x]; })).run();
+  const auto total = sheen::sum(row);
+  // error: <map> this lambda captures 'total', a chain that has not run; assign it to a sheen::array and capture that,
+  // or bind it as an argument
+  (row | sheen::map([total](int x) { return x + int(sizeof total); })).run();
+  // error: an array's elements must be plain data: not const, not pointers, trivial to copy and to destroy, and aligned
+  // to at most 64 bytes
+  (void)array<node>();
+}
+
+[[= sheen::stage]] int deposit_and_return(int x, sheen::sums<int> totals) { return totals[0] += x, x; }
+[[= sheen::stage]] void deposit(int x, sheen::sums<int, 2> totals) { totals[0, 0] += x; }
+
+void accumulators(const array<int>& row) {
+  // error: <deposit_and_return> stage 'deposit_and_return' gives the arrays that it adds to, so it must return void
+  (row | step<deposit_and_return>().over(1)).run();
+  // error: <deposit> parameter 2 of stage 'deposit' has rank 2, so over() must give it 2 extent(s)
+  (row | step<deposit>().over(4)).run();
+}
+
+void values(array<float>& row, const array<float, 2>& image, const array<particle>& particles, const array<int>& keys) {
+  // error: this chain gives an array of 'float' with rank 2, which cannot be assigned to one of 'float' with rank 1
+  row = image + 1.0f;
+  // error: this chain gives an array of 'float' with rank 2, which cannot be assigned to one of 'float' with rank 1
+  row += image;
+  // error: '+' cannot be applied to 'particle', 'float'
+  (particles + 1.0f).run();
+  // error: '+' cannot be applied to 'float', 'particle'
+  (sheen::matmul(image, image) + particles).run();
+  // error: 'sqrt' cannot be applied to 'particle'
+  sqrt(particles).run();
+  // error: reduce_by_key needs keys and values, or an array of tuples or pairs of them
+  sheen::reduce_by_key(keys).run();
+  // error: 'reduce_by_key' cannot be applied to 'particle', 'particle'
+  sheen::reduce_by_key(keys, particles).run();
+  // error: <particle> sort is given a member of 'particle', but its elements are 'int'
+  sheen::sort_by(keys, &particle::mass).run();
+  // error: an algorithm takes a member function as a template argument, as in sheen::sort_by<&particle::speed>()
+  sheen::sort_by(particles, &particle::weight).run();
+  // error: 'top_k' cannot be applied to 'particle', 'particle'
+  sheen::top_k(particles, 3).run();
+  // error: 'argmax' cannot be applied to 'particle', 'particle'
+  sheen::argmax(particles).run();
+  // error: scatter needs integers as positions, not 'float'
+  sheen::scatter(row, row, 4, std::plus()).run();
+  // error: an operator or a comparison cannot take a chain as a bound argument; assign the chain to a sheen::array, and
+  // bind that
+  sheen::sort(row, [](float a, float b, float c) { return a * c < b * c; }, sheen::sum(row)).run();
+  // error: <particle> fft needs floats, doubles, integers or complex numbers, not 'particle'
+  sheen::fft(particles).run();
+  // error: fft2 needs an array of rank 2 or more, not 1
+  sheen::fft2(row).run();
+}
+
+void loops(const array<int>& row) {
+  // error: sheen::iteration() has a value only within the body or the condition of sheen::repeat
+  (row | step<add>(sheen::iteration())).run();
+  // error: <repeat> this function has 2 parameter(s), but sheen::repeat carries 1 array(s)
+  (row | sheen::repeat(3, [](auto a, auto b) { return a + b; })).run();
+  // error: the condition of sheen::repeat_while must give one bool, not an array of 'bool' with rank 1; reduce it, as
+  // with sheen::any_of
+  (row | sheen::repeat_while([](auto a) { return a > 0; }, 9, [](auto a) { return a - 1; })).run();
 }

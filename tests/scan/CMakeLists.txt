@@ -7,8 +7,8 @@ target_link_libraries(sanitized_scanner PUBLIC sheen_warnings)
 sheen_sanitize(sanitized_scanner)
 target_compile_options(sanitized_scanner PRIVATE -O1 --param=asan-use-after-return=0)
 
-add_executable(scan_test columns_test.cpp command_test.cpp fuzz_test.cpp headers_test.cpp lexer_test.cpp outline_test.cpp
-                         reflected_members.cpp ../generator/large_blocks.cpp ../generator/mutator.cpp)
+add_executable(scan_test columns_test.cpp command_test.cpp fuzz_test.cpp headers_test.cpp lexer_test.cpp messages_test.cpp
+                         outline_test.cpp reflected_members.cpp ../generator/large_blocks.cpp ../generator/mutator.cpp)
 target_include_directories(scan_test PRIVATE ..)
 target_link_libraries(scan_test PRIVATE sanitized_scanner GTest::gtest_main)
 sheen_sanitize(scan_test)

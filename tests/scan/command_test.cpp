@@ -7,7 +7,7 @@
 namespace sheen::scan {
 namespace {
 
-const channel_paths paths{"/dev/fd/200", "/dev/fd/201", "/dev/fd/202", "/dev/fd/203"};
+const channel_paths paths{"/dev/fd/200", "/dev/fd/201", "/dev/fd/202", "/dev/fd/203", "/dev/fd/204", "/dev/fd/205"};
 
 TEST(command, the_scan_keeps_what_decides_the_text_and_writes_no_file) {
   const command made = scanning_command(
@@ -30,6 +30,11 @@ TEST(command, takes_the_index_out_of_the_dependencies) {
                           "a.h:\n/dev/fd/202:\n",
                           paths),
             "x.o: x.cpp a.h\na.h:\n");
+}
+
+TEST(command, hides_the_path_of_the_captures_in_line_markers_alone) {
+  EXPECT_EQ(without_captures_path("# 1 \"/dev/fd/204\" 1\nauto path = \"/dev/fd/204\";\n", paths),
+            "# 1 \"<captures>\" 1\nauto path = \"/dev/fd/204\";\n");
 }
 
 TEST(command, the_last_switch_counts) {

@@ -73,7 +73,6 @@ struct weights {
 }
 
 TEST_P(subscripts, that_a_condition_skips_may_be_anything) {
-  if (GetParam() == "non_coherent") GTEST_SKIP() << "lavapipe needs its module rewritten for this";
   const array<int> words(std::vector{1, 2, 3, 4});
   const array<double> reals(std::vector{10., 20., 30.});
   const array<std::uint8_t> bytes(std::vector<std::uint8_t>{50, 60, 70});

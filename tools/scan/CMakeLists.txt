@@ -1,6 +1,6 @@
 # The scanner, which GCC runs before it compiles a file that includes Sheen. The tests build its phases too.
-set(phases columns.cpp command.cpp error_paths.cpp index_writer.cpp lexer.cpp names.cpp outline.cpp preprocessed.cpp
-           process.cpp redeclarations.cpp table_uses.cpp unit.cpp)
+set(phases captures.cpp columns.cpp command.cpp error_paths.cpp index_writer.cpp lexer.cpp messages.cpp names.cpp outline.cpp
+           preprocessed.cpp process.cpp redeclarations.cpp table_uses.cpp unit.cpp)
 list(TRANSFORM phases PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(SHEEN_SCAN_PHASES ${phases} PARENT_SCOPE)
 

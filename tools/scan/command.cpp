@@ -69,6 +69,12 @@ std::string dependency_file(const command& given) {
   return found;
 }
 
+std::string preprocessed_file(const command& given) {
+  if (!has_any(given, {"-E"})) return {};
+  const auto option = std::ranges::find(given, std::string("-o"));
+  return given.end() - option > 1 ? option[1] : "-";
+}
+
 command scanning_command(const command& given) {
   // The clock would differ between the two runs, so device code that reads it finds an unknown name.
   command made{given[0], "-E", "-w", "-DSHEEN_SCANNING", "-D__TIME__=__TIME__", "-D__DATE__=__DATE__"};
@@ -93,6 +99,12 @@ command compiling_command(command given, const channel_paths& paths) {
     given.emplace_back("-DSHEEN_PRECOMPILED_HEADER_NEEDS_DASH_INCLUDE");
   }
   if (!dependency_file(given).empty()) given.append_range(command{"-MF", paths.dependencies});
+  if (!preprocessed_file(given).empty()) {
+    const auto output = std::ranges::find(given, std::string("-o"));
+    if (given.end() - output > 1) given.erase(output, output + 2);
+    given.append_range(command{"-o", paths.preprocessed});
+  }
+  given.push_back("-DSHEEN_INDEX_CAPTURES=\"" + paths.captures + '"');
   given.push_back("-DSHEEN_SCANNED=" + std::to_string(SHEEN_SCANNER_DIGEST));
   given.push_back("-DSHEEN_INDEX_REQUEST=\"" + paths.request + '"');
   given.push_back("-DSHEEN_INDEX_PAGES=\"" + paths.pages + '"');
@@ -101,12 +113,26 @@ command compiling_command(command given, const channel_paths& paths) {
 }
 
 std::string without_index(std::string rules, const channel_paths& paths) {
-  for (const std::string& path : {paths.request, paths.pages, paths.tables}) {
+  for (const std::string& path : {paths.request, paths.pages, paths.tables, paths.captures}) {
     // First the empty rule that -MP adds.
     for (const std::string& mention : {"\n" + path + ":", " \\\n " + path, " " + path})
       for (std::size_t at = 0; (at = rules.find(mention, at)) != std::string::npos;) rules.erase(at, mention.size());
   }
   return rules;
+}
+
+std::string without_captures_path(std::string text, const channel_paths& paths) {
+  const std::string marked = " \"" + paths.captures + '"';
+  for (std::size_t at = 0; (at = text.find(marked, at)) != std::string::npos; ++at) {
+    if (text[text.rfind('\n', at) + 1] == '#') text.replace(at, marked.size(), " \"<captures>\"");
+  }
+  return text;
+}
+
+command with_colours(command given) {
+  std::erase(given, std::string("-fdiagnostics-color=auto"));
+  if (!has_prefix(given, "-fdiagnostics-color")) given.emplace_back("-fdiagnostics-color=always");
+  return given;
 }
 
 std::vector<std::string> program_folders(std::string_view driver_options) {

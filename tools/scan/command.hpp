@@ -23,15 +23,25 @@ std::string dependency_file(const command& given);
 /// Preprocesses the same text to standard output, and writes nothing else.
 command scanning_command(const command& given);
 
-/// Files through which the compiler asks for the index, gets it, and writes its dependencies.
+/// The file that preprocessed text is written to, which is "-" for the standard output. Nothing if the command
+/// compiles.
+std::string preprocessed_file(const command& given);
+
+/// Files through which the compiler asks for the index, gets it, and writes its dependencies and preprocessed text.
 struct channel_paths {
-  std::string request, pages, tables, dependencies;
+  std::string request, pages, tables, dependencies, captures, preprocessed;
 };
 
 command compiling_command(command given, const channel_paths& paths);
 
 /// Make's rules without the index among them, since it is gone when the compiler ends.
 std::string without_index(std::string rules, const channel_paths& paths);
+
+/// Preprocessed text without the path of the captures, which a compiler cache would try to read.
+std::string without_captures_path(std::string text, const channel_paths& paths);
+
+/// The same command for a terminal that the compiler will not see.
+command with_colours(command given);
 
 /// The driver's `-B` options, from COLLECT_GCC_OPTIONS, where each word stands in single quotes.
 std::vector<std::string> program_folders(std::string_view driver_options);

@@ -16,6 +16,7 @@
 #include <iostream>
 #include <optional>
 
+#include "messages.hpp"
 #include "process.hpp"
 #include "unit.hpp"
 
@@ -77,20 +78,25 @@ class index_request {
 };
 
 /// If the preprocessor fails, so does the compiler, which says why.
-written_index index_of(const command& given, const std::string& input) {
+unit unit_of(const command& given, const std::string& input) {
   const shared_file output;
   if (wait_for(start(scanning_command(given), {input, output.path(), "/dev/null"})) != 0)
-    return write_index(empty_unit(scan_result::preprocessor_failed));
+    return empty_unit(scan_result::preprocessor_failed);
   unit text = scan(contents_of(output.path()),
                    [&](const std::string& path) { return contents_of(path == "<stdin>" ? input : path); });
   text.elides_copies = !is_switched_off(given, "elide-constructors");
-  return write_index(std::move(text));
+  return text;
 }
 
-void write_dependencies(const std::string& path, const std::string& rules) {
-  if (path == "-") return void(std::cout << rules << std::flush);
-  if (!(std::ofstream(path) << rules << std::flush))
-    throw std::runtime_error("cannot write the dependency file " + path);
+void write_output(const char* what, const std::string& path, const std::string& text) {
+  if (path == "-") return void(std::cout << text << std::flush);
+  if (!(std::ofstream(path) << text << std::flush))
+    throw std::runtime_error(std::string("cannot write the ") + what + " " + path);
+}
+
+bool shows_colours() {
+  const char* terminal = std::getenv("TERM");
+  return isatty(STDERR_FILENO) != 0 && terminal != nullptr && terminal != std::string_view("dumb");
 }
 
 /// Gives the compiler's status.
@@ -99,20 +105,28 @@ int compile(const command& given) {
   const shared_file pages(first_channel);
   const shared_file tables(first_channel);
   const shared_file dependencies(first_channel);
-  const channel_paths paths{request.path(), pages.path(), tables.path(), dependencies.path()};
+  const shared_file captures(first_channel);
+  const shared_file preprocessed(first_channel);
+  const shared_file messages;
+  const channel_paths paths{request.path(),      pages.path(),    tables.path(),
+                            dependencies.path(), captures.path(), preprocessed.path()};
 
   const shared_file input_copy;
   const std::string input = reads_standard_input(given) ? input_copy.path() : "";
   if (!input.empty()) std::ofstream(input) << std::cin.rdbuf();
 
-  const pid_t compiler = start(compiling_command(given, paths), {.input = input});
+  const pid_t compiler = start(compiling_command(shows_colours() ? with_colours(given) : given, paths),
+                               {.input = input, .errors = messages.path()});
   try {
     if (request.wait()) {
       if (is_switched_off(given, "exceptions"))
         throw std::runtime_error(
             "a file that includes Sheen needs exceptions, but this one is compiled with -fno-exceptions\n"
             "  help: add -fexceptions for the files that include Sheen");
-      const written_index index = index_of(given, input);
+      unit text = unit_of(given, input);
+      const std::string probes = capture_probes(text);
+      captures.write(std::as_bytes(std::span(probes)));
+      const written_index index = write_index(std::move(text));
       pages.write(std::as_bytes(std::span(index.pages)));
       tables.write(std::as_bytes(std::span(index.tables)));
     }
@@ -122,8 +136,11 @@ int compile(const command& given) {
   }
   request.finish();
   const int status = wait_for(compiler);
+  std::cerr << with_refusals_first(contents_of(messages.path())) << std::flush;
+  if (const std::string path = preprocessed_file(given); !path.empty())
+    write_output("preprocessed file", path, without_captures_path(contents_of(paths.preprocessed), paths));
   if (const std::string rules = contents_of(paths.dependencies); !rules.empty())
-    write_dependencies(dependency_file(given), without_index(rules, paths));
+    write_output("dependency file", dependency_file(given), without_index(rules, paths));
   return status;
 }
 

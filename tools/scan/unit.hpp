@@ -92,6 +92,9 @@ void find_error_paths(unit& text);
 void find_table_uses(unit& text);
 written_index write_index(unit text);
 
+/// The text through which reflection finds what a lambda captures.
+std::string capture_probes(const unit& text);
+
 /// For each entry that declares a function of the user's, the entry that defines it with the same head, or 0.
 std::vector<int> definitions_by_tokens(const unit& text);
 

@@ -65,6 +65,14 @@ constexpr void read_own_parameters(reader& r, callee& function, int headers_used
 
 constexpr const scope* scope_around_lambda(reader& r, entity_id closure, position lambda);
 
+/// Of a lambda outside device code, whose closure the host has laid out.
+constexpr run host_captures(reader& r, type_id closure) {
+  list<capture> found;
+  for (int i = 0; i < facts_of(r, closure).parts.count; ++i)
+    found.push({r.host.entities[part_of(r, closure, i).member].word, part_of(r, closure, i).type, i, -1});
+  return add_all(r.known.captures, found);
+}
+
 /// Joins a reflected function to one of its declarations. Afterwards the first header is its own, if it has one.
 constexpr void attach_text(reader& r, callee& function, position name_at) {
   function_traits written{};
@@ -77,6 +85,7 @@ constexpr void attach_text(reader& r, callee& function, position name_at) {
   int headers_used = 0;
   if (function.is_lambda) {
     r.names = scope_around_lambda(r, parent, name_at);
+    function.captures = host_captures(r, function.owner);
   } else if (function.owner && !is_in_class) {
     enter_class_from_outside(r, parent, function.head, headers_used);
   } else if (!function.owner && is_in_class) {

@@ -102,8 +102,9 @@ constexpr expression_id named_constant(reader& r, entity_id what, position where
         (owner.kind == entity_kind::type ? std::string(owner.label) + "::" : "") + std::string(facts.label);
     const std::string stage = r.body.stage ? to_string(r.texts.spell(r.body.stage)) : "[";
     refuse(where, entity_text(r, what) + " is a mutable global, which a device cannot read",
-           "make it constexpr, or pass it as an argument: step<" + (stage == "[" || stage == "operator" ? "f" : stage) +
-               ">(" + label + ")");
+           stage == "[" ? "make it constexpr, or capture its value: [copy = " + label + "]"
+                        : "make it constexpr, or pass it as an argument: step<" + (stage == "operator" ? "f" : stage) +
+                              ">(" + label + ")");
   }
   require_usable(r, type, where);
   if (r.types[type].has_mutable || r.types[type].kind == type_kind::volatile_scalar)

@@ -100,7 +100,7 @@ constexpr void search_enclosing_function(reader& r, search& s, const scope& func
   const outline_entry& entry = entry_at(r, function.first);
   const auto refuse_local = [&] {
     refuse(s.where, "Sheen cannot read the " + text_at(r, s.where) + " that the function around this lambda declares",
-           "declare it outside that function, or make it an argument: step<f>(args)");
+           "declare it outside that function, or capture it by value under another name: [copy = name]");
   };
   for (int at = function.last - 1; at >= first; --at) {
     if (tokens[at].word == "}"_n && tokens[at].partner) {
@@ -117,8 +117,10 @@ constexpr void search_enclosing_function(reader& r, search& s, const scope& func
     const int start = start_of_statement(tokens, first, at);
     if (!may_be_declarator(tokens, first, at < entry.body ? first : start, at)) continue;
     if (at < entry.body || tokens[start - 1].word == "("_n || !declares_constant_or_alias(tokens, start, at)) {
-      if (at > entry.body || !find_local(function.outer, s.word)) refuse_local();
-      continue;
+      if (at <= entry.body && find_local(function.outer, s.word)) continue;
+      if (tokens[at - 1].word != "..."_n) refuse_local();
+      refuse(s.where, "a lambda cannot capture the pack " + text_at(r, s.where),
+             "capture its values in one object: [all = std::tuple(pack...)]");
     }
     const scope* found = find_local(read_host_declaration(r, function, start), s.word);
     if (!found || found == find_local(function.outer, s.word)) continue;
@@ -136,9 +138,6 @@ constexpr const scope* scope_around_lambda(reader& r, entity_id closure, positio
   const entity_id parent = r.host.entities[closure].parent;
   const entity& about = r.host.entities[parent];
   const excursion trip(r, lambda, scope_of(r, parent));
-  if (peek(r) != "]"_n && !facts_of(r, r.host.type_of(closure)).traits.is_empty)
-    refuse(lambda, "Sheen cannot see what a lambda outside device code captures",
-           "make the captures parameters, and bind them with step<f>(args)");
   if (about.kind == entity_kind::function && about.pattern && about.word != "()"_n) {
     const routine& enclosing = routine_of_entity(r, parent, lambda);
     bind_template_arguments(r, enclosing.source->template_parameters,

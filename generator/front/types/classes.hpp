@@ -43,6 +43,7 @@ constexpr std::string type_text(reader& r, type_id id) {
   const std::string qualifier = is_const(id) ? "const " : "";
   if (plain(id) <= null_pointer_type) return qualifier + fundamentals[id / 2];
   const entity& about = r.host.entities[facts.entity];
+  if (about.parent == library_namespace && about.word == "device_array"_n) return qualifier + "sheen::array";
   const bool is_standard = about.home == origin::standard || about.parent == library_namespace;
   const bool needs_prefix = is_standard && facts.kind != type_kind::unsupported;
   return qualifier + (needs_prefix ? "std::" : "") + std::string(facts.label.empty() ? "(unnamed)" : facts.label);

@@ -59,6 +59,8 @@ class fused_stages {
       binder_.add_object(node);
       for (int i = first_bound; i < parameter_count(stage); ++i)
         binder_.add_bound(stage, i, is_resident(node, i - first_bound));
+      if (splits_layers(stage)) binder_.add(parameter_kind::value, "layers", memory_.forms[int_type]);
+      if (node.is_guarded) binder_.add(parameter_kind::view, "goes_on", memory_.forms[bool_type]);
       if (node.twins.count > 0) binder_.add(parameter_kind::value, "twin", memory_.forms[int_type]);
     }
   }
@@ -78,18 +80,23 @@ class fused_stages {
     code_.where = stage.where;
     list<argument> arguments;
     if (stage.has_object) arguments.push(binder_.object(node, slot));
-    slot += node.state ? 1 : 0;
+    slot += node.state ? binder_.width_of(node.state) : 0;
+    int hidden = slot;  // The parameters that the function does not have.
+    for (int i = first_bound; i < parameter_count(stage); ++i)
+      hidden += binder_.width_of(parameter_type(tree_, stage, i));
     for (int i = 0; i < parameter_count(stage); ++i) {
       const type_id taken = parameter_type(tree_, stage, i);
       const int source =
           i < first_input(stage) || i >= first_bound ? -1 : plan_.edges[node.sources.first + i - first_input(stage)];
-      const value place = i >= first_bound ? binder_.place_of(stage, i, slot++, is_resident(node, i - first_bound))
-                          : source < 0     ? index(memory_.forms[taken])
+      const value place = i >= first_bound ? binder_.place_of(stage, i, slot, is_resident(node, i - first_bound))
+                          : source < 0     ? index(memory_.forms[taken], hidden)
                           : binder_.is_view(stage, i) ? binder_.place_of(stage, i, first_parameters_[source], false)
                                                       : read_source(node, source, taken);
       arguments.push(binder_.pass(stage, i, place));
+      if (i >= first_bound) slot += binder_.width_of(taken);
     }
-    const value result = node.twins.count > 0 ? reuse_or_call(which, arguments, slot) : call(which, arguments);
+    const int guard = hidden + (splits_layers(stage) ? 1 : 0);
+    const value result = node.twins.count > 0 ? reuse_or_call(which, arguments, guard) : call(which, arguments, guard);
     return results_[which] = result;
   }
 
@@ -128,7 +135,25 @@ class fused_stages {
     binder_.add(parameter_kind::input, "input", memory_.forms[array.element], 1);
   }
 
-  constexpr value call(int which, const list<argument>& arguments) {
+  /// A kernel has three axes, so the two slowest of an index with four are one there.
+  [[nodiscard]] constexpr bool splits_layers(const function& stage) const {
+    return takes_index(tree_, stage) && tree_.types[parameter_type(tree_, stage, 0)].length == 4;
+  }
+
+  constexpr value call(int which, const list<argument>& arguments, int guard) {
+    if (!plan_.nodes[which].is_guarded) return call_at_once(which, arguments);
+    const layout& form = result_of(which);
+    const layout& flag = memory_.forms[bool_type];
+    const value place = memory_.local.make(form);
+    fork chosen = memory_.control.begin_if(memory_.load(memory_.inputs.unchecked_elements(guard, flag), flag));
+    put(place, form, call_at_once(which, arguments));
+    memory_.control.begin_else(chosen);
+    put(place, form, form.is_scalar ? memory_.zero(form) : value{});
+    memory_.control.end_if(chosen);
+    return form.is_scalar ? memory_.load(place, form) : place;
+  }
+
+  constexpr value call_at_once(int which, const list<argument>& arguments) {
     const position where = code_.where = tree_.functions[plan_.nodes[which].function].where;
     const value result = lowering_.call(plan_.nodes[which].function, arguments.begin(), {}, where);
     const layout& form = result_of(which);
@@ -136,7 +161,8 @@ class fused_stages {
   }
 
   /// Only the run time knows whether two stages of one type are one value. Its parameter counts the twins from 1.
-  constexpr value reuse_or_call(int which, const list<argument>& arguments, int parameter) {
+  constexpr value reuse_or_call(int which, const list<argument>& arguments, int guard) {
+    const int parameter = guard + (plan_.nodes[which].is_guarded ? 1 : 0);
     const run twins = plan_.nodes[which].twins;
     for (int i = 0; i < twins.count; ++i) compute(plan_.edges[twins.first + i]);
     const layout& form = result_of(which);
@@ -146,15 +172,23 @@ class fused_stages {
     put(place, form, results_[plan_.edges[twins.first]]);
     for (int number = 0; number <= twins.count; number += number == 0 ? 2 : 1) {
       const fork chosen = memory_.control.begin_if(memory_.compute.equal(twin, code_.number(number)));
-      put(place, form, number == 0 ? call(which, arguments) : results_[plan_.edges[twins.first + number - 1]]);
+      put(place, form, number == 0 ? call(which, arguments, guard) : results_[plan_.edges[twins.first + number - 1]]);
       memory_.control.end_if(chosen);
     }
     return form.is_scalar ? memory_.load(place, form) : place;
   }
 
-  constexpr value index(const layout& form) {
-    value coordinates[3]{};
-    for (int axis = 0; axis < form.scalars; ++axis) coordinates[axis] = own_coordinate(axis);
+  constexpr value index(const layout& form, int layers_parameter) {
+    value coordinates[4]{};
+    const int first = form.scalars == 4 ? 1 : 0;
+    for (int axis = first; axis < form.scalars; ++axis) coordinates[axis] = own_coordinate(axis - first);
+    if (first > 0) {
+      ir::arithmetic& numbers = memory_.compute;
+      const layout& word = memory_.forms[unsigned_type];
+      const value layers = numbers.natural(memory_.load(binder_.value_at(layers_parameter, word), word));
+      coordinates[0] = numbers.natural(numbers.binary(opcode::divide, coordinates[1], layers));
+      coordinates[1] = numbers.natural(numbers.binary(opcode::remainder, coordinates[1], layers));
+    }
     return binder_.holding(form, coordinates);
   }
 

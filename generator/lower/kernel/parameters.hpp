@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include <sheen/generator/lower/kernel/plan.hpp>
 #include <sheen/generator/lower/lowering.hpp>
@@ -17,7 +18,7 @@ class parameter_binder {
     const layout& form = memory_.forms[type];
     if (form.holds_pointers) {
       refuse(where, std::string(what) + " holds a pointer, which cannot pass between the host and a device",
-             "use an index, or make an array a std::span<const T> parameter of its own");
+             "use an index, or hold a sheen::array in an argument");
     }
     if (form.is_extended)
       refuse(where, std::string(what) + " holds a 'long double', which a device does not have", "use double");
@@ -25,8 +26,14 @@ class parameter_binder {
   }
 
   [[nodiscard]] constexpr bool is_view(const function& stage, int which) const {
-    const record_role role = tree_.types[parameter_type(tree_, stage, which)].role;
-    return role == record_role::span || role == record_role::mdspan;
+    return generator::is_view(tree_.types[parameter_type(tree_, stage, which)].role);
+  }
+
+  /// How many of the block's parameters a bound argument or a function object of this type takes.
+  constexpr int width_of(type_id type) {
+    if (generator::is_view(tree_.types[type].role) || !memory_.forms[type].holds_pointers) return 1;
+    const holder parts = holder_of(type);
+    return parts.arrays.size() + (parts.other_bytes > 0 ? 1 : 0);
   }
 
   // Each of these adds to the block, and gives the number there.
@@ -39,7 +46,8 @@ class parameter_binder {
   constexpr int add(const function& stage, int which, parameter_kind kind, type_id element, int rank) {
     const position where = parameter_of(stage, which).where;
     const layout& form = plain_layout(element, where ? where : stage.where, "this parameter");
-    if (tree_.types[parameter_type(tree_, stage, which)].role == record_role::span) rank = 1;
+    if (const type& taken = tree_.types[parameter_type(tree_, stage, which)]; generator::is_view(taken.role))
+      rank = taken.length;
     return add(kind, where ? to_string(texts_.spell(where)) : "", form, rank);
   }
 
@@ -50,12 +58,18 @@ class parameter_binder {
 
   constexpr int add_bound(const function& stage, int which, bool is_resident) {
     if (is_view(stage, which)) return add_view(stage, which, parameter_kind::view);
-    return add(stage, which, is_resident ? parameter_kind::view : parameter_kind::value,
-               parameter_type(tree_, stage, which), 0);
+    const type_id taken = parameter_type(tree_, stage, which);
+    const position where = parameter_of(stage, which).where;
+    if (memory_.forms[taken].holds_pointers)
+      return add_holder(taken, where ? to_string(texts_.spell(where)) : "", where ? where : stage.where,
+                        "this parameter");
+    return add(stage, which, is_resident ? parameter_kind::view : parameter_kind::value, taken, 0);
   }
 
   constexpr int add_object(const plan_node& node) {
     if (!node.state) return 0;
+    if (memory_.forms[node.state].holds_pointers)
+      return add_holder(node.state, "this", tree_.functions[node.function].where, "this function object");
     return add(parameter_kind::value, "this",
                plain_layout(node.state, tree_.functions[node.function].where, "this function object"));
   }
@@ -68,6 +82,7 @@ class parameter_binder {
 
   /// The place of a parameter that is a value. Push constants are copied, as they may not be indexed freely.
   constexpr value value_at(int parameter, const layout& form) {
+    if (form.holds_pointers) return holder_at(parameter, form);
     if (block_.is_in_buffer()) {
       lower::object whole{storage::buffer, &form, 0, {}, 0, memory_.code.memory({.kind = ir::space::arguments})};
       whole.size = static_cast<int>(block_.parameters[parameter].offset) + form.size;
@@ -87,8 +102,7 @@ class parameter_binder {
     const layout& form = memory_.forms[parameter_type(tree_, stage, which)];
     if (!is_view(stage, which)) return is_resident ? memory_.inputs.elements(slot, form) : value_at(slot, form);
     list<value> scalars;
-    scalars.push(memory_.inputs.elements(slot, memory_.forms[tree_.types[form.type].target]));
-    for (int axis = 0; axis < form.scalars - 1; ++axis) scalars.push(block_.extent(slot, axis));
+    add_view_scalars(form, slot, scalars);
     return holding(form, scalars.begin());
   }
 
@@ -109,6 +123,80 @@ class parameter_binder {
   }
 
  private:
+  struct held_array {
+    int offset;
+    type_id type;
+  };
+
+  /// A value with `sheen::array`s in it. Its parameters are a view for each, and then its other bytes, closed up.
+  struct holder {
+    list<held_array> arrays;  ///< By their offsets.
+    int other_bytes = 0;
+  };
+
+  constexpr void find_arrays(const layout& form, int offset, holder& found) {
+    if (!form.holds_pointers || form.is_scalar) return;
+    if (tree_.types[form.type].role == record_role::array) {
+      found.arrays.push({offset, form.type});
+      found.other_bytes -= form.size;
+      for (int at = found.arrays.size() - 1; at > 0 && found.arrays[at - 1].offset > offset; --at)
+        std::swap(found.arrays[at - 1], found.arrays[at]);
+    } else if (form.element) {
+      for (int byte = 0; byte < form.size; byte += form.element->size) find_arrays(*form.element, offset + byte, found);
+    } else {
+      memory_.forms.each_field(form.type,
+                               [&](const layout& member, int within) { find_arrays(member, offset + within, found); });
+    }
+  }
+
+  constexpr holder holder_of(type_id type) {
+    holder found;
+    found.other_bytes = memory_.forms[type].size;
+    find_arrays(memory_.forms[type], 0, found);
+    return found;
+  }
+
+  constexpr int add_holder(type_id type, std::string_view label, position where, const char* what) {
+    const holder parts = holder_of(type);
+    layout rest = memory_.forms[type];
+    int pointers = 0;
+    const part* scalars = memory_.forms.parts_of(rest);
+    for (int i = 0; i < rest.scalars; ++i) pointers += scalars[i].form->is_pointer ? 1 : 0;
+    if (pointers != parts.arrays.size() || rest.is_extended) plain_layout(type, where, what);
+    const int first = block_.parameters.size();
+    for (const held_array& each : parts.arrays) {
+      const auto& held = tree_.types[each.type];
+      add(parameter_kind::view, label, plain_layout(held.target, where, what), held.length);
+    }
+    rest.size = parts.other_bytes;
+    if (rest.size > 0) add(parameter_kind::value, label, rest);
+    return first;
+  }
+
+  constexpr value holder_at(int first, const layout& form) {
+    const holder found = holder_of(form.type);
+    list<value> words, scalars;
+    for (int byte = 0; byte < found.other_bytes; byte += 4)
+      words.push(block_.word(block_.first_word(first + found.arrays.size()) + (byte / 4)));
+    const part* parts = memory_.forms.parts_of(form);
+    while (scalars.size() < form.scalars) {
+      const part next = parts[scalars.size()];
+      int earlier = 0, offset = next.offset;
+      for (; earlier < found.arrays.size() && found.arrays[earlier].offset < next.offset; ++earlier)
+        offset -= memory_.forms[found.arrays[earlier].type].size;
+      if (next.form->is_pointer)
+        add_view_scalars(memory_.forms[found.arrays[earlier].type], first + earlier, scalars);
+      else
+        scalars.push(memory_.out.packed.unpack(words.begin(), offset, next.form->held_as));
+    }
+    return holding(form, scalars.begin());
+  }
+
+  constexpr void add_view_scalars(const layout& view, int slot, list<value>& scalars) {
+    scalars.push(memory_.inputs.elements(slot, memory_.forms[tree_.types[view.type].target]));
+    for (int axis = 0; axis < view.scalars - 1; ++axis) scalars.push(block_.extent(slot, axis));
+  }
+
   constexpr const variable& parameter_of(const function& stage, int which) {
     return tree_.variables[stage.parameters.first + (stage.has_object ? 1 : 0) + which];
   }

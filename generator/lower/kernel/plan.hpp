@@ -17,6 +17,7 @@ struct plan_node {
   type_id state{};  ///< The class of a function object that is not empty.
   std::uint64_t resident_arguments = 0;
   bool own_extents = false;
+  bool is_guarded = false;  ///< A further parameter says whether to call it, or to give zeros.
   run twins{};  ///< In `plan::edges`: earlier calls of its function, one of which its last parameter may say is the
                 ///< same.
 

@@ -13,7 +13,8 @@ namespace sheen::kernel_abi {
 enum class node_kind : std::uint8_t {
   none,
   array,
-  indices,  ///< It has extents, but no elements.
+  indices,    ///< It has extents, but no elements.
+  iteration,  ///< The number of its loop's trip.
   source,
   stage,
   kernel,
@@ -21,7 +22,8 @@ enum class node_kind : std::uint8_t {
   host_stage,
   sink,
   repeat,      ///< Starts a loop. It is the value that its body reads: first its input, and then its partner's.
-  end_repeat,  ///< Reads what the body gives, and is the value after the loop.
+  loop_test,   ///< Reads whether a trip is to go on. The nodes before it in the loop compute that.
+  end_repeat,  ///< Reads what the body gives, and is the value after the loop. Its argument is the test, if any.
   output,      ///< A further value of a kernel, a repeat or an end. These follow it directly.
   result,      ///< Reads what `run` gives.
 };
@@ -78,8 +80,13 @@ struct node {
   bool is_user_code = false;  ///< Unlike an operator, it may cost more than storing its results would.
   bool is_part = false;       ///< It takes one part of a tuple. Those of one tuple are consecutive.
 
-  bool is_station = false;  ///< A host step through which every item of a stream passes.
-  int partner = 0;          ///< The other end of a loop.
+  bool broadcasts = false;  ///< An axis of one element in an input stands for any length.
+  bool stretches = false;   ///< It can give its elements for such a length.
+  bool is_guarded = false;  ///< It gives zeros once its loop's test has failed.
+
+  bool may_run_ahead = false;  ///< Of a test: the trips after it has failed do nothing, and fail it too.
+  bool is_station = false;     ///< A host step through which every item of a stream passes.
+  int partner = 0;             ///< The other end of a loop.
 
   // The rest is the scheduler's.
   int origin = 0;        ///< The chain's node that it is a copy of.
@@ -101,7 +108,8 @@ struct node {
   int launched_by = 0;
 
   /// A kernel's stages form a list. Its parameters are its outputs, and then for each stage in turn: the arrays that it
-  /// reads as inputs, its object, its arguments, and a word if it has a `fused_twin`.
+  /// reads as inputs, its object, its arguments, the second extent if its index has four axes, its loop's last test if
+  /// it is guarded, and a word if it has a `fused_twin`.
   int first_fused = 0, next_fused = 0;
 
   // Of a kernel's last stage.

@@ -105,8 +105,10 @@ enum class opcode : std::uint8_t {
   store_fields,
   scatter,
   store_quad,
-  prefetch,  ///< A word for each lane. The address need not exist.
-  atomic,    ///< The `variant` is an `atomic_variant`. The expected value is in the slot after `c`.
+  add_fields,  ///< Lane by lane, adds `variant` numbers to as many in a row, of 16 bytes at most, which no other core
+               ///< touches.
+  prefetch,    ///< A word for each lane. The address need not exist.
+  atomic,      ///< The `variant` is an `atomic_variant`. The expected value is in the slot after `c`.
 
   // `to` is the distance to the instruction that is meant, and the `variant` is a `test` of `a`.
   fail,  ///< Ends the kernel if `a` has a lane, at check number `bits`.

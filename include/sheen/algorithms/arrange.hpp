@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
+#include <array>
+#include <cstddef>
+#include <span>
 
 #include <sheen/algorithms/kernels/lookups.hpp>
 #include <sheen/algorithms/kernels/placement.hpp>
@@ -25,38 +27,48 @@ struct gathering {
   }
 };
 
-/// Its inputs are the values, the positions, and perhaps the array to start from.
-struct scattering {
-  static constexpr const char* name = "scatter";
-  static constexpr int operands = 0;
+struct gathering_along {
+  static constexpr const char* name = "gather";
+  static constexpr int operands = 2;
 
-  shape extents;
-
-  static consteval checked_algorithm check(const item_types& inputs) {
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
     check_integers(name, "positions", inputs[1]);
-    if (inputs.size() == 2) return {inputs[0].element, 1};
-    if (inputs[2].element != inputs[0].element)
-      refuse({"scatter cannot put ", inputs[0].element, " into an array of ", inputs[2].element});
-    return {inputs[0].element, inputs[2].rank, 0b100};
+    using std::meta::reflect_constant;
+    const int rank = inputs[0].rank, axes = inputs[1].rank;
+    if (rank == 0 || axes == 0 || rank + axes - 1 > max_rank) {
+      refuse(
+          {"gather along an axis needs an array and positions that have 2 to 5 axes together, and one at least each, "
+           "not ",
+           rank, " and ", axes});
+    }
+    return {std::meta::substitute(
+                ^^kernels::gather_along,
+                {
+                    inputs[0].element, reflect_constant(rank), inputs[1].element, reflect_constant(axes)}),
+            &resize, rank + axes - 1};
   }
 
-  template <class T, class Values, class Positions> untyped_array run(const passes& device, const Values& values,
-                                                                      const Positions& positions,
-                                                                      pass_input base = {}) const {
-    if (values.extents != positions.extents)
-      throw_mismatch(name, "a position for each value", values.extents, positions.extents);
-    const bool has_base = base.array.element_size() != 0;
-    const shape result = has_base ? base.extents : extents;
-    const int count = static_cast<int>(result.count());
-    // An empty array is never computed, and carries no verdict. So these claims get one element, which is read at once.
-    const bool has_no_place = count == 0 && positions.count() > 0;
-    const untyped_array claims = launch_pass<^^kernels::claim_for_scatter<typename Positions::fused>>(
-        device, {has_no_place ? flat(1) : result, output_start::zeros}, groups_for(positions.count()), count,
-        positions);
-    if (has_no_place) static_cast<void>(device.last_count(claims, 0));
-    return launch_pass<^^kernels::take_claims<T, typename Values::fused>>(
-        device, {result, has_base ? output_start::kept : output_start::zeros, std::move(base.array)}, groups_for(count),
-        claims, values);
+  static shape resize(const void* options, const shape& input, const shape& positions) {
+    const int along = *static_cast<const int*>(options);
+    check_range(name, input, along, 0, positions.count() > 0 ? 1 : 0);
+    long long extents[max_rank]{};
+    long long* end = std::copy_n(input.extents, along, extents);
+    end = std::copy_n(positions.extents, positions.rank, end);
+    end = std::copy(input.extents + along + 1, input.extents + input.rank, end);
+    return checked_shape(std::span(extents, end));
+  }
+};
+
+template <int Rank> struct reshaping {
+  static constexpr const char* name = "reshape";
+  static constexpr int operands = 1;
+
+  long long wanted[Rank];
+
+  static consteval checked_algorithm check(const item_types& inputs) { return {inputs[0].element, Rank, 1, true}; }
+
+  template <class T, class Input> untyped_array run(const passes& /*device*/, Input in) const {
+    return std::move(in.array).reshaped(fitted_shape(wanted, in.extents));
   }
 };
 
@@ -79,13 +91,12 @@ struct concatenation {
     shape extents = inputs...[0].extents;
     long long length = 0;
     for (const shape& each : {inputs.extents...}) {
-      if (each.extents[1] != extents.extents[1] || each.extents[2] != extents.extents[2])
+      if (!std::ranges::equal(std::span(each.extents).subspan(1), std::span(extents.extents).subspan(1)))
         throw_mismatch(name, "equal extents after the first axis", extents, each);
       length += each.rank == 0 ? 1 : each.extents[0];
     }
-    extents = extents.rank < 2    ? shape_of(length)
-              : extents.rank == 2 ? shape_of(length, extents.extents[1])
-                                  : shape_of(length, extents.extents[1], extents.extents[2]);
+    const long long joined[] = {length, extents.extents[1], extents.extents[2], extents.extents[3]};
+    extents = checked_shape(std::span(joined).first(static_cast<std::size_t>(std::max(extents.rank, 1))));
 
     pass_result result{extents, output_start::zeros};
     int offset = 0;
@@ -117,7 +128,7 @@ template <bool KeepsAxis> struct slicing {
             &resize, KeepsAxis ? rank : rank - 1};
   }
 
-  static shape resize(const void* options, const shape& input) {
+  static shape resize(const void* options, const shape& input, const shape& /*last_input*/) {
     const slicing& it = *static_cast<const slicing*>(options);
     check_range(name, input, it.axis, it.first, it.last);
     shape result;
@@ -129,9 +140,7 @@ template <bool KeepsAxis> struct slicing {
   }
 
   [[nodiscard]] auto step() const {
-    auto stage = detail::generic_stage<slicing>(kernels::axis_offset{axis, static_cast<int>(first)});
-    access::unwrap(stage).set_size(extents_slot, box::of(*this));
-    return stage;
+    return detail::resizing_stage<slicing>(kernels::axis_offset{axis, static_cast<int>(first)}, box::of(*this));
   }
 };
 
@@ -147,23 +156,27 @@ template <detail::operand Input, detail::operand Positions> auto gather(Input in
   return std::move(input) | algorithms::gather(std::move(positions));
 }
 
-/// `count` elements whose bytes are zero, with each value at its position. Of several at one position, the last stays.
-template <detail::operand Positions, detail::extent Count> auto scatter(Positions positions, Count count) {
+/// What lies at each of these positions along an axis, such as whole rows for axis 0.
+template <detail::operand Positions> auto gather(axis along, Positions positions) {
   return detail::joined_with(std::move(positions)) |
-         detail::algorithm_step(detail::scattering{detail::shape_of(count)});
+         detail::resizing_stage<detail::gathering_along>(along.number, detail::box::of(along.number));
 }
-template <detail::operand Input, detail::operand Positions, detail::extent Count>
-auto scatter(Input input, Positions positions, Count count) {
-  return std::move(input) | algorithms::scatter(std::move(positions), count);
+template <detail::operand Input, detail::operand Positions> auto gather(Input input, axis along, Positions positions) {
+  return std::move(input) | algorithms::gather(along, std::move(positions));
 }
 
-/// The same into a copy of `base`.
-template <detail::operand Positions, detail::operand Base> auto scatter(Positions positions, Base base) {
-  return detail::joined_with(std::move(positions), std::move(base)) | detail::algorithm_step(detail::scattering{});
+/// The same elements in the same order, with other extents. One of those may be -1, for what the others leave.
+template <detail::extent... Extents> auto reshape(Extents... extents) {
+  static_assert(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_rank,
+                "sheen: reshape takes 1 to 4 extents");
+  return detail::algorithm_step(detail::reshaping<sizeof...(Extents)>{{static_cast<long long>(extents)...}});
 }
-template <detail::operand Input, detail::operand Positions, detail::operand Base>
-auto scatter(Input input, Positions positions, Base base) {
-  return std::move(input) | algorithms::scatter(std::move(positions), std::move(base));
+template <detail::extent Extent, std::size_t Rank> auto reshape(const std::array<Extent, Rank>& extents) {
+  const auto& [... each] = extents;
+  return algorithms::reshape(each...);
+}
+template <detail::operand Input, class... Extents> auto reshape(Input input, const Extents&... extents) {
+  return std::move(input) | algorithms::reshape(extents...);
 }
 
 /// The input and then `other`, along the slowest axis. A scalar counts as one element.

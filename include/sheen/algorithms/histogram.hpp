@@ -1,10 +1,10 @@
-// Counts of the elements in each bin.
+// Counts of the elements in each bin, or totals of their weights.
 #pragma once
 
 #include <type_traits>
 
-#include <sheen/algorithms/arrange.hpp>
 #include <sheen/algorithms/kernels/bins.hpp>
+#include <sheen/algorithms/scatter.hpp>
 #include <sheen/detail/runtime/bin_edges.hpp>
 
 namespace sheen::detail {
@@ -17,18 +17,17 @@ untyped_array launch_counting(const passes& device, const shape& bins, const Inp
                              arguments..., length, in);
 }
 
-struct integer_histogram {
+struct integer_bins {
   static constexpr const char* name = "histogram";
-  static constexpr int operands = 1;
+  static constexpr int part = 0;
 
-  shape bins;
-
-  static consteval checked_algorithm check(const item_types& inputs) {
-    check_integers(name, "the bins, or else a lower and an upper limit", inputs[0]);
-    return {^^int, 1};
+  static consteval void check(const item_facts& input) {
+    check_integers(name, "the bins, or else a lower and an upper limit", input);
   }
 
-  template <class Count, class Input> untyped_array run(const passes& device, const Input& in) const {
+  template <class T> [[nodiscard]] kernels::in_bin locator() const { return {}; }
+
+  template <class Input> untyped_array count(const passes& device, const shape& bins, const Input& in) const {
     return detail::launch_counting<^^kernels::count_bins<typename Input::fused>>(device, bins, in);
   }
 };
@@ -45,22 +44,26 @@ template <class T, class Real> auto counted_as() {
     return Real();
 }
 
-template <class Real> struct range_histogram {
+template <class Real> struct range_bins {
   static constexpr const char* name = "histogram";
-  static constexpr int operands = 1;
+  static constexpr int part = 0;
 
-  shape bins;
   bin_edges edges;
 
-  static consteval checked_algorithm check(const item_types& inputs) {
-    const std::meta::info element = inputs[0].element;
-    if (std::meta::is_class_type(element) && !std::meta::is_constructible_type(^^Real, {
-                                                                                           element}))
-      refuse({"histogram needs numbers, not ", element});
-    return {^^int, 1};
+  static consteval void check(const item_facts& input) {
+    if (std::meta::is_class_type(input.element) && !std::meta::is_constructible_type(^^Real, {
+                                                                                                 input.element}))
+      refuse({"histogram needs numbers, not ", input.element});
   }
 
-  template <class Count, class Input> untyped_array run(const passes& device, const Input& in) const {
+  template <class T> [[nodiscard]] auto locator() const {
+    using number = decltype(counted_as<T, Real>());
+    const bin_table<number>& table = edges.table<number>();
+    return kernels::between_edges<number>{access::wrap<array<kernels::bits_for<number>>>(untyped_array(table.edges)),
+                                          table.estimate};
+  }
+
+  template <class Input> untyped_array count(const passes& device, const shape& bins, const Input& in) const {
     using number = decltype(counted_as<typename Input::value_type, Real>());
     const bin_table<number>& table = edges.table<number>();
     return detail::launch_counting<^^kernels::count_between<number, typename Input::fused>>(
@@ -68,25 +71,62 @@ template <class Real> struct range_histogram {
   }
 };
 
+template <class Low, class High> auto bins_between(const shape& bins, Low low, High high) {
+  using real = std::conditional_t<(sizeof(std::common_type_t<Low, High, float>) > 4), double, float>;
+  return range_bins<real>{{bins.extents[0], static_cast<long double>(low), static_cast<long double>(high)}};
+}
+
+template <class Bins> struct counting_bins {
+  static constexpr const char* name = Bins::name;
+  static constexpr int operands = 1;
+
+  shape extents;
+  Bins bins;
+
+  static consteval checked_algorithm check(const item_types& inputs) {
+    Bins::check(inputs[0]);
+    return {^^int, 1};
+  }
+
+  template <class Count, class Input> untyped_array run(const passes& device, const Input& in) const {
+    return bins.count(device, extents, in);
+  }
+};
+
+template <class Bins> auto histogram_steps(const shape& extents, const Bins& bins) {
+  return detail::algorithm_step(counting_bins<Bins>{extents, bins});
+}
+
+template <class Bins, class Weights> auto histogram_steps(const shape& extents, const Bins& bins, Weights weights) {
+  return detail::joined_with(std::move(weights)) | detail::combining_steps(extents, bins, std::plus<>());
+}
+
 }  // namespace sheen::detail
 
 namespace sheen::algorithms {
 
-/// How often each integer below `bins` occurs. Others are not counted.
-template <detail::extent Count> auto histogram(Count bins) {
-  return detail::algorithm_step(detail::integer_histogram{detail::shape_of(bins)});
+/// How often each integer below `bins` occurs, or else the sum of the weights at its positions. Others are not counted.
+template <detail::extent Count, detail::operand... Weights>
+  requires(sizeof...(Weights) <= 1)
+auto histogram(Count bins, Weights... weights) {
+  return detail::histogram_steps(detail::shape_of(bins), detail::integer_bins(), std::move(weights)...);
 }
 
 /// The same for bins of one width from `low` up to and including `high`. Neither the limits nor the elements are
 /// rounded.
-template <detail::extent Count, class Low, class High> auto histogram(Count bins, Low low, High high) {
-  using real = std::conditional_t<(sizeof(std::common_type_t<Low, High, float>) > 4), double, float>;
+template <detail::extent Count, detail::option Low, detail::option High, detail::operand... Weights>
+  requires(sizeof...(Weights) <= 1)
+auto histogram(Count bins, Low low, High high, Weights... weights) {
   const detail::shape extents = detail::shape_of(bins);
-  return detail::algorithm_step(detail::range_histogram<real>{
-      extents, {extents.extents[0], static_cast<long double>(low), static_cast<long double>(high)}});
+  return detail::histogram_steps(extents, detail::bins_between(extents, low, high), std::move(weights)...);
+}
+
+/// The same for a member of each element, or for what a function gives.
+template <detail::function_like KeyOf, class... Rest> auto histogram(KeyOf key_of, Rest... rest) {
+  return algorithms::map(key_of) | algorithms::histogram(std::move(rest)...);
 }
 template <detail::operand Input, class... Rest> auto histogram(Input input, Rest... rest) {
-  return std::move(input) | algorithms::histogram(rest...);
+  return std::move(input) | algorithms::histogram(std::move(rest)...);
 }
 
 }  // namespace sheen::algorithms

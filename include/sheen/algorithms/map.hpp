@@ -7,11 +7,16 @@
 
 namespace sheen::detail {
 
+struct for_map {
+  static constexpr const char* name = "map";
+  static constexpr function_use how = function_use::map;
+};
+
 /// A function that is no template is a stage as it stands, and so may also take an index, windows and views.
 inline constexpr auto mapping = []<class Callable, class... Arguments>(const Callable& function,
                                                                        Arguments... arguments) {
-  if constexpr (only_function<Callable> == std::meta::info{} || captures(^^Callable)) {
-    return detail::call_stage<kernels::map>(detail::vetted(function), std::move(arguments)...);
+  if constexpr (only_function<Callable> == std::meta::info{} || is_instance(^^Callable, ^^kernels::member_constant)) {
+    return detail::call_stage<for_map>(detail::vetted(function), std::move(arguments)...);
   } else {
     return detail::make_step<only_function<Callable>, role::stage>(function, std::move(arguments)...);
   }

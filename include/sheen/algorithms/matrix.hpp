@@ -17,7 +17,7 @@ struct transposition {
   }
 
   template <class T, class Input> untyped_array run(const passes& device, const Input& in) const {
-    const auto [rows, columns, unused] = in.extents.extents;
+    const int rows = in.extents.extents[0], columns = in.extents.extents[1];
     if (device.is_native()) {
       return launch_pass<^^kernels::transpose_pieces<T, typename Input::fused>>(
           device, {shape_of(columns, rows)},
@@ -49,7 +49,7 @@ struct matrix_vector_product {
     if constexpr (Matrix::rank == 1) {
       return run<Sum>(device, vector, matrix);
     } else {
-      const auto [rows, columns, unused] = matrix.extents.extents;
+      const int rows = matrix.extents.extents[0], columns = matrix.extents.extents[1];
       if (columns != vector.count())
         throw_mismatch(name, "an element of the vector for each column", matrix.extents, vector.extents);
       using element = Vector::value_type;

@@ -2,6 +2,7 @@
 // common numbers, with a standard operator.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <meta>
 
@@ -57,6 +58,7 @@ template <class Visit> consteval void visit_prebuilt(const Visit& each) {
     each(^^fold_groups, {size, ^^bool, combine, reader(^^bool)});
     each(^^fold_tiles, {^^bool, combine, reader(^^bool)});
   }
+  for (const std::meta::info unit : {^^unsigned char, ^^unsigned}) each(^^stretch_axes, {unit});
   each(^^count_bins, {reader(^^int)});
   each(^^count_between, {^^float, reader(^^float)});
   // clang-format on
@@ -73,8 +75,6 @@ consteval bool is_prebuilt(std::meta::info kernel) {
   return found;
 }
 
-template <std::meta::info Kernel> using pass_element = parameter_value<Kernel, 1>::value_type;
-
 /// By so many calls do the algorithms differ in how deep they launch their kernels.
 inline constexpr int pass_depths = 2;
 
@@ -88,10 +88,13 @@ consteval bool is_for_vulkan(std::meta::info kernel) {
   return false;
 }
 
-template <std::meta::info Kernel> consteval const kernel_entry& generated_pass() {
-  using plan = workgroup_plan<Kernel, 0, 0>;
+/// Its outputs come first, after its group.
+template <std::meta::info Kernel, std::uint64_t Resident = 0> consteval const kernel_entry& generated_pass() {
+  using plan = workgroup_plan<Kernel, Resident, 0>;
   using built = std::conditional_t<is_for_vulkan(Kernel), only_module<plan>, plan>;
-  return workgroup_kernel<built, pass_depths, pass_element<Kernel>>;
+  return []<std::size_t... Outputs>(std::index_sequence<Outputs...>) -> const kernel_entry& {
+    return workgroup_kernel<built, pass_depths, typename parameter_value<Kernel, Outputs + 1>::value_type...>;
+  }(std::make_index_sequence<writable_views(Kernel)>());
 }
 
 /// The library defines it.
@@ -111,6 +114,8 @@ template <class Parameter, class Argument> pass_argument pass_as(const Argument&
     return {.array = &argument};
   } else if constexpr (std::is_base_of_v<pass_input, Argument>) {
     return {.input = &argument};
+  } else if constexpr (has_arrays<Argument>) {
+    return {.value = std::addressof(argument), .parts = &parts_of_value<Argument>};
   } else {
     static_assert(std::is_same_v<Parameter, Argument>);
     return {.value = std::addressof(argument), .size = sizeof argument};

@@ -1,6 +1,7 @@
 // Reductions of a whole array, which give an array of rank 0, or along an axis.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include <sheen/algorithms/kernels/lookups.hpp>
@@ -57,8 +58,12 @@ template <class Sum, class Combine, class Input> int chunk_length_for(const Inpu
   return in.count() <= 4 * tile ? 4 * tile : passes::chunk_length(in.count(), tile, most);
 }
 
-template <class Initial, class Combine, bool HasAxis> struct reduction {
-  static constexpr const char* name = "reduce";
+/// The algorithm that the user wrote, for messages.
+enum class total_name : std::uint8_t { reduce, sum, min, max, argmin, argmax };
+inline constexpr const char* total_names[] = {"reduce", "sum", "min", "max", "argmin", "argmax"};
+
+template <total_name Name, class Initial, class Combine, bool HasAxis> struct reduction {
+  static constexpr const char* name = total_names[static_cast<int>(Name)];
   static constexpr int operands = 1;
 
   Initial initial;
@@ -66,7 +71,11 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
   int axis = 0;
 
   static consteval checked_algorithm check(const item_types& inputs) {
-    if (HasAxis && inputs[0].rank == 0) refuse({"reduce along an axis needs an array that has one"});
+    if constexpr (kernels::is_choice<Combine>)
+      result_of_call(name, ^^decltype(Combine::less),
+                     {
+                         inputs[0].element, inputs[0].element});
+    if (HasAxis && inputs[0].rank == 0) refuse({name, " along an axis needs an array that has one"});
     return {sum_type<Initial, Combine>(name, inputs[0].element), HasAxis ? inputs[0].rank - 1 : 0};
   }
 
@@ -86,7 +95,8 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
 
   template <class Sum> kernels::initial_value<Sum> start(int length) const {
     if (length == 0 && std::is_same_v<Initial, from_first>)
-      throw error("sheen: min, max, and reduce without an initial value, need at least one element");
+      throw error(std::string("sheen: ") + name + (Name == total_name::reduce ? " without an initial value" : "") +
+                  " needs at least one element");
     return detail::initial_as<Sum>(initial);
   }
 
@@ -131,39 +141,52 @@ template <class Initial, class Combine, bool HasAxis> struct reduction {
   }
 };
 
-template <class Initial, class Combine, class... Axis>
+template <total_name Name = total_name::reduce, class Initial, class Combine, class... Axis>
 auto reducing(const Initial& initial, const Combine& combine, Axis... along) {
-  using callable = decltype(detail::vetted(combine));
-  return detail::algorithm_step<reduction<Initial, callable, sizeof...(Axis) == 1>, callable>(
-      {initial, detail::vetted(combine), along.number...});
+  return detail::algorithm_step<reduction<Name, Initial, Combine, sizeof...(Axis) == 1>, Combine>(
+      {initial, combine, along.number...});
 }
 
-/// A number by itself is an initial value, as for `std::reduce`.
-template <class Option, class... Axis> auto reducing_by(const Option& given, Axis... along) {
-  if constexpr (std::is_arithmetic_v<Option>)
-    return detail::reducing(given, std::plus<>(), along...);
+/// `make(initial, operator)` for an optional initial value, an operator and its arguments. A number by itself is an
+/// initial value, as for `std::reduce`.
+template <class Make, class First, class... Rest> auto with_initial(Make make, const First& first, Rest... rest) {
+  if constexpr (starts_with_function<Rest...>)
+    return make(first, detail::bound(std::move(rest)...));
+  else if constexpr (std::is_arithmetic_v<First> && sizeof...(Rest) == 0)
+    return make(first, std::plus<>());
   else
-    return detail::reducing(from_first(), given, along...);
+    return make(from_first(), detail::bound(first, std::move(rest)...));
 }
 
-template <bool IsGreatest, class Less> auto extreme_by(const Less& less) {
-  if constexpr (any_refused<decltype(detail::vetted(less))>)
-    return std::plus<>();
+template <bool IsGreatest, class Comparison, class... Axis> auto extreme_by(const Comparison& order, Axis... along) {
+  if constexpr (Comparison::is_refused)
+    return refused_chain();
   else
-    return kernels::choice<Less, IsGreatest>{{less}};
+    return detail::reducing<IsGreatest ? total_name::max : total_name::min>(
+        from_first(), kernels::choice<decltype(order.whole()), IsGreatest>{{order.whole()}}, along...);
 }
 
-inline constexpr auto testing = [](const auto& predicate, auto... arguments) {
-  return detail::call_stage<kernels::test>(detail::vetted(predicate), std::move(arguments)...);
+template <int Which> struct for_test {
+  static constexpr const char* name = Which == 0 ? "all_of" : Which == 1 ? "any_of" : "count_if";
+  static constexpr function_use how = function_use::test;
 };
-inline constexpr auto testing_all = [](auto... arguments) {
-  return testing(std::move(arguments)...) | detail::reducing(true, std::logical_and<>());
+
+inline constexpr auto testing_all = [](const auto& predicate, auto... arguments) {
+  return detail::call_stage<for_test<0>>(detail::vetted(predicate), std::move(arguments)...) |
+         detail::reducing(true, std::logical_and<>());
 };
-inline constexpr auto testing_any = [](auto... arguments) {
-  return testing(std::move(arguments)...) | detail::reducing(false, std::logical_or<>());
+inline constexpr auto testing_any = [](const auto& predicate, auto... arguments) {
+  return detail::call_stage<for_test<1>>(detail::vetted(predicate), std::move(arguments)...) |
+         detail::reducing(false, std::logical_or<>());
 };
-inline constexpr auto counting = [](auto... arguments) {
-  return testing(std::move(arguments)...) | detail::reducing(0, std::plus<>());
+inline constexpr auto counting = [](const auto& predicate, auto... arguments) {
+  return detail::call_stage<for_test<2>>(detail::vetted(predicate), std::move(arguments)...) |
+         detail::reducing(0, std::plus<>());
+};
+
+struct for_dot {
+  static constexpr const char* name = "dot";
+  static constexpr function_use how = function_use::map;
 };
 
 template <class Less> struct comparing_neighbours {
@@ -179,7 +202,7 @@ template <class Less> struct comparing_neighbours {
                                       ^^Less, inputs[0].element}),
             &pairs, 1};
   }
-  static shape pairs(const void* /*options*/, const shape& input) {
+  static shape pairs(const void* /*options*/, const shape& input, const shape& /*last_input*/) {
     return flat(std::max(static_cast<int>(input.count()) - 1, 0));
   }
 };
@@ -188,66 +211,77 @@ template <class Less> struct comparing_neighbours {
 
 namespace sheen::algorithms {
 
-/// Combines the elements in row-major order, after the initial value if there is one. `combine` must be associative.
-template <detail::option Initial, detail::option Combine> auto reduce(Initial initial, Combine combine) {
-  return detail::reducing(initial, combine);
-}
-template <detail::option Combine = std::plus<>> auto reduce(Combine combine = {}) {
-  return detail::reducing_by(combine);
+/// Combines the elements in row-major order. Takes an optional initial value, an associative operator, and arguments
+/// that follow the operator's operands.
+template <detail::option First = std::plus<>, class... Rest> auto reduce(First first = {}, Rest... rest) {
+  return detail::with_initial([](const auto&... given) { return detail::reducing(given...); }, first,
+                              std::move(rest)...);
 }
 
 /// The same for each line along an axis, which the result lacks.
-template <detail::option Initial, detail::option Combine> auto reduce(axis along, Initial initial, Combine combine) {
-  return detail::reducing(initial, combine, along);
-}
-template <detail::option Combine = std::plus<>> auto reduce(axis along, Combine combine = {}) {
-  return detail::reducing_by(combine, along);
+template <detail::option First = std::plus<>, class... Rest> auto reduce(axis along, First first = {}, Rest... rest) {
+  return detail::with_initial([&](const auto&... given) { return detail::reducing(given..., along); }, first,
+                              std::move(rest)...);
 }
 
 template <detail::operand Input, class... Rest> auto reduce(Input input, Rest... rest) {
-  return std::move(input) | algorithms::reduce(rest...);
+  return std::move(input) | algorithms::reduce(std::move(rest)...);
 }
 template <auto Combine, class... Arguments> auto reduce(Arguments... arguments) {
-  return algorithms::reduce(std::move(arguments)..., detail::callable<Combine>());
+  return detail::with_operator<Combine>([](auto... all) { return algorithms::reduce(std::move(all)...); },
+                                        std::move(arguments)...);
 }
 
 /// Zero for no elements. Narrow integers are promoted, as by `+`.
 template <std::same_as<axis>... Axis> auto sum(Axis... along) {
-  return detail::reducing(detail::zero_if_empty(), std::plus<>(), along...);
-}
-template <detail::operand Input, std::same_as<axis>... Axis> auto sum(Input input, Axis... along) {
-  return std::move(input) | algorithms::sum(along...);
+  return detail::reducing<detail::total_name::sum>(detail::zero_if_empty(), std::plus<>(), along...);
 }
 
-/// The first of the least or the greatest elements.
-template <detail::option Less = std::less<>> auto min(Less less = {}) {
-  return algorithms::reduce(detail::extreme_by<false>(less));
+/// The sum of a member, or of what a function gives.
+template <detail::function_like Term, class... Arguments> auto sum(Term term, Arguments... arguments) {
+  return algorithms::map(term, std::move(arguments)...) | algorithms::sum();
 }
-template <detail::option Less = std::less<>> auto max(Less less = {}) {
-  return algorithms::reduce(detail::extreme_by<true>(less));
+template <detail::operand Input, class... Rest> auto sum(Input input, Rest... rest) {
+  return std::move(input) | algorithms::sum(std::move(rest)...);
 }
-template <detail::option Less = std::less<>> auto min(axis along, Less less = {}) {
-  return algorithms::reduce(along, detail::extreme_by<false>(less));
+template <auto Term, class... Arguments> auto sum(Arguments... arguments) {
+  return algorithms::map<Term>(std::move(arguments)...) | algorithms::sum();
 }
-template <detail::option Less = std::less<>> auto max(axis along, Less less = {}) {
-  return algorithms::reduce(along, detail::extreme_by<true>(less));
+
+/// The first of the least or the greatest elements, by a comparison or a key.
+template <detail::option Less = std::less<>, class... Arguments> auto min(Less less = {}, Arguments... arguments) {
+  return detail::extreme_by<false>(detail::comparison_by(less, std::move(arguments)...));
+}
+template <detail::option Less = std::less<>, class... Arguments> auto max(Less less = {}, Arguments... arguments) {
+  return detail::extreme_by<true>(detail::comparison_by(less, std::move(arguments)...));
+}
+template <detail::option Less = std::less<>, class... Arguments>
+auto min(axis along, Less less = {}, Arguments... arguments) {
+  return detail::extreme_by<false>(detail::comparison_by(less, std::move(arguments)...), along);
+}
+template <detail::option Less = std::less<>, class... Arguments>
+auto max(axis along, Less less = {}, Arguments... arguments) {
+  return detail::extreme_by<true>(detail::comparison_by(less, std::move(arguments)...), along);
 }
 template <detail::operand Input, class... Rest> auto min(Input input, Rest... rest) {
-  return std::move(input) | algorithms::min(rest...);
+  return std::move(input) | algorithms::min(std::move(rest)...);
 }
 template <detail::operand Input, class... Rest> auto max(Input input, Rest... rest) {
-  return std::move(input) | algorithms::max(rest...);
+  return std::move(input) | algorithms::max(std::move(rest)...);
 }
 template <auto Less, class... Arguments> auto min(Arguments... arguments) {
-  return algorithms::min(std::move(arguments)..., detail::callable<Less>());
+  return detail::with_comparison<Less>([](auto... all) { return algorithms::min(std::move(all)...); },
+                                       std::move(arguments)...);
 }
 template <auto Less, class... Arguments> auto max(Arguments... arguments) {
-  return algorithms::max(std::move(arguments)..., detail::callable<Less>());
+  return detail::with_comparison<Less>([](auto... all) { return algorithms::max(std::move(all)...); },
+                                       std::move(arguments)...);
 }
 
 /// The sum of the products of two arrays' elements.
 template <detail::operand Other> auto dot(Other other) {
-  return detail::joined_with(std::move(other)) | algorithms::map(std::multiplies<>()) | algorithms::sum();
+  return detail::joined_with(std::move(other)) | detail::call_stage<detail::for_dot>(std::multiplies<>()) |
+         algorithms::sum();
 }
 template <detail::operand Input, detail::operand Other> auto dot(Input input, Other other) {
   return std::move(input) | algorithms::dot(std::move(other));
@@ -285,20 +319,21 @@ template <auto Predicate, class... Arguments> auto count_if(Arguments... argumen
   return detail::with_function<Predicate>(detail::counting, std::move(arguments)...);
 }
 
-template <detail::option Less = std::less<>> auto is_sorted(Less less = {}) {
-  if constexpr (detail::any_refused<decltype(detail::vetted(less))>) {
+template <detail::option Less = std::less<>, class... Arguments>
+auto is_sorted(Less less = {}, Arguments... arguments) {
+  const auto order = detail::comparison_by(less, std::move(arguments)...);
+  if constexpr (decltype(order)::is_refused)
     return detail::refused_chain();
-  } else {
-    auto neighbours = detail::generic_stage<detail::comparing_neighbours<Less>>(less);
-    detail::access::unwrap(neighbours).set_size(detail::extents_slot, detail::box());
-    return std::move(neighbours) | detail::reducing(true, std::logical_and<>());
-  }
+  else
+    return detail::resizing_stage<detail::comparing_neighbours<decltype(order.whole())>>(order.whole()) |
+           detail::reducing(true, std::logical_and<>());
 }
 template <detail::operand Input, class... Rest> auto is_sorted(Input input, Rest... rest) {
-  return std::move(input) | algorithms::is_sorted(rest...);
+  return std::move(input) | algorithms::is_sorted(std::move(rest)...);
 }
-template <auto Less, detail::operand... Input> auto is_sorted(Input... input) {
-  return algorithms::is_sorted(std::move(input)..., detail::callable<Less>());
+template <auto Less, class... Arguments> auto is_sorted(Arguments... arguments) {
+  return detail::with_comparison<Less>([](auto... all) { return algorithms::is_sorted(std::move(all)...); },
+                                       std::move(arguments)...);
 }
 
 }  // namespace sheen::algorithms

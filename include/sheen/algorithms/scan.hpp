@@ -54,7 +54,7 @@ template <class Sum, class Combine> struct scanner {
 };
 
 template <bool IsExclusive, class Initial, class Combine> struct scanning {
-  static constexpr const char* name = "a scan";
+  static constexpr const char* name = IsExclusive ? "exclusive_scan" : "inclusive_scan";
   static constexpr int operands = 1;
 
   Initial initial;
@@ -71,8 +71,7 @@ template <bool IsExclusive, class Initial, class Combine> struct scanning {
 
 template <bool IsExclusive, class Initial, class Combine>
 auto scan_step(const Initial& initial, const Combine& combine) {
-  using callable = decltype(detail::vetted(combine));
-  return detail::algorithm_step<scanning<IsExclusive, Initial, callable>, callable>({initial, detail::vetted(combine)});
+  return detail::algorithm_step<scanning<IsExclusive, Initial, Combine>, Combine>({initial, combine});
 }
 
 /// Its input is `flagged`.
@@ -104,8 +103,13 @@ struct compaction {
   }
 };
 
+struct for_filter {
+  static constexpr const char* name = "filter";
+  static constexpr function_use how = function_use::flag;
+};
+
 inline constexpr auto filtering = []<class Predicate>(const Predicate& predicate, auto... arguments) {
-  return detail::call_stage<kernels::flag>(detail::vetted(predicate), std::move(arguments)...) |
+  return detail::call_stage<for_filter>(detail::vetted(predicate), std::move(arguments)...) |
          detail::algorithm_step(compaction());
 };
 
@@ -113,30 +117,30 @@ inline constexpr auto filtering = []<class Predicate>(const Predicate& predicate
 
 namespace sheen::algorithms {
 
-/// Element `i` combines the initial value, if there is one, and the elements up to `i` in row-major order.
-template <detail::option Combine = std::plus<>> auto inclusive_scan(Combine combine = {}) {
-  return detail::scan_step<false>(detail::from_first(), combine);
-}
-template <detail::option Initial, detail::option Combine> auto inclusive_scan(Initial initial, Combine combine) {
-  return detail::scan_step<false>(initial, combine);
+/// Element `i` combines the elements up to `i` in row-major order. Takes what `reduce` takes.
+template <detail::option First = std::plus<>, class... Rest> auto inclusive_scan(First first = {}, Rest... rest) {
+  return detail::with_initial([](const auto&... given) { return detail::scan_step<false>(given...); }, first,
+                              std::move(rest)...);
 }
 template <detail::operand Input, class... Rest> auto inclusive_scan(Input input, Rest... rest) {
-  return std::move(input) | algorithms::inclusive_scan(rest...);
+  return std::move(input) | algorithms::inclusive_scan(std::move(rest)...);
 }
 template <auto Combine, class... Arguments> auto inclusive_scan(Arguments... arguments) {
-  return algorithms::inclusive_scan(std::move(arguments)..., detail::callable<Combine>());
+  return detail::with_operator<Combine>([](auto... all) { return algorithms::inclusive_scan(std::move(all)...); },
+                                        std::move(arguments)...);
 }
 
 /// The same without element `i` itself.
-template <detail::option Initial, detail::option Combine = std::plus<>>
-auto exclusive_scan(Initial initial, Combine combine = {}) {
-  return detail::scan_step<true>(initial, combine);
+template <detail::option Initial, detail::option Combine = std::plus<>, class... Arguments>
+auto exclusive_scan(Initial initial, Combine combine = {}, Arguments... arguments) {
+  return detail::scan_step<true>(initial, detail::bound(combine, std::move(arguments)...));
 }
 template <detail::operand Input, class... Rest> auto exclusive_scan(Input input, Rest... rest) {
-  return std::move(input) | algorithms::exclusive_scan(rest...);
+  return std::move(input) | algorithms::exclusive_scan(std::move(rest)...);
 }
 template <auto Combine, class... Arguments> auto exclusive_scan(Arguments... arguments) {
-  return algorithms::exclusive_scan(std::move(arguments)..., detail::callable<Combine>());
+  return detail::with_operator<Combine>([](auto... all) { return algorithms::exclusive_scan(std::move(all)...); },
+                                        std::move(arguments)...);
 }
 
 /// The elements for which `predicate(x, arguments...)` holds, in order. `run` waits to learn how many they are.

@@ -21,6 +21,8 @@ template <class KeyOf, class Less> struct sorting {
   Less less;
 
   static consteval checked_algorithm check(const item_types& inputs) {
+    if (std::is_same_v<KeyOf, kernels::part_of<0>> && parts_of(inputs[0].element).empty())
+      refuse({"sort_by_key needs keys and values, or an array of tuples or pairs, not of ", inputs[0].element});
     const std::meta::info key = result_of_call(name, ^^KeyOf,
                                                {
                                                    inputs[0].element});
@@ -99,44 +101,77 @@ template <class KeyOf, class Less> struct sorting {
   }
 };
 
+template <class KeyOf, class Less> auto sort_step(const KeyOf& key_of, const Less& less) {
+  return detail::algorithm_step<sorting<KeyOf, Less>, KeyOf, Less>({key_of, less});
+}
+
+struct for_sort_by {
+  static constexpr const char* name = "sort_by";
+  static constexpr function_use how = function_use::key;
+};
+
+struct for_sort_by_key {
+  static constexpr const char* name = "sort_by_key";
+};
+
+/// A key that needs an index or arguments is computed once, by a stage, and goes through the sort with its element.
+template <class KeyOf, class Less, class... Arguments>
+auto sort_by_step(const KeyOf& key_of, const Less& less, Arguments... arguments) {
+  if constexpr (sizeof...(Arguments) == 0 && !takes_index_and_more(only_function<KeyOf>)) {
+    return detail::sort_step(key_of, detail::vetted(less));
+  } else {
+    return detail::call_stage<for_sort_by>(key_of, std::move(arguments)...) |
+           detail::sort_step(kernels::key_of_keyed(), detail::vetted(less)) |
+           algorithms::map(kernels::value_of_keyed());
+  }
+}
+
+inline constexpr auto sorting_by = []<class... Rest>(const auto& key_of, Rest... rest) {
+  if constexpr (starts_with_function<Rest...>)
+    return detail::sort_by_step(detail::vetted(key_of), std::move(rest)...);
+  else
+    return detail::sort_by_step(detail::vetted(key_of), std::less<>(), std::move(rest)...);
+};
+
 }  // namespace sheen::detail
 
 namespace sheen::algorithms {
 
-/// The elements in the order of `key_of(x)`, as an array of rank 1. Equal ones keep their order.
-template <detail::option KeyOf, detail::option Less = std::less<>> auto sort_by(KeyOf key_of, Less less = {}) {
-  using keys = decltype(detail::vetted(key_of));
-  using order = decltype(detail::vetted(less));
-  return detail::algorithm_step<detail::sorting<keys, order>, keys, order>(
-      {detail::vetted(key_of), detail::vetted(less)});
+/// The elements in the order of `key_of(x, arguments...)`, as an array of rank 1. Equal ones keep their order. A
+/// comparison of keys may come before the arguments.
+template <detail::option KeyOf, class... Rest> auto sort_by(KeyOf key_of, Rest... rest) {
+  return detail::sorting_by(key_of, std::move(rest)...);
 }
 template <detail::operand Input, class... Rest> auto sort_by(Input input, Rest... rest) {
-  return std::move(input) | algorithms::sort_by(rest...);
+  return std::move(input) | algorithms::sort_by(std::move(rest)...);
 }
-template <auto KeyOf, detail::option... Less> auto sort_by(Less... less) {
-  return algorithms::sort_by(detail::callable<KeyOf>(), less...);
-}
-template <auto KeyOf, detail::operand Input, class... Less> auto sort_by(Input input, Less... less) {
-  return std::move(input) | algorithms::sort_by<KeyOf>(less...);
+template <auto KeyOf, class... Arguments> auto sort_by(Arguments... arguments) {
+  return detail::with_function<KeyOf>(detail::sorting_by, std::move(arguments)...);
 }
 
-template <detail::option Less = std::less<>> auto sort(Less less = {}) {
-  return algorithms::sort_by(std::identity(), less);
+/// The same by a comparison or a key.
+template <detail::option Less = std::less<>, class... Arguments> auto sort(Less less = {}, Arguments... arguments) {
+  const auto order = detail::comparison_by(less, std::move(arguments)...);
+  return detail::sort_step(order.key_of, order.relation);
 }
-template <detail::operand Input, class... Less> auto sort(Input input, Less... less) {
-  return std::move(input) | algorithms::sort(less...);
+template <detail::operand Input, class... Rest> auto sort(Input input, Rest... rest) {
+  return std::move(input) | algorithms::sort(std::move(rest)...);
 }
-template <auto Less, detail::operand... Input> auto sort(Input... input) {
-  return algorithms::sort(std::move(input)..., detail::callable<Less>());
+template <auto Less, class... Arguments> auto sort(Arguments... arguments) {
+  return detail::with_comparison<Less>([](auto... all) { return algorithms::sort(std::move(all)...); },
+                                       std::move(arguments)...);
 }
 
 /// Tuples or pairs in the order of their first parts, as after `zip(keys, values)`.
-template <detail::option Less = std::less<>> auto sort_by_key(Less less = {}) {
-  return algorithms::sort_by(algorithm_kernels::part_of<0>(), less);
+template <detail::option Less = std::less<>, class... Arguments>
+auto sort_by_key(Less less = {}, Arguments... arguments) {
+  return detail::sort_step(algorithm_kernels::part_of<0>(), detail::bound(less, std::move(arguments)...));
 }
-template <detail::operand Keys, detail::operand Values, class... Less>
-auto sort_by_key(Keys keys, Values values, Less... less) {
-  return sheen::zip(std::move(keys), std::move(values)) | algorithms::sort_by_key(less...);
+template <detail::operand Keys, detail::operand Values, class... Rest>
+auto sort_by_key(Keys keys, Values values, Rest... rest) {
+  return sheen::zip(std::move(keys), std::move(values)) |
+         detail::generic_stage<detail::packing_for<detail::for_sort_by_key>>(std::identity()) |
+         algorithms::sort_by_key(std::move(rest)...);
 }
 
 }  // namespace sheen::algorithms

@@ -1,20 +1,16 @@
-// How the algorithms take their operands and functions, and become steps.
+// How the algorithms take their operands, and become steps.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <meta>
-#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include <sheen/algorithms/kernels/adaptors.hpp>
-#include <sheen/algorithms/kernels/orders.hpp>
+#include <sheen/algorithms/functions.hpp>
 #include <sheen/algorithms/prebuilt.hpp>
-#include <sheen/error.hpp>
-#include <sheen/generator/support/function_objects.hpp>
-#include <sheen/step.hpp>
 
 namespace sheen {
 
@@ -46,96 +42,6 @@ concept operand = has_input<T>;
 template <class T>
 concept option = !is_array<T> && !is_chain<T> && !std::is_same_v<T, axis>;
 
-template <auto Function> using callable_of =
-    std::conditional_t<std::is_pointer_v<decltype(Function)>,
-                       kernels::function_constant<Function, callable_owner<Function>>,
-                       std::remove_cv_t<decltype(Function)>>;
-
-template <auto Function> callable_of<Function> callable() {
-  if constexpr (std::is_pointer_v<decltype(Function)>)
-    return {};
-  else
-    return Function;
-}
-
-template <class Callable> inline constexpr std::meta::info only_function = call_operator_of(^^Callable);
-template <auto Function, class Owner>
-inline constexpr std::meta::info only_function<kernels::function_constant<Function, Owner>> = function_of<Function>();
-
-consteval void check_plain_data(const char* what, std::meta::info type) {
-  if (holds_pointer(type))
-    refuse({what, type, " is or holds a host pointer that a device cannot follow", pointer_member(type),
-            "; pass the data as a sheen::array"});
-  if (!holds(^^is_plain, type)) refuse({what, type, " goes to the device, so it must be plain data"});
-}
-
-consteval refusal check_callable(std::meta::info callable) {
-  try {
-    if (!std::meta::is_class_type(callable)) {
-      refuse(
-          {"an algorithm takes a function as a template argument, as in sheen::reduce<f>(), or a function object as "
-           "its last argument"});
-    }
-    if (captures(callable)) {
-      refuse(
-          {{"a lambda that runs on the device cannot capture; add parameters and bind them, as in sheen::filter(f, "
-            "limit), or use a struct with a call operator",
-            callable}});
-    }
-    check_plain_data("the function object ", callable);
-  } catch (const refusal& problem) {
-    return problem;
-  }
-  return {};
-}
-
-/// Arrays and chains are not looked into: listing a chain's members would instantiate `run`, which a fragment refuses.
-consteval refusal check_arguments(type_list arguments) {
-  try {
-    for (const std::meta::info type : arguments) {
-      if (!holds(^^is_array, type) && !holds(^^is_chain, type)) check_plain_data("an argument of type ", type);
-    }
-  } catch (const refusal& problem) {
-    return problem;
-  }
-  return {};
-}
-
-/// Gives the function back, or a stand-in after one error.
-template <class Callable> auto vetted(const Callable& function) {
-  constexpr refusal problem = check_callable(^^Callable);
-  static_assert(problem.none(), problem);
-  if constexpr (problem.none())
-    return function;
-  else
-    return refused_step();
-}
-
-template <class... Callables> inline constexpr bool any_refused = (std::is_same_v<Callables, refused_step> || ...);
-
-// The device has these two as functions, not as objects.
-inline kernels::extreme<std::less<>, false> vetted(decltype(std::ranges::min)& /*function*/) { return {}; }
-inline kernels::extreme<std::less<>, true> vetted(decltype(std::ranges::max)& /*function*/) { return {}; }
-
-inline chain<refused_step> refused_chain() { return access::wrap<chain<refused_step>>(recipe::of_step()); }
-
-/// What a function object gives for these types.
-consteval std::meta::info result_of_call(const char* algorithm, std::meta::info callable,
-                                         std::vector<std::meta::info> arguments) {
-  for (std::meta::info& each : arguments) each = std::meta::add_lvalue_reference(std::meta::add_const(each));
-  const auto concrete = value_of<std::meta::info>(^^only_function, callable);
-  const bool fits = is_instance(callable, ^^kernels::function_constant)
-                        ? std::meta::is_invocable_type(std::meta::type_of(concrete), arguments)
-                        : std::meta::is_invocable_type(std::meta::add_const(callable), arguments);
-  if (!fits) {
-    std::string listed;
-    for (const std::meta::info each : arguments)
-      listed += (listed.empty() ? "" : ", ") + phrase(std::meta::remove_cvref(each)).text();
-    refuse({algorithm, " cannot call ", concrete == std::meta::info{} ? callable : concrete, " with ", listed.c_str()});
-  }
-  return std::meta::remove_cvref(std::meta::invoke_result(std::meta::add_const(callable), arguments));
-}
-
 template <class Algorithm, class... Callables> auto algorithm_step(Algorithm options) {
   if constexpr (any_refused<Callables...>)
     return refused_chain();
@@ -147,50 +53,85 @@ template <class Algorithm, class... Callables> auto algorithm_step(Algorithm opt
 /// `Generic` chooses a stage whose object has the bytes of `object`.
 template <class Generic, class... Arguments, class Object> auto generic_stage(const Object& object) {
   recipe stage = recipe::of_step();
-  if constexpr (!std::is_empty_v<Object>) stage.bind(std::addressof(object), sizeof object, fields_of<Object>());
+  if constexpr (!std::is_empty_v<Object>) detail::bind_value(stage, object);
   return access::wrap<chain<generic_step<step_kind::stage, Generic, Arguments...>>>(std::move(stage));
 }
 
-/// The type of the parameter that argument `which` of `count` binds. A generic function takes it as it is, and so does
-/// one with a default argument, since the bound parameters need not be its last.
-consteval std::meta::info bound_type(std::meta::info function, std::size_t which, std::size_t count,
-                                     const planned_argument& given) {
-  if (function != std::meta::info{} && count < parameter_count(function) &&
-      !std::meta::has_default_argument(std::meta::parameters_of(function).back()))
-    return std::meta::remove_cvref(parameter_type(function, parameter_count(function) - count + which));
-  if (given.data.element == std::meta::info{}) return given.type;
-  return given.data.rank == 0 ? given.data.element
-                              : std::meta::substitute(^^std::span, {
-                                                                       std::meta::add_const(given.data.element)});
-}
+enum class function_use : std::uint8_t {
+  map,
+  test,
+  flag,  ///< The elements are kept, each with a `bool`.
+  key    ///< Likewise with what the function gives.
+};
 
-/// A stage that calls `Callable` with the elements and the bound arguments.
-template <template <class, class...> class Stage, class Callable> struct calling {
-  static constexpr const char* name = std::meta::identifier_of(^^Stage).data();
-  static constexpr int operands = 0;
+/// A stage that calls `Callable` with the elements and the bound arguments, after the index if it takes one. `Use` has
+/// the `name` that the user wrote, and a `function_use how`.
+template <class Use, class Callable> struct calling {
+  static constexpr const char* name = Use::name;
+  static constexpr int operands = Use::how == function_use::key ? 1 : 0;
 
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& bound) {
+    using std::meta::reflect_constant;
+    constexpr std::meta::info function = only_function<Callable>;
     std::vector<std::meta::info> types = elements_of(inputs);
+    int first = 0;
+    if (takes_index(function)) {
+      first = static_cast<int>(known_parameter_count(function)) > inputs.size() + bound.size() ? 1 : 0;
+      if (first > 0) types.insert(types.begin(), ^^void);
+      if (first > 0 || inputs[0].is_position) types[0] = index_type(inputs[0].rank);
+    }
     for (int which = 0; which < bound.size(); ++which)
-      types.push_back(bound_type(only_function<Callable>, which, bound.size(), bound[which]));
-    result_of_call("a step", ^^Callable, types);
-    const bool keeps_all = inputs.size() > 1 && std::is_same_v<Stage<Callable, int>, kernels::flag<Callable, int>>;
-    if (keeps_all) types.insert(types.begin(), std::meta::substitute(^^std::tuple, elements_of(inputs)));
-    types.insert(types.begin(), ^^Callable);
-    return {.object = std::meta::substitute(keeps_all ? ^^kernels::flag_all : ^^Stage, types),
+      types.push_back(bound_type(function, which, bound.size(), bound[which]));
+    std::meta::info callable = ^^Callable;
+    std::vector<std::meta::info> passed = types;
+    if (const auto parts = parts_of(types[first]);
+        inputs.size() == 1 && parts.size() > 1 && known_parameter_count(function) == types.size() - 1 + parts.size() &&
+        std::meta::remove_cvref(parameter_type(function, first)) != types[first]) {
+      std::vector<std::meta::info> arguments{callable, types[first]};
+      for (std::size_t which = 0; which < parts.size(); ++which) arguments.push_back(reflect_constant(which));
+      callable = std::meta::substitute(^^kernels::with_parts, arguments);
+      passed.insert_range(passed.erase(passed.begin() + first), parts);
+    }
+    const std::meta::info outcome = result_of_call(name, ^^Callable, passed);
+    if (Use::how != function_use::map && Use::how != function_use::key &&
+        !std::meta::is_constructible_type(^^bool, {
+                                                      outcome}))
+      refuse({name, " needs a condition, but ", function == std::meta::info{} ? ^^Callable : function, " gives ",
+              outcome});
+
+    std::meta::info stage = Use::how == function_use::map    ? ^^kernels::map
+                            : Use::how == function_use::test ? ^^kernels::test
+                                                             : ^^kernels::flag;
+    types.insert(types.begin(), callable);
+    if (Use::how == function_use::key ||
+        (Use::how == function_use::flag && (inputs.size() > 1 || types[1] != inputs[0].element))) {
+      const std::meta::info kept =
+          inputs.size() > 1 ? std::meta::substitute(^^std::tuple, elements_of(inputs)) : inputs[0].element;
+      const bool is_key = Use::how == function_use::key;
+      types.insert(types.begin(),
+                   {is_key ? std::meta::substitute(^^kernels::keyed,
+                                                   {
+                                                       kept, outcome})
+                           : std::meta::substitute(^^kernels::flagged,
+                                                   {
+                                                       kept}),
+                    is_key ? outcome : ^^bool, kept, reflect_constant(first), reflect_constant(inputs.size())});
+      stage = ^^kernels::annotate;
+    }
+    return {.object = std::meta::substitute(stage, types),
             .is_user_code =
                 is_instance(^^Callable, ^^kernels::function_constant) || own_part(^^Callable) != std::meta::info{}};
   }
 };
 
-template <template <class, class...> class Stage, class Callable, class... Arguments>
+template <class Use, class Callable, class... Arguments>
 auto call_stage([[maybe_unused]] const Callable& function, [[maybe_unused]] Arguments... arguments) {
   constexpr refusal problem = check_arguments({^^Arguments...});
   static_assert(problem.none(), problem);
   if constexpr (any_refused<Callable> || !problem.none()) {
     return refused_chain();
   } else {
-    auto stage = generic_stage<calling<Stage, Callable>, Arguments...>(function);
+    auto stage = generic_stage<calling<Use, Callable>, Arguments...>(function);
     [&]<std::size_t... Which>(std::index_sequence<Which...>) {
       (detail::bind_argument<typename[:bound_type(only_function<Callable>, Which, sizeof...(Which), {^^Arguments}):]>(
            access::unwrap(stage), std::move(arguments)),
@@ -198,6 +139,17 @@ auto call_stage([[maybe_unused]] const Callable& function, [[maybe_unused]] Argu
     }(std::index_sequence_for<Arguments...>());
     return stage;
   }
+}
+
+/// Such a stage whose output has other extents than its input, which `Generic` works out from `options`.
+template <class Generic, class Object> auto resizing_stage(const Object& object, box options = {}) {
+  auto stage = detail::generic_stage<Generic>(object);
+  access::unwrap(stage).set_size(extents_slot, std::move(options));
+  return stage;
+}
+
+inline shape flattened(const void* /*options*/, const shape& input, const shape& /*last_input*/) {
+  return flat(static_cast<int>(input.count()));
 }
 
 /// Whether the first of these is the input, in a call such as `all_of<f>(a, limit)`, and not a bound argument.
@@ -225,6 +177,42 @@ auto with_function(Fragment fragment, Arguments... arguments) {
   } else {
     return fragment(callable<Function>(), std::move(arguments)...);
   }
+}
+
+/// `call` with the first `Position` arguments, the function, and the others.
+template <std::size_t Position, class Call, class Function, class... Arguments>
+auto with_inserted(Call call, Function function, Arguments... arguments) {
+  return
+      [&]<std::size_t... Before, std::size_t... After>(std::index_sequence<Before...>, std::index_sequence<After...>) {
+        return call(std::move(arguments...[Before])..., function, std::move(arguments...[Position + After])...);
+      }(std::make_index_sequence<Position>(), std::make_index_sequence<sizeof...(Arguments) - Position>());
+}
+
+/// Turns `reduce<f>(...)` into `reduce(..., f, ...)`. The arguments beyond its two operands come last.
+template <auto Function, class Call, class... Arguments> auto with_operator(Call call, Arguments... arguments) {
+  constexpr std::size_t bound = [] consteval -> std::size_t {
+    const std::meta::info function = only_function<callable_of<Function>>;
+    if (function == std::meta::info{}) return 0;
+    const auto parameters = std::meta::parameters_of(function);
+    std::size_t required = 0;
+    for (const std::meta::info each : parameters) required += std::meta::has_default_argument(each) ? 0 : 1;
+    return required > 2 ? std::min(required - 2, sizeof...(Arguments)) : 0;
+  }();
+  return detail::with_inserted<sizeof...(Arguments) - bound>(call, callable<Function>(), std::move(arguments)...);
+}
+
+/// The same for a comparison or a key, which follows the input, an axis and so many `Options`.
+template <auto Function, std::size_t Options = 0, class Call, class... Arguments>
+auto with_comparison(Call call, Arguments... arguments) {
+  constexpr std::size_t position = [] consteval {
+    const std::meta::info function = only_function<callable_of<Function>>;
+    const std::size_t count = sizeof...(Arguments), parameters = known_parameter_count(function);
+    const bool may_be_input[] = {(operand<Arguments> && !is_scalar_array<Arguments>)..., false};
+    const bool has_input =
+        may_be_input[0] && !(parameters > count && parameter_of(function, parameters - count).is_view());
+    return std::min((has_input ? 1 : 0) + (Options + ... + (std::is_same_v<Arguments, axis> ? 1 : 0)), count);
+  }();
+  return detail::with_inserted<position>(call, callable<Function>(), std::move(arguments)...);
 }
 
 /// A fragment that joins its input with these.

@@ -41,6 +41,11 @@ using condition = chain<bool, 0>;
 using count = chain<int, 0>;
 using counts = chain<int, 1>;
 using scalar = chain<same, 0>;
+using two_parts = chain<apart, 1>;
+template <class... Arguments> using position =
+    chain<int, (std::is_same_v<Arguments, axis> || ...) ? one_axis_fewer : 0>;
+template <class... Arguments> using reshaped =
+    chain<same, (0 + ... + (operand<Arguments> ? 0 : detail::rank_of<Arguments>))>;
 template <class... Arguments> using total = std::conditional_t<(std::is_same_v<Arguments, axis> || ...), lower, scalar>;
 
 template <class A, class B> using element_wise = joined<std::conditional_t<operand<A>, A, B>, alike>;
@@ -79,6 +84,17 @@ SHEEN_ALGORITHM(sort, flat, 0);
 SHEEN_ALGORITHM(sort_by, flat, 0);
 SHEEN_ALGORITHM(sort_by_key, flat, 0);
 SHEEN_ALGORITHM(histogram, counts, 0);
+SHEEN_ALGORITHM(argmin, position<Arguments...>, 0);
+SHEEN_ALGORITHM(argmax, position<Arguments...>, 0);
+SHEEN_ALGORITHM(top_k, flat, 0);
+SHEEN_ALGORITHM(unique, flat, 0);
+SHEEN_ALGORITHM(partition, two_parts, 0);
+SHEEN_ALGORITHM(lower_bound, counts, 1);
+SHEEN_ALGORITHM(upper_bound, counts, 1);
+SHEEN_ALGORITHM(reduce_by_key, flat, 0);
+SHEEN_ALGORITHM(inclusive_scan_by_key, flat, 0);
+SHEEN_ALGORITHM(exclusive_scan_by_key, flat, 0);
+SHEEN_ALGORITHM(reshape, reshaped<Arguments...>, 0);
 SHEEN_ALGORITHM(gather, flat, 1);
 SHEEN_ALGORITHM(scatter, flat, 1);
 SHEEN_ALGORITHM(concatenate, alike, 1);
@@ -94,6 +110,13 @@ SHEEN_ALGORITHM(matvec, flat, 1);
 
 template <std::size_t Which, class... Input>
 editor::algorithm<chain<editor::part<Which>, editor::same_rank>, 0, Input...> elements(Input... input);
+
+/// `condition ? a : b` for each element.
+template <editor::operand Condition, class A, class B>
+editor::element_wise<std::conditional_t<editor::operand<A> || !editor::operand<B>,
+                                        std::conditional_t<editor::operand<A>, A, Condition>, B>,
+                     B>
+where(Condition condition, A a, B b);
 
 }  // namespace algorithms
 
@@ -123,5 +146,26 @@ template <editor::operand A, editor::operand B> editor::comparison<A, B> operato
 template <editor::operand A> editor::element_wise<A, A> operator-(const A& a);
 template <editor::operand A> editor::comparison<A, A> operator!(const A& a);
 
+template <class T, int Rank, class B> array<T, Rank>& operator+=(array<T, Rank>& a, const B& b);
+template <class T, int Rank, class B> array<T, Rank>& operator-=(array<T, Rank>& a, const B& b);
+template <class T, int Rank, class B> array<T, Rank>& operator*=(array<T, Rank>& a, const B& b);
+template <class T, int Rank, class B> array<T, Rank>& operator/=(array<T, Rank>& a, const B& b);
+template <class T, int Rank, class B> array<T, Rank>& operator%=(array<T, Rank>& a, const B& b);
+
 }  // namespace arithmetic
+
+#define SHEEN_FUNCTION(name)                                                                                        \
+  namespace arithmetic {                                                                                            \
+  template <class A, class... B>                                                                                    \
+    requires(editor::operand<A> || (editor::operand<B> || ...))                                                     \
+  editor::element_wise<A, std::tuple_element_t<sizeof...(B), std::tuple<A, B...>>> name(const A& a, const B&... b); \
+  }                                                                                                                 \
+  namespace algorithms {                                                                                            \
+  using arithmetic::name;                                                                                           \
+  }
+#define SHEEN_FUNCTION_OF_ONE SHEEN_FUNCTION
+#define SHEEN_FUNCTION_OF_TWO SHEEN_FUNCTION
+#include <sheen/detail/array_functions.inc>
+#undef SHEEN_FUNCTION
+
 }  // namespace sheen

@@ -35,6 +35,7 @@ inline constexpr int one_axis_fewer = -2;
 template <class... Elements> struct zipped {};
 template <class... Elements> struct several {};
 struct apart {};
+struct carried {};  ///< By a loop that a function builds.
 template <std::size_t Which> struct part {};
 
 /// The element type that a fragment with the element type `Next` gives.
@@ -44,6 +45,8 @@ template <class First, class... Rest> struct after<zipped<First, Rest...>, same>
 template <class Element> struct after<Element, apart> : std::type_identity<several<Element, Element>> {};
 template <template <class...> class Tuple, class... Parts> struct after<Tuple<Parts...>, apart>
     : std::type_identity<several<Parts...>> {};
+template <class Element> struct after<Element, carried> : std::type_identity<Element> {};
+template <class... Elements> struct after<zipped<Elements...>, carried> : std::type_identity<several<Elements...>> {};
 template <class Element, std::size_t Which> struct after<Element, part<Which>> : std::type_identity<Element> {};
 template <template <class...> class Tuple, class... Parts, std::size_t Which>
   requires(Which < sizeof...(Parts))
@@ -77,6 +80,22 @@ join(const chain<Element, Rank>& left, const chain<Next, NextRank>& right);
 template <class Input, class Fragment> using joined =
     decltype(editor::join(editor::as_chain(std::declval<Input>()), std::declval<Fragment>()));
 
+/// An array that a stage can only update.
+template <class T, int Rank> class accumulator {
+ public:
+  struct element {
+    void update(const T& value) const;
+    void operator+=(const T& value) const;
+    void operator-=(const T& value) const;
+    void operator++() const;
+    void operator++(int) const;
+  };
+
+  template <class... Positions> element operator[](Positions... at) const;
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] int extent(int axis) const;
+};
+
 template <class T> struct written : std::type_identity<std::tuple<>> {};
 template <class T, std::size_t Size>
   requires(!std::is_const_v<T>)
@@ -84,6 +103,8 @@ struct written<std::span<T, Size>> : std::type_identity<std::tuple<T>> {};
 template <class T, class... Rest>
   requires(!std::is_const_v<T>)
 struct written<std::mdspan<T, Rest...>> : std::type_identity<std::tuple<T>> {};
+
+template <class T, int Rank> struct written<accumulator<T, Rank>> : std::type_identity<std::tuple<T>> {};
 
 template <class... Elements> chain<several<Elements...>, same_rank> step_writing(std::tuple<Elements...>);
 template <class Element> chain<Element, same_rank> step_writing(std::tuple<Element>);
@@ -153,7 +174,19 @@ template <class Element, int Rank> class [[nodiscard]] chain : arithmetic::opera
 
   /// Launches a kernel with so many groups along each axis. Takes what `over` takes.
   template <class... Counts> chain groups(const Counts&... counts) const;
+
+ private:
+  template <class T, int OtherRank> friend class array;
+  template <class T, int OtherRank> array<T, OtherRank> run_as() &&;
 };
+
+template <class Element, int Rank> inline constexpr bool detail::is_chain<chain<Element, Rank>> = true;
+
+/// A stage's parameters for the arrays that it adds to, or keeps the least or the greatest values in.
+template <class T, int Rank = 1> using sums = editor::accumulator<T, Rank>;
+template <class T, int Rank = 1, int FractionBits = 32> using repeatable_sums = editor::accumulator<T, Rank>;
+template <class T, int Rank = 1> using minima = editor::accumulator<T, Rank>;
+template <class T, int Rank = 1> using maxima = editor::accumulator<T, Rank>;
 
 /// Feeds what `left` gives to the fragment `right`.
 template <editor::operand Left, class Element, int Rank>
@@ -174,11 +207,21 @@ template <editor::operand... Inputs> auto zip(Inputs... inputs)
 chain<editor::apart, editor::same_rank> unzip();
 template <editor::operand Input> editor::joined<Input, chain<editor::apart, editor::same_rank>> unzip(Input input);
 
-/// Starts a chain that has no input: the next stage takes only its `index`.
+/// The positions of an array, which a stage may take as its `index`.
 template <class... Extents> chain<int, detail::rank_of<Extents...>> indices(const Extents&... extents);
 
 /// A fragment that applies `body` `count` times on the device.
 template <class Element, int Rank> chain<Element, Rank> repeat(long long count, chain<Element, Rank> body);
+
+/// The same with a function from a chain for each array that the loop carries to their next values.
+template <class Body> chain<editor::carried, editor::same_rank> repeat(long long count, Body body);
+
+/// Either of those, for as long as `condition` holds before an iteration.
+template <class Condition, class Body> auto repeat_while(Condition condition, long long most, Body body)
+    -> decltype(sheen::repeat(most, body));
+
+/// The number of the innermost loop's iteration, from 0.
+chain<int, 0> iteration();
 
 using kernel_abi::kernel_description;
 

@@ -15,6 +15,60 @@ template <class T, class Position> struct gather {
   }
 };
 
+/// The same along one axis, such as whole rows. The `Axes` of the positions take its place.
+template <class T, int Rank, class Position, int Axes> struct gather_along {
+  using places = std::mdspan<const Position, std::dims<Axes, int>>;
+
+  int along;
+
+  [[= trusted]] T operator()(index<Rank + Axes - 1> at, std::mdspan<const T, std::dims<Rank, int>> in,
+                             places positions) const {
+    int row = 0;
+    for (int axis = 0; axis < Rank - 1; ++axis)
+      row = (row * in.extent(axis)) + place_on(axis, at, in.extent(axis), positions);
+    // Rows are plain loads for a vector of elements.
+    if (along != Rank - 1) return in.data_handle()[(row * in.extent(Rank - 1)) + at.x];
+    return in.data_handle()[(row * in.extent(Rank - 1)) + place_on(Rank - 1, at, in.extent(Rank - 1), positions)];
+  }
+
+  [[= trusted]] int place_on(int axis, index<Rank + Axes - 1> at, int length, places positions) const {
+    if (axis != along) return axis < along ? at[axis] : at[axis + Axes - 1];
+    int own = 0;
+    for (int each = 0; each < Axes; ++each) own = (own * positions.extent(each)) + at[axis + each];
+    const Position position = positions.data_handle()[own];
+    const int place = checked_position(position, length);
+    return is_within(position, length) ? place : 0;
+  }
+};
+
+template <class KeyOf, class Less> struct search_order {
+  [[no_unique_address]] KeyOf key_of;
+  [[no_unique_address]] Less less;
+};
+
+/// Where a value belongs among sorted elements. Every search takes as many steps, so lanes stay together.
+template <bool IsUpper, class KeyOf, class Less, class T, class Value> struct bisect {
+  [[no_unique_address]] search_order<KeyOf, Less> order;
+
+  [[= trusted]] int operator()(std::span<const T> sorted, const Value& value) const {
+    int first = 0;
+    for (int left = static_cast<int>(sorted.size()); left > 0; left /= 2) {
+      const auto key = order.key_of(sorted[first + (left / 2)]);
+      bool is_before = false;
+      if constexpr (IsUpper)
+        is_before = !order.less(value, key);
+      else
+        is_before = static_cast<bool>(order.less(key, value));
+      first += is_before ? left - (left / 2) : 0;
+    }
+    return first;
+  }
+};
+
+template <class T> struct first_elements {
+  [[= trusted]] T operator()(index<1> at, std::span<const T> values) const { return values[at.x]; }
+};
+
 template <class Less, class T> struct in_order {
   [[no_unique_address]] Less less;
   [[= trusted]] bool operator()(index<1> at, std::span<const T> values) const {

@@ -43,6 +43,26 @@ template <class T, class Input>[[= trusted]] void take_claims(group<group_size> 
   }
 }
 
+/// The lengths of a result's axes, and how far the source moves along each. The last axis is within an element.
+struct stretching {
+  static constexpr int axes = 5;
+  int lengths[axes], strides[axes];
+};
+
+template <class Unit>[[= trusted]] void stretch_axes(group<group_size> g, std::span<Unit> out, std::span<const Unit> in,
+                                                     stretching how) {
+  for (auto t : g.threads()) {
+    const int i = (g.x * group_size) + t.x;
+    if (i >= static_cast<int>(out.size())) continue;
+    int rest = i, place = 0;
+    for (int axis = stretching::axes - 1; axis >= 0; --axis) {
+      place += rest % how.lengths[axis] * how.strides[axis];
+      rest /= how.lengths[axis];
+    }
+    out[i] = in[place];
+  }
+}
+
 template <class T, class Input>[[= trusted]] void copy_runs(group<group_size> g, std::span<T> out, int offset,
                                                             int length, Input in) {
   for (auto t : g.threads()) {

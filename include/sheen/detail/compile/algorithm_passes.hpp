@@ -61,9 +61,13 @@ template <class T> stored_input<T> stored(untyped_array values) {
 }
 
 template <class Algorithm, class Element, class... Inputs>
-untyped_array call_algorithm(const void* options, const passes& device, pass_input* inputs) {
-  return [&]<std::size_t... Which>(std::index_sequence<Which...>) {
-    return static_cast<const Algorithm*>(options)->template run<Element>(device, Inputs{std::move(inputs[Which])}...);
+void call_algorithm(const void* options, const passes& device, pass_input* inputs, untyped_array* results) {
+  [&]<std::size_t... Which>(std::index_sequence<Which...>) {
+    if constexpr (is_instance(^^Algorithm, ^^accumulation))
+      Algorithm::run(device, results, Inputs{std::move(inputs[Which])}...);
+    else
+      *results =
+          static_cast<const Algorithm*>(options)->template run<Element>(device, Inputs{std::move(inputs[Which])}...);
   }(std::index_sequence_for<Inputs...>());
 }
 

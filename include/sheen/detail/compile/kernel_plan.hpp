@@ -31,7 +31,8 @@ struct stage_options {
   /// makes sure that the output is no larger than those inputs on any axis.
   bool own_extents = false;
 
-  bool is_output = false;  ///< The last stage is one in any case.
+  bool is_output = false;   ///< The last stage is one in any case.
+  bool is_guarded = false;  ///< As `kernel_abi::node::is_guarded`.
   int twin = 0;  ///< As `kernel_abi::node::fused_twin`. Its word says how many twins back the value is, if it is.
 };
 

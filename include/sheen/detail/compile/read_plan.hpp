@@ -11,6 +11,10 @@
 #include <sheen/generator/lower/kernel/plan.hpp>
 #include <sheen/generator/reflect/reflected_program.hpp>
 
+namespace sheen::algorithm_kernels {
+template <class Function, class Order, class Parts, class Targets, class Bound, class Input> struct accumulate;
+}
+
 namespace sheen::detail {
 
 class plan_reading {
@@ -33,6 +37,7 @@ class plan_reading {
       generator::lower::plan_node stage =
           read_call(std::meta::extract<std::meta::info>(parts[0]), options.resident_arguments);
       stage.own_extents = options.own_extents;
+      stage.is_guarded = options.is_guarded;
       stage.sources = {made.edges.size(), static_cast<int>(parts.size() - 3)};
       for (std::size_t i = 3; i < parts.size(); ++i) {
         made.edges.push(is_instance(parts[i], ^^array_source)
@@ -51,6 +56,9 @@ class plan_reading {
   consteval void read_workgroup(std::meta::info function, std::uint64_t resident, int inputs,
                                 generator::lower::workgroup_plan& made) {
     made.call = read_call(function, resident);
+    // To the user, this kernel is the stage that it calls.
+    if (is_instance(owner_of(function), ^^algorithm_kernels::accumulate) && own_part(function) != std::meta::info{})
+      made.call.name = name_of(own_part(function));
     if (const char* problem = kernel_shape_problem(function)) {
       generator::refuse(where(made.call), std::string("this kernel ") + problem,
                         "see the form of a kernel in docs/kernels.md");
@@ -78,6 +86,8 @@ class plan_reading {
     for (std::size_t i = 0; i < count; ++i) {
       const parameter_facts each = parameter_of(function, i);
       const std::string which = "parameter " + generator::decimal(i + 1) + " of this stage ";
+      if (each.rank > kernel_rank && i <= (first.form == index ? 1 : 0))
+        generator::refuse(where(stage), which + "has four axes, which only a stage in a chain can follow", "use three");
       if (each.form == unsupported_view || each.is_writable) {
         generator::refuse(where(stage), which + "is a kind of view that an array cannot be bound to",
                           "use std::span<const T>, or std::mdspan<const T, std::dims<N, int>>");

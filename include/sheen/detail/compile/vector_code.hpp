@@ -37,6 +37,17 @@ template <class Plan> struct [[gnu::visibility("hidden")]] vector_code {
 /// second none.
 inline constexpr int all_targets_limit = 2000, expansion_limit = 20'000;
 
+/// A file may ask for the code of one instruction set alone. A wider one then runs that, and a narrower one interprets.
+consteval bool is_built_for([[maybe_unused]] int bits) {
+#if defined(SHEEN_ONLY_VECTOR_BITS) && defined(__x86_64__)
+  static_assert(SHEEN_ONLY_VECTOR_BITS == 128 || SHEEN_ONLY_VECTOR_BITS == 256,
+                "sheen: SHEEN_ONLY_VECTOR_BITS must be 128 or 256");
+  return bits == SHEEN_ONLY_VECTOR_BITS;
+#else
+  return true;
+#endif
+}
+
 /// Like `describe`, an ordinary function.
 template <class Plan, int Delay = 0> vector_abi::program vector_program_of() {
   if constexpr (Delay > 0) {
@@ -50,15 +61,17 @@ template <class Plan, int Delay = 0> vector_abi::program vector_program_of() {
     if constexpr (own::size > 0 && own::size <= expansion_limit) {
 #ifdef __x86_64__
       if constexpr (!is_scalar) {
-        if constexpr (is_small && own::needs.most_lanes > 8) {
+        if constexpr (is_small && own::needs.most_lanes > 8 && is_built_for(512)) {
           if (vector_bits() == 512)
             return made.with(&simd::bits_512::expansion<own, own::needs.lanes_in(64)>::template function<0>, 64);
         }
-        if (vector_bits() >= 256)
-          return made.with(&simd::bits_256::expansion<own, own::needs.lanes_in(32)>::template function<0>, 32);
+        if constexpr (is_built_for(256)) {
+          if (vector_bits() >= 256)
+            return made.with(&simd::bits_256::expansion<own, own::needs.lanes_in(32)>::template function<0>, 32);
+        }
       }
       // Subgroups take several of its registers for each value.
-      if constexpr (is_scalar || own::size * own::needs.lanes_in(16) <= 4 * all_targets_limit)
+      if constexpr (is_scalar || (own::size * own::needs.lanes_in(16) <= 4 * all_targets_limit && is_built_for(128)))
 #endif
         return made.with(&simd::bits_128::expansion<own, own::needs.lanes_in(16)>::template function<0>, 16);
     }

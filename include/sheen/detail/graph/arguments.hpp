@@ -31,7 +31,7 @@ consteval void check_array_argument(std::meta::info function, std::size_t positi
     refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a value of type ", type,
             ", or a sheen::array of that type with rank 0, not ", given()});
   }
-  const bool has_rank = parameter.form == parameter_form::mdspan;
+  const bool has_rank = parameter.form != parameter_form::span;
   if (data.element != parameter.element || (has_rank && data.rank != parameter.rank)) {
     refuse({"parameter ", position + 1, " of ", kind_of_step(function), function, " takes a sheen::array of ",
             parameter.element, has_rank ? " of its own rank" : "", ", not ", given(),

@@ -1,6 +1,7 @@
 // Steps whose function depends on the types of their inputs.
 #pragma once
 
+#include <cstdint>
 #include <meta>
 #include <tuple>
 #include <utility>
@@ -16,10 +17,11 @@ namespace kernels = algorithm_kernels;
 /// What a generic stage's `static consteval choose(const item_types&, const planned_arguments&)` returns. It may
 /// refuse. The class also has a `name`, and a number of `operands` (0 for any). If that is 1, a zip is packed for it.
 struct chosen_stage {
-  std::meta::info object;        ///< The class whose call operator is the stage.
+  std::meta::info object;        ///< The class whose call operator is the stage. Null if it would change nothing.
   resize_call resize = nullptr;  ///< Gives the output's extents, unless they are the input's.
   int rank = 0;                  ///< Of those.
   bool is_user_code = false;
+  bool broadcasts = true;
 };
 
 using stage_chooser = chosen_stage (*)(const item_types&, const planned_arguments&);
@@ -29,7 +31,12 @@ struct checked_algorithm {
   std::meta::info element;
   int rank;
   unsigned stored_inputs = 0;  ///< A bit for each that it takes as an array, and does not fuse.
+  bool may_stretch = false;    ///< It is how a user asks for an axis of one element, to broadcast along.
+  bool is_user_code = false;
 };
+
+/// The algorithm that runs a stage which has accumulators. With `IsPacked`, its index and inputs come as a tuple.
+template <std::meta::info Function, std::uint64_t Resident, int Bound, bool IsPacked, class Owner> struct accumulation;
 
 using algorithm_checker = checked_algorithm (*)(const item_types&);
 
@@ -62,9 +69,39 @@ struct packing {
   static constexpr int operands = 0;
 
   static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
-    return {std::meta::substitute(^^kernels::pack, elements_of(inputs))};
+    return {.object = std::meta::substitute(^^kernels::pack, elements_of(inputs)), .broadcasts = false};
   }
 };
+
+/// The same under the name of the algorithm that the user wrote.
+template <class Algorithm> struct packing_for : packing {
+  static constexpr const char* name = Algorithm::name;
+};
+
+/// Makes what a chain gives fit the array that it is assigned to.
+template <class T, int Rank> struct converting {
+  static constexpr const char* name = "=";
+  static constexpr int operands = 1;
+
+  static consteval chosen_stage choose(const item_types& inputs, const planned_arguments& /*bound*/) {
+    const item_facts& given = inputs[0];
+    if (given.rank != Rank || !std::meta::is_convertible_type(given.element, ^^T)) {
+      refuse({"this chain gives an array of ", given.element, " with rank ", given.rank,
+              ", which cannot be assigned to one of ", std::meta::dealias(^^T), " with rank ", Rank});
+    }
+    if (std::meta::is_same_type(given.element, ^^T)) return {};
+    return {std::meta::substitute(^^kernels::convert, {
+                                                          ^^T, given.element})};
+  }
+};
+
+consteval std::meta::info index_type(int rank) {
+  return std::meta::substitute(^^index, {
+                                            std::meta::reflect_constant(rank)});
+}
+
+/// The elements of `indices`, where they are an ordinary input.
+consteval std::meta::info position_type(int rank) { return rank == 1 ? ^^int : index_type(rank); }
 
 /// The types in a `std::tuple` or a `std::pair`, and none for any other type.
 consteval std::vector<std::meta::info> parts_of(std::meta::info type) {

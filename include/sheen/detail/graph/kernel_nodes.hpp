@@ -15,7 +15,7 @@ consteval void check_view(std::meta::info function, std::size_t position, const 
     refuse({"parameter ", position + 1, " of kernel ", function, " views ", view.element, ", but its ", what, " holds ",
             array.element});
   }
-  if (view.form == parameter_form::mdspan && view.rank != array.rank) {
+  if (view.form != parameter_form::span && view.rank != array.rank) {
     refuse({"parameter ", position + 1, " of kernel ", function, " has rank ", view.rank, ", but its ", what,
             " has rank ", array.rank});
   }

@@ -1,6 +1,7 @@
 // Gives the nodes of a scheduled graph their code: a plan for each kernel, and the instance of each algorithm.
 #pragma once
 
+#include <algorithm>
 #include <meta>
 #include <vector>
 
@@ -51,7 +52,7 @@ class kernel_planner {
                                                                                                typed(at).type.element}))
                                                   : typed(at).function;
       const stage_options options{it.is_copy ? 0 : typed(at).resident_arguments, it.extents != extents_from::input,
-                                  !it.is_fused() && at != last, numbers_[it.fused_twin]};
+                                  !it.is_fused() && at != last, it.is_guarded, numbers_[it.fused_twin]};
       type_list parts{constant(function), constant(options), owner_of(function)};
       for (int i = 0; i < it.input_count; ++i) {
         const int source = all_.edge_of(at, i).node;
@@ -60,7 +61,9 @@ class kernel_planner {
         parts.push_back(is_earlier ? std::meta::substitute(^^stage_source,
                                                            {
                                                                constant(numbers_[source])})
-                                   : array_of(source, all_[source].rank));
+                                   : array_of(source, all_.edge_of(at, i).read.kind == read_kind::gather
+                                                          ? all_[source].rank
+                                                          : std::min(all_[source].rank, kernel_rank)));
       }
       plan.push_back(std::meta::substitute(^^planned_stage, parts));
       numbers_[at] = static_cast<int>(plan.size()) - 2;
@@ -68,7 +71,7 @@ class kernel_planner {
   }
 
   consteval std::meta::info plan_of(int last, int recomputed = 0) {
-    type_list plan{constant(all_[last].rank), constant(all_[last].plane_unit != 0)};
+    type_list plan{constant(std::min(all_[last].rank, kernel_rank)), constant(all_[last].plane_unit != 0)};
     if (recomputed != 0) add_stages(recomputed, plan);
     add_stages(last, plan, recomputed);
     return std::meta::substitute(^^stage_plan, plan);

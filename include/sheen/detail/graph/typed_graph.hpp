@@ -50,7 +50,10 @@ struct typed_node {
   item_facts type = {};
   std::meta::info function = {};  ///< Or the class of an algorithm.
   std::uint64_t resident_arguments = 0;
-  int output = 0;  ///< Which of several it is.
+  int output = 0;             ///< Which of several it is.
+  bool may_stretch = false;   ///< As in `checked_algorithm`.
+  bool is_shareable = false;  ///< A stage that its function and its edges say all about.
+  int loop = 0;               ///< The start of the innermost around it.
 };
 
 struct typed_graph {
@@ -67,15 +70,30 @@ struct typed_graph {
     }
     it.code = 1;
     while (it.code < types.size() && !do_the_same(types[it.code], made)) ++it.code;
+    made.loop = loop;
     types.push(made);
     return {shape.add(it), made.type};
   }
 
   consteval void join(const graph_value& input, reading read = {read_kind::gather}) { shape.join({input.node, read}); }
 
+  /// An earlier stage in this loop that does the same to the same nodes, or zero. Neither may have values of its own.
+  [[nodiscard]] consteval int same_stage(const typed_node& made, const generator::list<int>& sources) const {
+    for (int at = sources[0] + 1; at < types.size(); ++at) {
+      if (types[at].function != made.function || types[at].loop != loop || !types[at].is_shareable ||
+          !do_the_same(types[at], made) || std::string_view(types[at].planned.name) != made.planned.name ||
+          shape[at].edge_count() != sources.size())
+        continue;
+      int edge = 0;
+      while (edge < sources.size() && shape.edge_of(at, edge).node == sources[edge]) ++edge;
+      if (edge == sources.size()) return at;
+    }
+    return 0;
+  }
+
+  int loop = 0;  ///< The start of the innermost that is open.
   generator::schedule::graph shape;
   generator::list<typed_node> types;  ///< Of each node.
-  int loop_depth = 0;                 ///< Around the nodes that are now added.
 
  private:
   static consteval bool do_the_same(const typed_node& a, const typed_node& b) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <meta>
 #include <utility>
+#include <vector>
 
 #include <sheen/algorithms/kernels/fused_input.hpp>
 #include <sheen/detail/host/group_memory.hpp>
@@ -24,6 +25,8 @@ template <class Parameter> decltype(auto) kernel_value(const host_argument& argu
   } else if constexpr (is_fused<Parameter>) {
     const auto extent = [first = &argument](int which) { return *static_cast<const int*>(first[which].data); };
     return Parameter{extent(0), extent(1), extent(2), reinterpret_cast<const std::byte*>(&argument + 3)};
+  } else if constexpr (has_arrays<Parameter>) {
+    return joined_value<Parameter>(&argument);
   } else {
     return *static_cast<const Parameter*>(argument.data);
   }
@@ -40,8 +43,12 @@ struct host_group<workgroup_plan<Function, Resident, Inputs, Owner>> {
 
   static constexpr auto arguments_of = [] consteval {
     std::array<int, parameter_count(Function)> places{};
-    for (std::size_t at = 0; const int number : kernel_numbers(Function, Inputs))
-      places[at++] = number >= object_argument && has_state(Function) ? number + 1 : number;
+    const std::vector<int> numbers = kernel_numbers(Function, Inputs);
+    for (std::size_t at = 0; at < places.size(); ++at) {
+      places[at] = numbers[at] >= object_argument ? object_width<Function>() : 0;
+      for (std::size_t other = 1; other < places.size(); ++other)
+        places[at] += numbers[other] < numbers[at] ? parameter_widths<Function>[other] : 0;
+    }
     return places;
   }();
 
@@ -50,7 +57,7 @@ struct host_group<workgroup_plan<Function, Resident, Inputs, Owner>> {
     if constexpr (!std::meta::is_class_member(Function) || std::meta::is_static_member(Function)) {
       [:Function:](own, kernel_value<parameter<Rest + 1>>(arguments[arguments_of[Rest + 1]])...);
     } else if constexpr (has_state(Function)) {
-      (*static_cast<const Owner*>(arguments[object_argument].data))(
+      static_cast<const Owner&>(kernel_value<Owner>(arguments[object_argument]))(
           own, kernel_value<parameter<Rest + 1>>(arguments[arguments_of[Rest + 1]])...);
     } else {
       Owner{}(own, kernel_value<parameter<Rest + 1>>(arguments[arguments_of[Rest + 1]])...);

@@ -7,13 +7,15 @@ namespace sheen::detail {
 
 inline constexpr int max_inputs = 8;
 
-using resize_call = shape (*)(const void* function, const shape& input);
+/// Gives a step's extents for those of the input that it follows, and of its last.
+using resize_call = shape (*)(const void* function, const shape& input, const shape& last_input);
 
 class passes;
 class untyped_array;
 struct pass_input;
 
-using algorithm_call = untyped_array (*)(const void* options, const passes& device, pass_input* inputs);
+/// The results come without elements, but with the extents that `over` asks for.
+using algorithm_call = void (*)(const void* options, const passes& device, pass_input* inputs, untyped_array* results);
 
 /// A step keeps what `over` and `groups` were given in numbered slots. From `first_output_slot` on they are
 /// `over<I>`'s.

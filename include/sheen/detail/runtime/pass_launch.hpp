@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 
 #include <sheen/detail/runtime/kernel_entry.hpp>
@@ -12,6 +13,7 @@
 namespace sheen::detail {
 
 struct fused_arguments;
+struct value_parts;
 
 struct pass_input {
   shape extents;
@@ -21,10 +23,11 @@ struct pass_input {
   [[nodiscard]] int count() const { return static_cast<int>(extents.count()); }
 };
 
-/// One of the three.
+/// A value, an array, an input, or else all that is bound to the step.
 struct pass_argument {
   const void* value = nullptr;
   std::size_t size = 0;
+  const value_parts* parts = nullptr;  ///< If the value has arrays in it.
   const untyped_array* array = nullptr;
   const pass_input* input = nullptr;
 };
@@ -40,9 +43,14 @@ inline pass_result intermediate(const shape& extents, bool is_so = true) {
   return {extents, output_start::unset, {}, is_so};
 }
 
+/// How the elements that add to arrays are divided: each group takes `length`, and adds to one of the arrays' `copies`.
+struct accumulation_plan {
+  int groups, length, copies;
+};
+
 class passes {
  public:
-  explicit passes(backend& device) : device_(&device) {}
+  explicit passes(backend& device, const fused_arguments* bound = nullptr) : device_(&device), bound_(bound) {}
 
   [[nodiscard]] backend& target() const { return *device_; }
 
@@ -67,16 +75,28 @@ class passes {
   /// The elements for each of a GPU's groups: as many tiles as leave enough groups, up to `most` elements.
   [[nodiscard]] static int chunk_length(int count, int tile, int most);
 
+  /// For arrays of so many numbers in all. On the CPU back end, no two groups share a copy.
+  [[nodiscard]] accumulation_plan plan_accumulation(const kernel_entry& kernel, int count, std::size_t numbers) const;
+
   /// Waits for the last of some `int`s, which is at most `most`.
   [[nodiscard]] int last_count(const untyped_array& counts, int most) const;
 
   /// Launches nothing for an empty result.
   [[nodiscard]] untyped_array launch(const kernel_entry& kernel, pass_result result, int groups,
                                      std::initializer_list<pass_argument> arguments) const;
+  void launch(const kernel_entry& kernel, std::span<pass_result> results, int groups,
+              std::initializer_list<pass_argument> arguments, untyped_array* made) const;
 
  private:
   backend* device_;
+  const fused_arguments* bound_;
 };
+
+/// A copy of an array in which each axis of one element has the length that `extents` gives it.
+untyped_array stretched(const passes& device, untyped_array narrow, const shape& extents);
+
+/// Replaces an extent of -1 with what the others leave. Throws `error` unless they then count as many as `input`.
+shape fitted_shape(std::span<const long long> wanted, const shape& input);
 
 /// Throws an `error` that shows both extents.
 [[noreturn]] void throw_mismatch(std::string_view algorithm, std::string_view needs, const shape& first,

@@ -60,6 +60,7 @@ using source_call = void (*)(const void* function, stream& destination);
 using item_call = void (*)(const void* function, item& current);
 
 struct step_state;
+struct value_parts;
 
 /// One state for each step of a chain. What a state holds never changes, so copies share it.
 class recipe {
@@ -83,6 +84,7 @@ class recipe {
   // These change the last step, which is a stage or a kernel.
   void bind(const void* value, std::size_t size, const element_field* layout = nullptr);
   void bind(untyped_array argument, const element_field* layout);
+  void bind(const void* value, const value_parts& parts);
   void bind(recipe argument);
   void set_size(int slot, const shape& extents);
   void set_size(int slot, box function);

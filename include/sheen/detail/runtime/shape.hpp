@@ -2,12 +2,15 @@
 
 #include <array>
 #include <cstddef>
-#include <initializer_list>
+#include <span>
 #include <type_traits>
 
 namespace sheen::detail {
 
-inline constexpr int max_rank = 3;
+inline constexpr int max_rank = 4;
+
+/// Of a kernel's positions, and of a window. The two slowest axes of an array with more count as one there.
+inline constexpr int kernel_rank = 3;
 
 /// The extents of an array of any rank, slowest axis first. Those past the rank are zero.
 struct shape {
@@ -19,14 +22,14 @@ struct shape {
 };
 
 /// Throws `error` if an extent is negative, or if there are more elements than a position can count.
-shape checked_shape(std::initializer_list<long long> extents);
+shape checked_shape(std::span<const long long> extents);
 
 template <class T>
 concept extent = std::is_integral_v<T> && !std::is_same_v<T, bool>;
 
 template <extent... Extents> shape shape_of(Extents... extents) {
-  static_assert(sizeof...(Extents) <= max_rank, "sheen: an array has at most 3 axes");
-  return checked_shape({static_cast<long long>(extents)...});
+  static_assert(sizeof...(Extents) <= max_rank, "sheen: an array has at most 4 axes");
+  return checked_shape(std::array<long long, sizeof...(Extents)>{static_cast<long long>(extents)...});
 }
 
 template <extent Extent, std::size_t Rank> shape shape_of(const std::array<Extent, Rank>& extents) {

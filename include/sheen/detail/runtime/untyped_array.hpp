@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <type_traits>
@@ -30,6 +31,9 @@ class untyped_array {
   untyped_array(const shape& extents, std::size_t element_size, std::shared_ptr<buffer> contents,
                 std::size_t plane_unit = 0);
 
+  /// Refers to elements that it does not own, for the host's build of device code. It can only be read.
+  static untyped_array viewing(const void* elements, const shape& extents, std::size_t element_size) noexcept;
+
   // Out of line, like the rest, to keep the code for reference counts out of users' files.
   untyped_array(const untyped_array& other) noexcept;
   untyped_array(untyped_array&& other) noexcept;
@@ -55,6 +59,12 @@ class untyped_array {
   /// Waits for the bytes, and downloads them if need be.
   [[nodiscard]] const void* read() const;
 
+  /// The same, but quick after the first call.
+  [[nodiscard]] const void* elements() const {
+    const void* const known = elements_.load(std::memory_order_acquire);
+    return known != nullptr ? known : read();
+  }
+
   /// The same, for bytes that nothing else shares.
   [[nodiscard]] void* write();
 
@@ -67,11 +77,15 @@ class untyped_array {
   /// A buffer that the device's kernels can read. The array remembers it.
   [[nodiscard]] std::shared_ptr<buffer> buffer_on(backend& device) const;
 
-  /// A Vulkan device that has a copy, or null.
+  /// The device that made it, or else a Vulkan device that has a copy, or null.
   [[nodiscard]] std::shared_ptr<backend> holder() const;
+  void set_maker(std::shared_ptr<backend> device);
 
   /// The same elements with other extents, which count as many.
   [[nodiscard]] untyped_array reshaped(const shape& extents) &&;
+
+  /// The same bytes as elements of another size.
+  [[nodiscard]] untyped_array reshaped(const shape& extents, std::size_t element_size) &&;
 
   /// Such a buffer for a kernel to change: this array's own if nothing shares it, or else a copy.
   [[nodiscard]] std::shared_ptr<buffer> give_up(backend& device) &&;
@@ -86,10 +100,14 @@ class untyped_array {
   std::size_t element_size_ = 0;
   std::size_t plane_unit_ = 0;
   std::shared_ptr<storage> storage_;
+  mutable std::atomic<const void*> elements_ = nullptr;  ///< What `read` has given, while that holds.
 };
 
 /// Throws `error` unless a range of `count` elements fills `extents` exactly.
 shape matching_shape(const shape& extents, std::size_t count);
+
+/// Throws `std::out_of_range`, or fails a check of the kernel that the host is running.
+[[noreturn]] void fail_subscript(const shape& extents, int axis, long long position);
 
 /// The one element of an array of rank 0. Throws `error` if the array was moved from.
 const void* only_element(const untyped_array& scalar);

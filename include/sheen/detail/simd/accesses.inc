@@ -266,6 +266,8 @@ SHEEN_INLINE static void access(slot* to, const slot* a, const slot* b, const sl
     store_fields<T, Variant>(address, c);
   } else if constexpr (Code == opcode::gather) {
     gather<T>(to, address, b, scale);
+  } else if constexpr (Code == opcode::add_fields) {
+    add_fields<T, Variant>(at(address), b, scale, c, active);
   } else if constexpr (Code == opcode::load_quad && Variant == 2 && sizeof(words) == 64) {
     gather_pairs<T>(to, address, b, scale);
   } else {
@@ -294,6 +296,41 @@ SHEEN_INLINE static void update(slot* to, const Places& own, const slot* c, unsi
         update_lane(Variant, reinterpret_cast<std::uint64_t>(own[lane]), given.at[lane], expected.at[lane]);
   }
   given.put_in(to);
+}
+
+/// Only whole additions are stored, so that the processor can forward each to the next.
+template <class T, int Count>
+SHEEN_INLINE static void add_fields(char* start, const slot* b, int scale, const slot* c, unsigned active) {
+  constexpr int group = 16 / sizeof(T), together = Count == 3 ? 2 : Count;
+  // From memory, or the compiler would take each number out of its register.
+  spilled<word> indices(b);
+  asm("" : "+m"(indices));
+  const auto add = [&] [[gnu::always_inline]] (int lane, vector<T, group> terms) {
+    char* const place = start + (std::ptrdiff_t{int(indices.at[lane])} * scale);
+    using several = vector<T, together>;
+    put(place, 0, several(get<several>(place) + run_of<0, together>(terms)));
+    if constexpr (Count == 3) put(place, 2, T(get<T>(place, 2) + terms[2]));
+  };
+  if constexpr (can_shuffle<T>) {
+    if (active == all_lanes) [[likely]] {
+      slot fields[group];
+      template for (constexpr int field : below<group>) fields[field] = c[field < Count ? field : 0];
+      template for (constexpr int each : below<parts<T> * group>) {
+        const auto pieces = put_together<group, each % group, part<T>>(&fields[0], each / group);
+        template for (constexpr int piece : below<width<T> / group>)
+            add((each / group * width<T>)+(piece * group) + (each % group), run_of<piece * group, group>(pieces));
+      }
+      return;
+    }
+  }
+  const spilled<T> given[] = {spilled<T>(c), spilled<T>(c + 1), spilled<T>(c + (2 % Count)),
+                              spilled<T>(c + (3 % Count))};
+  for (; active != 0; active &= active - 1) {
+    const int lane = __builtin_ctz(active);
+    vector<T, group> terms{};
+    template for (constexpr int field : below<Count>) terms[field] = given[field].at[lane];
+    add(lane, terms);
+  }
 }
 
 template <opcode Code, class T, class Places>

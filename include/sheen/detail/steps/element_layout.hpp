@@ -8,6 +8,7 @@
 
 #include <sheen/detail/runtime/element_type.hpp>
 #include <sheen/detail/runtime/untyped_array.hpp>
+#include <sheen/generator/reflect/captures.hpp>
 
 namespace sheen::detail {
 
@@ -35,7 +36,7 @@ consteval std::uint32_t list_fields(element_field* fields, std::meta::info type,
     entry.kind = field_kind::array;
     count += list_fields(rest(), std::meta::remove_extent(type), {});
   } else if (std::meta::is_class_type(type)) {
-    for (const std::meta::info part : std::meta::subobjects_of(type, std::meta::access_context::unchecked())) {
+    for (const std::meta::info part : generator::subobjects_in(type)) {
       element_field member{.first_bit = static_cast<std::uint64_t>(std::meta::offset_of(part).total_bits())};
       if (std::meta::is_bit_field(part)) member.bits = std::meta::bit_size_of(part);
       // The standard library's own names, such as that of the array in a std::array, would only confuse.

@@ -31,7 +31,7 @@ consteval const char* kernel_shape_problem(std::meta::info function) {
   for (std::size_t position = 0; position < parameter_count(function); ++position) {
     const parameter_facts parameter = parameter_of(function, position);
     if (is_mutable_reference(parameter_type(function, position))) return "must take values or const references";
-    if (parameter.form == unsupported_view)
+    if (parameter.form == unsupported_view || parameter.form == accumulator)
       return "can only take views of the forms std::span<T> and std::mdspan<T, std::dims<N, int>>";
     if (position > 0 && parameter.form != value && !parameter.is_view())
       return "can only take views and values after its group";
@@ -69,9 +69,26 @@ consteval int kernel_inputs(std::meta::info function, std::size_t bound) {
   return static_cast<int>(parameter_count(function) - 1 - bound) - writable_views(function);
 }
 
+consteval bool is_accumulator(std::meta::info function, std::size_t position) {
+  return parameter_of(function, position).form == parameter_form::accumulator;
+}
+
+/// The arrays that a stage adds to, which it then does in place of returning an element.
+consteval int accumulator_count(std::meta::info function) {
+  int count = 0;
+  for (std::size_t position = 0; position < parameter_count(function); ++position)
+    count += is_accumulator(function, position) ? 1 : 0;
+  return count;
+}
+
 /// The parameter that argument `which` of `count` binds, in a stage or in a kernel.
 consteval std::size_t bound_position(std::meta::info function, std::size_t count, std::size_t which) {
-  if (parameter_of(function, 0).form != parameter_form::group) return parameter_count(function) - count + which;
+  if (!std::meta::is_void_type(result_type(function))) return parameter_count(function) - count + which;
+  if (parameter_of(function, 0).form != parameter_form::group) {
+    std::size_t position = parameter_count(function);
+    for (std::size_t later = count - which; later > 0;) later -= is_accumulator(function, --position) ? 0 : 1;
+    return position;
+  }
   const int inputs = kernel_inputs(function, count);
   return kernel_position(function, inputs, writable_views(function) + inputs + static_cast<int>(which));
 }

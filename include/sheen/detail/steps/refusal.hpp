@@ -77,8 +77,8 @@ consteval std::string line_of(std::meta::info entity) {
 }
 
 /// " (the member at node.hpp:3)", if the pointer in this type is a member of the program's own.
-consteval phrase pointer_member(std::meta::info type) {
-  const std::meta::info member = pointer_in(type);
+consteval phrase pointer_member(std::meta::info type, bool allows_arrays = false) {
+  const std::meta::info member = pointer_in(type, allows_arrays);
   if (std::meta::is_type(member) || own_part(member) != member) return "";
   return std::define_static_string(" (the member at " + line_of(member) + ")");
 }
@@ -98,6 +98,9 @@ consteval phrase pointer_member(std::meta::info type) {
 /// Of the elements that `reader` takes or gives.
 consteval void check_no_pointer(const char* kind, const phrase& reader, std::meta::info element) {
   if (!holds_pointer(element)) return;
+  if (holds_arrays(element))
+    refuse({kind, reader, " has elements of type ", element,
+            ", but a sheen::array cannot be in an element; bind it as an argument"});
   refuse({kind, reader, " has elements of type ", element,
           ", which is or holds a host pointer that a device cannot follow", pointer_member(element), "; use an index"});
 }

@@ -18,7 +18,7 @@ template <class Input, class Result, int Rank> struct shader_algorithm {
   static consteval checked_algorithm check(const item_types& inputs) {
     if (!std::meta::is_same_type(inputs[0].element, ^^Input))
       refuse({"this shader reads ", std::meta::dealias(^^Input), ", but is given ", inputs[0].element});
-    return {std::meta::dealias(^^Result), Rank < 0 ? inputs[0].rank : Rank, 1};
+    return {std::meta::dealias(^^Result), Rank < 0 ? inputs[0].rank : Rank, 1, false, true};
   }
 
   template <class, class Stored> untyped_array run(const passes& device, Stored input) const {

@@ -9,14 +9,26 @@
 #include <type_traits>
 
 #include <sheen/annotations.hpp>
+#include <sheen/array.hpp>
 #include <sheen/detail/runtime/kernel_entry.hpp>
+#include <sheen/generator/reflect/captures.hpp>
 #include <sheen/group.hpp>
 #include <sheen/index.hpp>
 #include <sheen/window.hpp>
 
 namespace sheen::detail {
 
-enum class parameter_form : std::uint8_t { value, index, window, span, mdspan, unsupported_view, group };
+enum class parameter_form : std::uint8_t {
+  value,
+  index,
+  window,
+  span,
+  mdspan,
+  array,
+  unsupported_view,
+  group,
+  accumulator
+};
 
 struct parameter_facts {
   parameter_form form;
@@ -26,9 +38,7 @@ struct parameter_facts {
   bool is_writable = false;
   int group_extents[max_rank] = {};
 
-  [[nodiscard]] consteval bool is_view() const {
-    return form == parameter_form::span || form == parameter_form::mdspan;
-  }
+  [[nodiscard]] consteval bool is_view() const { return form >= parameter_form::span && form <= parameter_form::array; }
 };
 
 template <class T> inline constexpr parameter_facts facts_of{parameter_form::value, std::meta::dealias(^^T)};
@@ -58,6 +68,9 @@ inline constexpr parameter_facts facts_of<std::mdspan<T, Extents, Layout, Access
     static_cast<int>(Extents::rank()),
     {},
     !std::is_const_v<T>};
+
+template <class T, int Rank>
+inline constexpr parameter_facts facts_of<array<T, Rank>>{parameter_form::array, std::meta::dealias(^^T), Rank};
 
 template <int... Extents> inline constexpr parameter_facts facts_of<group<Extents...>>{parameter_form::group,
                                                                                        ^^void,
@@ -115,19 +128,24 @@ consteval bool is_mutable_reference(std::meta::info type) {
 }
 
 /// The member or the type that makes an object of this type hold an address, which would mean nothing on a device. Null
-/// if there is none.
-consteval std::meta::info pointer_in(std::meta::info type) {
-  type = std::meta::remove_all_extents(type);
+/// if there is none. The arrays in an argument go to the device with it, and so `allows_arrays`.
+consteval std::meta::info pointer_in(std::meta::info type, bool allows_arrays = false) {
+  type = std::meta::remove_cv(std::meta::remove_all_extents(type));
+  if (is_instance(type, ^^array)) return allows_arrays ? std::meta::info{} : type;
   if (std::meta::is_pointer_type(type) || std::meta::is_reference_type(type)) return type;
   if (!std::meta::is_class_type(type)) return {};
-  for (const std::meta::info part : std::meta::subobjects_of(type, std::meta::access_context::unchecked())) {
-    const std::meta::info found = pointer_in(std::meta::type_of(part));
+  for (const std::meta::info part : generator::subobjects_in(type)) {
+    const std::meta::info found = pointer_in(std::meta::type_of(part), allows_arrays);
     if (found != std::meta::info{}) return std::meta::is_type(found) ? part : found;
   }
   return {};
 }
 
 consteval bool holds_pointer(std::meta::info type) { return pointer_in(type) != std::meta::info{}; }
+
+consteval bool holds_arrays(std::meta::info type) {
+  return holds_pointer(type) && pointer_in(type, true) == std::meta::info{};
+}
 
 /// Reflection does not list what a using-declaration inherits, but this is invalid for a set of overloads.
 template <class T> inline constexpr bool names_one_call = requires { &T::operator(); };

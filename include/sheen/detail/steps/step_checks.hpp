@@ -5,9 +5,12 @@
 #include <cstdint>
 #include <initializer_list>
 #include <meta>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include <sheen/chain.hpp>
+#include <sheen/detail/steps/held_arrays.hpp>
 #include <sheen/detail/steps/items.hpp>
 #include <sheen/detail/steps/kernel_signature.hpp>
 #include <sheen/detail/steps/refusal.hpp>
@@ -26,10 +29,85 @@ consteval bool holds(std::meta::info predicate, std::meta::info type) {
   return std::meta::extract<bool>(std::meta::substitute(predicate, {type}));
 }
 
+/// Whether a value is plain data around its arrays.
+consteval bool is_plain_but_for_arrays(std::meta::info type) {
+  type = std::meta::remove_cv(std::meta::remove_all_extents(type));
+  if (is_instance(type, ^^array)) return true;
+  if (!holds_arrays(type)) return holds(^^is_plain, type);
+  const bool is_known_inside = own_part(type) == type || is_instance(type, ^^std::array) ||
+                               is_instance(type, ^^std::pair) || std::meta::parent_of(type) == ^^algorithm_kernels;
+  if (!is_known_inside || std::meta::is_polymorphic_type(type)) return false;
+  for (const std::meta::info part : generator::subobjects_in(type)) {
+    if (std::meta::is_bit_field(part) || !is_plain_but_for_arrays(std::meta::type_of(part))) return false;
+  }
+  return true;
+}
+
+/// A device is given a value with arrays in it, and so does not run the constructor that would copy it.
+consteval void check_copying(std::meta::info function, std::meta::info type) {
+  type = std::meta::remove_cv(std::meta::remove_all_extents(type));
+  if (is_instance(type, ^^array) || !holds_arrays(type)) return;
+  for (const std::meta::info member : std::meta::members_of(type, std::meta::access_context::unchecked())) {
+    if ((std::meta::is_copy_constructor(member) || std::meta::is_destructor(member)) &&
+        !std::meta::is_defaulted(member))
+      refuse({type, " has a copy constructor or a destructor of its own, so ", function,
+              " must take it by const reference"});
+  }
+  for (const std::meta::info part : generator::subobjects_in(type)) check_copying(function, std::meta::type_of(part));
+}
+
+consteval void check_captures(std::meta::info closure) {
+  for (const std::meta::info member : generator::subobjects_in(closure)) {
+    const std::meta::info type = std::meta::type_of(member);
+    const char* name = std::define_static_string(generator::captured_name(member));
+    if (name == std::string_view("this") && std::meta::is_pointer_type(type)) {
+      refuse({{"this lambda captures 'this', a host pointer that a device cannot follow", closure},
+              "; capture the members by value, as in [k = k], or the object with [*this]"});
+    }
+    if (std::meta::is_reference_type(type)) {
+      refuse({{"this lambda captures '", closure},
+              name,
+              "' by reference, but it runs later, and on a device that cannot reach the host's variables; capture by "
+              "value, with [=] or [",
+              name,
+              "]"});
+    }
+    if (generator::has_captures(type)) check_captures(type);
+    if (holds(^^is_chain, std::meta::remove_cv(type))) {
+      refuse({{"this lambda captures '", closure},
+              name,
+              "', a chain that has not run; assign it to a sheen::array and capture that, or bind it as an argument"});
+    }
+    if (pointer_in(type, true) != std::meta::info{}) {
+      refuse({{"this lambda captures '", closure},
+              name,
+              "', of type ",
+              type,
+              ", which is or holds a host pointer that a device cannot follow",
+              pointer_member(type, true),
+              "; copy the data into a sheen::array, and capture that"});
+    }
+    if (!is_plain_but_for_arrays(type))
+      refuse({{"this lambda captures '", closure}, name, "', of type ", type, ", which is not plain data"});
+  }
+}
+
+/// Whether an argument or a function object is a closure or has arrays in it, and is fit for a device. Others are left
+/// to the caller.
+consteval bool is_fit_compound(std::meta::info type) {
+  if (generator::has_captures(type)) return check_captures(type), true;
+  if (!holds_arrays(type)) return false;
+  if (is_plain_but_for_arrays(type)) return true;
+  refuse({type,
+          " holds a sheen::array, so it must be a struct, a std::array or a std::pair whose other members are plain "
+          "data, with no bit-field"});
+}
+
 consteval void check_device_type(std::meta::info function, std::meta::info type) {
+  if (holds_arrays(type)) check_no_pointer(kind_of_step(function), function, type);
   if (holds_pointer(type)) {
     refuse({kind_of_step(function), function, " uses ", type,
-            ", which is or holds a host pointer that a device cannot follow", pointer_member(type),
+            ", which is or holds a host pointer that a device cannot follow", pointer_member(type, true),
             "; pass the data as a sheen::array, to a std::span<const T> parameter"});
   }
   if (!holds(^^is_plain, type)) {
@@ -62,7 +140,8 @@ consteval void check_bound_argument(std::meta::info function, std::size_t positi
     return;
   }
   const std::meta::info type = std::meta::remove_cvref(parameter_type(function, position));
-  check_device_type(function, type);
+  if (!is_fit_compound(type)) check_device_type(function, type);
+  if (!std::meta::is_reference_type(parameter_type(function, position))) check_copying(function, type);
   if (std::meta::is_pointer_type(given)) check_device_type(function, given);
   if (data.element == std::meta::info{}) {
     check_conversion(function, position, argument);
@@ -71,18 +150,9 @@ consteval void check_bound_argument(std::meta::info function, std::size_t positi
   }
 }
 
-consteval bool captures(std::meta::info object) {
-  return !std::meta::is_empty_type(object) && !std::meta::has_identifier(object) &&
-         !std::meta::has_template_arguments(object);
-}
-
 consteval void check_state(std::meta::info function) {
-  if (!has_state(function)) return;
-  if (captures(std::meta::parent_of(function))) {
-    refuse(
-        {{"a lambda that is a stage cannot capture; add parameters, and bind them with step<f>(arguments)", function}});
-  }
-  check_device_type(function, std::meta::parent_of(function));
+  if (has_state(function) && !is_fit_compound(std::meta::parent_of(function)))
+    check_device_type(function, std::meta::parent_of(function));
 }
 
 consteval void check_bound_arguments(std::meta::info function, type_list arguments) {
@@ -97,12 +167,18 @@ consteval void check_bound_arguments(std::meta::info function, type_list argumen
 
 consteval void check_stage(std::meta::info function, type_list arguments) {
   const std::size_t parameters = parameter_count(function);
-  if (arguments.size() >= parameters) {
+  const auto accumulators = static_cast<std::size_t>(accumulator_count(function));
+  if (arguments.size() + accumulators >= parameters) {
     refuse({"stage ", function, " has ", parameters, " parameter(s) and is given ", arguments.size(),
             " bound argument(s), which leaves none for an input or an index"});
   }
-  if (std::meta::is_void_type(result_type(function))) refuse({"stage ", function, " must return its output element"});
-  check_device_type(function, result_type(function));
+  if (accumulators == 0) {
+    if (std::meta::is_void_type(result_type(function)))
+      refuse({"stage ", function, " must return its output element, or add to a parameter such as sheen::sums<float>"});
+    check_device_type(function, result_type(function));
+  } else if (!std::meta::is_void_type(result_type(function))) {
+    refuse({"stage ", function, " gives the arrays that it adds to, so it must return void"});
+  }
 
   check_state(function);
   for (std::size_t position = 0; position < parameters; ++position) {

@@ -18,9 +18,13 @@ enum class step_kind : std::uint8_t {
   refused,
   array,
   indices,
+  iteration,
+  name,
+  naming,
   zip,
   unzip,
   stage,
+  accumulation,
   kernel,
   algorithm,
   repeat,
@@ -34,6 +38,7 @@ struct item_facts {
   std::meta::info element = {};  ///< Null if the type is no item.
   int rank = 0;
   std::meta::info tag = ^^void;
+  bool is_position = false;  ///< It comes straight from `indices`.
 };
 
 // A `std::vector` of each new type would add to the compile time of every file.
@@ -50,8 +55,9 @@ struct given_extents {
 struct step_facts {
   step_kind kind = step_kind::refused;
   std::meta::info function = {};
-  item_facts output = {};  ///< Of an array or `indices`.
-  int count = 0;           ///< A zip's inputs, a repeat's steps, or a stage's bound arguments.
+  item_facts output = {};   ///< Of an array or `indices`.
+  int count = 0;            ///< A zip's inputs, a repeat's steps, or a stage's bound arguments.
+  int condition_count = 0;  ///< Those of a repeat's steps that are its condition.
   std::uint64_t resident_arguments = 0;
   given_extents extents = {}, groups = {};
   std::meta::info generic = {};       ///< The class that makes an algorithm or a stage, once the inputs are known.
@@ -85,9 +91,23 @@ struct unzip_step {
   static constexpr step_facts facts{.kind = step_kind::unzip};
 };
 
-/// Is followed by the steps of its body.
-template <int Length> struct repeat_step {
-  static constexpr step_facts facts{.kind = step_kind::repeat, .count = Length};
+/// Is followed by the steps of its condition, and then of its body.
+template <int Length, int ConditionLength = 0> struct repeat_step {
+  static constexpr step_facts facts{.kind = step_kind::repeat, .count = Length, .condition_count = ConditionLength};
+};
+
+struct iteration_step {
+  static constexpr step_facts facts{.kind = step_kind::iteration};
+};
+
+/// Takes so many inputs as the parameters of a host function that builds chains. Those chains follow it.
+template <class Function, int Count> struct naming_step {
+  static constexpr step_facts facts{.kind = step_kind::naming, .count = Count, .generic = ^^Function};
+};
+
+/// Starts a chain with one of those.
+template <class Function, int Which> struct name_step {
+  static constexpr step_facts facts{.kind = step_kind::name, .count = Which, .generic = ^^Function};
 };
 
 template <step_kind Kind, std::meta::info Function, class = owner_type<Function>> struct host_step {
@@ -151,7 +171,7 @@ struct resize_facts {
 template <class Resize, std::size_t... Axes> consteval resize_facts resize_facts_for(std::index_sequence<Axes...>) {
   if constexpr (requires(const Resize& resize, const int* extents) { detail::shape_of(resize(extents[Axes]...)); }) {
     return {rank_of<std::remove_cvref_t<std::invoke_result_t<const Resize&, decltype(static_cast<int>(Axes))...>>>,
-            [](const void* function, [[maybe_unused]] const shape& input) {
+            [](const void* function, [[maybe_unused]] const shape& input, const shape& /*last_input*/) {
               return detail::shape_of((*static_cast<const Resize*>(function))(input.extents[Axes]...));
             }};
   } else {
