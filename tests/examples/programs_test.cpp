@@ -88,8 +88,8 @@ TEST_P(whole_programs, the_top_ten_are_those_of_a_stable_sort) {
   constexpr int key_count = 300;
   std::vector<int> keys;
   std::vector<std::int64_t> amounts;
-  std::vector<groupby::group> expected;
-  for (int key = 0; key < key_count; ++key) expected.push_back({0, 0, key});
+  std::vector<groupby::group> expected(key_count);
+  for (int key = 0; key < key_count; ++key) expected[key].key = key;
   for (int row = 0; row < 5000; ++row) {
     groupby::group& own = expected[keys.emplace_back(row * row % key_count)];
     own.total += amounts.emplace_back(((row % 5) - 1) * 3'000'000'000LL);

@@ -182,10 +182,13 @@ auto with_function(Fragment fragment, Arguments... arguments) {
 /// `call` with the first `Position` arguments, the function, and the others.
 template <std::size_t Position, class Call, class Function, class... Arguments>
 auto with_inserted(Call call, Function function, Arguments... arguments) {
-  return
-      [&]<std::size_t... Before, std::size_t... After>(std::index_sequence<Before...>, std::index_sequence<After...>) {
-        return call(std::move(arguments...[Before])..., function, std::move(arguments...[Position + After])...);
-      }(std::make_index_sequence<Position>(), std::make_index_sequence<sizeof...(Arguments) - Position>());
+  const auto around = [&]<std::size_t... Before, std::size_t... After>(std::index_sequence<Before...>,
+                                                                       std::index_sequence<After...>, auto&... all) {
+    // GCC refuses to index an empty pack, even in an expansion that is empty.
+    return call(std::move(all...[Before])..., function, std::move(all...[Position + After])...);
+  };
+  return around(std::make_index_sequence<Position>(), std::make_index_sequence<sizeof...(Arguments) - Position>(),
+                arguments..., function);
 }
 
 /// Turns `reduce<f>(...)` into `reduce(..., f, ...)`. The arguments beyond its two operands come last.

@@ -8,6 +8,7 @@
 #include <sheen/algorithms/kernels/fused_input.hpp>
 #include <sheen/detail/compile/kernel_plan.hpp>
 #include <sheen/detail/steps/kernel_signature.hpp>
+#include <sheen/detail/steps/refusal.hpp>
 #include <sheen/generator/lower/kernel/plan.hpp>
 #include <sheen/generator/reflect/reflected_program.hpp>
 
