@@ -79,9 +79,9 @@ if(SHEEN_FFTW_PREFIX)
   target_link_libraries(sheen_bench PRIVATE "${SHEEN_FFTW_PREFIX}/lib/libfftw3f_omp.so" "${SHEEN_FFTW_PREFIX}/lib/libfftw3f.so")
 endif()
 
-# The stages follow Sheen's API, and are always compiled. The rest takes minutes, and waits for ./dev bench.
+# They take minutes to compile, and wait for ./dev bench.
 if(NOT SHEEN_SLOW_TESTS)
-  set_target_properties(sheen_bench sheen_bench_shared sheen_bench_build_cost PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(sheen_bench sheen_bench_shared sheen_bench_build_cost sheen_bench_stages PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 # For the bundle, which goes to a machine with another processor and no compiler.

@@ -53,7 +53,8 @@ translate_to_metal() {
 test_other_drivers() {
   local status=0 programs=(contracts_test workgroup_test library_on_device) filter='*/vulkan:*float*'
   if [[ ${1:-} == --all ]]; then
-    programs+=(algorithms_test backend_test examples_test interop_test kernel_test pipeline_test streams_test)
+    programs+=(algorithms_test algorithm_inputs_test backend_test examples_test interop_test kernel_test natural_test
+      pipeline_test streams_test)
     filter='*'
   else
     test_on_swiftshader '*/staged' algorithms_test || status=1

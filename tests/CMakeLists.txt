@@ -28,6 +28,13 @@ function(sheen_mark_slow)
   endforeach()
 endfunction()
 
+# sheen_mark_cases_slow(TARGET FILTER): the same for some of its cases.
+function(sheen_mark_cases_slow target filter)
+  if(NOT SHEEN_SLOW_TESTS)
+    set_tests_properties(${target} PROPERTIES ENVIRONMENT GTEST_FILTER=-${filter})
+  endif()
+endfunction()
+
 # sheen_share_header(TARGET): compiles it with the tests' one precompiled header, and so with their options. It pays where
 # most files include all of Sheen. A file with options of its own goes without.
 function(sheen_share_header target)

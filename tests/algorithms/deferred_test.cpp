@@ -5,7 +5,6 @@
 
 #include "support/checks.hpp"
 #include "support/every_device.hpp"
-#include "table.hpp"
 
 namespace deferred {
 

@@ -138,7 +138,7 @@ TEST_P(algorithms, reduce_and_scan_keep_the_order_of_operands) {
     EXPECT_TRUE(holds(expected, run(a | sheen::exclusive_scan<then>(first))));
     if (size == 0) {
       EXPECT_TRUE(contains(message_of<sheen::error>([&] { return run(sheen::min<shifts_less>(a)); }),
-                           "need at least one element"));
+                           "min needs at least one element"));
     } else {
       EXPECT_TRUE(run(sheen::min<shifts_less>(a)).value() == std::ranges::min(values, shifts_less));
       EXPECT_TRUE(run(sheen::max<shifts_less>(a)).value() == std::ranges::max(values, shifts_less));

@@ -12,3 +12,4 @@ target_link_libraries(examples_test PRIVATE sheen_example_kernels sheen_example_
 set_target_properties(examples_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(examples_test sobel latbol scene pathtracer autodiff kernels algorithms mpm sparse groupby interop)
 sheen_test_lanes(examples_test example_kernels.*/vulkan 4 16)
+sheen_mark_slow(examples_test_16_lanes)

@@ -7,7 +7,7 @@ target_link_libraries(sanitized_generator PUBLIC sheen::sheen sanitized_scanner)
 target_sources(sanitized_generator INTERFACE $<TARGET_OBJECTS:sanitized_scanner>)
 
 # Its "object" is the text that the scanner gets from the preprocessor.
-add_library(preprocessed_samples OBJECT samples.cpp)
+add_library(preprocessed_samples OBJECT EXCLUDE_FROM_ALL samples.cpp)
 target_include_directories(preprocessed_samples PRIVATE $<TARGET_PROPERTY:sheen_generator,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_features(preprocessed_samples PRIVATE cxx_std_26)
 target_compile_options(preprocessed_samples PRIVATE ${SHEEN_COMPILE_FLAGS} -O0 -E -DSHEEN_SCANNING)
@@ -21,6 +21,7 @@ add_dependencies(generator_test preprocessed_samples)
 target_include_directories(generator_test PRIVATE ..)
 target_link_libraries(generator_test PRIVATE sanitized_generator SPIRV-Tools GTest::gtest_main)
 add_test(NAME generator_test COMMAND generator_test)
+sheen_mark_slow(generator_test)
 
 foreach(target sanitized_generator generator_test)
   sheen_sanitize(${target})

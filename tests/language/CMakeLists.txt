@@ -32,6 +32,7 @@ sheen_add_test(foreign_test foreign_test.cpp compare.cpp)
 target_link_libraries(foreign_test PRIVATE Eigen3::Eigen glm::glm-header-only)
 target_include_directories(foreign_test SYSTEM PRIVATE "${SHEEN_BOOST_INCLUDE_DIR}" "${SHEEN_XXHASH_INCLUDE_DIR}")
 target_compile_options(foreign_test PRIVATE ${options} -fno-elide-constructors -fext-numeric-literals)
+sheen_mark_slow(foreign_test)
 
 # Never built with the rest, since it must not compile.
 add_library(refusals OBJECT EXCLUDE_FROM_ALL refusals.cpp)

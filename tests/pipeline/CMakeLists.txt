@@ -9,7 +9,6 @@ set_source_files_properties(fusion_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-cont
 target_compile_options(pipeline_test PRIVATE -O2)
 
 # The CPU back end's loops for narrower vectors than the processor has.
-target_compile_options(pipeline_test PRIVATE -USHEEN_ONLY_VECTOR_BITS)
 foreach(bits 128 256 wide)
   add_test(NAME pipeline_test_${bits}_bits COMMAND pipeline_test --gtest_filter=*cpu*:a_repeat.*)
   set_tests_properties(pipeline_test_${bits}_bits PROPERTIES ENVIRONMENT SHEEN_VECTOR_BITS=${bits})

@@ -192,7 +192,8 @@ void kernels(const array<int>& row) {
   step<no_group>();
   // error: <no_result> kernel 'no_result' needs a writable view for its result, such as a std::span<float>
   step<no_result>();
-  // error: over<I>() applies to a kernel that has a writable view I, counted from 0
+  // error: over<I>() applies to a kernel that has a writable view I, or a stage that has an accumulator I, counted
+  // from 0
   static_cast<void>(step<two_results>().over<2>(4));
   // error: sheen::unzip needs an array of tuples or pairs, not of 'int'
   (row | sheen::unzip()).run();

@@ -116,7 +116,7 @@ template <std::meta::info Function, std::uint64_t Resident, int Bound, bool IsPa
                                                    std::meta::reflect_constant(Function)}),
             std::meta::substitute(^^std::integer_sequence, order), ^^std::make_integer_sequence < int,
             IsPacked ? part_count : 0 >, std::meta::substitute(^^kernels::types, targets),
-            std::meta::substitute(^^kernels::types, bound), input});
+            std::meta::substitute(^^kernels::types, bound), input, std::meta::reflect_constant(Function)});
   }
 
   template <class Input> static void run(const passes& device, untyped_array* results, const Input& in) {

@@ -81,7 +81,7 @@ template <class Places, class Combine> struct combining {
       using adding = kernels::add_at_place<Sum, locator>;
       using kernel = kernels::accumulate<adding, std::make_integer_sequence<int, 3>,
                                          std::integer_sequence<int, 1 - Places::part, Places::part>,
-                                         kernels::types<sums<Sum>>, kernels::types<>, typename Input::fused>;
+                                         kernels::types<sums<Sum>>, kernels::types<>, typename Input::fused, ^^adding>;
       untyped_array result(extents, sizeof(Sum), nullptr);
       detail::run_accumulation<kernel, 0>(kernels::types<sums<Sum>>(), device, &result,
                                           detail::pass_as<adding>(adding{locate}), in);

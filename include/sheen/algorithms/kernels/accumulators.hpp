@@ -245,12 +245,14 @@ struct shares {
 template <class... Types> struct types {};
 
 /// Parameter `i` of the function is number `Order...[i]` among the `Parts` of an element, the `Targets` and the
-/// `Bound`. An element with no parts is one argument.
-template <class Function, class Order, class Parts, class Targets, class Bound, class Input> struct accumulate;
+/// `Bound`. An element with no parts is one argument. The kernel is named after the `Stage`.
+template <class Function, class Order, class Parts, class Targets, class Bound, class Input, std::meta::info Stage>
+struct accumulate;
 
-template <class Function, int... Order, int... Parts, class... Targets, class... Bound, class Input>
+template <class Function, int... Order, int... Parts, class... Targets, class... Bound, class Input,
+          std::meta::info Stage>
 struct accumulate<Function, std::integer_sequence<int, Order...>, std::integer_sequence<int, Parts...>,
-                  types<Targets...>, types<Bound...>, Input> {
+                  types<Targets...>, types<Bound...>, Input, Stage> {
   template <class... All> static void call(const Function& function, const All&... all) { function(all...[Order]...); }
 
   [[= trusted]] void operator()(group<group_size> g, std::span<typename Targets::stored>... out, shares how,

@@ -8,12 +8,12 @@
 #include <sheen/algorithms/kernels/fused_input.hpp>
 #include <sheen/detail/compile/kernel_plan.hpp>
 #include <sheen/detail/steps/kernel_signature.hpp>
-#include <sheen/detail/steps/refusal.hpp>
 #include <sheen/generator/lower/kernel/plan.hpp>
 #include <sheen/generator/reflect/reflected_program.hpp>
 
 namespace sheen::algorithm_kernels {
-template <class Function, class Order, class Parts, class Targets, class Bound, class Input> struct accumulate;
+template <class Function, class Order, class Parts, class Targets, class Bound, class Input, std::meta::info Stage>
+struct accumulate;
 }
 
 namespace sheen::detail {
@@ -58,8 +58,8 @@ class plan_reading {
                                 generator::lower::workgroup_plan& made) {
     made.call = read_call(function, resident);
     // To the user, this kernel is the stage that it calls.
-    if (is_instance(owner_of(function), ^^algorithm_kernels::accumulate) && own_part(function) != std::meta::info{})
-      made.call.name = name_of(own_part(function));
+    if (const std::meta::info owner = owner_of(function); is_instance(owner, ^^algorithm_kernels::accumulate))
+      made.call.name = name_of(std::meta::extract<std::meta::info>(std::meta::template_arguments_of(owner).back()));
     if (const char* problem = kernel_shape_problem(function)) {
       generator::refuse(where(made.call), std::string("this kernel ") + problem,
                         "see the form of a kernel in docs/kernels.md");

@@ -1,7 +1,5 @@
 // Every algorithm against every kind of input and of argument, but for the plain arrays of properties_test.cpp. It is
 // part of deferred_test.cpp, whose kernels it shares. A refusal is checked in the plan, which generates no kernel.
-#pragma once
-
 #include <sheen/sheen.hpp>
 
 #include <algorithm>
