@@ -250,6 +250,7 @@ struct gapped { char tag; int count; };
 [[=sheen::stage]] int beyond_radius(sheen::window<int, 1, 1> w) { return w[-2]; }
 [[=sheen::kernel]] void shifts_in_place(group g, ints out) { for (auto t : g.threads()) out[t] = out[t + 1]; }
 [[=sheen::kernel]] void adds_to_one(group g, ints out) { for (auto t : g.threads()) out[g.x] += t; }
+template <class... Terms> auto adding(Terms... terms) { return sheen::map([=](int x) { return (x + ... + terms); }); }
 #line 5 "grammar.y"
 [[=sheen::stage]] int renumbered(int x) { return x * scale; }
 }
@@ -265,4 +266,5 @@ void generate_each() {
   template for (constexpr std::meta::info stage : std::define_static_array(stages())) {
     (sheen::array<int>() | sheen::step<&[:stage:]>()).run();
   }
+  (sheen::array<int>() | refused::adding(1, 2)).run();
 }
