@@ -219,9 +219,10 @@ struct tuned_sparse_system {
   [[nodiscard]] const auto& result() const { return solution; }
 };
 
-/// Each thread has its own table.
+/// Each thread has its own table, and fetches its rows ahead.
 struct tuned_grouped_rows {
   using group = examples::groupby::group;
+  static constexpr std::size_t line = 8, ahead = 256;  ///< In rows.
 
   const grouped_rows& job;
   std::vector<std::vector<tally>> tables{std::size_t(omp_get_max_threads()),
@@ -236,7 +237,12 @@ struct tuned_grouped_rows {
     {
       tally* const own = tables[omp_get_thread_num()].data();
 #pragma omp for schedule(static)
-      for (std::size_t row = 0; row < job.keys.size(); ++row) own[keys[row]] += tally{amounts[row], 1};
+      for (std::size_t first = 0; first < job.keys.size(); first += line) {
+        const std::size_t later = std::min(first + ahead, job.keys.size() - 1);
+        __builtin_prefetch(keys + later, 0, 2);
+        __builtin_prefetch(amounts + later, 0, 2);
+        for (std::size_t row = first; row < first + line; ++row) own[keys[row]] += tally{amounts[row], 1};
+      }
 #pragma omp for schedule(static)
       for (int key = 0; key < grouped_rows::key_count; ++key) {
         tally sum{};

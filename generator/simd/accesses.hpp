@@ -27,6 +27,8 @@ class accesses {
     // Scalar loads alone keep too few lines on their way.
     if (needs_.most_lanes == 1 && it.scale >= cache_line && offset % cache_line == 0 && it.b)
       put(op::prefetch, u32, it, offset + prefetch_distance, 0);
+    if (scatters && of >= varying && step == size && !mask && !it.is_writable)
+      put(op::prefetch, form_of(it.of, false), it, offset + prefetch_distance, 0);
     if (of < varying || step == size)
       return put(of < varying || !mask ? op::load : op::load_masked, of, it, offset, of < varying ? 0 : mask);
     if (step == -size) {
@@ -110,6 +112,7 @@ class accesses {
   }
 
   list<remark> remarks;
+  bool scatters = false;  ///< Updates all over an array keep the processor from fetching its inputs ahead.
   int narrow_count = 0;
   int condition = 0, spare_area = 0;  ///< Of a store with one lane: unless this holds, it goes there.
 

@@ -72,6 +72,8 @@ class emitter {
   constexpr void write() {
     values_.lane_area(vector_abi::noted_size);
     accesses_.spare_area = values_.lane_area(8);
+    for (int each = 1; each < code_.size; ++each)
+      accesses_.scatters = accesses_.scatters || (at_[each].code == opcode::atomic && at_[at_[each].b].stride != 0);
     for (graph_function& each : code_.functions) {
       int count = 0;
       while (code_.parts[at_[each.last].parts + count]) ++count;
@@ -194,7 +196,9 @@ class emitter {
     const int all = masks_.mask ? masks_.mask : out_.constant(passed(ir::int32), -1);
     const int failing = is_uniform ? all : out_.compute(op::and_not, all, values_.lanes(it.a));
     out_.at[out_.control(op::fail, vector_abi::if_any, failing)].bits = static_cast<std::int64_t>(it.bits);
-    if (is_uniform) out_.control(op::end, vector_abi::always, 0, opener);
+    if (!is_uniform) return;
+    out_.at[opener].bits = 1;
+    out_.control(op::end, vector_abi::always, 0, opener);
   }
 
   constexpr int shuffle(const node& it) {

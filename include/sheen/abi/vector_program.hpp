@@ -107,14 +107,14 @@ enum class opcode : std::uint8_t {
   store_quad,
   add_fields,  ///< Lane by lane, adds `variant` numbers to as many in a row, of 16 bytes at most, which no other core
                ///< touches.
-  prefetch,    ///< A word for each lane. The address need not exist.
+  prefetch,    ///< A number for each lane. The address need not exist.
   atomic,      ///< The `variant` is an `atomic_variant`. The expected value is in the slot after `c`.
 
   // `to` is the distance to the instruction that is meant, and the `variant` is a `test` of `a`.
-  fail,  ///< Ends the kernel if `a` has a lane, at check number `bits`.
-  call,  ///< Of the function that starts with that `block`. Its values pass through memory. With `bits` it is rare.
-  exit,  ///< Goes past that `end`.
-  block,
+  fail,   ///< Ends the kernel if `a` has a lane, at check number `bits`.
+  call,   ///< Of the function that starts with that `block`. Its values pass through memory. With `bits` it is rare.
+  exit,   ///< Goes past that `end`.
+  block,  ///< With `bits` it is rare.
   loop,
   end,
 };

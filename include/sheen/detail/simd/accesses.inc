@@ -235,7 +235,8 @@ SHEEN_INLINE static void access(slot* to, const slot* a, const slot* b, const sl
   if constexpr (Code == opcode::address) {
     put(to, 0, address);
   } else if constexpr (Code == opcode::prefetch) {
-    template for (constexpr int line : below<(Lanes + 15) / 16>) __builtin_prefetch(at(address) + (64 * line), 0, 2);
+    template for (constexpr int line : below<((Lanes * sizeof(T)) + 63) / 64>)
+        __builtin_prefetch(at(address) + (64 * line), 0, 2);
   } else if constexpr (Of < vector_abi::varying) {
     if constexpr (Code == opcode::load)
       put(to, 0, get<T>(at(address)));

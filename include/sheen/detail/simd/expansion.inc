@@ -29,14 +29,18 @@ template <class Program, int Lanes> struct [[gnu::visibility("hidden")]] expansi
       } else if constexpr (it.code < opcode::fail) {
         machine::template access<it.code, it.of, it.from, it.variant, it.mask != 0>(
             slots + it.to, slots + it.a, slots + it.b, slots + it.c, slots + it.mask, it.scale, it.stride, it.bits);
-      } else if (it.variant == vector_abi::always ||
-                 machine::template any<it.from>(slots + it.a) == (it.variant == vector_abi::if_any)) {
+      } else if (const bool holds = it.variant == vector_abi::always ||
+                                    machine::template any<it.from>(slots + it.a) == (it.variant == vector_abi::if_any);
+                 // GCC would guess that half of all checks fail, and take what follows a few of them for cold code.
+                 it.code == opcode::fail || (it.code == opcode::block && it.bits != 0)
+                     ? __builtin_expect_with_probability(holds, 0, 1) != 0
+                     : holds) {
         if constexpr (it.code == opcode::exit) {
           return -(each + it.to);
         } else if constexpr (it.code == opcode::fail) {
           int lane = 0;
           if constexpr (it.from >= vector_abi::varying) lane = __builtin_ctz(machine::bits_in(slots + it.a));
-          return __builtin_expect(int(it.bits * vector_abi::lane_limit) + lane, 0);
+          return int(it.bits * vector_abi::lane_limit) + lane;
         } else if constexpr (it.code == opcode::call) {
           if constexpr (it.bits != 0) is_rare();
           if (const int failure = function<each + it.to>(work)) return failure;
