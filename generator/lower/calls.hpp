@@ -114,7 +114,11 @@ constexpr value lowering::call(function_id which, const argument* arguments, val
                  decimal(expanded_size_limit) + " instructions",
              "call the functions from fewer places, for example from a loop");
     }
-    if (state.code && copies_suffice(callee, state, arguments)) return real_call(callee, state, arguments, into);
+    // A call would copy the whole array in and out, to use a few elements.
+    const bool saves_copies =
+        state.borrows_array && state.inlined_size <= inlined_size_limit && work_ <= work_allowance / 4;
+    if (state.code && !saves_copies && copies_suffice(callee, state, arguments))
+      return real_call(callee, state, arguments, into);
   }
   const int start = work_;
   const value result = inline_call(which, arguments, into);
@@ -291,6 +295,10 @@ constexpr void lowering::compile(function_id which) {
     made.is_frozen = made.is_borrowed ? is_const(type) : !it.is_modified;
   }
   const value result = run_body(which, {});
+  for (int i = 0; i < taken.size(); ++i) {
+    const int root = places_[taken[i]].root;
+    if (places_.objects[root].is_borrowed && memory_.local.is_subscripted(root)) state.borrows_array = true;
+  }
 
   const layout& form = forms_[callee.result];
   const part* parts = forms_.parts_of(form);

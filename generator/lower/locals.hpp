@@ -73,6 +73,10 @@ class locals {
   /// Whether the code under way runs in every call of its function.
   [[nodiscard]] constexpr bool is_unconditional() const { return flow_.current_scope == top_scope_; }
 
+  [[nodiscard]] constexpr bool is_subscripted(int root) const {
+    return objects_[root].indexed && indexings_[objects_[root].indexed].arrays;
+  }
+
   /// What `end_function` needs.
   struct outer_function {
     int arrays, top_scope, scope;

@@ -82,6 +82,26 @@ TEST(module, asks_the_driver_to_unroll_short_loops_over_local_arrays) {
   EXPECT_EQ(count(listing(spirv<mixed_in_memory>), " Unroll"), 0);
 }
 
+struct tallies {
+  float totals[12];
+
+  void add(float x) {
+    for (int level = int(x) & 7; level < 12 && x > totals[level]; ++level) totals[level] += x * totals[11 - level] + 1;
+  }
+};
+
+[[= stage]] float tallied(float x) {
+  tallies kept{};
+  for (int i = 0; i < int(x); ++i) kept.add(x - float(i));
+  return kept.totals[3];
+}
+
+TEST(module, copies_no_array_into_a_call_that_subscripts_it) {
+  const std::string text = listing(spirv<tallied>);
+  EXPECT_EQ(count(text, "\"add\""), 0);
+  EXPECT_EQ(count(text, "\"kept\""), 1);
+}
+
 TEST(module, forbids_the_contraction_of_each_float_operation) {
   const std::string text = listing(spirv<shade>);
   EXPECT_EQ(count(text, "OpFMul"), 4);
