@@ -107,10 +107,11 @@ template <class Sum, class T, class Input>[[= trusted]] void multiply_long_rows(
   shared<Sum, row_threads> sums;
   for (auto t : g.threads()) {
     Sum sum = Sum();
-    for (int part = 0; part < parts(matrix.columns, row_threads); ++part) {
-      const int k = (part * row_threads) + t.x;
-      if (k < matrix.columns) sum = sum + (matrix[(g.x * matrix.columns) + k] * vector[k]);
-    }
+    const auto add = [&](int k) { sum = sum + (matrix[(g.x * matrix.columns) + k] * vector[k]); };
+    // All threads make the same trips, so that a processor needs no masks.
+    const int whole = matrix.columns / row_threads;
+    for (int part = 0; part < whole; ++part) add((part * row_threads) + t.x);
+    if (t.x < matrix.columns % row_threads) add((whole * row_threads) + t.x);
     sums[t.x] = sum;
   }
   Sum total = sums[0];
