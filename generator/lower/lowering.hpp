@@ -39,7 +39,7 @@ class lowering {
   struct callee_state {
     bool is_active = false;
     bool is_examined = false;
-    bool must_inline = false;  ///< It cannot be a function of the IR.
+    bool must_inline = false;    ///< It cannot be a function of the IR.
     bool borrows_array = false;  ///< It subscripts, at run time, an object that it takes by reference.
     value code{};
     run inputs, outputs;   ///< In `passed_`.

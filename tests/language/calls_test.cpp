@@ -15,6 +15,7 @@
 namespace language_test {
 
 TEST(language, enclosing) { EXPECT_EQ(enclosing::in_function() + enclosing::in_template<8>(), ""); }
+TEST(language, nesting) { EXPECT_EQ(enclosing::nesting<float>()(std::integral_constant<int, 8>()), ""); }
 TEST(language, names) { EXPECT_EQ(differences<^^names>(), ""); }
 TEST(language, overloading) { EXPECT_EQ(differences<^^overloading>(), ""); }
 TEST(language, scalar_functions) { EXPECT_EQ(differences<^^scalar_functions>(), ""); }

@@ -34,6 +34,18 @@ template <int shift> std::string in_template() {
   return differences_of<stage>("in_template");
 }
 
+template <class Real> struct nesting {
+  template <int shift> std::string operator()(std::integral_constant<int, shift> /*tag*/) const {
+    return [](auto name) {
+      constexpr auto stage = [][[= sheen::stage]](probe p) {
+        SAME(Real(p.a) / shift);
+        return p;
+      };
+      return differences_of<stage>(name);
+    }("nesting");
+  }
+};
+
 inline std::string in_function() {
   constexpr int scale = 3;
   constexpr std::pair<int, std::array<int, 1>> nested{4, {5}};

@@ -134,12 +134,18 @@ constexpr void search_enclosing_function(reader& r, search& s, const scope& func
   }
 }
 
+constexpr bool is_lambda_call(const reader& r, entity_id function) {
+  const entity& about = r.host.entities[function];
+  return about.word == "()"_n && r.host.entities[about.parent].label.empty();
+}
+
 constexpr const scope* scope_around_lambda(reader& r, entity_id closure, position lambda) {
   const entity_id parent = r.host.entities[closure].parent;
-  const entity& about = r.host.entities[parent];
   const excursion trip(r, lambda, scope_of(r, parent));
-  if (about.kind == entity_kind::function && about.pattern && about.word != "()"_n) {
-    const routine& enclosing = routine_of_entity(r, parent, lambda);
+  entity_id named = parent;
+  while (is_lambda_call(r, named)) named = r.host.entities[r.host.entities[named].parent].parent;
+  if (const entity& about = r.host.entities[named]; about.kind == entity_kind::function && about.pattern) {
+    const routine& enclosing = routine_of_entity(r, named, lambda);
     bind_template_arguments(r, enclosing.source->template_parameters,
                             &r.types.arguments[r.types[enclosing.template_arguments].arguments.first]);
   }
