@@ -55,11 +55,12 @@ study_gpu() {
   else
     workloads=$(printf '%s\n' "$@")
   fi
-  local wide implementations="/(sheen_vulkan|glsl_tuned)$variants"
-  wide=$(sed '/^power_iteration$/d' <<<"$workloads" | paste -sd '|')
+  # With 16 lanes, lavapipe overruns its own stack on loads of 64-bit numbers.
+  local wide narrow has_64_bits='^(power_iteration|sparse|groupby)$' implementations="/(sheen_vulkan|glsl_tuned)$variants"
+  wide=$(sed -E "/$has_64_bits/d" <<<"$workloads" | paste -sd '|')
+  narrow=$(sed -En "/$has_64_bits/p" <<<"$workloads" | paste -sd '|')
   [[ -z $wide ]] || study_workloads "$gpu" "^($wide)$implementations"
-  # With 16 lanes, lavapipe overruns its own stack on loads of doubles.
-  [[ $workloads != *power_iteration* ]] || vector_bits=256 study_workloads "$gpu" "^power_iteration$implementations"
+  [[ -z $narrow ]] || vector_bits=256 study_workloads "$gpu" "^($narrow)$implementations"
   [[ $# == 0 ]] || return 0
   study_program "$gpu" "$build/bin/sobel" "$build/isa/scene"/* -o "$output"
   study_program "$gpu" "$build/bin/kernels"
