@@ -42,12 +42,11 @@ study_workloads() {
 
 # study_gpu GPU [WORKLOAD...]: without a list, it also takes what matters only for its spills.
 study_gpu() {
-  local gpu=$1 output=$build/isa/$1/output example workloads variants=/
+  local gpu=$1 output=$build/isa/$1/output example workloads
   echo "dev: compiling for $gpu" >&2
   mkdir -p "$build/isa/$gpu"
   shift
   if [[ $# == 0 ]]; then
-    variants=''
     # `sobel_stream` has the kernels of `sobel`.
     workloads=$("$build/bin/sheen_bench" --size small --benchmark_list_tests 2>&1 |
       sed -n '/^sobel_stream/d; s|/sheen_vulkan.*||p' | sort -u)
@@ -56,7 +55,7 @@ study_gpu() {
     workloads=$(printf '%s\n' "$@")
   fi
   # With 16 lanes, lavapipe overruns its own stack on loads of 64-bit numbers.
-  local wide narrow has_64_bits='^(power_iteration|sparse|groupby)$' implementations="/(sheen_vulkan|glsl_tuned)$variants"
+  local wide narrow has_64_bits='^(power_iteration|sparse|groupby)$' implementations="/(sheen_vulkan|glsl_tuned)"
   wide=$(sed -E "/$has_64_bits/d" <<<"$workloads" | paste -sd '|')
   narrow=$(sed -En "/$has_64_bits/p" <<<"$workloads" | paste -sd '|')
   [[ -z $wide ]] || study_workloads "$gpu" "^($wide)$implementations"

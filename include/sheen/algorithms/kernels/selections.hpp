@@ -6,6 +6,7 @@
 
 #include <sheen/algorithms/kernels/fused_input.hpp>
 #include <sheen/algorithms/kernels/orders.hpp>
+#include <sheen/algorithms/kernels/trees.hpp>
 #include <sheen/index.hpp>
 
 namespace sheen::algorithm_kernels {
@@ -57,6 +58,8 @@ template <class Order> struct first_in {
 
   template <class T> T operator()(const T& a, const T& b) const { return before(b, a) ? b : a; }
 };
+
+template <class T, class Order> inline constexpr bool is_exact<T, first_in<Order>> = true;
 
 /// Whether an element can be among the first `count`, given some others in order. Any can if there are none.
 template <class Order> struct may_be_among {
